@@ -1,0 +1,2 @@
+from .engine.geometry import Grid
+from .errors import StonegazeError

@@ -1,0 +1,124 @@
+"""What all data shares: components, traits, effects, and how long a trait lasts."""
+
+import re
+from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, TypeAlias
+
+from msgspec import Meta, Struct
+
+Kind: TypeAlias = Literal["ex", "sp", "su", "spell", "item"]
+Count: TypeAlias = Annotated[int, Meta(ge=0, le=1_000_000)]
+Positive: TypeAlias = Annotated[int, Meta(ge=1, le=1_000_000)]
+Bonus: TypeAlias = Annotated[int, Meta(ge=-1_000_000, le=1_000_000)]
+Squares: TypeAlias = Annotated[int, Meta(ge=0, le=1024)]
+Percent: TypeAlias = Annotated[int, Meta(ge=0, le=100)]
+Name: TypeAlias = Annotated[str, Meta(min_length=1, max_length=200)]
+
+
+def type_name(class_name: str) -> str:
+    """What files call a class: `DamageReduction` is "damage-reduction"."""
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "-", class_name.rpartition(".")[2]).lower()
+
+
+class Record(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """Frozen data. Files leave out defaults, so changing a default needs a migration."""
+
+
+class Tagged(Record, frozen=True, tag_field="type", tag=type_name):
+    """A record that files name in a `type` field."""
+
+
+class Family:
+    """A field typed with a subclass of this holds any registered class of that family, a host's included.
+
+    msgspec hands only plain classes to its decoding hook, hence these stand-ins. Type checkers see the real bases.
+    """
+
+    __slots__ = ()
+
+
+class ComponentFamily(Family):
+    __slots__ = ()
+
+
+class TraitFamily(Family):
+    __slots__ = ()
+
+
+class EffectFamily(Family):
+    __slots__ = ()
+
+
+class Component(Tagged, ComponentFamily, frozen=True):
+    """Plain state. An entity has at most one of each class, and adding another replaces it."""
+
+    affects_figures: ClassVar[bool] = True
+    """False if no standing figure or condition rests on it, so that their cache outlives a change."""
+
+
+class Bookkeeping(Component, frozen=True):
+    """State that the rules keep for themselves, and on which no standing figure rests."""
+
+    affects_figures: ClassVar[bool] = False
+
+
+class Duration(Record, frozen=True, kw_only=True):
+    """How long a trait lasts. It ends at the first of these limits."""
+
+    rounds: Positive | None = None
+    """Counted down as each turn of its creator starts."""
+    turns: Positive | None = None
+    """Counted down as each turn of its bearer ends."""
+    per_level: bool = False
+    """Whether `rounds` and `turns` are multiplied by the caster level."""
+    until: Name | None = None
+    """A condition that ends it when the bearer gains it, or "attack" to end it when the bearer attacks."""
+    during: Name | None = None
+    """A condition that the bearer must keep."""
+
+
+class Trait(Component, TraitFamily, frozen=True, kw_only=True):
+    """Something that a creature has, from some source and for some time. It may have several of one class."""
+
+    source: str = ""
+    kind: Kind = "ex"
+    duration: Duration | None = None
+
+
+class Supernatural(Trait, frozen=True, kw_only=True):
+    """A trait that is Su unless it says otherwise."""
+
+    kind: Kind = "su"
+
+
+class Effect(Tagged, EffectFamily, frozen=True):
+    """What a spell, a gaze or a blow's rider does to one creature."""
+
+
+if TYPE_CHECKING:
+    AnyComponent: TypeAlias = Component
+    AnyTrait: TypeAlias = Trait
+    AnyEffect: TypeAlias = Effect
+else:
+    AnyComponent, AnyTrait, AnyEffect = ComponentFamily, TraitFamily, EffectFamily
+
+
+class Held(Record, frozen=True):
+    """One trait on its bearer, with its clock."""
+
+    trait: AnyTrait
+    key: int
+    granted_by: int | None = None
+    """The item, or the bearer of the zone, that it comes and goes with."""
+    due: int | None = None
+    """The round in which it ends."""
+    clock: int | None = None
+    """The creature at the start of whose turn it ends; None for the start of the round."""
+    turns_left: int | None = None
+    suppressed_by: str | None = None
+    """The id of the rule that holds it off."""
+
+
+class Traits(Component, frozen=True):
+    """All of an entity's traits, oldest first. The newest active one of each class also stands on the entity."""
+
+    held: tuple[Held, ...] = ()

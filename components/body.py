@@ -1,0 +1,124 @@
+"""A creature's parts: who it is, where it stands, and the figures that its totals are made from."""
+
+from typing import Literal
+
+from .base import Bonus, Bookkeeping, Component, Count, Name, Record, Squares, Trait
+from .words import BonusType, CreatureType, Size, Skill, Statistic
+
+Score = Count | None
+
+
+class Identity(Component, frozen=True):
+    name: Name
+    species: Name
+    """Creatures of one species are kin to each other's gaze."""
+    creature_type: CreatureType = "humanoid"
+    subtypes: tuple[Name, ...] = ()
+    cr: str | None = None
+    art: str = ""
+
+
+class Side(Bookkeeping, frozen=True):
+    """Creatures of one side are allies. All others are foes."""
+
+    name: Name
+
+
+class Position(Bookkeeping, frozen=True):
+    """The top-left cell of a creature's space, and its height."""
+
+    x: int
+    y: int
+    z: int = 0
+
+
+class Body(Component, frozen=True):
+    size: Size = "medium"
+    shape: Literal["tall", "long"] = "tall"
+    reach: Squares | None = None
+    """Natural reach, where it is not the one that size and shape give."""
+
+
+class Squeezing(Component, frozen=True):
+    """The creature is in a gap narrower than itself, and fills a space of half its side."""
+
+
+class Abilities(Component, frozen=True):
+    """Scores before any modifier. None is a score that the creature lacks."""
+
+    str: Score = 10
+    dex: Score = 10
+    con: Score = 10
+    int: Score = 10
+    wis: Score = 10
+    cha: Score = 10
+
+
+class Saves(Record, frozen=True):
+    fort: Bonus = 0
+    ref: Bonus = 0
+    will: Bonus = 0
+
+
+class HitDice(Component, frozen=True):
+    """What Hit Dice and class levels give, before ability scores."""
+
+    racial: Count = 1
+    class_levels: Count = 0
+    hp: Bonus = 1
+    base_attack: Bonus = 0
+    base_saves: Saves = Saves()
+    skill_ranks: tuple[tuple[Skill, Count], ...] = ()
+
+
+class Health(Component, frozen=True):
+    """Harm taken. Maximum hit points are derived, so that they follow Constitution."""
+
+    damage: Count = 0
+    nonlethal: Count = 0
+    stable: bool = False
+    dead: bool = False
+
+
+class Speed(Component, frozen=True):
+    """Squares per move action, before armor and conditions."""
+
+    land: Squares = 6
+    fly: Squares = 0
+    climb: Squares = 0
+    swim: Squares = 0
+    burrow: Squares = 0
+    maneuverability: Literal["clumsy", "poor", "average", "good", "perfect"] | None = None
+
+
+class Modifier(Trait, frozen=True):
+    """A typed bonus or penalty to one statistic."""
+
+    stat: Statistic
+    value: Bonus
+    bonus_type: BonusType = "untyped"
+    weapon: Name | None = None
+    """Limits an attack or damage modifier to the weapons of this name or base."""
+    against: Name | None = None
+    """Limits a save modifier to effects with this descriptor, such as "fear"."""
+
+
+class Feat(Trait, frozen=True):
+    """A feat or class feature that the rules look for by name."""
+
+    name: Literal[
+        "blind-fight", "cleave", "combat casting", "combat reflexes", "dodge", "evasion", "great cleave",
+        "improved unarmed strike", "mobility", "point blank shot", "power attack", "precise shot", "quick draw",
+        "rapid shot", "two-weapon fighting", "uncanny dodge", "weapon finesse",
+    ]  # fmt: skip
+
+
+class SneakAttack(Trait, frozen=True):
+    rogue_level: Count
+
+
+class Text(Trait, frozen=True):
+    """An ability that is kept on the sheet for the reader. No rule acts on it."""
+
+    name: Name
+    says: str = ""

@@ -1,0 +1,112 @@
+"""Weapons, armor and the rest of what creatures carry. An item is an entity of its own."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from .base import AnyEffect, AnyTrait, Bonus, Bookkeeping, Component, Count, Name, Positive, Record, Squares, Trait
+from .magic import Spell
+from .words import Alignment, DiceText, Material, PhysicalDamage, Save
+
+
+class Rider(Record, frozen=True):
+    """What a hit brings besides its own damage."""
+
+    effect: AnyEffect
+    vector: Literal["wound", "contact", "energy"] = "wound"
+    """A rider that needs a wound fails when the blow does no damage."""
+    save: Save | None = None
+    dc: Count = 10
+
+
+class Weapon(Record, frozen=True):
+    name: Name
+    damage: DiceText
+    bonus: Bonus | None = None
+    """In `Creature.attacks`, the printed attack bonus. With it, `damage` is taken as printed too."""
+    damage_types: tuple[PhysicalDamage, ...] = ("bludgeoning",)
+    grip: Literal["light", "one-handed", "two-handed", "natural", "unarmed"] = "one-handed"
+    threat: Annotated[int, Meta(ge=2, le=20)] = 20
+    multiplier: Annotated[int, Meta(ge=1, le=10)] = 2
+    ranged: Literal["projectile", "thrown"] | None = None
+    """A thrown weapon also serves in melee."""
+    increment: Squares = 0
+    base: Name | None = None
+    """The plain weapon that this is one of, for feats: a "+1 rapier" is a "rapier"."""
+    material: Material = "steel"
+    enhancement: Count = 0
+    masterwork: bool = False
+    alignments: tuple[Alignment, ...] = ()
+    qualities: tuple[
+        Literal["reach", "finesse", "crossbow", "composite", "nonlethal", "touch", "force", "ignores dr", "hand"], ...
+    ] = ()
+    """A "hand" natural weapon cannot strike alongside a held one; a "composite" bow adds Strength."""
+    count: Annotated[int, Meta(ge=1, le=100)] = 1
+    """How many of this natural weapon the creature has."""
+    secondary: bool = False
+    riders: tuple[Rider, ...] = ()
+
+
+class Ammunition(Record, frozen=True):
+    """Special shot. Ordinary shot is not counted."""
+
+    material: Material = "steel"
+    enhancement: Count = 0
+    alignments: tuple[Alignment, ...] = ()
+
+
+class Armor(Record, frozen=True):
+    weight: Literal["light", "medium", "heavy", "shield"]
+    bonus: Count
+    max_dex: Count | None = None
+    check_penalty: Count = 0
+    enhancement: Count = 0
+
+
+class Item(Component, frozen=True):
+    name: Name
+    weapon: Weapon | None = None
+    armor: Armor | None = None
+    ammunition: Ammunition | None = None
+    grants: tuple[AnyTrait, ...] = ()
+    """Traits that its wielder or wearer has."""
+    use: Literal["potion", "scroll", "wand"] | None = None
+    spell: Spell | None = None
+    caster_level: Positive = 1
+    charges: Count = 1
+    """Doses, charges or pieces of ammunition."""
+
+
+class Carried(Bookkeeping, frozen=True):
+    """On an item: who has it, and how."""
+
+    by: int
+    state: Literal["stowed", "wielded", "worn"] = "stowed"
+
+
+class Lying(Bookkeeping, frozen=True):
+    """On an item: the cell where it lies."""
+
+    x: int
+    y: int
+
+
+class Inventory(Bookkeeping, frozen=True):
+    items: tuple[int, ...] = ()
+
+
+class Armed(Trait, frozen=True):
+    """A weapon ready to use: a natural one, one from a stat block, or a wielded item."""
+
+    weapon: Weapon
+    off_hand: bool = False
+
+
+class Armored(Trait, frozen=True):
+    armor: Armor
+
+
+class Unloaded(Bookkeeping, frozen=True):
+    """The names of the creature's crossbows that have been shot and not reloaded."""
+
+    weapons: tuple[str, ...] = ()

@@ -1,0 +1,111 @@
+"""The state of the fight as a whole, and of each creature's turn."""
+
+from typing import TYPE_CHECKING, Literal, TypeAlias
+
+from .base import Bookkeeping, Count, Family, Tagged, Trait
+
+
+class CommandFamily(Family):
+    __slots__ = ()
+
+
+class Command(Tagged, CommandFamily, frozen=True):
+    """Anything that changes a fight. Every command is recorded."""
+
+
+class Action(Command, frozen=True):
+    """A command that a creature carries out on its turn."""
+
+    actor: int
+
+
+if TYPE_CHECKING:
+    AnyCommand: TypeAlias = Command
+else:
+    AnyCommand = CommandFamily
+
+Trigger: TypeAlias = Literal["approaches", "moves", "attacks", "casts"]
+
+
+class Round(Bookkeeping, frozen=True):
+    """On the table. The fight has started once there is one."""
+
+    number: int
+    current: int | None = None
+    surprise: bool = False
+
+
+class Order(Bookkeeping, frozen=True):
+    """On the table: the creatures in initiative order, and who has the opening round of a surprise."""
+
+    creatures: tuple[int, ...] = ()
+    aware: tuple[int, ...] = ()
+
+
+class Victory(Bookkeeping, frozen=True):
+    """On the table: the only side left standing, or None if all have fallen."""
+
+    side: str | None
+
+
+class LastId(Bookkeeping, frozen=True):
+    """On the table: the latest id given out."""
+
+    value: int
+
+
+class MapEdits(Bookkeeping, frozen=True):
+    """On the table: how the map differs from the one that the fight began with."""
+
+    cells: tuple[tuple[tuple[int, int], str], ...] = ()
+    doors: tuple[tuple[int, bool], ...] = ()
+
+
+class ForcedDice(Bookkeeping, frozen=True):
+    """On the table: the faces that the next dice will show, whoever rolls them."""
+
+    faces: tuple[int, ...] = ()
+
+
+class InitiativeCount(Bookkeeping, frozen=True):
+    count: int
+
+
+class Turn(Bookkeeping, frozen=True):
+    """What a creature has left of its latest turn, and what it has done with it."""
+
+    round: int
+    standard: bool = True
+    move: bool = True
+    moved: bool = False
+    stepped: bool = False
+    delayed: bool = False
+    opportunities: int = 0
+    """Attacks of opportunity made since this turn began."""
+    cleaved: bool = False
+
+
+class Readied(Bookkeeping, frozen=True):
+    action: AnyCommand
+    trigger: Trigger
+    watched: int | None = None
+
+
+class Timed(Bookkeeping, frozen=True):
+    """The first round in which one of this entity's traits is due to end."""
+
+    due: int
+
+
+class Tactic(Trait, frozen=True):
+    """A way of fighting that holds until the creature's next turn."""
+
+    name: Literal["charging", "running", "total defense", "fighting defensively", "power attack", "dodge"]
+    value: Count = 0
+    """The points given to Power Attack, or the foe picked for Dodge."""
+
+
+class Strained(Bookkeeping, frozen=True):
+    """A disabled creature is exerting itself, and had these hit points when it began."""
+
+    hp: int

@@ -1,0 +1,100 @@
+"""Where outcomes come from: seeded streams in play, every branch in turn for the odds."""
+
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from typing import Protocol
+
+from .dice import Dice, Roll, ways_to_roll
+
+_MASK = (1 << 64) - 1
+_GOLDEN = 0x9E3779B97F4A7C15
+
+
+class Chance(Protocol):
+    def face(self, stream: int, sides: int, cuts: Sequence[int]) -> int:
+        """One die. `cuts` are the faces at which its meaning changes, so faces between two cuts are alike."""
+
+    def roll(self, stream: int, dice: Dice) -> Roll: ...
+
+
+def _mixed(state: int) -> int:
+    """SplitMix64's output function. We own the generator so that a seed keeps its meaning on any Python."""
+    state = (state ^ state >> 30) * 0xBF58476D1CE4E5B9 & _MASK
+    state = (state ^ state >> 27) * 0x94D049BB133111EB & _MASK
+    return state ^ state >> 31
+
+
+def draw(seed: int, stream: int, position: int, sides: int) -> int:
+    """The face of the die at one position of one stream."""
+    start = _mixed(_mixed(seed + _GOLDEN & _MASK) + stream * _GOLDEN & _MASK)
+    return (_mixed(start + (position + 1) * _GOLDEN & _MASK) * sides >> 64) + 1
+
+
+class Streams:
+    """A stream of dice per creature, so that one's hidden rolls never shift another's."""
+
+    def __init__(self, seed: int, positions: Mapping[int, int], forced: Sequence[int] = ()) -> None:
+        self._seed = seed
+        self._start = positions
+        self.positions: dict[int, int] = {}
+        self.forced = list(forced)
+
+    def face(self, stream: int, sides: int, cuts: Sequence[int] = ()) -> int:
+        if self.forced:
+            return min(self.forced.pop(0), sides)
+        position = self.positions.get(stream) or self._start.get(stream, 0)
+        self.positions[stream] = position + 1
+        return draw(self._seed, stream, position, sides)
+
+    def roll(self, stream: int, dice: Dice) -> Roll:
+        faces = tuple(
+            self.face(stream, sides) * (1 if count > 0 else -1)
+            for count, sides in dice.groups
+            for _ in range(abs(count))
+        )
+        return Roll(str(dice), sum(faces) + dice.bonus, faces)
+
+
+class TooManyBranchesError(Exception):
+    """Exact odds would take too long."""
+
+
+class Branches:
+    """Gives each run of a step the next combination of outcomes, until all have been tried."""
+
+    _MOST_TOTALS = 5000
+
+    def __init__(self) -> None:
+        self._path: list[list[int]] = []  # per request: the outcome to give, and how many there are
+        self._depth = 0
+        self.ways = 1
+        self.out_of = 1
+
+    def advance(self) -> bool:
+        """Move on to the next combination. False when there is none."""
+        path = self._path
+        while path and path[-1][0] + 1 == path[-1][1]:
+            path.pop()
+        if path:
+            path[-1][0] += 1
+        self._depth, self.ways, self.out_of = 0, 1, 1
+        return bool(path)
+
+    def _pick(self, ways: Sequence[int]) -> int:
+        if self._depth == len(self._path):
+            self._path.append([0, len(ways)])
+        outcome = self._path[self._depth][0]
+        self._depth += 1
+        self.ways *= ways[outcome]
+        self.out_of *= sum(ways)
+        return outcome
+
+    def face(self, stream: int, sides: int, cuts: Sequence[int]) -> int:
+        bounds = sorted({1, sides + 1, *(cut for cut in cuts if 1 < cut <= sides)})
+        return bounds[self._pick([high - low for low, high in pairwise(bounds)])]
+
+    def roll(self, stream: int, dice: Dice) -> Roll:
+        lowest = dice.lowest
+        if dice.highest - lowest > self._MOST_TOTALS:
+            raise TooManyBranchesError
+        return Roll("", lowest + self._pick(ways_to_roll(dice.groups)))

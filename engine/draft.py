@@ -1,0 +1,156 @@
+"""A layer of changes over the world. A finished command commits it; refusals, odds and previews drop it."""
+
+from collections.abc import Hashable
+from typing import Any, TypeVar
+
+from ..components.base import Component, Trait
+from ..components.body import Position
+from ..components.turns import LastId, MapEdits
+from ..errors import InvalidValueError
+from .events import Change
+from .geometry import Grid, Point
+from .world import BUCKET, NO_ROW, TABLE, Row, World
+
+C = TypeVar("C", bound=Component)
+T = TypeVar("T", bound=Trait)
+
+_WIDEST_SPACE = 6
+_FEW = 32  # creatures; below this the spatial index costs more than it saves
+
+
+class _Rows(dict[int, Row]):
+    """The rows that a draft has read or written. Others come from the world."""
+
+    __slots__ = ("committed",)
+    committed: dict[int, Row]
+
+    def __missing__(self, entity: int) -> Row:
+        row = self[entity] = self.committed.get(entity, NO_ROW)
+        return row
+
+
+class Draft:
+    """Reads and writes components by our own entity ids."""
+
+    def __init__(self, world: World, parent: "Draft | None" = None) -> None:
+        self.world = world
+        self.rows: _Rows = _Rows(parent.rows if parent else ())
+        self.rows.committed = world.rows
+        self.changed: dict[int, frozenset[type[Any]]] = dict(parent.changed) if parent else {}
+        self.unsettled: dict[int, Row] = {}
+        """Each entity written since the rules last settled, as it was before."""
+        self._unreported: list[Change] = []
+        self._mine: set[int] = set()
+        if parent:
+            parent._mine.clear()
+
+    def get(self, entity: int, kind: type[C]) -> C | None:
+        """The component of this class, or for a trait the newest active one."""
+        return self.rows[entity].get(kind)
+
+    def need(self, entity: int, kind: type[C]) -> C:
+        try:
+            found: C = self.rows[entity][kind]
+        except KeyError:
+            raise InvalidValueError(f"there is no entity {entity!r} with {kind.__name__} in this fight") from None
+        return found
+
+    def has(self, entity: int, kind: type[Component]) -> bool:
+        return kind in self.rows[entity]
+
+    def traits(self, entity: int, kind: type[T]) -> tuple[T, ...]:
+        """Every active trait of this class, oldest first."""
+        return self.rows[entity].active.get(kind, ())
+
+    def memo(self, entity: int) -> dict[object, Any]:
+        """A cache for what rests on this entity's own components alone. It empties when they change."""
+        return self.rows[entity].memo
+
+    def set(self, entity: int, component: Component) -> None:
+        """Set plain state. Traits go through the rules' `attach`, which starts their clock."""
+        if isinstance(component, Trait):
+            raise InvalidValueError(f"{type(component).__name__} is a trait: attach it instead of setting it")
+        self._put(entity, type(component), component)
+
+    def clear(self, entity: int, kind: type[Component]) -> None:
+        self._put(entity, kind, None)
+
+    def _put(self, entity: int, kind: type[Component], new: Component | None) -> None:
+        row = self.rows[entity]
+        old = row.get(kind)
+        if old == new:
+            return
+        if entity not in self._mine or entity not in self.unsettled:
+            self.unsettled.setdefault(entity, row)
+            self._mine.add(entity)
+            row = self.rows[entity] = Row(row)
+        kinds = row.put(kind, new)
+        self.changed[entity] = self.changed.get(entity, frozenset()) | kinds
+        self._unreported.append(Change(entity, old, new))
+
+    def take_changes(self) -> tuple[Change, ...]:
+        changes = tuple(self._unreported)
+        self._unreported.clear()
+        return changes
+
+    def create(self) -> int:
+        """A new id, never used before."""
+        last = self.get(TABLE, LastId)
+        entity = last.value + 1 if last else 1
+        self.set(TABLE, LastId(entity))
+        return entity
+
+    def destroy(self, entity: int) -> None:
+        for component in self.rows[entity].stored():
+            self.clear(entity, type(component))
+
+    def holders(self, kind: type[Component]) -> list[int]:
+        """The entities that have a component, or an active trait, of this class, by id."""
+        committed = self.world.holders.get(kind, ())
+        touched = [entity for entity, kinds in self.changed.items() if kind in kinds]
+        if not touched:
+            return sorted(committed)
+        return sorted(entity for entity in {*committed, *touched} if kind in self.rows[entity])
+
+    def near(self, at: Point, distance: int) -> list[int]:
+        """By id, the creatures that may be within `distance` of a cell. Some may be farther."""
+        if len(self.world.holders.get(Position, ())) <= _FEW:
+            return self.holders(Position)
+        reach = distance + _WIDEST_SPACE
+        found = {entity for entity, kinds in self.changed.items() if Position in kinds}
+        grid = self.world.first_grid
+        for x in range(max(at[0] - reach, 0) // BUCKET, min(at[0] + reach, grid.width) // BUCKET + 1):
+            for y in range(max(at[1] - reach, 0) // BUCKET, min(at[1] + reach, grid.height) // BUCKET + 1):
+                found.update(self.world.buckets.get((x, y), ()))
+        return sorted(
+            entity
+            for entity in found
+            if (place := self.get(entity, Position)) and abs(place.x - at[0]) <= reach >= abs(place.y - at[1])
+        )
+
+    @property
+    def grid(self) -> Grid:
+        edits = self.get(TABLE, MapEdits)
+        return self.world.first_grid if edits is None else self.world.grid_with(edits)
+
+    def fingerprint(self) -> Hashable:
+        """Equal for two drafts of one world that hold the same state."""
+        committed = self.world.rows
+        return frozenset(
+            (entity, kind, _hashable(part))
+            for entity, kinds in self.changed.items()
+            for kind in kinds
+            if (part := self.rows[entity].get(kind)) != committed.get(entity, NO_ROW).get(kind)
+        )
+
+    def commit(self) -> None:
+        self.world.commit(self.rows, self.changed)
+        self._mine.clear()
+
+
+def _hashable(component: Component | None) -> Hashable:
+    try:
+        hash(component)
+    except TypeError:  # a host's component that holds a list or a dict
+        return repr(component)
+    return component

@@ -1,0 +1,69 @@
+"""A map reduced to the obstacles that block one thing, laid out for fast questions."""
+
+from functools import cached_property
+
+from .measure import Cell
+from .rays import ALL_RAYS, CELL, NORTH, WEST, pair_table, trace
+
+_TABLE_DISTANCE = 40  # farther pairs are rarely asked twice, so their tables would not pay
+
+
+class Layer:
+    """A code per cell, row by row: CELL if it blocks, plus NORTH and WEST if those edges do."""
+
+    def __init__(self, width: int, height: int, codes: bytes) -> None:
+        self.width = width
+        self.height = height
+        self.codes = codes
+        self.empty = codes.count(0) == len(codes)
+
+    def blocks(self, cell: Cell) -> bool:
+        """Whether a cell blocks. All that lies off the map does."""
+        x, y = cell
+        return not (0 <= x < self.width and 0 <= y < self.height) or bool(self.codes[y * self.width + x] & CELL)
+
+    def parts(self, a: Cell, b: Cell) -> bool:
+        """Whether the edge between two side-by-side cells blocks."""
+        x, y = max(a, b)
+        return bool(self.codes[y * self.width + x] & (WEST if a[1] == b[1] else NORTH))
+
+    def clear_rays(self, a: Cell, b: Cell) -> int:
+        """Which of the 32 rays from `a` to `b` are clear, a bit each."""
+        alive = ALL_RAYS
+        codes = self.codes
+        origin = a[1] * self.width + a[0]
+        for delta, survivors in pair_table(b[0] - a[0], b[1] - a[1], self.width):
+            if code := codes[origin + delta]:
+                alive &= survivors[code]
+                if not alive:
+                    break
+        return alive
+
+    def has_line(self, a: Cell, b: Cell) -> bool:
+        if self.empty:
+            return True
+        dx, dy = b[0] - a[0], b[1] - a[1]
+        if abs(dx) <= _TABLE_DISTANCE >= abs(dy):
+            return self.clear_rays(a, b) != 0
+        codes, width = self.codes, self.width
+        origin = a[1] * width + a[0]
+        return any(
+            not any(codes[origin + y * width + x] & part for x, y, part in trace(dx, dy, ray)) for ray in range(32)
+        )
+
+    @cached_property
+    def cell_rows(self) -> list[int]:
+        """An int per row, with bit x set where the cell blocks."""
+        return self._rows(CELL)
+
+    @cached_property
+    def north_rows(self) -> list[int]:
+        return self._rows(NORTH)
+
+    @cached_property
+    def west_rows(self) -> list[int]:
+        return self._rows(WEST)
+
+    def _rows(self, part: int) -> list[int]:
+        digits = self.codes.translate(bytes(ord("1" if code & part else "0") for code in range(256)))
+        return [int(digits[start : start + self.width][::-1], 2) for start in range(0, len(digits), self.width)]

@@ -1,0 +1,206 @@
+"""What a rule works with: a draft, the dice, the other rules, the record, and the steps still to come."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import force_setattr
+
+from ..components.ruleset import Ruleset
+from ..components.turns import Round
+from ..errors import StonegazeError
+from .chance import Chance
+from .choices import Choice, by_default
+from .dice import Dice, Roll, parse_dice
+from .draft import Draft
+from .events import Event, Witness
+from .plugin import Phase, Registry, Rule
+from .world import TABLE, World
+
+Q = TypeVar("Q")
+E = TypeVar("E", bound=Event)
+
+MAX_STEPS = 200_000
+MAX_DEPTH = 64
+
+
+class Step(NamedTuple):
+    """A rule to run later. Its arguments are plain, hashable data, so that equal futures can be merged."""
+
+    rule: Rule
+    args: tuple[Hashable, ...]
+    cause: int | None = None
+
+
+class TurnOrder(Protocol):
+    """Decides who acts when. It keeps whatever it must remember in components, so that saves and odds cover it."""
+
+    def begin(self, play: "Play", creatures: Sequence[int]) -> Sequence[int]:
+        """The order shown to players, when the fight starts without one being given."""
+
+    def following(self, play: "Play", creature: int | None) -> int | None:
+        """Who acts after `creature`, or first in the round if it is None. None ends the round."""
+
+
+class Setting(Struct, frozen=True):
+    """What stays the same throughout an encounter."""
+
+    world: World
+    registry: Registry
+    ruleset: Ruleset
+    turn_order: TurnOrder
+
+
+class Witnesses(Struct):
+    """The question: which sides perceive this event?"""
+
+    event: Event
+    sides: list[Witness] = []  # noqa: RUF012 (msgspec copies it)
+
+
+class Play(Draft):
+    """One run of the rules."""
+
+    def __init__(self, setting: Setting, dice: Chance, parent: "Play | None" = None) -> None:
+        super().__init__(setting.world, parent)
+        self.setting = setting
+        self.ruleset = setting.ruleset
+        self.dice = dice
+        self.decide: Callable[[Choice], str] = by_default
+        self.events: list[Event] = []
+        self.last_event_id: int | None = None
+        """None in the odds and in previews, where events are counted but not filled in."""
+        self.tallies: dict[tuple[int, str], int] = dict(parent.tallies) if parent else {}
+        self.steps_run = 0
+        self._rules = setting.registry.rules
+        self._cause: int | None = None
+        self._queued: list[Step] = []
+        self._depth = 0
+        self._settling = False
+
+    def fork(self, dice: Chance | None = None) -> "Play":
+        return Play(self.setting, dice or self.dice, self)
+
+    @property
+    def round(self) -> int:
+        """The round under way, or 0 before the fight starts."""
+        now = self.get(TABLE, Round)
+        return now.number if now else 0
+
+    def ask(self, question: Q) -> Q:
+        """Let every rule add to the answer."""
+        for rule in self._rules.get(type(question), ()):
+            rule(self, question)
+        return question
+
+    def is_answered(self, question: type[Any]) -> bool:
+        return question in self._rules
+
+    def die(self, roller: int, sides: int, *cuts: int) -> int:
+        """One die of which only this matters: which of the `cuts` it reaches. The odds branch on that alone."""
+        return self.dice.face(roller, sides, cuts)
+
+    def percent(self, roller: int, chance: int) -> tuple[bool, int]:
+        """Whether something with this chance in a hundred happens, and the face that said so."""
+        face = self.dice.face(roller, 100, (chance + 1,))
+        return face <= chance, face
+
+    def roll(self, roller: int, dice: Dice | str) -> Roll:
+        """Dice of which the total matters."""
+        return self.dice.roll(roller, parse_dice(dice) if isinstance(dice, str) else dice)
+
+    def choose(self, choice: Choice) -> str:
+        return self.decide(choice)
+
+    def tally(self, creature: int, name: str, amount: int) -> None:
+        """Count something that the odds should report on but that the state does not show."""
+        self.tallies[creature, name] = self.tallies.get((creature, name), 0) + amount
+
+    def emit(self, event: E) -> E:
+        """Record an event, with the changes made since the last one, and run the rules that react to it."""
+        if self.last_event_id is not None:
+            self.last_event_id += 1
+            force_setattr(event, "id", self.last_event_id)
+            force_setattr(event, "cause", self._cause)
+            force_setattr(event, "round", self.round)
+            force_setattr(event, "changes", self.take_changes())
+            force_setattr(event, "witnesses", tuple(self.ask(Witnesses(event)).sides))
+        self.events.append(event)
+        if reactions := self._rules.get(type(event)):
+            with self.because(event):
+                for rule in reactions:
+                    rule(self, event)
+        return event
+
+    @contextmanager
+    def because(self, event: Event) -> Iterator[None]:
+        """Make `event` the cause of the events and steps inside."""
+        if self._depth >= MAX_DEPTH:
+            raise StonegazeError(f"rules set each other off more than {MAX_DEPTH} deep, at {event.rule}")
+        outer, self._cause = self._cause, event.id or None
+        self._depth += 1
+        try:
+            yield
+        finally:
+            self._cause = outer
+            self._depth -= 1
+
+    def then(self, rule: Rule, *args: Hashable) -> None:
+        """Run `rule(play, *args)` once this step is done, before any step that was waiting already."""
+        self._queued.append(Step(rule, args, self._cause))
+
+    def each(self, rule: Rule, targets: Iterable[int], *args: Hashable) -> None:
+        """Run `rule(play, target, *args)` for each target. No run may depend on another, so odds take them singly."""
+        self.then(for_each, rule, tuple(targets), args)
+
+    def phase(self, phase: Phase, *args: Hashable) -> None:
+        self.setting.registry.phases[phase].process(self, *args)
+
+    def settle(self) -> None:
+        """Bring derived state up to date: zones, suppression, conditions, knowledge. It follows every step."""
+        if self._settling:
+            return
+        self._settling = True
+        for _ in range(MAX_DEPTH):
+            if not self.unsettled:
+                self._settling = False
+                return
+            before, self.unsettled = self.unsettled, {}
+            altered = {
+                entity: {kind for kind in self.changed[entity] if row.get(kind) is not self.rows[entity].get(kind)}
+                for entity, row in sorted(before.items())
+            }
+            anything = set().union(*altered.values())
+            for watched, rule in self.setting.registry.settlers:
+                if not watched:
+                    rule(self, {entity: before[entity] for entity in altered})
+                elif not watched.isdisjoint(anything):
+                    rule(self, {entity: before[entity] for entity, kinds in altered.items() if watched & kinds})
+        raise StonegazeError(f"the rules still change each other's results after {MAX_DEPTH} passes")
+
+    def take(self, step: Step) -> list[Step]:
+        """Run one step. Returns the steps that it queued."""
+        self._cause = step.cause
+        step.rule(self, *step.args)
+        self.settle()
+        queued, self._queued = self._queued, []
+        return queued
+
+    def run(self, agenda: Sequence[Step], limit: int | None = None) -> list[Step]:
+        """Run steps to the end, or until `limit` have run. Returns those left."""
+        waiting = list(reversed(agenda))
+        self.steps_run = 0
+        while waiting and self.steps_run != limit:
+            if self.steps_run >= MAX_STEPS:
+                raise StonegazeError(f"one command set off more than {MAX_STEPS} steps")
+            waiting += reversed(self.take(waiting.pop()))
+            self.steps_run += 1
+        if self.events and self.last_event_id is not None:
+            force_setattr(self.events[-1], "changes", self.events[-1].changes + self.take_changes())
+        return waiting[::-1]
+
+
+def for_each(play: Play, rule: Rule, targets: tuple[int, ...], args: tuple[Hashable, ...]) -> None:
+    for target in targets:
+        play.then(rule, target, *args)

@@ -1,0 +1,160 @@
+"""The committed state: esper entities, and an index of them that rules read without touching esper's queries."""
+
+import weakref
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from functools import lru_cache, partial
+from itertools import count
+from typing import Any
+
+import esper
+
+from ..components.base import Component, Trait, Traits
+from ..components.body import Position
+from ..components.turns import MapEdits
+from ..errors import InvalidValueError
+from .geometry import Grid
+
+TABLE = 0
+"""The entity that holds the state of the fight as a whole."""
+BUCKET = 16  # squares a side of one cell of the spatial index
+
+_world_numbers = count(1)
+
+
+class Row(dict[type[Any], Any]):
+    """One entity's components by class. A row is never changed once another draft or the world can see it."""
+
+    __slots__ = ("active", "memo")
+
+    def __init__(self, other: "Row | None" = None) -> None:
+        super().__init__(other or ())
+        self.active: dict[type[Any], tuple[Any, ...]] = {} if other is None else other.active
+        self.memo: dict[object, Any] = {} if other is None else other.memo
+
+    def put(self, kind: type[Component], component: Component | None) -> set[type[Any]]:
+        """Set or clear one component. Returns the classes that changed, those of standing traits included."""
+        if component is None:
+            del self[kind]
+        else:
+            self[kind] = component
+        if kind.affects_figures:
+            self.memo = {}
+        return {kind, *self._stand(component)} if kind is Traits else {kind}
+
+    def _stand(self, traits: Component | None) -> Iterator[type[Any]]:
+        """The one gate: only traits that nothing suppresses are active, and the newest of each class stands."""
+        before, self.active = self.active, {}
+        for held in traits.held if isinstance(traits, Traits) else ():
+            if held.suppressed_by is None:
+                self.active[type(held.trait)] = (*self.active.get(type(held.trait), ()), held.trait)
+        for kind in before | self.active:
+            if kind not in self.active:
+                del self[kind]
+                yield kind
+            elif self.active[kind] != before.get(kind):
+                self[kind] = self.active[kind][-1]
+                yield kind
+
+    def stored(self) -> list[Component]:
+        """What a save holds: all but the standing copies of traits."""
+        return sorted((part for part in self.values() if not isinstance(part, Trait)), key=lambda p: type(p).__name__)
+
+
+NO_ROW = Row()
+
+
+class World:
+    """Every entity of one encounter, kept in an esper world of its own or in a host's."""
+
+    def __init__(self, grid: Grid, name: str | None = None) -> None:
+        self.first_grid = grid
+        self.rows: dict[int, Row] = {}
+        self.holders: dict[type[Any], set[int]] = {}
+        self.buckets: dict[tuple[int, int], set[int]] = {}
+        self.entities: dict[int, int] = {}
+        self.borrowed: set[int] = set()
+        # Doors swing back and forth, and the layers that a grid has built are worth keeping.
+        self.grid_with = lru_cache(maxsize=16)(partial(_edited, grid))
+        self.name = name or f"stonegaze-{next(_world_numbers)}"
+        self._discard = None if name else weakref.finalize(self, _delete_world, self.name)
+
+    @contextmanager
+    def _entered(self) -> Iterator[None]:
+        previous = esper.current_world
+        if previous == self.name:
+            yield
+            return
+        esper.switch_world(self.name)
+        try:
+            yield
+        finally:
+            esper.switch_world(previous)
+
+    def check_host_entity(self, entity: int) -> None:
+        with self._entered():
+            if not esper.entity_exists(entity):
+                raise InvalidValueError(f"the esper world {self.name!r} has no entity {entity!r}")
+        if entity in self.entities.values():
+            raise InvalidValueError(f"the esper entity {entity} is already in this encounter")
+
+    def borrow(self, our_id: int, entity: int) -> None:
+        """Put the components of `our_id` on a host's entity, which then outlives them."""
+        self.entities[our_id] = entity
+        self.borrowed.add(our_id)
+
+    def commit(self, rows: Mapping[int, Row], changed: Mapping[int, Iterable[type[Any]]]) -> None:
+        with self._entered():
+            for our_id in sorted(changed):
+                old, new = self.rows.get(our_id, NO_ROW), rows[our_id]
+                if our_id not in self.entities:
+                    self.entities[our_id] = esper.create_entity()
+                for kind in changed[our_id]:
+                    self._write(our_id, kind, old.get(kind), new.get(kind))
+                self.rows[our_id] = new
+                if not new:
+                    self._forget(our_id)
+
+    def _write(self, our_id: int, kind: type[Any], old: Component | None, new: Component | None) -> None:
+        entity = self.entities[our_id]
+        if new is None:
+            self.holders.get(kind, set()).discard(our_id)
+        else:
+            self.holders.setdefault(kind, set()).add(our_id)
+        if isinstance(old, Position):
+            self.buckets[old.x // BUCKET, old.y // BUCKET].discard(our_id)
+        if isinstance(new, Position):
+            self.buckets.setdefault((new.x // BUCKET, new.y // BUCKET), set()).add(our_id)
+        if not esper.entity_exists(entity):
+            return  # the host deleted it; the creature fights on until it is despawned
+        if new is not None:
+            esper.add_component(entity, new)
+        elif esper.has_component(entity, kind):
+            esper.remove_component(entity, kind)
+
+    def _forget(self, our_id: int) -> None:
+        del self.rows[our_id]
+        entity = self.entities.pop(our_id)
+        if our_id not in self.borrowed and esper.entity_exists(entity):
+            esper.delete_entity(entity, immediate=True)
+
+    def close(self) -> None:
+        """Leave esper as it was found. The rows stay readable."""
+        rows, holders, buckets = dict(self.rows), self.holders, self.buckets
+        if self._discard is None and self.name in esper.list_worlds():
+            self.holders = {}
+            self.buckets = {bucket: set() for bucket in buckets}
+            self.commit(dict.fromkeys(rows, NO_ROW), rows)
+        elif self._discard is not None:
+            self._discard()
+        self.rows, self.holders, self.buckets, self.entities = rows, holders, buckets, {}
+
+
+def _edited(grid: Grid, edits: MapEdits) -> Grid:
+    changed = grid.edited(cells=dict(edits.cells)) if edits.cells else grid
+    return changed.edited(doors=dict(edits.doors)) if edits.doors else changed
+
+
+def _delete_world(name: str) -> None:
+    with suppress(KeyError, PermissionError):  # never used, or a host has made it the current one
+        esper.delete_world(name)

@@ -1,0 +1,184 @@
+"""What a creature can do on its turn. Each names its actor first; positions are (x, y) or (x, y, z)."""
+
+from ..components.base import Count
+from ..components.magic import Aim
+from ..components.turns import Action, AnyCommand, Trigger
+
+Place = tuple[int, ...]
+
+
+class EndTurn(Action, frozen=True):
+    """End the turn, and run on through the start of the next."""
+
+
+class Delay(Action, frozen=True):
+    """Put off the whole turn until `after` has had its own."""
+
+    after: int
+
+
+class Ready(Action, frozen=True):
+    """Hold a standard or move action for when a foe, or just `watched`, does `trigger`.
+
+    A readied attack or spell that names no target goes at whoever sets it off.
+    """
+
+    action: AnyCommand
+    trigger: Trigger = "approaches"
+    watched: int | None = None
+
+
+class Travel(Action, frozen=True):
+    to: Place | None = None
+    path: tuple[Place, ...] | None = None
+    """Every cell stepped into, in order. Without it, the safest of the cheapest routes is taken."""
+
+
+class Move(Travel, frozen=True):
+    """Walk up to one's speed as a move action, or up to twice that as both of the turn's actions."""
+
+    tumble: bool = False
+
+
+class Withdraw(Travel, frozen=True):
+    """Back out of a melee: a double move whose first square is safe from the foes that one can see."""
+
+
+class Run(Action, frozen=True):
+    to: Place
+
+
+class FiveFootStep(Action, frozen=True):
+    to: Place
+
+
+class StandUp(Action, frozen=True):
+    pass
+
+
+class DropProne(Action, frozen=True):
+    pass
+
+
+class OpenDoor(Action, frozen=True):
+    door: int
+    """Its index in `grid.doors`."""
+
+
+class CloseDoor(Action, frozen=True):
+    door: int
+
+
+class Offensive(Action, frozen=True, kw_only=True):
+    weapon: str | None = None
+    """Without one: the first listed melee attack in reach, else the first ranged one."""
+    power_attack: Count = 0
+    defensively: bool = False
+    nonlethal: bool | None = None
+    """None to use the weapon as it is made."""
+    ammunition: str | None = None
+
+
+class Attack(Offensive, frozen=True):
+    """One attack on a creature, or on whatever is in the square `at`."""
+
+    target: int | None = None
+    at: Place | None = None
+
+
+class FullAttack(Offensive, frozen=True):
+    """Every attack that the actor has. When the target falls, the rest go to the creatures in `then`."""
+
+    target: int | None = None
+    at: Place | None = None
+    then: tuple[int, ...] = ()
+    two_weapons: bool = False
+    rapid_shot: bool = False
+
+
+class Charge(Offensive, frozen=True):
+    target: int
+
+
+class TotalDefense(Action, frozen=True):
+    pass
+
+
+class Dodge(Action, frozen=True):
+    """Pick the foe for the Dodge feat. Otherwise it is the first one attacked in the turn."""
+
+    target: int
+
+
+class AimGaze(Action, frozen=True):
+    target: int
+
+
+class SwitchGaze(Action, frozen=True):
+    on: bool
+
+
+class ShiftPlane(Action, frozen=True):
+    """Leave for the Ethereal Plane, or come back."""
+
+
+class Magical(Action, frozen=True, kw_only=True):
+    targets: tuple[int, ...] = ()
+    """For a spell of several missiles, which are dealt round in turn."""
+    at: Place | None = None
+    """An emanation's corner, or a cell that a line is aimed through."""
+    direction: Place | None = None
+    origin: Place | None = None
+    """The cell of a big creature that a cone or line starts from; the side of a corner that a wall splits."""
+    left_hand: bool = False
+    """Puts the second lane of a wide line on the left."""
+    defensively: bool = False
+
+    @property
+    def aim(self) -> Aim:
+        hand = "left" if self.left_hand else "right"
+        return Aim(at=self.at, direction=self.direction, origin=self.origin, hand=hand)  # type: ignore[arg-type]
+
+
+class Cast(Magical, frozen=True):
+    """Cast a spell, or use an ability that works like one."""
+
+    spell: str
+    target: int | None = None
+
+
+class UseItem(Magical, frozen=True):
+    """Drink a potion, read a scroll or wave a wand. Items go by name or by id."""
+
+    item: str | int
+    target: int | None = None
+
+
+class Handling(Action, frozen=True):
+    item: str | int
+
+
+class Wield(Handling, frozen=True):
+    """Take a weapon in hand, dropping what is in its way. With `off_hand`, it joins the one already held."""
+
+    off_hand: bool = False
+
+
+class Wear(Handling, frozen=True):
+    pass
+
+
+class Stow(Handling, frozen=True):
+    pass
+
+
+class Drop(Handling, frozen=True):
+    pass
+
+
+class PickUp(Handling, frozen=True):
+    pass
+
+
+class Reload(Action, frozen=True):
+    pass

@@ -1,0 +1,84 @@
+"""Saves and checks: a d20 and modifiers against a DC."""
+
+from collections.abc import Iterable
+from typing import ClassVar
+
+from ..components.words import Save
+from ..engine.events import Event
+from ..engine.modifiers import Term, Total, stack
+from ..engine.play import Play
+from .figures import save_terms, skill_terms
+from .questions import CheckBonus, SaveBonus
+from .trace import report, ruled
+
+
+class D20Rolled(Event, frozen=True):
+    creature: int
+    name: str
+    """The save or the skill."""
+    die: int
+    bonus: Total
+    dc: Total
+    success: bool
+
+    audience: ClassVar = "watchers"
+
+    @property
+    def outcome(self) -> str:
+        return "success" if self.success else "failure"
+
+    @property
+    def total(self) -> int:
+        return self.die + self.bonus.value
+
+
+class SaveRolled(D20Rolled, frozen=True):
+    pass
+
+
+class CheckRolled(D20Rolled, frozen=True):
+    pass
+
+
+def fixed_dc(value: int, rule: str) -> Total:
+    return Total(value, (Term(value, rule, "listed"),))
+
+
+def face_needed(bonus: int, target: int) -> int:
+    """The lowest face that succeeds on an attack or a save, where a 1 always fails and a 20 never does."""
+    return min(20, max(2, target - bonus))
+
+
+def note_natural(play: Play, creature: int, die: int, bonus: int, target: int) -> None:
+    if (die == 20 and die + bonus < target) or (die == 1 and die + bonus >= target):
+        ruled(play, "d20.natural-1-and-20", creature, value=die)
+
+
+def saving_throw(
+    play: Play,
+    creature: int,
+    save: Save,
+    dc: Total,
+    descriptors: frozenset[str] = frozenset(),
+    terms: Iterable[Term] = (),
+) -> SaveRolled:
+    asked = play.ask(SaveBonus(creature, save, descriptors, [*save_terms(play, creature, save, descriptors), *terms]))
+    bonus = stack(asked.terms)
+    needed = face_needed(bonus.value, dc.value)
+    die = play.die(creature, 20, needed)
+    event = play.emit(SaveRolled(creature, save, die, bonus, dc, die >= needed, rule="d20.saves"))
+    with play.because(event):
+        report(play, asked.rulings)
+        note_natural(play, creature, die, bonus.value, dc.value)
+    return event
+
+
+def skill_check(play: Play, creature: int, skill: str, dc: Total, terms: Iterable[Term] = ()) -> CheckRolled:
+    asked = play.ask(CheckBonus(creature, skill, [*skill_terms(play, creature, skill), *terms]))
+    bonus = stack(asked.terms)
+    needed = dc.value - bonus.value
+    die = play.die(creature, 20, needed)
+    event = play.emit(CheckRolled(creature, skill, die, bonus, dc, die >= needed, rule="d20.checks"))
+    with play.because(event):
+        report(play, asked.rulings)
+    return event

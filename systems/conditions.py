@@ -1,0 +1,177 @@
+"""Conditions are derived from their causes, so two causes never stack and ending one leaves the other."""
+
+from collections.abc import Mapping
+from typing import ClassVar
+
+from ..components.body import Identity
+from ..components.conditions import Condition, Conditions
+from ..components.defenses import Immunity
+from ..engine.events import Event
+from ..engine.modifiers import Term
+from ..engine.play import Play
+from ..engine.plugin import Plugin
+from ..engine.world import Row
+from .questions import ArmorClass, AttackBonus, ConditionsHeld, Immune
+
+plugin = Plugin("conditions")
+
+_RULES = {
+    "asleep": "condition.helpless",
+    "blinded": "condition.blinded",
+    "dazed": "condition.dazed",
+    "dazzled": "condition.dazzled",
+    "flat-footed": "condition.flat-footed",
+    "helpless": "condition.helpless",
+    "paralyzed": "condition.paralyzed",
+    "petrified": "condition.petrified",
+    "prone": "condition.prone",
+    "shaken": "condition.shaken",
+    "sickened": "condition.sickened",
+    "stunned": "condition.stunned",
+    "unconscious": "condition.unconscious",
+}
+# In this order, one pass follows every chain.
+_IMPLIES = {
+    "petrified": "unconscious",
+    "dying": "unconscious",
+    "stable": "unconscious",
+    "unconscious": "helpless",
+    "asleep": "helpless",
+    "paralyzed": "helpless",
+}
+_PENALTIES = {
+    "blinded": {"ac": -2},
+    "dazzled": {"attack": -1, "spot": -1, "search": -1},
+    "shaken": {"attack": -2, "saves": -2, "checks": -2},
+    "sickened": {"attack": -2, "damage": -2, "saves": -2, "checks": -2},
+    "stunned": {"ac": -2},
+}
+_CANNOT_ACT = ("dead", "petrified", "dying", "unconscious", "paralyzed", "helpless", "stunned", "dazed")
+_NO_DEX_BONUS = ("flat-footed", "blinded", "stunned", "helpless")
+SENSELESS = frozenset({"dead", "unconscious", "asleep"})
+
+
+class ConditionChanged(Event, frozen=True):
+    creature: int
+    condition: str
+    gained: bool
+    noteworthy: bool = True
+    """False where it follows from another change, or happens to everyone."""
+
+    audience: ClassVar = "watchers"
+
+    @property
+    def outcome(self) -> str:
+        return "gained" if self.gained else "ended"
+
+    @property
+    def in_log(self) -> bool:
+        return self.noteworthy
+
+
+def conditions(play: Play, creature: int) -> Mapping[str, str]:
+    """Each condition in force, with the rule that it is under."""
+    memo = play.memo(creature)
+    found: dict[str, str] | None = memo.get(ConditionsHeld)
+    if found is None:
+        found = play.ask(ConditionsHeld(creature)).rules
+        for cause, implied in _IMPLIES.items():
+            if cause in found:
+                found.setdefault(implied, _RULES[implied])
+        memo[ConditionsHeld] = found
+    return found
+
+
+def immunity(play: Play, creature: int, to: str) -> str | None:
+    """The rule that makes it immune, if one does."""
+    return play.ask(Immune(creature, to)).rule
+
+
+def hindrance(play: Play, creature: int) -> str | None:
+    """The condition that keeps it from acting, if one does."""
+    held = conditions(play, creature)
+    return next((name for name in _CANNOT_ACT if name in held), None) if held else None
+
+
+def can_act(play: Play, creature: int) -> bool:
+    return play.has(creature, Identity) and hindrance(play, creature) is None
+
+
+def is_down(play: Play, creature: int) -> bool:
+    """Out of the fight: dead, or unconscious for any reason, stone included."""
+    held = conditions(play, creature)
+    return "unconscious" in held or "dead" in held
+
+
+def is_helpless(play: Play, creature: int) -> bool:
+    held = conditions(play, creature)
+    return "helpless" in held or "dead" in held
+
+
+def condition_terms(play: Play, creature: int, stat: str) -> list[Term]:
+    return [
+        Term(_PENALTIES[name][stat], rule, name)
+        for name, rule in conditions(play, creature).items()
+        if stat in _PENALTIES.get(name, ())
+    ]
+
+
+def dex_denials(play: Play, creature: int) -> list[str]:
+    held = conditions(play, creature)
+    return [_RULES[name] for name in _NO_DEX_BONUS if name in held]
+
+
+@plugin.answers(ConditionsHeld, order=10)
+def inflicted(play: Play, held: ConditionsHeld) -> None:
+    for cause in play.traits(held.creature, Condition):
+        held.rules[cause.name] = _RULES[cause.name]
+
+
+@plugin.answers(Immune)
+def listed_immunities(play: Play, question: Immune) -> None:
+    if any(trait.to == question.to for trait in play.traits(question.creature, Immunity)):
+        question.rule = question.rule or {"fire": "immunity.fire", "cold": "immunity.cold"}.get(
+            question.to, "effect.from-actions"
+        )
+
+
+@plugin.answers(AttackBonus)
+def prone_attacker_and_helpless_target(play: Play, bonus: AttackBonus) -> None:
+    swing = bonus.swing
+    if swing.ranged:
+        return
+    if "prone" in conditions(play, swing.attacker):
+        bonus.terms.append(Term(-4, "condition.prone-attacks", "prone"))
+    if swing.target is not None and is_helpless(play, swing.target):
+        bonus.terms.append(Term(4, "condition.helpless-attack-bonus", "helpless target"))
+
+
+@plugin.answers(ArmorClass, order=10)
+def prone_target_and_lost_dex(play: Play, ac: ArmorClass) -> None:
+    ac.dex_denied_by += dex_denials(play, ac.target)
+    if "prone" not in conditions(play, ac.target):
+        return
+    term = Term(4 if ac.swing.ranged else -4, "condition.prone", "prone")
+    same_edge = not ac.swing.ranged and is_helpless(play, ac.target) and not play.ruleset.helpless_stacks_with_prone
+    ac.terms.append(term.cancelled("condition.helpless-attack-bonus") if same_edge else term)
+
+
+@plugin.settles(order=30)
+def announce_changes(play: Play, before: Mapping[int, Row]) -> None:
+    for creature, row in before.items():
+        if row.memo is play.memo(creature) or not play.has(creature, Identity):
+            continue
+        stored = play.get(creature, Conditions)
+        old, new = stored.names if stored else (), conditions(play, creature)
+        play.set(creature, Conditions(tuple(sorted(new))))
+        gained = [name for name in new if name not in old]
+        ended = [name for name in old if name not in new]
+        for name in ended:
+            rule = row.memo.get(ConditionsHeld, {}).get(name) or _RULES.get(name) or f"condition.{name}"
+            play.emit(ConditionChanged(creature, name, False, not gained and _stands_out(name, ended), rule=rule))
+        for name in gained:
+            play.emit(ConditionChanged(creature, name, True, _stands_out(name, gained), rule=new[name]))
+
+
+def _stands_out(name: str, together: list[str]) -> bool:
+    return name != "flat-footed" and not any(_IMPLIES.get(other) == name for other in together)

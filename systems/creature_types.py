@@ -1,0 +1,35 @@
+"""What a creature's type makes it immune to."""
+
+from ..components.body import Identity
+from ..engine.play import Play
+from ..engine.plugin import Plugin
+from .questions import CanAffect, Immune
+
+plugin = Plugin("creature types")
+
+_NO_ANATOMY = frozenset({"asleep", "paralyzed", "stunned", "critical hits"})
+_IMMUNITIES = {
+    "undead": ("d20.undead-traits", _NO_ANATOMY | {"nonlethal"}),
+    "construct": ("d20.construct-traits", _NO_ANATOMY | {"nonlethal"}),
+    "elemental": ("d20.other-type-traits", _NO_ANATOMY | {"flanking"}),
+    "ooze": ("d20.other-type-traits", _NO_ANATOMY | {"flanking"}),
+    "plant": ("d20.other-type-traits", _NO_ANATOMY),
+}
+
+
+def is_living(play: Play, creature: int) -> bool:
+    return play.need(creature, Identity).creature_type not in ("undead", "construct")
+
+
+@plugin.answers(Immune, order=10)
+def type_immunities(play: Play, question: Immune) -> None:
+    rule, immune_to = _IMMUNITIES.get(play.need(question.creature, Identity).creature_type, (None, frozenset()))
+    if question.to in immune_to:
+        question.rule = rule
+
+
+@plugin.answers(CanAffect)
+def nonliving_ignore_fortitude(play: Play, question: CanAffect) -> None:
+    wanted = question.descriptors
+    if "fort" in wanted and wanted.isdisjoint(("harmless", "objects")) and not is_living(play, question.target):
+        question.forbidden_by = question.forbidden_by or "d20.nonliving"

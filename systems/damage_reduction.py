@@ -1,0 +1,94 @@
+"""Damage reduction: what it stops, and what gets past it."""
+
+from typing import ClassVar
+
+from ..components.defenses import DamageReduction
+from ..components.items import Item
+from ..components.magic import Casting
+from ..engine.events import Event
+from ..engine.play import Play
+from ..engine.plugin import Plugin
+from .questions import Harm, Swing
+
+plugin = Plugin("damage reduction")
+
+EPIC_ENHANCEMENT = 6
+
+
+class DamageReduced(Event, frozen=True):
+    creature: int
+    attacker: int
+    amount: int
+    reduction: int
+    bypass: str
+
+    involves: ClassVar = ("creature", "attacker")
+
+
+def qualities(play: Play, swing: Swing) -> dict[str, str]:
+    """What the blow counts as, each with the rule that says so."""
+    weapon = swing.weapon
+    item = None if swing.ammunition is None else play.get(swing.ammunition, Item)
+    shot = item.ammunition if item else None
+    launched = swing.ranged and weapon.ranged == "projectile"
+    found: dict[str, str] = dict.fromkeys(weapon.damage_types, "dr.bypass")
+    found.update(dict.fromkeys(weapon.alignments, "dr.aligned-launcher" if launched else "dr.bypass"))
+    if weapon.enhancement:
+        found["magic"] = "dr.magic-launcher" if launched else "dr.magic-bypass"
+    if not launched:
+        found[weapon.material] = "dr.bypass"
+    if shot:
+        found.update(dict.fromkeys((shot.material, *shot.alignments), "dr.bypass"))
+        if shot.enhancement:
+            found["magic"] = "dr.magic-bypass"
+    if max(weapon.enhancement, shot.enhancement if shot else 0) >= EPIC_ENHANCEMENT:
+        found["epic"] = "dr.magic-bypass"
+    return found
+
+
+@plugin.answers(Harm, order=Harm.REDUCTION)
+def reduce_damage(play: Play, harm: Harm) -> None:
+    target, swing = harm.target, harm.swing
+    reductions = play.traits(target, DamageReduction)
+    if not reductions or not harm.amount:
+        return
+    if swing is None or harm.damage_type != "weapon":
+        harm.overrule("dr.subtracts", "dr.spells-and-energy", target)
+        return
+    if exemption := _exemption(swing):
+        harm.overrule("dr.subtracts", exemption, target)
+        return
+    has = qualities(play, swing)
+    standing = []
+    for reduction in reductions:
+        way = next((way for way in reduction.ways_past if all(quality in has for quality in way)), None)
+        if way is None:
+            standing.append(reduction)
+        for rule in dict.fromkeys(has[quality] for quality in way or ()):
+            harm.overrule("dr.subtracts", rule, target, swing.attacker)
+    if standing:
+        _absorb(play, harm, swing.attacker, standing)
+
+
+def _exemption(swing: Swing) -> str | None:
+    if "touch" in swing.weapon.qualities:
+        return "dr.touch-attacks"
+    return "dr.dash" if "ignores dr" in swing.weapon.qualities else None
+
+
+def _absorb(play: Play, harm: Harm, attacker: int, standing: list[DamageReduction]) -> None:
+    target, best = harm.target, max(standing, key=lambda reduction: reduction.amount)
+    taken = min(best.amount, harm.amount)
+    harm.amount -= taken
+    harm.rulings.append(DamageReduced(target, attacker, taken, best.amount, best.bypass or "-", rule="dr.subtracts"))
+    harm.note("dr.is-noticeable", attacker, target)
+    if len(standing) > 1:
+        harm.note("dr.best-only", target, value=best.amount)
+    if not best.ways_past:
+        harm.note("dr.dash", target, value=best.amount)
+    if best.kind == "su":
+        harm.note("dr.supernatural", target)
+    if not harm.amount:
+        harm.stopped_by = "dr.subtracts"
+        if play.has(target, Casting):
+            harm.note("dr.no-concentration", target)

@@ -1,0 +1,77 @@
+"""The clocks that end traits."""
+
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from ..components.base import Held, Traits
+from ..components.conditions import Conditions
+from ..components.turns import Timed
+from ..engine.play import Play
+from ..engine.plugin import Phase, Plugin
+from ..engine.world import Row
+from .conditions import conditions
+from .trace import ruled
+from .traits import detach, held_by, rewrite
+
+plugin = Plugin("durations")
+
+
+@plugin.on(Phase.ROUND_START, order=10)
+@plugin.on(Phase.TURN_START, order=10)
+def expire_rounds(play: Play, clock: int | None = None) -> None:
+    """End what is due on this creature's clock, or on the round's own."""
+    now = play.round
+
+    def is_due(entry: Held) -> bool:
+        return entry.due is not None and entry.due <= now and entry.clock == clock
+
+    for bearer in play.holders(Timed):
+        timed = play.get(bearer, Timed)
+        if timed and timed.due <= now and any(map(is_due, held_by(play, bearer))):
+            with play.because(ruled(play, "duration.rounds", bearer, clock)):
+                detach(play, bearer, is_due, "duration.expiry")
+
+
+@plugin.on(Phase.TURN_END, order=90)
+def count_turns(play: Play, creature: int) -> None:
+    for entry in held_by(play, creature):
+        if entry.turns_left is None or entry.trait.duration is None:
+            continue
+        rewrite(play, creature, replace(entry, turns_left=entry.turns_left - 1))
+        rule = "duration.end-of-next-turn" if entry.trait.duration.turns == 1 else "duration.target-turns"
+        with play.because(ruled(play, rule, creature, value=entry.turns_left - 1)):
+            detach(play, creature, lambda held: held.turns_left == 0, "duration.expiry")
+
+
+@plugin.settles(Conditions, Traits, order=40)
+def end_on_conditions(play: Play, before: Mapping[int, Row]) -> None:
+    for bearer in before:
+        if play.has(bearer, Conditions):
+            _end_if_met(play, bearer)
+
+
+def _end_if_met(play: Play, bearer: int) -> None:
+    def is_met(entry: Held) -> bool:
+        lasting = entry.trait.duration
+        if lasting is None:
+            return False
+        now = conditions(play, bearer)
+        return lasting.until in now or (lasting.during is not None and lasting.during not in now)
+
+    detach(play, bearer, is_met, "duration.conditional")
+
+
+def end_on_attack(play: Play, attacker: int) -> None:
+    def is_broken(entry: Held) -> bool:
+        return entry.trait.duration is not None and entry.trait.duration.until == "attack"
+
+    detach(play, attacker, is_broken, "duration.conditional")
+
+
+def hand_over_clock(play: Play, leaver: int, heir: int | None) -> None:
+    """Keep the clocks of a creature that leaves ticking on its count: before `heir`, or as the next round starts."""
+    for bearer in play.holders(Timed):
+        for entry in held_by(play, bearer):
+            if entry.clock == leaver and entry.due is not None:
+                rewrite(play, bearer, replace(entry, clock=heir, due=entry.due + (heir is None and play.round > 0)))

@@ -1,0 +1,103 @@
+"""What low hit points do: disabled, staggered, dying, stable and dead."""
+
+from collections.abc import Mapping
+from typing import ClassVar
+
+from msgspec.structs import replace
+
+from ..components.base import Traits
+from ..components.body import Abilities, Health, HitDice, Identity
+from ..components.turns import Action, Strained
+from ..engine.events import Event
+from ..engine.play import Play
+from ..engine.plugin import Phase, Plugin
+from ..engine.world import Row
+from .conditions import conditions
+from .creature_types import is_living
+from .economy import ActionBegun
+from .figures import hp
+from .health import DEAD_AT, deal
+from .questions import ConditionsHeld, Harm
+from .trace import ruled
+
+plugin = Plugin("dying")
+
+STABILIZE_CHANCE = 10  # percent
+
+
+class DyingCheck(Event, frozen=True):
+    creature: int
+    roll: int
+    stabilized: bool
+    hp: int
+
+    audience: ClassVar = "watchers"
+
+    @property
+    def outcome(self) -> str:
+        return "stable" if self.stabilized else "bleeds"
+
+
+@plugin.answers(ConditionsHeld, order=90)
+def from_hit_points(play: Play, held: ConditionsHeld) -> None:
+    health, left = play.need(held.creature, Health), hp(play, held.creature)
+    if health.dead:
+        held.rules = {"dead": "condition.dead"}
+    elif left < 0:
+        held.rules.update({"stable": "condition.stable"} if health.stable else {"dying": "condition.dying"})
+    elif health.nonlethal > left:
+        held.rules["unconscious"] = "condition.unconscious"
+    elif left == 0:
+        held.rules["disabled"] = "condition.disabled"
+    elif health.nonlethal == left:
+        held.rules["staggered"] = "condition.staggered"
+
+
+@plugin.settles(Health, Traits, Abilities, HitDice, order=25)
+def die_of_wounds(play: Play, before: Mapping[int, Row]) -> None:
+    # Death is stored, not derived, so that hit points which come back later do not undo it.
+    for creature in before:
+        health = play.get(creature, Health)
+        if health and not health.dead and hp(play, creature) <= (DEAD_AT if is_living(play, creature) else 0):
+            play.set(creature, replace(health, dead=True))
+            if not is_living(play, creature):
+                ruled(play, "d20.nonliving", creature)
+
+
+@plugin.on(Phase.ROUND_END)
+def check_all_dying(play: Play) -> None:
+    if play.ruleset.dying_check == "round-end":
+        for creature in play.holders(Identity):
+            if "dying" in conditions(play, creature):
+                play.then(_check, creature)
+
+
+@plugin.on(Phase.TURN_START, order=20)
+def check_on_own_turn(play: Play, creature: int) -> None:
+    if play.ruleset.dying_check == "own-turn":
+        _check(play, creature)
+
+
+def _check(play: Play, creature: int) -> None:
+    held = conditions(play, creature)
+    if "dying" not in held or "petrified" in held:
+        return
+    stabilized, roll = play.percent(creature, STABILIZE_CHANCE)
+    health = play.need(creature, Health)
+    play.set(creature, replace(health, stable=True) if stabilized else replace(health, damage=health.damage + 1))
+    with play.because(play.emit(DyingCheck(creature, roll, stabilized, hp(play, creature), rule="condition.dying-check"))):
+        play.settle()
+
+
+@plugin.after(ActionBegun)
+def begin_exertion(play: Play, event: ActionBegun) -> None:
+    if event.cost == "standard" and "disabled" in conditions(play, event.creature):
+        play.set(event.creature, Strained(hp(play, event.creature)))
+
+
+@plugin.on(Phase.ACTION)
+def pay_for_exertion(play: Play, action: Action) -> None:
+    if strained := play.get(action.actor, Strained):
+        play.clear(action.actor, Strained)
+        if hp(play, action.actor) <= strained.hp:
+            deal(play, Harm(action.actor, 1, "untyped"), "condition.disabled-exertion")

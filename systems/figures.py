@@ -1,0 +1,222 @@
+"""A creature's standing figures, built from its parts and cached with their explanation."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Concatenate, ParamSpec, TypeVar
+
+from ..components.body import Abilities, Body, Feat, Health, HitDice, Modifier, Speed, Squeezing
+from ..components.items import Armored, Weapon
+from ..components.words import Ability, Save
+from ..engine.modifiers import Term, Total, stack
+from ..engine.play import Play
+from .conditions import condition_terms, conditions
+from .space import SIZE_MODIFIER, SIZES, size_rank
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+SAVE_ABILITY: dict[Save, Ability] = {"fort": "con", "ref": "dex", "will": "wis"}
+_SKILLS_BY_ABILITY: dict[Ability, tuple[str, ...]] = {
+    "str": ("climb", "jump", "swim"),
+    "dex": ("balance", "escape artist", "hide", "move silently", "open lock", "ride", "tumble"),
+    "con": ("concentration",),
+    "int": ("craft", "disable device", "knowledge", "search", "spellcraft"),
+    "wis": ("heal", "listen", "sense motive", "spot", "survival"),
+    "cha": ("bluff", "diplomacy", "disguise", "intimidate", "use magic device"),
+}
+_SKILL_ABILITY = {skill: ability for ability, skills in _SKILLS_BY_ABILITY.items() for skill in skills}
+_HAMPERED_BY_ARMOR = frozenset({"balance", "climb", "escape artist", "hide", "jump", "move silently", "swim", "tumble"})
+_STAT_RULES = {
+    "attack": "d20.attack-roll",
+    "damage": "d20.damage",
+    "ac": "d20.armor-class",
+    "initiative": "d20.initiative",
+    "speed": "d20.speed",
+    **dict.fromkeys(("fort", "ref", "will", "saves"), "d20.saves"),
+}
+_BODY_ARMOR = frozenset({"armor", "shield", "natural armor"})
+DEX = "dex"
+"""The source of the Dexterity term."""
+
+
+def _cached(figure: Callable[Concatenate[Play, int, P], R]) -> Callable[Concatenate[Play, int, P], R]:
+    @wraps(figure)
+    def from_memo(play: Play, creature: int, /, *args: P.args, **kwargs: P.kwargs) -> R:
+        memo, key = play.memo(creature), (figure, args)
+        if key not in memo:
+            memo[key] = figure(play, creature, *args, **kwargs)
+        found: R = memo[key]
+        return found
+
+    return from_memo
+
+
+@_cached
+def has_feat(play: Play, creature: int, name: str, /) -> bool:
+    return any(feat.name == name for feat in play.traits(creature, Feat))
+
+
+def modifier_terms(play: Play, creature: int, stat: str, applies: Callable[[Modifier], bool] | None = None) -> list[Term]:
+    """The modifier traits on a statistic. Those limited to a weapon or a descriptor count if `applies` says so."""
+    rule = _STAT_RULES.get(stat, "d20.checks")
+    return [
+        Term(mod.value, rule, mod.source or f"modifier {place}", mod.bonus_type)
+        for place, mod in enumerate(play.traits(creature, Modifier), 1)
+        if mod.stat == stat and (not (mod.weapon or mod.against) or (applies is not None and applies(mod)))
+    ]
+
+
+def _standing(play: Play, creature: int, *stats: str, applies: Callable[[Modifier], bool] | None = None) -> list[Term]:
+    return [
+        term
+        for stat in stats
+        for term in (*modifier_terms(play, creature, stat, applies), *condition_terms(play, creature, stat))
+    ]
+
+
+@_cached
+def score(play: Play, creature: int, ability: Ability, /) -> int | None:
+    base: int | None = getattr(play.need(creature, Abilities), ability)
+    if base is None:
+        return None
+    if ability in ("str", "dex") and ("helpless" if ability == "dex" else "paralyzed") in conditions(play, creature):
+        return 0
+    return max(0, base + stack(modifier_terms(play, creature, ability)).value)
+
+
+def modifier(play: Play, creature: int, ability: Ability) -> int:
+    value = score(play, creature, ability)
+    return 0 if value is None else (value - 10) // 2
+
+
+def ability_term(play: Play, creature: int, ability: Ability) -> Term:
+    return Term(modifier(play, creature, ability), "d20.ability-modifier", ability)
+
+
+def total_hit_dice(play: Play, creature: int) -> int:
+    dice = play.need(creature, HitDice)
+    return max(1, dice.racial + dice.class_levels)
+
+
+@_cached
+def max_hp(play: Play, creature: int, /) -> int:
+    constitution = modifier(play, creature, "con") * total_hit_dice(play, creature)
+    return max(1, play.need(creature, HitDice).hp + constitution + stack(modifier_terms(play, creature, "hp")).value)
+
+
+def hp(play: Play, creature: int) -> int:
+    return max_hp(play, creature) - play.need(creature, Health).damage
+
+
+def _size_and_squeezing(play: Play, creature: int) -> list[Term]:
+    size = play.need(creature, Body).size
+    terms = [Term(SIZE_MODIFIER[size], "d20.size-modifiers", size, "size")] if SIZE_MODIFIER[size] else []
+    return [*terms, Term(-4, "d20.squeezing", "squeezing")] if play.has(creature, Squeezing) else terms
+
+
+@_cached
+def armor_terms(play: Play, creature: int, /) -> tuple[Term, ...]:
+    worn = play.traits(creature, Armored)
+    dex = min([modifier(play, creature, "dex"), *(w.armor.max_dex for w in worn if w.armor.max_dex is not None)])
+    pieces = [(w.armor.bonus + w.armor.enhancement, w.source, w.armor.weight == "shield") for w in worn]
+    return (
+        Term(10, "d20.armor-class", "base"),
+        *(Term(bonus, "d20.armor-class", name, "shield" if shield else "armor") for bonus, name, shield in pieces),
+        Term(dex, "d20.ability-modifier", DEX),
+        *_size_and_squeezing(play, creature),
+        *_standing(play, creature, "ac"),
+    )
+
+
+def armor_class(terms: list[Term] | tuple[Term, ...], *, touch: bool = False, dex_denied: bool = False) -> Total:
+    def weighed(term: Term) -> Term:
+        if touch and term.bonus_type in _BODY_ARMOR:
+            return term.cancelled("d20.touch-ac")
+        if dex_denied and term.value > 0 and (term.source == DEX or term.bonus_type == "dodge"):
+            return term.cancelled("d20.denied-dex")
+        return term
+
+    return stack(map(weighed, terms) if touch or dex_denied else terms)
+
+
+def _for_weapon(weapon: Weapon) -> Callable[[Modifier], bool]:
+    return lambda mod: mod.weapon in (weapon.name, weapon.base)
+
+
+@_cached
+def attack_terms(play: Play, creature: int, weapon: Weapon, ranged: bool, /) -> tuple[Term, ...]:
+    nimble = weapon.grip in ("light", "natural", "unarmed") or "finesse" in weapon.qualities
+    finesse = nimble and has_feat(play, creature, "weapon finesse")
+    use_dex = ranged or (finesse and modifier(play, creature, "dex") > modifier(play, creature, "str"))
+    quality = weapon.enhancement or int(weapon.masterwork)
+    return (
+        Term(play.need(creature, HitDice).base_attack, "d20.attack-roll", "base attack"),
+        ability_term(play, creature, "dex" if use_dex or score(play, creature, "str") is None else "str"),
+        *_size_and_squeezing(play, creature),
+        *([Term(quality, "d20.attack-roll", weapon.name, "enhancement")] if quality else []),
+        *([Term(-5, "d20.natural-weapons", "secondary weapon")] if weapon.secondary else []),
+        *_standing(play, creature, "attack", applies=_for_weapon(weapon)),
+    )
+
+
+@_cached
+def damage_terms(play: Play, creature: int, weapon: Weapon, strength_halves: int, /) -> tuple[Term, ...]:
+    """`strength_halves` is how many halves of a Strength bonus count. A penalty counts whole, but for crossbows."""
+    strength = 0 if "crossbow" in weapon.qualities else modifier(play, creature, "str")
+    return (
+        Term(strength * strength_halves // 2 if strength > 0 else strength, "d20.damage", "str"),
+        *([Term(weapon.enhancement, "d20.damage", weapon.name, "enhancement")] if weapon.enhancement else []),
+        *_standing(play, creature, "damage", applies=_for_weapon(weapon)),
+    )
+
+
+@_cached
+def save_terms(play: Play, creature: int, save: Save, descriptors: frozenset[str] = frozenset(), /) -> tuple[Term, ...]:
+    return (
+        Term(getattr(play.need(creature, HitDice).base_saves, save), "d20.saves", "base save"),
+        ability_term(play, creature, SAVE_ABILITY[save]),
+        *_standing(play, creature, save, "saves", applies=lambda mod: mod.against in descriptors),
+    )
+
+
+def ranks(play: Play, creature: int, skill: str) -> int:
+    return sum(count for name, count in play.need(creature, HitDice).skill_ranks if name == skill)
+
+
+@_cached
+def skill_terms(play: Play, creature: int, skill: str, /) -> tuple[Term, ...]:
+    worn = play.traits(creature, Armored) if skill in _HAMPERED_BY_ARMOR else ()
+    stealth = 4 * (SIZES.index("medium") - size_rank(play, creature)) if skill == "hide" else 0
+    return (
+        Term(ranks(play, creature, skill), "d20.checks", "ranks"),
+        ability_term(play, creature, _SKILL_ABILITY[skill]),
+        *(Term(-piece.armor.check_penalty, "d20.checks", piece.source) for piece in worn if piece.armor.check_penalty),
+        *([Term(stealth, "d20.size-modifiers", "size", "size")] if stealth else []),
+        *_standing(play, creature, skill, "checks"),
+    )
+
+
+def initiative_bonus(play: Play, creature: int) -> Total:
+    return stack([ability_term(play, creature, "dex"), *_standing(play, creature, "initiative", "checks")])
+
+
+def wears(play: Play, creature: int, *weights: str) -> bool:
+    return any(piece.armor.weight in weights for piece in play.traits(creature, Armored))
+
+
+@_cached
+def speed(play: Play, creature: int, mode: str, /) -> Total:
+    """Squares per move action by "land", "fly" and so on."""
+    now: int = getattr(play.need(creature, Speed), mode)
+    terms = [Term(now, "d20.speed", "base speed")]
+    if not now:
+        return stack(terms)
+    terms += modifier_terms(play, creature, "speed")
+    if wears(play, creature, "medium", "heavy"):
+        terms.append(Term(-(now // 3), "d20.speed", "armor"))
+    for name in ("blinded", "disabled"):
+        if rule := conditions(play, creature).get(name):
+            now = stack(terms).value
+            terms.append(Term(now // 2 - now, rule, name))
+    total = stack(terms)
+    return Total(max(0, total.value), total.terms)

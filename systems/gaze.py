@@ -1,0 +1,266 @@
+"""Gaze attacks, and the ways of not meeting one."""
+
+from typing import ClassVar
+
+from msgspec.structs import replace
+
+from ..components.body import HitDice, Identity
+from ..components.gaze import Eyes, Gaze, GazeLuck, GazeOff, Veil
+from ..components.senses import Invisible
+from ..components.words import Stance
+from ..engine.choices import Choice
+from ..engine.events import Event
+from ..engine.modifiers import Term, Total, stack
+from ..engine.play import Play
+from ..engine.plugin import Phase, Plugin
+from ..errors import IllegalActionError
+from .actions import AimGaze, SwitchGaze
+from .checks import fixed_dc
+from .conditions import SENSELESS, can_act, conditions
+from .durations import end_on_attack
+from .economy import begin
+from .effects import Delivery, save_or_suffer
+from .figures import modifier, score
+from .knowledge import contacts, side_awareness
+from .opportunity import provoke_by_kind
+from .questions import ArmorClass, CanAffect, ConditionsHeld, Options, Sight
+from .sight import look
+from .space import are_allies, distance, side_of
+from .trace import report, ruled
+
+plugin = Plugin("gaze")
+
+AVERT_CHANCE = 50  # percent
+CHOOSABLE: tuple[Stance, ...] = ("open", "averted", "shut")
+_INTELLIGENT = 3
+_WORTH_EXPLAINING = 12  # squares past its range within which the trace says why a gaze did not reach
+_OPEN = Eyes()
+
+
+class GazeEvent(Event, frozen=True):
+    viewer: int
+    gazer: int
+
+    involves: ClassVar = ("viewer", "gazer")
+
+
+class GazeMet(GazeEvent, frozen=True):
+    """The viewer is exposed, though luck may yet spare it the save."""
+
+    @property
+    def in_log(self) -> bool:
+        return False
+
+
+class GazeHarmless(GazeEvent, frozen=True):
+    """The rule says why this gaze cannot touch this viewer."""
+
+    audience: ClassVar = "referee"
+
+
+class GazeDodged(GazeEvent, frozen=True):
+    """A roll to miss the gazer's eyes. `roll` is None where an earlier one stands for the round."""
+
+    chance: int
+    roll: int | None
+    spared: bool
+
+    @property
+    def outcome(self) -> str:
+        return "spared" if self.spared else "caught"
+
+
+class EyesChanged(Event, frozen=True):
+    creature: int
+    stance: Stance
+
+    @property
+    def outcome(self) -> str:
+        return self.stance
+
+
+def stance_toward(play: Play, viewer: int, gazer: int) -> Stance:
+    eyes = play.get(viewer, Eyes) or _OPEN
+    return eyes.stance if eyes.stance == "shut" or not eyes.toward or gazer in eyes.toward else "open"
+
+
+def gaze_dc(play: Play, gazer: int, gaze: Gaze) -> Total:
+    if gaze.dc is not None:
+        return fixed_dc(gaze.dc, "gaze.save-dc")
+    parts = {"base": 10, "half racial hit dice": play.need(gazer, HitDice).racial // 2, "cha": modifier(play, gazer, "cha")}
+    return stack(Term(value, "gaze.save-dc", source) for source, value in parts.items())
+
+
+def dormancy(play: Play, gazer: int) -> str | None:
+    """The rule under which this gazer's gaze does nothing to anyone, if there is one."""
+    if not SENSELESS.isdisjoint(conditions(play, gazer)) or (play.get(gazer, Eyes) or _OPEN).stance == "shut":
+        return "gaze.start-of-turn"
+    if play.has(gazer, Veil):
+        return "gaze.veil"
+    if play.has(gazer, GazeOff):
+        return "gaze.suppress-at-will"
+    return "gaze.invisible-gazer" if play.has(gazer, Invisible) else None
+
+
+def _protection(play: Play, viewer: int, gazer: int, gaze: Gaze) -> str | None:
+    if viewer == gazer:
+        return "gaze.own-immunity"
+    if rule := dormancy(play, gazer):
+        return rule
+    kin = play.need(viewer, Identity).species == play.need(gazer, Identity).species
+    if kin and gaze.spares_kin and play.ruleset.gaze_kin_immunity:
+        return "gaze.kin-immunity"
+    if distance(play, viewer, gazer) > gaze.range:
+        return "gaze.range"
+    stance = stance_toward(play, viewer, gazer)
+    if stance in ("shut", "back-turned"):
+        return "gaze.eyes-shut"
+    return "gaze.image-is-harmless" if stance == "image-only" else None
+
+
+def _expose(play: Play, viewer: int, gazer: int, gaze: Gaze, rule: str) -> None:
+    if not (play.has(viewer, Identity) and play.has(gazer, Identity)):
+        return
+    reach = play.ask(CanAffect(gazer, viewer, frozenset({"gaze", gaze.save})))
+    if protection := _protection(play, viewer, gazer, gaze) or reach.forbidden_by:
+        play.emit(GazeHarmless(viewer, gazer, rule=protection))
+        return
+    sight = look(play, viewer, gazer)
+    chancy = play.ruleset.gaze_total_concealment == "fifty-percent"
+    if unseen := [veil.rule for veil in sight.obscured if veil.total and not (veil.ambient and chancy)]:
+        with play.because(play.emit(GazeHarmless(viewer, gazer, rule="gaze.must-see-gazer"))):
+            ruled(play, unseen[0], viewer, gazer)
+        return
+    with play.because(play.emit(GazeMet(viewer, gazer, rule=rule))):
+        report(play, reach.rulings)
+        if gaze.kind == "su":
+            ruled(play, "gaze.supernatural", gazer)
+        if not _is_spared(play, viewer, gazer, sight):
+            _suffer(play, viewer, gazer, gaze)
+
+
+def _is_spared(play: Play, viewer: int, gazer: int, sight: Sight) -> bool:
+    murk = max((veil.miss_chance for veil in sight.obscured if veil.ambient), default=0)
+    averting = stance_toward(play, viewer, gazer) == "averted"
+    rule = "gaze.averted-eyes" if averting else "gaze.allies-avert" if are_allies(play, viewer, gazer) else None
+    if murk:
+        if rule:
+            ruled(play, "gaze.separate-rolls", viewer, gazer)
+        spared, roll = play.percent(viewer, murk)
+        if play.emit(GazeDodged(viewer, gazer, murk, roll, spared, rule="gaze.poor-visibility")).spared:
+            return True
+    if rule is None:
+        return False
+    luck = dict((play.get(viewer, GazeLuck) or GazeLuck()).spared)
+    if gazer in luck:
+        return play.emit(GazeDodged(viewer, gazer, AVERT_CHANCE, None, luck[gazer], rule=rule)).spared
+    spared, roll = play.percent(viewer, AVERT_CHANCE)
+    if play.ruleset.gaze_avoid_roll == "per-round":
+        play.set(viewer, GazeLuck((*luck.items(), (gazer, spared))))
+    return play.emit(GazeDodged(viewer, gazer, AVERT_CHANCE, roll, spared, rule=rule)).spared
+
+
+def _suffer(play: Play, viewer: int, gazer: int, gaze: Gaze) -> None:
+    dc, descriptors = gaze_dc(play, gazer, gaze), frozenset({"gaze"})
+    how = Delivery(gazer, gaze.source or "gaze", gaze.kind, save=gaze.save, dc=dc, descriptors=descriptors)
+    if save_or_suffer(play, viewer, (gaze.effect,), replace(how, rule="gaze.effects")):
+        ruled(play, "gaze.save-negates", viewer, gazer)
+
+
+@plugin.on(Phase.TURN_START, order=60)
+def choose_stance(play: Play, viewer: int) -> None:
+    """A free choice, offered to whoever knows of a hostile gazer or is not looking already."""
+    play.clear(viewer, GazeLuck)
+    eyes, side = play.get(viewer, Eyes) or _OPEN, side_of(play, viewer)
+    known = [
+        gazer
+        for gazer in play.holders(Gaze)
+        if side_of(play, gazer) != side
+        and side_awareness(play, side, gazer) != "unaware"
+        and not look(play, viewer, gazer, eyes_open=True).hidden_by
+        and not dormancy(play, gazer)
+    ]
+    if not can_act(play, viewer) or (not known and eyes.stance == "open"):
+        return
+    nearest = min(known, key=lambda gazer: distance(play, viewer, gazer), default=None)
+    options = tuple(dict.fromkeys((*CHOOSABLE, eyes.stance)))
+    answer = play.choose(Choice("eyes", viewer, options, eyes.stance, nearest))
+    stance = next(option for option in options if option == answer)
+    if stance != eyes.stance:
+        play.set(viewer, Eyes(stance))
+        play.emit(EyesChanged(viewer, stance, rule="gaze.eyes-shut" if stance == "shut" else "gaze.averted-eyes"))
+
+
+@plugin.on(Phase.TURN_START, order=70)
+def meet_gazes(play: Play, viewer: int) -> None:
+    for gazer in play.holders(Gaze):
+        for gaze in play.traits(gazer, Gaze):
+            if distance(play, viewer, gazer) <= gaze.range + _WORTH_EXPLAINING:
+                play.then(_expose, viewer, gazer, gaze, "gaze.start-of-turn")
+
+
+@plugin.resolves(AimGaze)
+def aim_gaze(play: Play, action: AimGaze) -> None:
+    gazer, target = action.actor, action.target
+    gaze = play.get(gazer, Gaze)
+    if gaze is None:
+        raise IllegalActionError("gaze.active-gaze", "no-gaze", creature=gazer)
+    if rule := dormancy(play, gazer):
+        raise IllegalActionError(rule, "gaze-dormant", creature=gazer)
+    if target == gazer or side_awareness(play, side_of(play, gazer), target) == "unaware":
+        raise IllegalActionError("gaze.active-gaze", "no-known-target", creature=gazer)
+    if (away := distance(play, gazer, target)) > gaze.range:
+        raise IllegalActionError("gaze.range", "out-of-range", target=target, distance=away, limit=gaze.range)
+    with play.because(begin(play, action, "standard", "gaze.active-gaze", target)):
+        provoke_by_kind(play, gazer, gaze.kind)
+        ruled(play, "gaze.two-saves-a-round", target, gazer)
+        play.then(_expose, target, gazer, gaze, "gaze.active-gaze")
+        play.then(end_on_attack, gazer)
+
+
+@plugin.resolves(SwitchGaze)
+def switch_gaze(play: Play, action: SwitchGaze) -> None:
+    gazer, gazes = action.actor, play.traits(action.actor, Gaze)
+    if not gazes:
+        raise IllegalActionError("gaze.suppress-at-will", "no-gaze", creature=gazer)
+    if (score(play, gazer, "int") or 0) < _INTELLIGENT or not all(gaze.controllable for gaze in gazes):
+        raise IllegalActionError("gaze.suppress-at-will", "gaze-uncontrolled", creature=gazer)
+    if action.on:
+        play.clear(gazer, GazeOff)
+    else:
+        play.set(gazer, GazeOff())
+    begin(play, action, "free", "gaze.suppress-at-will", about="on" if action.on else "off")
+
+
+@plugin.answers(ConditionsHeld)
+def shut_eyes_blind(play: Play, held: ConditionsHeld) -> None:
+    if (play.get(held.creature, Eyes) or _OPEN).stance == "shut":
+        held.rules["blinded"] = "condition.blinded"
+
+
+@plugin.answers(Sight, order=8)
+def looking_away(play: Play, sight: Sight) -> None:
+    eyes = play.get(sight.observer, Eyes)
+    if eyes is None or sight.eyes_open:
+        return
+    stance = stance_toward(play, sight.observer, sight.target)
+    concerned = sight.target in eyes.toward or play.has(sight.target, Gaze)
+    if stance == "shut" or (concerned and stance in ("back-turned", "image-only")):
+        sight.hide("gaze.eyes-shut-concealment")
+    elif concerned and stance == "averted":
+        sight.blur("gaze.averted-concealment")
+
+
+@plugin.answers(ArmorClass)
+def back_turned(play: Play, ac: ArmorClass) -> None:
+    attacker = ac.swing.attacker
+    if play.has(attacker, Gaze) and stance_toward(play, ac.target, attacker) == "back-turned":
+        ac.dex_denied_by.append("gaze.eyes-shut")
+
+
+@plugin.answers(Options)
+def offer(play: Play, options: Options) -> None:
+    actor = options.actor
+    if play.has(actor, Gaze):
+        options.actions += [AimGaze(actor, contact.creature) for contact in contacts(play, actor)]
+        options.actions.append(SwitchGaze(actor, play.has(actor, GazeOff)))

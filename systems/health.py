@@ -1,0 +1,115 @@
+"""Damage and healing."""
+
+from typing import ClassVar
+
+from msgspec.structs import replace
+
+from ..components.body import Health
+from ..components.defenses import TemporaryHp
+from ..engine.events import Event
+from ..engine.play import Play
+from ..engine.plugin import Plugin
+from .conditions import conditions, immunity
+from .figures import hp, max_hp
+from .questions import Harm
+from .trace import Ruled, report, ruled
+from .traits import detach, held_by, rewrite
+
+plugin = Plugin("health")
+
+DEAD_AT = -10
+
+
+class Damaged(Event, frozen=True):
+    """Damage that got through. `amount` includes what temporary hit points took."""
+
+    creature: int
+    source: int | None
+    amount: int
+    damage_type: str
+    nonlethal: bool
+    hp: int
+
+    involves: ClassVar = ("creature", "source")
+
+    @property
+    def outcome(self) -> str:
+        return "none" if not self.amount else "nonlethal" if self.nonlethal else ""
+
+
+class Healed(Event, frozen=True):
+    creature: int
+    amount: int
+    nonlethal_removed: int
+    hp: int
+
+
+def deal(play: Play, harm: Harm, rule: str = "d20.damage") -> Harm:
+    """Let the rules cut the damage down, then apply what is left."""
+    target = harm.target
+    if play.need(target, Health).dead:
+        harm.amount = 0
+        return harm
+    play.ask(harm)
+    report(play, harm.rulings)
+    play.tally(target, "damage", harm.amount)
+    health = play.need(target, Health)
+    if harm.nonlethal:
+        play.set(target, replace(health, nonlethal=health.nonlethal + harm.amount))
+        rule = "d20.nonlethal"
+    elif wound := _past_temporary_hp(play, target, harm.amount):
+        play.set(target, replace(health, damage=health.damage + wound, stable=False))
+    event = Damaged(target, harm.source, harm.amount, harm.damage_type, harm.nonlethal, hp(play, target), rule=rule)
+    with play.because(play.emit(event)):
+        play.settle()
+    return harm
+
+
+def _past_temporary_hp(play: Play, target: int, amount: int) -> int:
+    for entry in held_by(play, target) if play.has(target, TemporaryHp) else ():
+        if amount and isinstance(entry.trait, TemporaryHp) and not entry.suppressed_by:
+            taken = min(amount, entry.trait.amount)
+            amount -= taken
+            rewrite(play, target, replace(entry, trait=replace(entry.trait, amount=entry.trait.amount - taken)))
+            ruled(play, "d20.temporary-hp", target, value=taken)
+            detach(play, target, lambda e: isinstance(e.trait, TemporaryHp) and not e.trait.amount, "d20.temporary-hp")
+    return amount
+
+
+def heal(play: Play, creature: int, amount: int, rule: str = "effect.from-actions") -> None:
+    """Magical healing: as much nonlethal damage goes as hit points are offered."""
+    health = play.need(creature, Health)
+    if health.dead:
+        play.emit(Ruled(creature, overruled_by="condition.dead", rule=rule))
+        return
+    healed, eased = min(amount, health.damage), min(amount, health.nonlethal)
+    steadied = amount > 0 and "dying" in conditions(play, creature)
+    still_below = hp(play, creature) + healed < 0
+    stable = still_below and (health.stable or steadied)
+    play.set(creature, Health(health.damage - healed, health.nonlethal - eased, stable))
+    with play.because(play.emit(Healed(creature, healed, eased, hp(play, creature), rule=rule))):
+        if eased:
+            ruled(play, "d20.nonlethal", creature, value=eased)
+        play.settle()
+
+
+def kill(play: Play, creature: int) -> None:
+    health = play.need(creature, Health)
+    play.set(creature, Health(max(health.damage, max_hp(play, creature) - DEAD_AT), health.nonlethal, dead=True))
+
+
+@plugin.answers(Harm, order=Harm.IMMUNITY)
+def immunities(play: Play, harm: Harm) -> None:
+    rule = immunity(play, harm.target, harm.damage_type)
+    if rule is None and harm.nonlethal:
+        rule = immunity(play, harm.target, "nonlethal")
+    if rule and harm.amount:
+        harm.note(rule, harm.target, value=harm.amount)
+        harm.amount, harm.stopped_by = 0, rule
+
+
+@plugin.answers(Harm, order=Harm.SAVE)
+def half_on_a_save(play: Play, harm: Harm) -> None:
+    if harm.half_on and harm.saved and harm.amount:
+        harm.amount //= 2
+        harm.note("d20.rounding-and-multiples", harm.target, value=harm.amount)

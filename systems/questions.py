@@ -1,0 +1,206 @@
+"""What the core asks and topics answer. A rule adds to a question's fields; it never rolls or writes."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from ..components.base import Trait
+from ..components.items import Weapon
+from ..components.turns import Action
+from ..engine.dice import Dice
+from ..engine.events import Event
+from ..engine.geometry import Cube
+from ..engine.modifiers import Term
+from .trace import Ruled
+
+
+class Swing(Struct, frozen=True):
+    """One attack about to be rolled. `target` is None for a blow at an empty square."""
+
+    attacker: int
+    target: int | None
+    weapon: Weapon
+    ranged: bool = False
+    at: Cube | None = None
+    """The square named, if the attacker named one rather than a creature."""
+    terms: tuple[Term, ...] = ()
+    """What its place in the routine does to the attack roll."""
+    off_hand: bool = False
+    nonlethal: bool = False
+    opportunity: str | None = None
+    """What provoked it, if it is an attack of opportunity."""
+    ammunition: int | None = None
+
+
+@dataclass(slots=True)
+class Question:
+    rulings: list[Event] = field(default_factory=list, kw_only=True)
+    """Goes into the trace if the answer is acted on."""
+
+    def note(self, rule: str, creature: int | None, other: int | None = None, value: int | None = None) -> None:
+        self.rulings.append(Ruled(creature, other, value, rule=rule))
+
+    def overrule(self, rule: str, by: str, creature: int, other: int | None = None) -> None:
+        """Note that `rule` was weighed, and did not apply because of `by`."""
+        self.rulings.append(Ruled(creature, other, overruled_by=by, rule=rule))
+
+
+@dataclass(slots=True)
+class Suppression:
+    """Is this trait held off? Set `rule` to the id of the rule that does it."""
+
+    bearer: int
+    trait: Trait
+    rule: str | None = None
+
+
+@dataclass(slots=True)
+class ConditionsHeld:
+    """Which conditions has it, and under which rule each? The answer is cached: read only its own components."""
+
+    creature: int
+    rules: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
+class Immune:
+    """Is it immune to an energy, a condition, "critical hits", "flanking" or "nonlethal"? Set `rule` if so."""
+
+    creature: int
+    to: str
+    rule: str | None = None
+
+
+@dataclass(slots=True)
+class CanAffect(Question):
+    """Can something with these descriptors pass from one to the other? "touch" is any bodily contact."""
+
+    source: int | None
+    target: int
+    descriptors: frozenset[str]
+    forbidden_by: str | None = None
+
+
+class Obscured(NamedTuple):
+    rule: str
+    miss_chance: int
+    total: bool = False
+    ambient: bool = False
+    """It comes from the surroundings, such as fog."""
+    absent: bool = False
+    """The target is not merely hidden: it has left the observer's world."""
+
+
+@dataclass(slots=True)
+class Sight(Question):
+    """How well does one see the other? With `eyes_open`, as it would whatever its stance."""
+
+    observer: int
+    target: int
+    eyes_open: bool = False
+    obscured: list[Obscured] = field(default_factory=list)
+
+    def hide(self, rule: str, miss_chance: int = 50, *, ambient: bool = False, absent: bool = False) -> None:
+        self.obscured.append(Obscured(rule, miss_chance, True, ambient, absent))
+
+    def blur(self, rule: str, miss_chance: int = 20, *, ambient: bool = False) -> None:
+        self.obscured.append(Obscured(rule, miss_chance, False, ambient))
+
+    @property
+    def hidden_by(self) -> list[str]:
+        return [veil.rule for veil in self.obscured if veil.total]
+
+    @property
+    def miss_chance(self) -> int:
+        return max((veil.miss_chance for veil in self.obscured), default=0)
+
+
+@dataclass(slots=True)
+class AttackBonus(Question):
+    swing: Swing
+    terms: list[Term]
+
+
+@dataclass(slots=True)
+class ArmorClass(Question):
+    swing: Swing
+    target: int
+    terms: list[Term]
+    dex_denied_by: list[str] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class MissChance(Question):
+    """The blow fails only if each of `rolls` rolls comes under `percent`."""
+
+    swing: Swing
+    percent: int
+    rolls: int = 1
+
+
+@dataclass(slots=True)
+class DamageBonus(Question):
+    """`terms` are multiplied on a critical hit; `extra` dice are not."""
+
+    swing: Swing
+    target: int
+    terms: list[Term]
+    flanked: bool
+    dex_denied: bool
+    sight: Sight
+    extra: Dice = field(default_factory=Dice)
+
+
+@dataclass(slots=True)
+class SaveBonus(Question):
+    creature: int
+    save: str
+    descriptors: frozenset[str]
+    terms: list[Term]
+
+
+@dataclass(slots=True)
+class CheckBonus(Question):
+    creature: int
+    skill: str
+    terms: list[Term]
+
+
+@dataclass(slots=True)
+class Harm(Question):
+    """How much of this damage gets through? Rules change `amount`, in the order given by the constants below."""
+
+    target: int
+    amount: int
+    damage_type: str
+    """An energy or the like, or "weapon" for a blow."""
+    source: int | None = None
+    swing: Swing | None = None
+    nonlethal: bool = False
+    half_on: str | None = None
+    """The save that halves it, if one does."""
+    saved: bool = False
+    stopped_by: str | None = None
+    """The rule that brought it to nothing."""
+
+    IMMUNITY = 10
+    SAVE = 20
+    REDUCTION = 30
+
+
+@dataclass(slots=True)
+class Mobility(Question):
+    """What stops it (flags of `geometry.features`), and whether it needs the ground."""
+
+    creature: int
+    barriers: int
+    flies: bool
+
+
+@dataclass(slots=True)
+class Options:
+    """What might it do now? Offer freely: each action is then checked."""
+
+    actor: int
+    actions: list[Action] = field(default_factory=list)

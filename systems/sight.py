@@ -1,0 +1,46 @@
+"""Whether one creature sees another, and how well."""
+
+from ..components.conditions import Condition
+from ..components.senses import Concealed
+from ..engine.geometry.features import NEAR_SIGHT, SIGHT
+from ..engine.play import Play
+from ..engine.plugin import Plugin
+from .conditions import SENSELESS, conditions
+from .questions import CanAffect, Sight
+from .space import cells, has_line
+
+plugin = Plugin("sight")
+
+TOUCH = frozenset({"touch"})
+
+
+def look(play: Play, observer: int, target: int, *, eyes_open: bool = False) -> Sight:
+    return play.ask(Sight(observer, target, eyes_open))
+
+
+def sees(play: Play, observer: int, target: int) -> bool:
+    return observer == target or not look(play, observer, target).hidden_by
+
+
+def can_touch(play: Play, source: int, target: int) -> bool:
+    """Whether they are solid to each other, wherever they stand."""
+    return play.ask(CanAffect(source, target, TOUCH)).forbidden_by is None
+
+
+@plugin.answers(Sight, order=10)
+def eyes_and_obstacles(play: Play, sight: Sight) -> None:
+    observer, target = sight.observer, sight.target
+    held = conditions(play, observer)
+    if not SENSELESS.isdisjoint(held):
+        sight.hide("condition.unconscious", absent=True)
+        return
+    if "blinded" in held and any(cause.name == "blinded" for cause in play.traits(observer, Condition)):
+        sight.hide("condition.blinded")
+    grid = play.grid
+    if not has_line(play, SIGHT, observer, target):
+        only_fog = has_line(play, NEAR_SIGHT, observer, target)
+        sight.hide("d20.fog" if only_fog else "d20.total-concealment", ambient=only_fog)
+    elif all(grid.flags(cell) & (SIGHT | NEAR_SIGHT) == SIGHT for cell in cells(play, target)):
+        sight.blur("d20.fog", ambient=True)
+    for blur in play.traits(target, Concealed):
+        sight.blur("d20.concealment", blur.miss_chance)

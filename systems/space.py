@@ -1,0 +1,77 @@
+"""The room that creatures take up, and how far apart they are."""
+
+from collections.abc import Iterator
+from typing import get_args
+
+from ..components.body import Body, Position, Side, Squeezing
+from ..components.words import Size
+from ..engine.draft import Draft
+from ..engine.geometry import Cell, Cube, measure
+from ..engine.geometry.walking import squeezed
+
+SIZES: tuple[Size, ...] = get_args(Size)
+SIZE_MODIFIER = dict(zip(SIZES, (8, 4, 2, 1, 0, -1, -2, -4, -8), strict=True))
+SIDE = dict(zip(SIZES, (1, 1, 1, 1, 1, 2, 3, 4, 6), strict=True))
+_REACH = {
+    "tall": dict(zip(SIZES, (0, 0, 0, 1, 1, 2, 3, 4, 6), strict=True)),
+    "long": dict(zip(SIZES, (0, 0, 0, 1, 1, 1, 2, 3, 4), strict=True)),
+}
+
+
+def size_rank(play: Draft, creature: int) -> int:
+    return SIZES.index(play.need(creature, Body).size)
+
+
+def is_tiny(play: Draft, creature: int) -> bool:
+    """Tiny or smaller, and so able to share a square."""
+    return size_rank(play, creature) <= SIZES.index("tiny")
+
+
+def natural_reach(play: Draft, creature: int) -> int:
+    body = play.need(creature, Body)
+    return _REACH[body.shape][body.size] if body.reach is None else body.reach
+
+
+def full_side(play: Draft, creature: int) -> int:
+    return SIDE[play.need(creature, Body).size]
+
+
+def position(play: Draft, creature: int) -> Cube:
+    at = play.need(creature, Position)
+    return at.x, at.y, at.z
+
+
+def space(play: Draft, creature: int) -> tuple[Cube, int]:
+    """Its top-left cube, and the side of the space that it fills now."""
+    side = full_side(play, creature)
+    return position(play, creature), squeezed(side) if side > 1 and play.has(creature, Squeezing) else side
+
+
+def cells(play: Draft, creature: int) -> list[Cell]:
+    return measure.cells_of(*space(play, creature))
+
+
+def cubes(play: Draft, creature: int) -> Iterator[Cube]:
+    at, side = space(play, creature)
+    return ((x, y, at[2] + level) for x, y in measure.cells_of(at, side) for level in range(side))
+
+
+def distance(play: Draft, a: int, b: int) -> int:
+    return measure.distance(*space(play, a), *space(play, b))
+
+
+def has_line(play: Draft, flags: int, a: int, b: int) -> bool:
+    return play.grid.has_line(flags, *space(play, a), *space(play, b))
+
+
+def overlapping(play: Draft, at: Cube, side: int) -> list[int]:
+    """The creatures that fill any of a space."""
+    return [other for other in play.near(at, side) if not any(measure.gaps(at, side, *space(play, other)))]
+
+
+def side_of(play: Draft, creature: int) -> str:
+    return play.need(creature, Side).name
+
+
+def are_allies(play: Draft, a: int, b: int) -> bool:
+    return side_of(play, a) == side_of(play, b)

@@ -1,0 +1,124 @@
+"""Giving and taking traits, and the gate that holds suppressed ones off without losing them."""
+
+from collections.abc import Callable, Mapping
+from typing import ClassVar
+
+from msgspec.structs import replace
+
+from ..components.base import Held, Trait, Traits, type_name
+from ..components.turns import Order, Round, Timed, Turn
+from ..engine.events import Event
+from ..engine.play import Play
+from ..engine.plugin import Plugin
+from ..engine.world import TABLE, Row
+from .questions import Suppression
+
+plugin = Plugin("traits")
+
+
+class TraitEvent(Event, frozen=True):
+    creature: int
+    trait: Trait
+
+    @property
+    def name(self) -> str:
+        return self.trait.source or getattr(self.trait, "name", type_name(type(self.trait).__name__).replace("-", " "))
+
+
+class TraitGained(TraitEvent, frozen=True):
+    audience: ClassVar = "referee"
+
+
+class TraitEnded(TraitEvent, frozen=True):
+    @property
+    def in_log(self) -> bool:
+        return self.trait.kind == "spell" and self.trait.duration is not None
+
+
+class TraitSuppressed(TraitEvent, frozen=True):
+    pass
+
+
+class TraitRestored(TraitEvent, frozen=True):
+    """The rule that held it off no longer does."""
+
+
+def held_by(play: Play, bearer: int) -> tuple[Held, ...]:
+    traits = play.get(bearer, Traits)
+    return traits.held if traits else ()
+
+
+def store(play: Play, bearer: int, held: tuple[Held, ...]) -> None:
+    play.set(bearer, Traits(held))
+    dues = [entry.due for entry in held if entry.due is not None]
+    if dues:
+        play.set(bearer, Timed(min(dues)))
+    else:
+        play.clear(bearer, Timed)
+
+
+def attach(
+    play: Play,
+    bearer: int,
+    trait: Trait,
+    rule: str = "effect.from-actions",
+    *,
+    creator: int | None = None,
+    granted_by: int | None = None,
+    level: int = 1,
+) -> None:
+    """Give a trait and start its clock. `level` scales a duration that goes by caster level."""
+    held = held_by(play, bearer)
+    entry = Held(trait, held[-1].key + 1 if held else 0, granted_by)
+    if trait.duration:
+        scale = level if trait.duration.per_level else 1
+        if trait.duration.rounds:
+            entry = _on_round_clock(play, entry, trait.duration.rounds * scale, creator)
+        if trait.duration.turns:
+            now = play.get(TABLE, Round)
+            under_way = now is not None and now.current == bearer  # a turn already begun does not count
+            entry = replace(entry, turns_left=trait.duration.turns * scale + under_way)
+    store(play, bearer, (*held, entry))
+    play.emit(TraitGained(bearer, trait, rule=rule))
+
+
+def _on_round_clock(play: Play, entry: Held, rounds: int, creator: int | None) -> Held:
+    now = play.get(TABLE, Round)
+    if now is None:
+        return replace(entry, due=1 + rounds, clock=creator)
+    clock = creator if creator in play.need(TABLE, Order).creatures else now.current
+    turn = None if clock is None else play.get(clock, Turn)
+    still_to_come = clock is not None and (turn is None or turn.round < now.number)
+    return replace(entry, due=now.number + rounds - still_to_come, clock=clock)
+
+
+def detach(play: Play, bearer: int, ends: Callable[[Held], bool], rule: str = "effect.from-actions") -> int:
+    """Take away the traits that `ends` picks. Returns how many."""
+    ending = [entry for entry in held_by(play, bearer) if ends(entry)]
+    for entry in ending:
+        store(play, bearer, tuple(other for other in held_by(play, bearer) if other.key != entry.key))
+        with play.because(play.emit(TraitEnded(bearer, entry.trait, rule=rule))):
+            play.settle()
+    return len(ending)
+
+
+def rewrite(play: Play, bearer: int, entry: Held) -> None:
+    """Put `entry` in the place of the one with its key."""
+    store(play, bearer, tuple(entry if other.key == entry.key else other for other in held_by(play, bearer)))
+
+
+@plugin.settles(order=20)
+def apply_suppressors(play: Play, before: Mapping[int, Row]) -> None:
+    # A suppressor may rest on anything, so any change is a reason to ask again.
+    if not play.is_answered(Suppression):
+        return
+    for bearer in play.holders(Traits):
+        for entry in held_by(play, bearer):
+            rule = play.ask(Suppression(bearer, entry.trait)).rule
+            if rule == entry.suppressed_by:
+                continue
+            rewrite(play, bearer, replace(entry, suppressed_by=rule))
+            if rule:
+                play.emit(TraitSuppressed(bearer, entry.trait, rule=rule))
+            elif entry.suppressed_by:
+                play.emit(TraitRestored(bearer, entry.trait, rule=entry.suppressed_by))

@@ -1,0 +1,252 @@
+"""Initiative, surprise, and the passing of turns and rounds."""
+
+from collections.abc import Mapping, Sequence
+from itertools import groupby
+from typing import ClassVar
+
+from msgspec.structs import replace
+
+from ..components.body import Identity, Side
+from ..components.conditions import Condition, Conditions
+from ..components.turns import Command, InitiativeCount, Order, Round, Turn, Victory
+from ..engine.events import Event
+from ..engine.modifiers import Total
+from ..engine.play import Play
+from ..engine.plugin import Phase, Plugin
+from ..engine.world import TABLE, Row
+from ..errors import IllegalActionError, InvalidValueError
+from .actions import Delay, EndTurn
+from .conditions import conditions, is_down
+from .durations import expire_rounds, hand_over_clock
+from .economy import begin, turn_of, update_turn
+from .figures import initiative_bonus
+from .knowledge import contacts
+from .questions import Options
+from .space import are_allies, side_of
+from .trace import ruled
+from .traits import attach, detach
+
+plugin = Plugin("turns")
+
+_NOT_YET_ACTED = Condition("flat-footed", source="not yet acted")
+
+
+class Start(Command, frozen=True):
+    """Begin the fight. With `order`, nobody is surprised and no initiative is rolled."""
+
+    order: tuple[int, ...] | None = None
+
+
+class InitiativeRolled(Event, frozen=True):
+    creature: int
+    die: int
+    bonus: Total
+
+    @property
+    def total(self) -> int:
+        return self.die + self.bonus.value
+
+
+class RoundStarted(Event, frozen=True):
+    surprise: bool
+
+    involves: ClassVar = ()
+    audience: ClassVar = "everyone"
+
+    @property
+    def outcome(self) -> str:
+        return "surprise" if self.surprise else ""
+
+
+class TurnStarted(Event, frozen=True):
+    creature: int
+
+    @property
+    def in_log(self) -> bool:
+        return False
+
+
+class FightEnded(Event, frozen=True):
+    winner: str | None
+
+    involves: ClassVar = ()
+    audience: ClassVar = "everyone"
+
+    @property
+    def outcome(self) -> str:
+        return "" if self.winner else "nobody"
+
+
+class Initiative:
+    """The usual turn order: roll once, and act from highest to lowest in every round."""
+
+    def begin(self, play: Play, creatures: Sequence[int]) -> Sequence[int]:
+        ranks = {creature: _roll_initiative(play, creature) for creature in creatures}
+        return _ranked(play, ranks)
+
+    def following(self, play: Play, creature: int | None) -> int | None:
+        order = play.need(TABLE, Order).creatures
+        place = 0 if creature is None else order.index(creature) + 1
+        return order[place] if place < len(order) else None
+
+
+def _roll_initiative(play: Play, creature: int) -> tuple[int, int]:
+    bonus, die = initiative_bonus(play, creature), play.roll(creature, "1d20").total
+    play.set(creature, InitiativeCount(die + bonus.value))
+    play.emit(InitiativeRolled(creature, die, bonus, rule="d20.initiative"))
+    return die + bonus.value, bonus.value
+
+
+def _ranked(play: Play, ranks: Mapping[int, tuple[int, ...]]) -> list[int]:
+    """Highest first. Those still tied on total and modifier roll again among themselves."""
+    order = []
+    for _, group in groupby(sorted(ranks, key=ranks.__getitem__, reverse=True), key=ranks.__getitem__):
+        tied = list(group)
+        order += tied if len(tied) == 1 else _ranked(play, {c: (play.roll(c, "1d20").total,) for c in tied})
+    return order
+
+
+@plugin.resolves(Start)
+def start(play: Play, command: Start) -> None:
+    creatures = play.holders(Identity)
+    if play.has(TABLE, Round):
+        raise IllegalActionError("d20.initiative", "already-started")
+    if not creatures:
+        raise InvalidValueError("there is nobody to fight: spawn creatures before starting")
+    if command.order is not None and sorted(command.order) != creatures:
+        raise InvalidValueError(f"the order must name each of the creatures {creatures} once; got {list(command.order)}")
+    aware = [c for c in creatures if _is_aware(play, c)] if command.order is None else creatures
+    surprise = bool(aware) and any(c not in aware and not is_down(play, c) for c in creatures)
+    order = command.order or play.setting.turn_order.begin(play, creatures)
+    play.set(TABLE, Order(tuple(order), tuple(aware) if surprise else ()))
+    for creature in creatures:
+        attach(play, creature, _NOT_YET_ACTED, "condition.flat-footed")
+    play.then(_open_round, surprise)
+
+
+def _is_aware(play: Play, creature: int) -> bool:
+    return any(c.level != "unaware" and not are_allies(play, creature, c.creature) for c in contacts(play, creature))
+
+
+def _takes_turns(play: Play, creature: int) -> bool:
+    return conditions(play, creature).keys().isdisjoint(("dead", "petrified"))
+
+
+def _open_round(play: Play, surprise: bool = False) -> None:
+    if not any(_takes_turns(play, creature) for creature in play.need(TABLE, Order).creatures):
+        play.set(TABLE, Round(max(1, play.round)))
+        return
+    play.set(TABLE, Round(play.round + 1, surprise=surprise))
+    with play.because(play.emit(RoundStarted(surprise, rule="d20.surprise" if surprise else "d20.time"))):
+        play.phase(Phase.ROUND_START)
+    play.then(_pass_turn, None)
+
+
+def _pass_turn(play: Play, after: int | None) -> None:
+    _give_turn(play, play.setting.turn_order.following(play, after))
+
+
+def _give_turn(play: Play, creature: int | None) -> None:
+    now = play.need(TABLE, Round)
+    play.set(TABLE, replace(now, current=creature))
+    if creature is None:
+        play.phase(Phase.ROUND_END)
+        play.then(_open_round)
+        return
+    turn = turn_of(play, creature)
+    if not _takes_turns(play, creature) or (now.surprise and creature not in play.need(TABLE, Order).aware):
+        play.set(creature, Turn(now.number, standard=False, move=False))
+        expire_rounds(play, creature)  # its count still comes round, for what it left running
+        play.then(_pass_turn, creature)
+    elif turn.delayed and turn.round == now.number:
+        update_turn(play, creature, delayed=False)
+        play.emit(TurnStarted(creature, rule="d20.ready-and-delay"))
+    else:
+        play.set(creature, Turn(now.number))
+        with play.because(play.emit(TurnStarted(creature, rule="d20.initiative"))):
+            detach(play, creature, lambda held: held.trait == _NOT_YET_ACTED, "condition.flat-footed")
+            play.phase(Phase.TURN_START, creature)
+
+
+@plugin.resolves(EndTurn)
+def end_turn(play: Play, action: EndTurn) -> None:
+    update_turn(play, action.actor, standard=False, move=False)
+    with play.because(ruled(play, "d20.action-economy", action.actor)):
+        play.phase(Phase.TURN_END, action.actor)
+    play.then(_pass_turn, action.actor)
+
+
+@plugin.resolves(Delay)
+def delay(play: Play, action: Delay) -> None:
+    actor, turn = action.actor, turn_of(play, action.actor)
+    if action.after == actor or action.after not in play.need(TABLE, Order).creatures:
+        raise IllegalActionError("d20.ready-and-delay", "delay-needs-another", creature=actor)
+    if not (turn.standard and turn.move) or turn.stepped:
+        raise IllegalActionError("d20.ready-and-delay", "already-acted", creature=actor)
+    begin(play, action, "free", "d20.ready-and-delay", action.after)
+    update_turn(play, actor, delayed=True)
+    play.then(_give_turn, play.setting.turn_order.following(play, actor))
+    move_in_order(play, actor, action.after, after=True)
+
+
+def move_in_order(play: Play, creature: int, beside: int, *, after: bool) -> None:
+    order = play.need(TABLE, Order)
+    others = [other for other in order.creatures if other != creature]
+    others.insert(others.index(beside) + after, creature)
+    play.set(TABLE, replace(order, creatures=tuple(others)))
+    if count := play.get(beside, InitiativeCount):
+        play.set(creature, count)
+
+
+def join(play: Play, creature: int) -> None:
+    """Give a latecomer its place: by initiative if the others rolled, else last."""
+    order = play.need(TABLE, Order)
+    counts = [play.get(other, InitiativeCount) for other in order.creatures]
+    place = len(counts)
+    if any(counts):
+        total, _ = _roll_initiative(play, creature)
+        place = next((place for place, count in enumerate(counts) if count and count.count < total), place)
+    play.set(TABLE, replace(order, creatures=(*order.creatures[:place], creature, *order.creatures[place:])))
+    attach(play, creature, _NOT_YET_ACTED, "condition.flat-footed")
+
+
+@plugin.settles(Conditions, order=90)
+def resume_when_someone_can_act(play: Play, before: Mapping[int, Row]) -> None:
+    now = play.get(TABLE, Round)
+    if now and now.current is None and not play.steps_run:
+        creatures = play.need(TABLE, Order).creatures
+        revived = [c for c in before if c in creatures and _takes_turns(play, c)]
+        if revived:
+            play.set(TABLE, replace(now, current=revived[0]))
+            play.then(_open_round)
+
+
+def leave(play: Play, creature: int) -> None:
+    """Take a creature out of the order. If it was acting, the turn passes on."""
+    order = play.get(TABLE, Order)
+    heir = play.setting.turn_order.following(play, creature) if order else None
+    hand_over_clock(play, creature, heir)
+    if order:
+        play.set(TABLE, replace(order, creatures=tuple(other for other in order.creatures if other != creature)))
+        if play.need(TABLE, Round).current == creature:
+            play.then(_give_turn, heir)
+
+
+@plugin.settles(Conditions, Side, Order, order=80)
+def declare_victory(play: Play, before: Mapping[int, Row]) -> None:
+    if not play.has(TABLE, Order):
+        return
+    creatures = play.holders(Identity)
+    sides = {side_of(play, c) for c in creatures} | {row[Side].name for row in before.values() if Side in row}
+    standing = {side_of(play, c) for c in creatures if not is_down(play, c)}
+    if len(standing) > 1:
+        play.clear(TABLE, Victory)
+    elif len(sides) > 1 and (victory := Victory(min(standing, default=None))) != play.get(TABLE, Victory):
+        play.set(TABLE, victory)
+        play.emit(FightEnded(victory.side, rule="d20.initiative"))
+
+
+@plugin.answers(Options)
+def offer(play: Play, options: Options) -> None:
+    order = play.need(TABLE, Order).creatures
+    options.actions += [EndTurn(options.actor), *(Delay(options.actor, c) for c in order if _takes_turns(play, c))]

@@ -1,0 +1,109 @@
+"""The weapons that a creature has at hand, and what each can reach."""
+
+from ..components.body import Body
+from ..components.items import Armed, Unloaded, Weapon
+from ..engine.geometry import Cube, measure
+from ..engine.geometry.features import EFFECT
+from ..engine.play import Play
+from ..errors import IllegalActionError
+from .conditions import can_act, conditions
+from .figures import has_feat
+from .sight import can_touch
+from .space import SIZES, natural_reach, space
+
+UNARMED = "unarmed strike"
+_UNARMED_DAMAGE = dict(zip(SIZES, ("1", "1", "1", "1d2", "1d3", "1d4", "1d6", "1d8", "2d6"), strict=True))
+_MOST_INCREMENTS = {"projectile": 10, "thrown": 5}
+
+Space = tuple[Cube, int]
+
+
+def unarmed_strike(play: Play, creature: int) -> Armed:
+    damage = _UNARMED_DAMAGE[play.need(creature, Body).size]
+    return Armed(Weapon(UNARMED, damage, grip="unarmed", qualities=("nonlethal",)))
+
+
+def arms(play: Play, creature: int) -> tuple[Armed, ...]:
+    """Its attacks in listed order. Fists come last, for whoever has nothing else to strike with."""
+    listed = play.traits(creature, Armed)
+    if any(armed.weapon.ranged != "projectile" for armed in listed):
+        return listed
+    return (*listed, unarmed_strike(play, creature))
+
+
+def named_arm(play: Play, creature: int, name: str) -> Armed:
+    known = (*play.traits(creature, Armed), unarmed_strike(play, creature))
+    for armed in known:
+        if name.casefold() in (armed.weapon.name.casefold(), armed.weapon.base):
+            return armed
+    at_hand = tuple(armed.weapon.name for armed in known)
+    raise IllegalActionError("d20.attack-roll", "no-such-weapon", creature=creature, name=name, known=at_hand)
+
+
+def is_melee(weapon: Weapon) -> bool:
+    return weapon.ranged != "projectile"
+
+
+def is_armed_with(play: Play, creature: int, weapon: Weapon) -> bool:
+    return is_melee(weapon) and (weapon.grip != "unarmed" or has_feat(play, creature, "improved unarmed strike"))
+
+
+def reach_with(play: Play, creature: int, weapon: Weapon) -> int:
+    return natural_reach(play, creature) * (2 if "reach" in weapon.qualities else 1)
+
+
+def can_reach(play: Play, creature: int, weapon: Weapon, own: Space, other: Space) -> bool:
+    """Whether it could strike from one space into the other, barriers aside."""
+    if not measure.in_reach(*own, *other, reach_with(play, creature, weapon)):
+        return False
+    too_close = "reach" in weapon.qualities and play.ruleset.reach_weapon_dead_zone
+    return not (too_close and measure.in_reach(*own, *other, natural_reach(play, creature)))
+
+
+def longest_shot(play: Play, weapon: Weapon) -> int:
+    most = _MOST_INCREMENTS[weapon.ranged or "thrown"]
+    return weapon.increment * (min(most, 6) if play.ruleset.range_penalty == "six-increments" else most)
+
+
+def obstacle_to(play: Play, attacker: int, weapon: Weapon, ranged: bool, aim: Space) -> IllegalActionError | None:
+    """Why this weapon cannot be used on that space from where the attacker stands, if it cannot."""
+    own = space(play, attacker)
+    facts = {"creature": attacker, "weapon": weapon.name, "distance": measure.distance(*own, *aim)}
+    if not ranged and not can_reach(play, attacker, weapon, own, aim):
+        return IllegalActionError("reach.melee", "out-of-reach", limit=reach_with(play, attacker, weapon), **facts)
+    if ranged and measure.distance(*own, *aim) > longest_shot(play, weapon):
+        rule = "d20.thrown-range" if weapon.ranged == "thrown" else "range.maximum"
+        return IllegalActionError(rule, "beyond-shot", limit=longest_shot(play, weapon), **facts)
+    if ranged and "prone" in conditions(play, attacker) and "crossbow" not in weapon.qualities:
+        return IllegalActionError("condition.prone-attacks", "prone-shot", **facts)
+    if weapon.name in (play.get(attacker, Unloaded) or Unloaded()).weapons:
+        return IllegalActionError("d20.action-economy", "unloaded", **facts)
+    if not play.grid.has_line(EFFECT, *own, *aim):
+        return IllegalActionError("d20.total-cover", "total-cover", **facts)
+    return None
+
+
+def threat_on(play: Play, creature: int, other: Space) -> Armed | None:
+    """The first weapon with which it threatens a space, if it does."""
+    own = space(play, creature)
+    if max(measure.gaps(*own, *other)) > 2 * natural_reach(play, creature) or not can_act(play, creature):
+        return None
+    for armed in arms(play, creature):
+        weapon = armed.weapon
+        if is_armed_with(play, creature, weapon) and can_reach(play, creature, weapon, own, other):
+            return armed if natural_reach(play, creature) and play.grid.has_line(EFFECT, *own, *other) else None
+    return None
+
+
+def threatens(play: Play, creature: int, target: int) -> bool:
+    return threat_on(play, creature, space(play, target)) is not None and can_touch(play, creature, target)
+
+
+def strength_halves(play: Play, creature: int, weapon: Weapon, off_hand: bool = False) -> int:
+    """How many halves of its Strength bonus go into the damage."""
+    if weapon.ranged == "projectile":
+        return 2 if "composite" in weapon.qualities else 0
+    if off_hand or weapon.secondary:
+        return 1
+    naturals = sum(armed.weapon.count for armed in play.traits(creature, Armed) if armed.weapon.grip == "natural")
+    return 3 if weapon.grip == "two-handed" or (weapon.grip == "natural" and naturals == 1) else 2
