@@ -1,0 +1,134 @@
+"""Reads and writes files within our limits. Every failure is a `FileError` that names the file and the cause."""
+
+import codecs
+import os
+import re
+import shutil
+import tomllib
+from contextlib import suppress
+from itertools import accumulate
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from ..errors import FileError
+
+FilePath: TypeAlias = str | os.PathLike[str]
+
+MEGABYTE = 1024 * 1024
+TEXT_LIMIT = 32 * MEGABYTE
+MAP_LIMIT = 256 * MEGABYTE
+NESTING_LIMIT = 64
+
+_UTF16_MARKS = codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE
+# Closing quotes are optional and nothing backtracks, so that a file cut short is still scanned only once.
+_JSON_STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
+_TOML_STRING_OR_COMMENT = re.compile(
+    rb'"""(?:[^"\\]++|\\.|"(?!""))*+"{0,5}'
+    rb"|'''(?:[^']++|'(?!''))*+'{0,5}"
+    rb'|"(?:[^"\\\n]++|\\.)*+"?'
+    rb"|'[^'\n]*+'?"
+    rb"|#[^\n]*+",
+    re.DOTALL,
+)
+_DEEP_DOTTED_KEY = re.compile(rb"(?:\.[ \t]*+[\w-]++[ \t]*+){%d}" % NESTING_LIMIT)
+_DEPTH_STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
+_NOT_BRACKETS = bytes(byte for byte in range(256) if byte not in b"[{]}")
+
+
+def read_bytes(path: FilePath, limit: int) -> bytes:
+    """The content of a file of at most `limit` bytes."""
+    try:
+        with Path(path).open("rb") as file:
+            check_size(os.fstat(file.fileno()).st_size, limit, str(path))
+            data = file.read(limit + 1)  # a pipe reports no size
+    except (OSError, ValueError) as error:
+        raise FileError(f"{path}: cannot be read: {_cause(error, path)}") from None
+    check_size(len(data), limit, str(path))
+    return data
+
+
+def read_text(path: FilePath) -> str:
+    """The text of a file of at most `TEXT_LIMIT` bytes, decoded as by `decode_text`."""
+    return decode_text(read_bytes(path, TEXT_LIMIT), str(path))
+
+
+def check_size(size: int, limit: int, name: str) -> None:
+    """Refuse the file `name` if its `size` in bytes is over `limit`."""
+    if size > limit:
+        amount = f"{limit:,} bytes" if limit % MEGABYTE else f"{limit // MEGABYTE} MB"
+        raise FileError(f"{name}: the file is larger than the limit of {amount}")
+
+
+def decode_text(data: bytes, name: str) -> str:
+    """Decode UTF-8, or UTF-16 that has a byte order mark. The mark is dropped, and every line ends in "\\n"."""
+    encoding = "UTF-16" if data.startswith(_UTF16_MARKS) else "UTF-8"
+    data = data.removeprefix(codecs.BOM_UTF8)
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = data[: error.start].decode(encoding, "replace").count("\n") + 1
+        raise FileError(f"{name}: line {line} is not {encoding} text; if this is text, save it as UTF-8") from None
+    if "\0" in text:
+        raise FileError(f"{name}: holds null bytes, so it is not UTF-8 text; if this is text, save it as UTF-8")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def check_nesting(json: bytes | str, name: str) -> None:
+    """Refuse JSON text (UTF-8, if bytes) that nests deeper than `NESTING_LIMIT`. Call it before decoding."""
+    data = json.encode(errors="replace") if isinstance(json, str) else json
+    if _brackets_too_deep(_JSON_STRING.sub(b"", data)):
+        raise _too_deep(name)
+
+
+def parse_toml(text: str, name: str) -> dict[str, Any]:
+    """Decode TOML text whose brackets and dotted keys nest no deeper than `NESTING_LIMIT`."""
+    outline = _TOML_STRING_OR_COMMENT.sub(b"_", text.encode(errors="replace"))
+    if _brackets_too_deep(outline) or _DEEP_DOTTED_KEY.search(outline):
+        raise _too_deep(name)
+    try:
+        return tomllib.loads(text)
+    except ValueError as error:
+        raise FileError(f"{name}: not valid TOML: {error}") from None
+
+
+def write_atomically(path: FilePath, data: bytes) -> None:
+    """Write a file whole or not at all: an earlier file of that name survives a failure."""
+    try:
+        target = Path(path)
+        if target.exists() and not target.is_file():
+            target.write_bytes(data)  # a pipe or a device must be written to, not replaced
+        else:
+            _replace(Path(os.path.realpath(target)), data)
+    except (OSError, ValueError) as error:
+        cause = "its folder does not exist" if isinstance(error, FileNotFoundError) else _cause(error, path)
+        raise FileError(f"{path}: cannot be written: {cause}") from None
+
+
+def _replace(target: Path, data: bytes) -> None:
+    temporary = target.with_name(f".stonegaze-{os.urandom(8).hex()}.tmp")
+    try:
+        with temporary.open("xb") as file:
+            with suppress(OSError):  # there may be no earlier file, or no modes on this file system
+                shutil.copymode(target, temporary)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        temporary.replace(target)
+    finally:
+        with suppress(OSError):
+            temporary.unlink()
+
+
+def _brackets_too_deep(outline: bytes) -> bool:
+    steps = memoryview(outline.translate(_DEPTH_STEPS, _NOT_BRACKETS)).cast("b")
+    return NESTING_LIMIT + 1 in accumulate(steps)
+
+
+def _too_deep(name: str) -> FileError:
+    return FileError(f"{name}: the data nests deeper than the limit of {NESTING_LIMIT} levels")
+
+
+def _cause(error: OSError | ValueError, path: FilePath) -> str:
+    if isinstance(error, IsADirectoryError | PermissionError) and os.path.isdir(path):  # noqa: PTH112 (never raises)
+        return "it is a folder"
+    return (getattr(error, "strerror", None) or str(error)).lower()
