@@ -1,0 +1,25 @@
+"""The map, its tokens and its overlays. Draw the board, then areas and paths, then tokens, then labels."""
+
+from .areas import draw_cells, draw_gaze, draw_move_range, draw_spell_area
+from .board import Board
+from .camera import Camera
+from .pointers import draw_brackets, draw_label, draw_path, draw_rising_text, draw_target_line
+from .tokens import Badge, Token, draw_portrait, draw_token
+
+__all__ = [
+    "Badge",
+    "Board",
+    "Camera",
+    "Token",
+    "draw_brackets",
+    "draw_cells",
+    "draw_gaze",
+    "draw_label",
+    "draw_move_range",
+    "draw_path",
+    "draw_portrait",
+    "draw_rising_text",
+    "draw_spell_area",
+    "draw_target_line",
+    "draw_token",
+]

@@ -1,0 +1,137 @@
+"""Lamplight, shadows and flames. It is decoration: no square is ever too dark to read."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from math import ceil, floor, isfinite, sin
+from typing import NamedTuple, TypeAlias
+
+import pygame
+from pygame import Rect, Surface, Vector2
+
+from ...engine.geometry import Cell, Light
+from ..widgets.art import load_art
+from ..widgets.palette import WHITE, Color, mix
+from .camera import Camera
+from .plan import SIDES, Plan, cells_in, scatter
+
+_AMBIENT: Color = (84, 95, 134)
+_EVEN: Color = (158, 150, 156)
+_PICTURE_AMBIENT: Color = (205, 208, 225)  # a picture brings its own shading
+_BRIGHTEST: Color = (255, 208, 196)  # where lamps overlap, red alone would saturate and the floor turn green
+_BLACK: Color = (0, 0, 0)
+_FARTHEST = 20  # squares
+_SPILL = 1.3  # light fades out a little beyond a lamp's radius
+
+_Segment: TypeAlias = tuple[tuple[float, float], tuple[float, float]]
+
+
+class Lamp(NamedTuple):
+    """A light made safe to draw. One set in a wall burns there, but shines from the floor beside it."""
+
+    flame: tuple[float, float]
+    source: tuple[float, float]
+    reach: float
+    color: Color
+    on_wall: bool
+
+    @property
+    def cell(self) -> Cell:
+        return floor(self.source[0]), floor(self.source[1])
+
+
+class Lighting:
+    """The lamps of one map."""
+
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
+        usable = (light for light in plan.grid.lights if all(map(isfinite, light.at)) and light.radius > 0)
+        self.lamps = [_lamp(plan, light) for light in usable if max(map(abs, light.at)) < 1e6]
+        self._lit_areas = [
+            Rect(lamp.cell, (1, 1)).inflate(2 * ceil(lamp.reach), 2 * ceil(lamp.reach)) for lamp in self.lamps
+        ]
+        self._shine = lru_cache(maxsize=64)(self._cast)
+
+    def over(self, area: Rect, detail: int, on_picture: bool) -> Surface:
+        """The light on an area, at `detail` pixels a square, to be multiplied into the floor."""
+        light = Surface((area.width * detail, area.height * detail), depth=32)
+        between_lamps, without_lamps = (_PICTURE_AMBIENT, WHITE) if on_picture else (_AMBIENT, _EVEN)
+        light.fill(between_lamps if self.lamps else without_lamps)
+        for number in area.collidelistall(self._lit_areas):
+            lit = self._lit_areas[number]
+            place = (lit.x - area.x) * detail, (lit.y - area.y) * detail
+            light.blit(self._shine(number, detail), place, special_flags=pygame.BLEND_RGB_ADD)
+        if not on_picture:
+            light.fill(_BRIGHTEST, special_flags=pygame.BLEND_RGB_MIN)
+        return light
+
+    def _cast(self, number: int, detail: int) -> Surface:
+        lamp, area = self.lamps[number], self._lit_areas[number]
+        light = Surface((area.width * detail, area.height * detail), depth=32)
+        center = (Vector2(lamp.source) - area.topleft) * detail
+        # The ambient light is already blue, so a lamp gives less of its own.
+        color = round(lamp.color[0] * 0.8), round(lamp.color[1] * 0.58), round(lamp.color[2] * 0.2)
+        if lamp.color[2] > lamp.color[0]:
+            color = mix(_BLACK, lamp.color, 0.6)
+        halo = _halo(max(round(lamp.reach * detail), 1), color, 1.45)
+        light.blit(halo, halo.get_rect(center=center))
+        for segment in self._occluders(lamp, area):
+            start, end = ((Vector2(point) - area.topleft) * detail - center for point in segment)
+            if abs(start.cross(end)) > 1e-6:
+                middle = start.normalize() + end.normalize()
+                far = [ray.normalize() * light.get_width() * 2 for ray in (end, middle, start)]
+                pygame.draw.polygon(light, _BLACK, [center + point for point in (start, end, *far)])
+        return light
+
+    def _occluders(self, lamp: Lamp, area: Rect) -> Iterator[_Segment]:
+        """The far sides of obstacles, so that their near sides are lit. Doors count as shut: they move unbaked."""
+        plan, (lamp_x, lamp_y) = self._plan, lamp.source
+        for x, y in cells_in(area.clip(plan.bounds)):
+            if plan.symbol(x, y) not in "#+" or (x, y) == lamp.cell:
+                continue
+            half = 0.3 if plan.is_pillar(x, y) else 0.5
+            for dx, dy in SIDES:
+                mid_x, mid_y = x + 0.5 + dx * half, y + 0.5 + dy * half
+                faces_away = (mid_x - lamp_x) * dx + (mid_y - lamp_y) * dy > 0
+                if faces_away and plan.symbol(x + dx, y + dy) not in "#+":
+                    if dy == 1 and plan.has_face(x, y):
+                        yield (x, y), (x + 1, y)  # the bricks face away too
+                    yield (mid_x - dy * half, mid_y - dx * half), (mid_x + dy * half, mid_y + dx * half)
+        for (x, y), upright, kind in plan.edges_in(area):
+            if kind in ("wall", "door"):
+                yield (x, y), ((x, y + 1) if upright else (x + 1, y))
+
+
+def draw_holder(surface: Surface, camera: Camera, lamp: Lamp) -> None:
+    """Draw the brazier or the sconce that a flame sits in."""
+    image = load_art("props", "sconce" if lamp.on_wall else "brazier", camera.cell_size)
+    surface.blit(image, image.get_rect(center=camera.to_screen(lamp.flame)))
+
+
+def draw_flame(surface: Surface, camera: Camera, lamp: Lamp, seconds: float) -> None:
+    """Draw a flame and its glow as they flicker at one moment."""
+    phase = seconds * 7 + scatter(lamp.cell, "flicker", 100)
+    flicker = round(sin(phase) + sin(phase * 1.7)) / 2  # five heights, to keep the caches small
+    size, (x, y) = camera.cell_size, camera.to_screen(lamp.flame)
+    glow = _halo(round(size * 0.95), mix(_BLACK, lamp.color, 0.36 + 0.03 * flicker), 2.2)
+    surface.blit(glow, glow.get_rect(center=(x, y)), special_flags=pygame.BLEND_RGB_ADD)
+    flame = load_art("props", "flame", round(size * ((0.36 if lamp.on_wall else 0.5) + 0.03 * flicker)))
+    surface.blit(flame, flame.get_rect(midbottom=(x, y + size // 11)))
+
+
+def _lamp(plan: Plan, light: Light) -> Lamp:
+    x, y = floor(light.at[0]), floor(light.at[1])
+    source, on_wall = light.at, plan.symbol(x, y) == "#"
+    if on_wall:
+        beside = [(dx, dy) for dx, dy in ((0, 1), *SIDES) if plan.symbol(x + dx, y + dy) != "#"]
+        if beside:
+            source = x + 0.5 + beside[0][0] * 0.7, y + 0.5 + beside[0][1] * 0.7
+    red, green, blue = (min(max(part, 0), 255) for part in light.color)
+    return Lamp(light.at, source, min(light.radius * _SPILL, _FARTHEST), (red, green, blue), on_wall)
+
+
+@lru_cache(maxsize=64)
+def _halo(radius: int, color: Color, falloff: float) -> Surface:
+    image = Surface((2 * radius, 2 * radius), depth=32)
+    for ring in range(radius, 0, -1):
+        pygame.draw.circle(image, mix(_BLACK, color, (1 - ring / (radius + 1)) ** falloff), (radius, radius), ring)
+    return image

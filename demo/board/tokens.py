@@ -1,0 +1,158 @@
+"""Creatures on the board and in portraits."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from math import cos, pi, sin
+from typing import Literal, NamedTuple
+
+import pygame
+from pygame import Rect, Surface
+
+from ..widgets import Pixel, Style, clipped, draw_hp_bar, draw_icon, draw_text, emblem
+from ..widgets.art import gradient, render_svg
+from ..widgets.palette import ALLY, FOE, GOLD, GROUND, SECONDARY, TEXT, WHITE, Color, css, mix
+from .camera import Camera
+
+_BACKDROPS: dict[str, Color] = {
+    "fighter": (44, 100, 146),
+    "rogue": (36, 112, 116),
+    "cleric": (122, 88, 40),
+    "wizard": (70, 62, 150),
+    "medusa": (92, 36, 88),
+    "basilisk": (30, 72, 62),
+    "phase-spider": (58, 36, 104),
+    "invisible-stalker": (32, 58, 88),
+}
+_LARGEST = 2048  # pixels; a creature that fills more is drawn no larger
+_BADGE_ANGLES = (-45, -135, 0, 180)  # degrees; clear of the hit point bar
+_SMALLEST_WITH_BADGES = 20
+
+
+class Badge(NamedTuple):
+    """A small icon on a token's rim."""
+
+    icon: str
+    color: Color = TEXT
+
+
+@dataclass(frozen=True)
+class Token:
+    """How a creature looks. `cell` is the top left of its space, and may be fractional while it walks."""
+
+    art: str
+    cell: tuple[float, float] = (0, 0)
+    space: int = 1
+    foe: bool = False
+    hp: tuple[int, int] | None = None  # left, and maximum
+    state: Literal["up", "down", "dead", "petrified", "unseen"] = "up"
+    translucent: bool = False
+    current: bool = False
+    badges: tuple[Badge, ...] = ()
+
+
+def draw_token(surface: Surface, camera: Camera, token: Token) -> None:
+    """Draw a creature in its space. An unseen one is a "?" that tells nothing else but its badges."""
+    space = camera.rect_of(token.cell, max(token.space, 1))
+    if not space.inflate(space.size).colliderect(camera.viewport):
+        return
+    size = min(round(space.width * (0.84 if token.state == "dead" else 1.08)), _LARGEST)
+    with clipped(surface, camera.viewport):
+        if not token.translucent and token.state != "unseen":
+            _draw_centered(surface, _shadow(size), (space.centerx, space.centery + size // 16))
+        if token.current:
+            _draw_centered(surface, _turn_ring(size), space.center)
+        draw_portrait(surface, token, space.center, size)
+        if token.hp and token.state not in ("unseen", "dead"):
+            bar = Rect(0, 0, round(space.width * 0.8), min(max(camera.cell_size // 6, 4), 10))
+            bar.midbottom = space.centerx, space.bottom + 2
+            draw_hp_bar(
+                surface, bar, *token.hp, SECONDARY if token.state == "petrified" else FOE if token.foe else ALLY
+            )
+        if camera.cell_size >= _SMALLEST_WITH_BADGES:
+            for badge, angle in zip(token.badges, _BADGE_ANGLES, strict=False):
+                center = pygame.Vector2(size * 0.5, 0).rotate(angle) + space.center
+                _draw_centered(
+                    surface, _badge(badge, min(max(camera.cell_size * 2 // 5, 14), 26)), (center.x, center.y)
+                )
+
+
+def draw_portrait(surface: Surface, token: Token, center: Pixel, size: int = 40) -> None:
+    """Draw a token's disc alone, as in an initiative strip."""
+    if token.state == "unseen":
+        _draw_centered(surface, _question_mark(size), center)
+    else:
+        _draw_centered(surface, _disc(replace(token, cell=(0, 0), hp=None, current=False, badges=()), size), center)
+
+
+def _draw_centered(surface: Surface, image: Surface, center: Pixel) -> None:
+    surface.blit(image, image.get_rect(center=center))
+
+
+@lru_cache(maxsize=96)
+def _disc(token: Token, size: int) -> Surface:
+    side = FOE if token.foe else ALLY
+    backdrop = _BACKDROPS.get(token.art, (92, 40, 36) if token.foe else (44, 84, 120))
+    paints = gradient("rim", mix(side, WHITE, 0.35), mix(side, GROUND, 0.2))
+    paints += gradient("field", backdrop, mix(backdrop, GROUND, 0.6))
+    rim = f'<polygon points="{_spikes()}"' if token.foe else '<circle r="29.5"'
+    rim += ' fill="url(#rim)" stroke="#12131a" stroke-width="1.4"/>'
+    field = f'<circle r="{24.3 if token.foe else 25.6}" fill="url(#field)" stroke="#12131a" stroke-width="1.2"/>'
+    image = _round_art(paints + rim + field, size)
+    figure = emblem(token.art, round(size * 0.41) * 2 + size % 2)
+    if token.state in ("down", "dead"):
+        figure = pygame.transform.rotate(figure, 90)
+    _draw_centered(image, figure, image.get_rect().center)
+    if token.state in ("petrified", "dead"):
+        image = pygame.transform.grayscale(image)
+    if token.state == "petrified":
+        image.fill((44, 43, 40), special_flags=pygame.BLEND_RGB_ADD)
+        cracks = '<path d="M6 -25L2 -15L8 -8L4 0M-24 8L-14 10L-9 18" fill="none" stroke="#24242a" stroke-width="1.3"/>'
+        image.blit(_round_art(cracks, size), (0, 0))
+    elif token.state != "up":
+        image.fill((205, 180, 180), special_flags=pygame.BLEND_RGB_MULT)
+    if token.state == "dead":
+        draw_icon(image, "cross", image.get_rect().center, round(size * 0.7), mix(side, TEXT, 0.3))
+    if token.translucent:
+        image.fill((255, 255, 255, 135), special_flags=pygame.BLEND_RGBA_MULT)
+        ink = css(mix(side, WHITE, 0.5))
+        dashes = f'<circle r="30" fill="none" stroke="{ink}" stroke-width="2" stroke-dasharray="5 4.4"/>'
+        image.blit(_round_art(dashes, size), (0, 0))
+    return image
+
+
+def _spikes() -> str:
+    points = [(32 if step % 2 == 0 else 26.5, step * pi / 12) for step in range(24)]
+    return " ".join(f"{radius * sin(angle):.2f},{radius * cos(angle):.2f}" for radius, angle in points)
+
+
+def _round_art(markup: str, size: int) -> Surface:
+    """Rasterise a drawing of radius 32 around the origin."""
+    return render_svg(f'<g transform="translate(32 32)">{markup}</g>', (size, size), (0, 0, 64, 64))
+
+
+@lru_cache(maxsize=16)
+def _shadow(size: int) -> Surface:
+    return _round_art("".join(f'<circle r="{radius}" opacity=".14"/>' for radius in range(27, 33)), size + size // 12)
+
+
+@lru_cache(maxsize=8)
+def _turn_ring(size: int) -> Surface:
+    glow = "".join(f'<circle r="{radius}" fill="{css(GOLD)}" opacity=".13"/>' for radius in range(26, 33))
+    ring = '<circle r="25.4" fill="#12131a" fill-opacity=".6" stroke="#fff0c0" stroke-width="2"/>'
+    return _round_art(glow + ring, size + 2 * round(size * 0.19))
+
+
+@lru_cache(maxsize=8)
+def _question_mark(size: int) -> Surface:
+    ripple = f'<circle r="30" fill="none" stroke="{css(TEXT)}" opacity=".4"/>'
+    dashes = f'stroke="{css(TEXT)}" stroke-width="2.2" stroke-dasharray="5 3.5"'
+    image = _round_art(f'{ripple}<path d="M0 -27L27 0L0 27L-27 0Z" fill="#1a1622" {dashes}/>', size)
+    draw_text(image, "?", image.get_rect().center, Style(max(size // 2, 6), TEXT, "bold"), anchor="center")
+    return image
+
+
+@lru_cache(maxsize=64)
+def _badge(badge: Badge, size: int) -> Surface:
+    image = _round_art(f'<circle r="29" fill="{css(GROUND)}" stroke="{css(badge.color)}" stroke-width="4.5"/>', size)
+    draw_icon(image, badge.icon, image.get_rect().center, size - 2 * round(size * 0.16), badge.color)
+    return image
