@@ -29,6 +29,8 @@ def distant_cover(barriers: Layer, attacker: Sequence[Cell], target: Sequence[Ce
         corners = [rays for rays in _CORNERS if clear & rays == rays]
         if not corners:
             continue
+        if not crowd:
+            return "none"
         on_the_way = blockers(b[0] - a[0], b[1] - a[1])
         screened = 0
         for x, y in crowd:
@@ -60,7 +62,7 @@ def _rays_from(corner: Cell, start: Cell) -> int:
 
 
 def corner_has_line(effect: Layer, corner: Cell, side: Sequence[Cell], target: Cell) -> bool:
-    return effect.empty or any(effect.clear_rays(start, target) & _rays_from(corner, start) for start in side)
+    return any(effect.has_line(start, target, _rays_from(corner, start)) for start in side)
 
 
 def corner_is_clear(barriers: Layer, corner: Cell, side: Sequence[Cell], target: Cell) -> bool:

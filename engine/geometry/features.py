@@ -42,7 +42,7 @@ CELL_FLAGS: dict[str, int] = {
 }
 
 
-class Wall(Struct, frozen=True, array_like=True):
+class Wall(Struct, frozen=True, array_like=True, forbid_unknown_fields=True):
     """A straight run of thin wall from one grid corner to another."""
 
     start: Cell

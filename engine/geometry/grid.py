@@ -1,18 +1,18 @@
 """The map, and every geometric question about it."""
 
+from bisect import insort
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
-from operator import index
 from typing import Any, Literal
 
 from msgspec.structs import replace
 
 from ...errors import InvalidValueError
-from . import measure, shapes
+from . import checks, measure, shapes
 from .cover import Cover, adjacent_cover, corner_has_line, corner_is_clear, distant_cover, sides_of
-from .features import COVER, DIFFICULT, EFFECT, MOVEMENT, NEAR_SIGHT, SIGHT, Door, Light, Wall
+from .features import CELL_FLAGS, COVER, DIFFICULT, EFFECT, MOVEMENT, NEAR_SIGHT, SIGHT, Door, Light, Wall
 from .layer import Layer
-from .layout import MAX_SIDE, Layout, checked_rows, walls_and_doors
+from .layout import Layout, checked_rows, walls_and_doors
 from .measure import Cell, Cube, Point, cells_of
 from .shadows import visible_cells
 from .walking import Floor, Wave
@@ -38,7 +38,7 @@ class Grid:
     ) -> None:
         self.rows = checked_rows(rows)
         self.walls, self.doors = walls_and_doors(self.rows, walls, doors)
-        self.lights = tuple(lights)
+        self.lights = checks.listed(lights, "lights")
         self.picture = picture
         self.width, self.height = len(self.rows[0]), len(self.rows)
         self._layout = Layout(self.rows, self.walls, self.doors)
@@ -47,19 +47,22 @@ class Grid:
 
     @classmethod
     def from_rows(cls, rows: Iterable[str], walls: Iterable[Wall | Sequence[Any]] = ()) -> "Grid":
-        """Build a map from rows of symbols, top first, and walls given as (corner, corner) or (corner, corner, kind)."""
+        """Build a map from rows of symbols, top first, and walls: (corner, corner) or (corner, corner, kind)."""
         return cls(rows, walls)
 
     def edited(self, *, cells: Mapping[Cell, str] | None = None, doors: Mapping[int, bool] | None = None) -> "Grid":
         """A copy with new symbols in some cells, and some doors (by their index) open or shut."""
-        rows, new_doors = list(self.rows), list(self.doors)
-        for cell, symbol in (cells or {}).items():
+        rows, written = list(self.rows), set()
+        for cell, symbol in checks.changes(cells, "cells"):
             x, y, _ = self._space(cell)
+            if not isinstance(symbol, str) or symbol not in CELL_FLAGS:
+                raise InvalidValueError(f"unknown map symbol {symbol!r} at ({x}, {y}); use {' '.join(CELL_FLAGS)}")
             rows[y] = rows[y][:x] + symbol + rows[y][x + 1 :]
-            new_doors = [replace(door, cells=tuple(c for c in door.cells if c != (x, y))) for door in new_doors]
-        for number, is_open in (doors or {}).items():
-            if not 0 <= number < len(new_doors):
-                raise InvalidValueError(f"there is no door {number}; the map has {len(new_doors)}")
+            written.add((x, y))
+        new_doors = [replace(door, cells=tuple(c for c in door.cells if c not in written)) for door in self.doors]
+        for number, is_open in checks.changes(doors, "doors"):
+            if not isinstance(number, int) or not 0 <= number < len(new_doors):
+                raise InvalidValueError(f"there is no door {number!r}; the map has {len(new_doors)}")
             new_doors[number] = replace(new_doors[number], open=is_open)
         return Grid(rows, self.walls, doors=new_doors, lights=self.lights, picture=self.picture)
 
@@ -77,22 +80,25 @@ class Grid:
 
     def contains(self, cell: Point, size: int = 1) -> bool:
         """Whether a whole space lies on the map."""
-        return 0 <= cell[0] <= self.width - size and 0 <= cell[1] <= self.height - size
+        (x, y, _), size = checks.position(cell), checks.size(size)
+        return 0 <= x <= self.width - size and 0 <= y <= self.height - size
 
     @staticmethod
     def distance(a: Point, b: Point, size_a: int = 1, size_b: int = 1) -> int:
         """The distance between the nearest cells of two spaces, whatever stands between."""
-        return measure.distance(_cube(a), _count(size_a, "size", 1), _cube(b), _count(size_b, "size", 1))
+        return measure.distance(checks.position(a), checks.size(size_a), checks.position(b), checks.size(size_b))
 
     @staticmethod
     def in_reach(a: Point, b: Point, reach: int, size_a: int = 1, size_b: int = 1) -> bool:
-        size_a, size_b = _count(size_a, "size", 1), _count(size_b, "size", 1)
-        return measure.in_reach(_cube(a), size_a, _cube(b), size_b, _count(reach, "reach"))
+        size_a, size_b = checks.size(size_a), checks.size(size_b)
+        return measure.in_reach(checks.position(a), size_a, checks.position(b), size_b, checks.squares(reach, "reach"))
 
     def line_of_effect(self, a: Point, b: Point, size_a: int = 1, size_b: int = 1) -> bool:
+        size_a, size_b = checks.size(size_a), checks.size(size_b)
         return self.has_line(EFFECT, self._space(a, size_a), size_a, self._space(b, size_b), size_b)
 
     def line_of_sight(self, a: Point, b: Point, size_a: int = 1, size_b: int = 1) -> bool:
+        size_a, size_b = checks.size(size_a), checks.size(size_b)
         return self.has_line(SIGHT, self._space(a, size_a), size_a, self._space(b, size_b), size_b)
 
     def cover(
@@ -105,19 +111,21 @@ class Grid:
         creatures: Iterable[Point] = (),
     ) -> Cover:
         """The target's cover. `creatures` lists the positions that third creatures fill."""
+        attacker_size, target_size = checks.size(attacker_size), checks.size(target_size)
         a, b = self._space(attacker, attacker_size), self._space(target, target_size)
+        filled = [checks.position(at) for at in checks.listed(creatures, "creatures")]
         if not self.has_line(EFFECT, a, attacker_size, b, target_size):
             return "total"
         own, theirs = cells_of(a, attacker_size), cells_of(b, target_size)
         if melee and measure.distance(a, attacker_size, b, target_size) <= 1:
             return adjacent_cover(self.layer(COVER), own, theirs)
         shared_levels = range(max(a[2], b[2]), min(a[2] + attacker_size, b[2] + target_size))
-        crowd = {(x, y) for x, y, z in map(_cube, creatures) if z in shared_levels}
+        crowd = {(x, y) for x, y, z in filled if z in shared_levels}
         return distant_cover(self.layer(COVER), own, theirs, crowd.difference(own, theirs))
 
     def corner_cover(self, corner: Point, target: Point, side: Point | None = None) -> Cover:
         """A cell's cover from a grid corner. `side` names a cell of the side meant, where the corner has several."""
-        origin, cell = _cube(corner)[:2], self._space(target)[:2]
+        origin, cell = checks.position(corner)[:2], self._space(target)[:2]
         starts = self._side(origin, side)
         if not corner_has_line(self.layer(EFFECT), origin, starts, cell):
             return "total"
@@ -125,41 +133,51 @@ class Grid:
 
     def path_cost(self, a: Point, b: Point, size: int = 1) -> int | None:
         """The cost of the cheapest walk, or None if there is none."""
-        floor = self.floor(MOVEMENT, size)
-        start, goal = (floor.bit(self._space(end, size)[:2]) & floor.stand for end in (a, b))
-        wave = Wave(floor, start, hindrances=[self.rough(floor)], goal=goal, keep_rings=False)
-        return None if wave.goal_cost is None else wave.goal_cost // 2
+        size = checks.size(size)
+        start, goal = self._space(a, size)[:2], self._space(b, size)[:2]
+        if self.width * self.height > _SMALL_MAP:
+            # Most walks are nearly straight, and a window is far cheaper than the whole of a large map.
+            reach = measure.distance((*start, 0), 1, (*goal, 0), 1) * 3 // 2 + 4
+            if 4 * reach < max(self.width, self.height):
+                window = self.floor(MOVEMENT, size, near=(start, reach))
+                if (cost := self._walk(window, start, goal, 2 * reach + 1)) is not None:
+                    return cost
+        return self._walk(self.floor(MOVEMENT, size), start, goal)
 
     def field_of_view(self, cell: Point, radius: int) -> list[Cell]:
         """The cells in line of sight within `radius`, obstacle cells included."""
-        origin = self._space(cell)[:2]
-        seen = set(visible_cells(self.layer(SIGHT), origin, _count(radius, "radius")))
-        if radius:
-            near = [cell for cell in cells_of((origin[0] - 1, origin[1] - 1), 3) if cell not in seen]
-            seen.update(cell for cell in near if self.contains(cell) and self.layer(NEAR_SIGHT).has_line(origin, cell))
-        return sorted(seen)
+        origin, radius = self._space(cell)[:2], checks.squares(radius, "radius")
+        sight, near_sight = self.layer(SIGHT), self.layer(NEAR_SIGHT)
+        seen = visible_cells(sight, origin, radius)
+        if radius and near_sight is not sight:
+            # Fog cells hide no neighbour, and only a diagonal one has cells in between.
+            for near in product((origin[0] - 1, origin[0] + 1), (origin[1] - 1, origin[1] + 1)):
+                if self.contains(near) and near_sight.has_line(origin, near) and not sight.has_line(origin, near):
+                    insort(seen, near)
+        return seen
 
     def emanation(
         self, corner: Point, radius: int, side: Point | None = None, spread: bool = False, level: int = 0
     ) -> list[Cell]:
         """The cells within `radius` of a grid corner. With `spread`, the area also goes round barriers."""
-        origin = _cube(corner)
+        origin, radius = checks.position(corner), checks.squares(radius, "radius")
         starts, effect = self._side(origin[:2], side), self.layer(EFFECT)
-        shape = shapes.emanation(origin, _count(radius, "radius"), level, (self.width, self.height))
+        shape = shapes.emanation(origin, radius, checks.level(level), (self.width, self.height))
         direct = [cell for cell in shape if corner_has_line(effect, origin[:2], starts, cell)]
         return self._area(shape, direct, starts if spread else [], 2 * radius - 2)
 
     def aura(self, cell: Point, size: int, radius: int, spread: bool = True, level: int = 0) -> list[Cell]:
         """The cells within `radius` of a space, its own included."""
+        size, radius = checks.size(size), checks.squares(radius, "radius")
         origin = self._origin(cell, size)
-        shape = shapes.aura(origin, size, _count(radius, "radius"), level, (self.width, self.height))
+        shape = shapes.aura(origin, size, radius, checks.level(level), (self.width, self.height))
         direct = [cell for cell in shape if self.has_line(EFFECT, origin, size, cell, 1)]
         return self._area(shape, direct, cells_of(origin, size) if spread else [], 2 * radius + 1)
 
     def cone(self, cell: Point, direction: Point, length: int, spread: bool = False, level: int = 0) -> list[Cell]:
         """A quarter circle from `cell`. `direction` is made of -1, 0 and 1."""
-        origin = self._origin(cell)
-        shape = shapes.cone(origin, _cube(direction), _count(length, "length"), level, (self.width, self.height))
+        origin, length = self._origin(cell), checks.squares(length, "length")
+        shape = shapes.cone(origin, checks.position(direction), length, checks.level(level), (self.width, self.height))
         direct = [cell for cell in shape if self.has_line(EFFECT, origin, 1, cell, 1)]
         return self._area(shape, direct, [origin[:2]] if spread else [], 2 * length + 1)
 
@@ -175,8 +193,10 @@ class Grid:
     ) -> list[Cell]:
         """A line from `cell` through `toward`, up to the first barrier. A second lane lies on the given hand."""
         origin, effect = self._origin(cell), self.layer(EFFECT)
+        length, width = checks.squares(length, "length"), checks.squares(width, "width", 1)
+        level = checks.level(level)
         shape, direct = [], []
-        for lane in shapes.lanes(origin, _cube(toward), _count(length, "length"), width, hand):
+        for lane in shapes.lanes(origin, checks.position(toward), length, width, hand):
             shape += [(x, y) for x, y, z in lane if z == level]
             previous = origin[:2]
             for x, y, z in lane:
@@ -196,16 +216,19 @@ class Grid:
         """The obstacles that have any of these flags."""
         layer = self._layers.get(flags)
         if layer is None:
-            layer = self._layers[flags] = self._layout.layer(flags)
+            new = self._layout.layer(flags)
+            # On most maps the same obstacles block everything, and one layer then serves for all.
+            layer = self._layers[flags] = next((old for old in self._layers.values() if old.codes == new.codes), new)
         return layer
 
     def has_line(self, flags: int, a: Point, size_a: int, b: Point, size_b: int) -> bool:
         """Whether some ray between two spaces is clear of all that has any of these flags."""
-        for start, end in product(cells_of(a, size_a), cells_of(b, size_b)):
-            near = flags == SIGHT and abs(start[0] - end[0]) <= 1 >= abs(start[1] - end[1])
-            if self.layer(NEAR_SIGHT if near else flags).has_line(start, end):
-                return True
-        return False
+        if size_a == 1 == size_b:
+            if flags == SIGHT and -1 <= a[0] - b[0] <= 1 and -1 <= a[1] - b[1] <= 1:
+                flags = NEAR_SIGHT
+            return self.layer(flags).has_line((a[0], a[1]), (b[0], b[1]))
+        pairs = product(cells_of(a, size_a), cells_of(b, size_b))
+        return any(self.has_line(flags, start, 1, end, 1) for start, end in pairs)
 
     def floor(self, flags: int, size: int = 1, squeeze: bool = False, near: tuple[Point, int] | None = None) -> Floor:
         """Where a space can walk. `near`, a cell and a distance, says that no more than that part is needed."""
@@ -222,7 +245,14 @@ class Grid:
     def rough(self, floor: Floor) -> int:
         """The places of a floor where its space holds difficult terrain."""
         layer = self.layer(DIFFICULT)
-        return 0 if layer.empty else floor.touching(floor.crop(layer.cell_rows))
+        return 0 if layer.empty else floor.holding(layer)
+
+    def _walk(self, floor: Floor, start: Cell, goal: Cell, limit: int | None = None) -> int | None:
+        start_bit, goal_bit = floor.bit(start) & floor.stand, floor.bit(goal) & floor.stand
+        if not goal_bit:
+            return None
+        wave = Wave(floor, start_bit, limit, hindrances=[self.rough(floor)], goal=goal_bit, keep_rings=False)
+        return None if wave.goal_cost is None else wave.goal_cost // 2
 
     def _area(self, shape: list[Cell], direct: list[Cell], walk_from: list[Cell], half_squares: int) -> list[Cell]:
         cells = set(direct)
@@ -234,8 +264,8 @@ class Grid:
         return sorted(cell for cell in cells if not effect.blocks(cell))
 
     def _space(self, point: Point, size: int = 1) -> Cube:
-        at = _cube(point)
-        if not self.contains(at, _count(size, "size", 1)):
+        at = checks.position(point)
+        if not (0 <= at[0] <= self.width - size and 0 <= at[1] <= self.height - size):
             what = f"the space of size {size} at {at[:2]}" if size > 1 else str(at[:2])
             raise InvalidValueError(f"{what} is off the {self.width} x {self.height} map")
         return at
@@ -251,26 +281,10 @@ class Grid:
         if not sides:
             raise InvalidValueError(f"the corner {corner} is off the map or inside a barrier")
         if named is not None:
-            sides = [side for side in sides if _cube(named)[:2] in side]
+            sides = [side for side in sides if checks.position(named)[:2] in side]
             if not sides:
                 raise InvalidValueError(f"{tuple(named)} is not an open cell at the corner {corner}")
         if len(sides) > 1:
             choices = " or ".join(str(side[0]) for side in sides)
             raise InvalidValueError(f"a barrier splits the corner {corner}; name a side: {choices}")
         return sides[0]
-
-
-def _cube(point: Point) -> Cube:
-    try:
-        if len(point) == 2:
-            return index(point[0]), index(point[1]), 0
-        x, y, z = point
-        return index(x), index(y), index(z)
-    except (TypeError, ValueError, KeyError):
-        raise InvalidValueError(f"a position is (x, y) or (x, y, z) in whole squares; got {point!r}") from None
-
-
-def _count(number: int, name: str, least: int = 0) -> int:
-    if not hasattr(number, "__index__") or not least <= number <= 8 * MAX_SIDE:
-        raise InvalidValueError(f"a {name} is a whole number of squares from {least} to {8 * MAX_SIDE}; got {number!r}")
-    return number

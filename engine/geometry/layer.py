@@ -6,6 +6,9 @@ from .measure import Cell
 from .rays import ALL_RAYS, CELL, NORTH, WEST, pair_table, trace
 
 _TABLE_DISTANCE = 40  # farther pairs are rarely asked twice, so their tables would not pay
+_EDGES_SWAPPED = bytes(
+    code & CELL | (WEST if code & NORTH else 0) | (NORTH if code & WEST else 0) for code in range(256)
+)
 
 
 class Layer:
@@ -39,17 +42,27 @@ class Layer:
                     break
         return alive
 
-    def has_line(self, a: Cell, b: Cell) -> bool:
+    def has_line(self, a: Cell, b: Cell, among: int = ALL_RAYS) -> bool:
+        """Whether a ray from `a` to `b` is clear. `among` has a bit for each ray to try."""
         if self.empty:
             return True
         dx, dy = b[0] - a[0], b[1] - a[1]
         if abs(dx) <= _TABLE_DISTANCE >= abs(dy):
-            return self.clear_rays(a, b) != 0
+            return self.clear_rays(a, b) & among != 0
         codes, width = self.codes, self.width
         origin = a[1] * width + a[0]
-        return any(
-            not any(codes[origin + y * width + x] & part for x, y, part in trace(dx, dy, ray)) for ray in range(32)
-        )
+        traces = (trace(dx, dy, ray) for ray in range(32) if among >> ray & 1)
+        return any(not any(codes[origin + y * width + x] & part for x, y, part in met) for met in traces)
+
+    @cached_property
+    def transposed(self) -> "Layer":
+        """The same obstacles with x and y exchanged."""
+        columns = b"".join(self.codes[x :: self.width] for x in range(self.width))
+        return Layer(self.height, self.width, columns.translate(_EDGES_SWAPPED))
+
+    @cached_property
+    def has_edges(self) -> bool:
+        return bool(self.codes.translate(None, bytes([0, CELL])))
 
     @cached_property
     def cell_rows(self) -> list[int]:

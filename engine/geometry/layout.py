@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 
 from ...errors import InvalidValueError
+from .checks import listed
 from .features import CELL_FLAGS, DOOR_CELL, EDGE_FLAGS, SOLID, Door, Wall, unit_edges
 from .layer import Layer
 from .measure import Cell
@@ -32,20 +33,29 @@ def checked_rows(rows: Iterable[str]) -> tuple[str, ...]:
     return found
 
 
+def _checked_door(door: Door) -> Door:
+    if not isinstance(door, Door):
+        raise InvalidValueError(f"a door is given as a Door; got {door!r}")
+    try:
+        return msgspec.convert(msgspec.structs.asdict(door), Door)
+    except msgspec.ValidationError as error:
+        raise InvalidValueError(f"bad door {door!r}: {error}") from None
+
+
 def walls_and_doors(
     rows: Sequence[str], runs: Iterable[Wall | Sequence[Any]], doors: Iterable[Door]
 ) -> tuple[tuple[Wall, ...], tuple[Door, ...]]:
     """Runs of the kind "door", and door cells that no door claims, each become a closed door."""
-    walls, found = [], list(doors)
-    for run in runs:
+    walls, found = [], [_checked_door(door) for door in listed(doors, "doors")]
+    for run in listed(runs, "walls"):
+        # A struct does not check its own fields.
+        fields = msgspec.structs.astuple(run) if isinstance(run, Wall) else run
         try:
-            if isinstance(run, Wall):
-                walls.append(run)
-            elif len(run) == 3 and run[2] == "door":
-                found.append(Door(edges=(msgspec.convert(run[:2], tuple[Cell, Cell]),)))
+            if isinstance(fields, Sequence) and len(fields) == 3 and fields[2] == "door":
+                found.append(Door(edges=(msgspec.convert(fields[:2], tuple[Cell, Cell]),)))
             else:
-                walls.append(msgspec.convert(run, Wall))
-        except (msgspec.ValidationError, TypeError):
+                walls.append(msgspec.convert(fields, Wall))
+        except msgspec.ValidationError:
             kinds = ", ".join([*EDGE_FLAGS, "door"])
             raise InvalidValueError(f"a wall is two corners and then one of {kinds}; got {run!r}") from None
     claimed = {cell for door in found for cell in door.cells}

@@ -21,9 +21,8 @@ _END_NUDGE = 1 << 16
 
 
 def _corner(x: int, y: int, corner: int, nudge: int) -> tuple[int, int]:
-    return x * _SCALE + (_SCALE - nudge if corner & 1 else nudge), y * _SCALE + (
-        _SCALE - nudge if corner & 2 else nudge
-    )
+    east, south = corner & 1, corner & 2
+    return x * _SCALE + (_SCALE - nudge if east else nudge), y * _SCALE + (_SCALE - nudge if south else nudge)
 
 
 def trace(dx: int, dy: int, ray: int) -> Iterator[Obstacle]:
@@ -56,7 +55,7 @@ def trace(dx: int, dy: int, ray: int) -> Iterator[Obstacle]:
             yield x, y, CELL
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def blockers(dx: int, dy: int) -> dict[Obstacle, int]:
     """For each obstacle between (0, 0) and (dx, dy), the rays that it would block, a bit each."""
     if dx < 0:
@@ -84,20 +83,23 @@ def _flip_north_south(rays: int) -> int:
     return _swap(_swap(rays, 0x33333333, 2), 0x00FF00FF, 8)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=8192)
+def _survivors(cell: int, north: int, west: int) -> tuple[int, ...]:
+    """Given the rays that each part blocks, those that survive each cell code. Few differ, so tables share them."""
+    survivors = [ALL_RAYS]
+    for blocked in (cell, north, west):
+        survivors += [rays & ~blocked for rays in survivors]
+    return tuple(survivors)
+
+
+@lru_cache(maxsize=8192)  # room for all 81 x 81 offsets that a layer tables, or a wide view would evict its own
 def pair_table(dx: int, dy: int, width: int) -> tuple[tuple[int, tuple[int, ...]], ...]:
     """Per cell on the way, nearest first: its offset in a flat map, and the rays that survive each cell code."""
-    parts: dict[tuple[int, int], dict[int, int]] = {}
-    for (x, y, part), rays in blockers(dx, dy).items():
-        parts.setdefault((x, y), {})[part] = rays
-    table = []
-    for x, y in sorted(parts, key=lambda cell: abs(cell[0]) + abs(cell[1])):
-        survivors = [ALL_RAYS]
-        for part in (CELL, NORTH, WEST):
-            unblocked = ~parts[x, y].get(part, 0)
-            survivors += [rays & unblocked for rays in survivors]
-        table.append((y * width + x, tuple(survivors)))
-    return tuple(table)
+    blocked = blockers(dx, dy)
+    cells = sorted({(x, y) for x, y, _ in blocked}, key=lambda cell: abs(cell[0]) + abs(cell[1]))
+    return tuple(
+        (y * width + x, _survivors(*[blocked.get((x, y, part), 0) for part in (CELL, NORTH, WEST)])) for x, y in cells
+    )
 
 
 def from_corner(corner: int) -> int:

@@ -2,14 +2,17 @@
 
 from collections.abc import Iterator
 from functools import cache
+from itertools import compress, product
 
 from .layer import Layer
 from .measure import Cell, length
 from .rays import CELL, NORTH, WEST, Obstacle, blockers
+from .walking import Floor
 
 TABLE_RADII = (8, 12)
 _CHUNK = 9  # bits of a row looked up at once
 _CHUNK_MASK = (1 << _CHUNK) - 1
+_DIGIT_VALUES = bytes.maketrans(b"01", b"\0\1")
 
 
 def _needed_rays(dx: int, dy: int) -> list[frozenset[Obstacle]]:
@@ -57,8 +60,9 @@ class _HalfWindow:
             survivors = [self.rays & ~shadow.get((dx, dy, part), 0) for dx in range(-radius, radius + 1)]
             return [_Shadows(survivors[start : start + _CHUNK]) for start in range(0, side, _CHUNK)]
 
+        # Each row ends with the rays to the rows beyond: once those are all dead, the rest cannot matter.
         self.rows = [
-            (dy, chunks(dy, CELL), chunks(dy, NORTH), chunks(dy, WEST), sum(targets[far] for far in rows[step + 1 :]))
+            (dy, [chunks(dy, part) for part in (CELL, NORTH, WEST)], sum(targets[far] for far in rows[step + 1 :]))
             for step, dy in enumerate(rows)
         ]
         planes = -(-self.rays.bit_length() // plane)
@@ -68,15 +72,17 @@ class _HalfWindow:
     def visible(self, layer: Layer, x: int, y: int) -> int:
         radius, height = self.radius, layer.height
         window = (1 << 2 * radius + 1) - 1
-        cell_rows, north_rows, west_rows = layer.cell_rows, layer.north_rows, layer.west_rows
+        parts = [(0, layer.cell_rows)]
+        if layer.has_edges:
+            parts += (1, layer.north_rows), (2, layer.west_rows)
         alive = self.rays
-        for dy, cells, norths, wests, farther in self.rows:
+        for dy, tables, farther in self.rows:
             row = y + dy
             if not 0 <= row < height:
                 break
-            for bits, tables in ((cell_rows[row], cells), (north_rows[row], norths), (west_rows[row], wests)):
-                if bits and (bits := bits << radius >> x & window):
-                    for table in tables:
+            for part, rows in parts:
+                if bits := rows[row] << radius >> x & window:
+                    for table in tables[part]:
                         if pattern := bits & _CHUNK_MASK:
                             alive &= table[pattern]
                         bits >>= _CHUNK
@@ -99,40 +105,50 @@ def visible_board(layer: Layer, origin: Cell, radius: int) -> int:
 
 
 def visible_cells(layer: Layer, origin: Cell, radius: int) -> list[Cell]:
-    """The cells within `radius` that have a line from `origin`."""
+    """The cells within `radius` that have a line from `origin`, sorted."""
     x, y = origin
-    table = next((size for size in TABLE_RADII if radius <= size), TABLE_RADII[-1])
-    digits = bin(visible_board(layer, origin, table))[:1:-1]
-    cells = [
-        (x + dx, y + dy)
-        for digit, (dx, dy, away) in zip(digits, _offsets(table), strict=False)
-        if digit == "1" and away <= radius and 0 <= x + dx < layer.width and 0 <= y + dy < layer.height
-    ]
+    table = TABLE_RADII[radius > TABLE_RADII[0]]
+    # On the transposed map, the order of the bits is the order of the sorted cells.
+    board = visible_board(layer.transposed, (y, x), table) & _disc(table, min(radius, 2 * table))
+    cells = list(_marked(board, range(x - table, x + table + 1), range(y - table, y + table + 1)))
+    if not (radius <= x < layer.width - radius and radius <= y < layer.height - radius):
+        width, height = layer.width, layer.height
+        cells = [cell for cell in cells if 0 <= cell[0] < width and 0 <= cell[1] < height]
     if radius > table:
-        far = {cell for cell in candidates(layer, origin, radius) if max(abs(cell[0] - x), abs(cell[1] - y)) > table}
-        cells += [cell for cell in far if layer.has_line(origin, cell)]
+        cells += [
+            (far_x, far_y)
+            for far_y, far_x in _candidates(layer, origin, radius)
+            if not (-table <= far_x - x <= table and -table <= far_y - y <= table)
+            and length(far_x - x, far_y - y) <= radius
+            and layer.has_line(origin, (far_x, far_y))
+        ]
+        cells.sort()
     return cells
 
 
+def _marked(board: int, rows: range, columns: range) -> Iterator[tuple[int, int]]:
+    """The row and column of each bit set."""
+    return compress(product(rows, columns), bin(board)[:1:-1].encode().translate(_DIGIT_VALUES))
+
+
 @cache
-def _offsets(radius: int) -> list[tuple[int, int, int]]:
-    span = range(-radius, radius + 1)
-    return [(dx, dy, length(dx, dy)) for dy in span for dx in span]
+def _disc(table: int, radius: int) -> int:
+    span = range(-table, table + 1)
+    return sum(1 << bit for bit, (dx, dy) in enumerate(product(span, span)) if length(dx, dy) <= radius)
 
 
-def candidates(layer: Layer, origin: Cell, radius: int) -> Iterator[Cell]:
-    """Cells that may have a line: a ray never turns back on either axis, so a walk that never does finds them all."""
-    for step_x, step_y in ((1, 1), (1, -1), (-1, 1), (-1, -1)):
-        frontier = {origin}
+def _candidates(layer: Layer, origin: Cell, radius: int) -> Iterator[tuple[int, int]]:
+    """Each (y, x) that may have a line. A ray never turns back on either axis, so a walk that never does finds all."""
+    x, y = origin
+    right, bottom = min(x + radius + 1, layer.width), min(y + radius + 1, layer.height)
+    window = Floor(layer, (max(x - radius, 0), max(y - radius, 0), right, bottom))
+    open_west, open_north = ~window.crop(layer.west_rows), ~window.crop(layer.north_rows)
+    found = 0
+    for east, south in product((False, True), repeat=2):
+        frontier = window.bit(origin)
         while frontier:
-            frontier = {
-                (x, y)
-                for cell in frontier
-                if cell == origin or not layer.blocks(cell)
-                for x, y in ((cell[0] + step_x, cell[1]), (cell[0], cell[1] + step_y))
-                if 0 <= x < layer.width
-                and 0 <= y < layer.height
-                and length(x - origin[0], y - origin[1]) <= radius
-                and not layer.parts(cell, (x, y))
-            }
-            yield from frontier
+            across = frontier << 1 & open_west if east else (frontier & open_west) >> 1
+            along = frontier << window.stride & open_north if south else (frontier & open_north) >> window.stride
+            found |= across | along
+            frontier = (across | along) & window.stand
+    return _marked(found & window.whole, range(window.top, bottom), range(window.left, right + 1))

@@ -1,11 +1,13 @@
 """Cheapest routes by bitboard wavefronts. Costs are in half squares: 2 a straight step, 3 a diagonal."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from .layer import Layer
 from .measure import Cell
 
 STEPS = ((1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1))
+_WAYS_KEPT = 70  # C(8, 4): enough to be exact for 8 dangers, and a bound on the work beyond that
 
 
 def squeezed(size: int) -> int:
@@ -23,10 +25,13 @@ class Floor:
         self.left, self.top, self.right, self.bottom = window
         self.size = size
         stride = self.stride = self.right - self.left + 1  # a spare column keeps shifts from wrapping
-        whole = ((1 << stride - 1) - 1) * ((1 << stride * (self.bottom - self.top)) - 1) // ((1 << stride) - 1)
-        free = whole & ~self.crop(layer.cell_rows)
-        east = free & free >> 1 & ~(self.crop(layer.west_rows) >> 1)
-        south = free & free >> stride & ~(self.crop(layer.north_rows) >> stride)
+        west_column = ((1 << stride * (self.bottom - self.top)) - 1) // ((1 << stride) - 1)
+        self.whole = (west_column << stride - 1) - west_column
+        free = self.whole & ~self.crop(layer.cell_rows)
+        east, south = free & free >> 1, free & free >> stride
+        if layer.has_edges:
+            east &= ~(self.crop(layer.west_rows) >> 1)
+            south &= ~(self.crop(layer.north_rows) >> stride)
         block = east & east >> stride & south & south >> 1
 
         def fit(side: int) -> tuple[int, int, int, int]:
@@ -37,6 +42,7 @@ class Floor:
         self.stand, self.east, self.south, self.falling = fit(size)
         self.rising = self.falling
         self.tight = 0
+        self._holding: dict[Layer, int] = {}
         if squeeze and size > 1:
             stand, self.east, self.south, corners = fit(squeezed(size))
             self.tight = tight = stand & ~self.stand
@@ -84,14 +90,17 @@ class Floor:
             return 0
         small = board
         for side in range(2, self.size + 1):
-            board |= board >> 1 & ~self._spare_column()
+            board |= board >> 1 & self.whole
             board |= board >> self.stride
             if side == squeezed(self.size):
                 small = board
         return board & ~self.tight | small & self.tight
 
-    def _spare_column(self) -> int:
-        return ((1 << self.stride * (self.bottom - self.top)) - 1) // ((1 << self.stride) - 1) << self.stride - 1
+    def holding(self, layer: Layer) -> int:
+        """The places at which the space would hold one of a layer's cells."""
+        if layer not in self._holding:
+            self._holding[layer] = self.touching(self.crop(layer.cell_rows))
+        return self._holding[layer]
 
     def straight(self, board: int) -> int:
         east, south, stride = self.east, self.south, self.stride
@@ -109,6 +118,10 @@ class Floor:
     def can_step(self, start: Cell, end: Cell) -> bool:
         bit = self.bit(start)
         return bool((self.straight(bit) | self.diagonal(bit)) & self.bit(end))
+
+
+def _no_dangers(cell: Cell) -> int:
+    return 0
 
 
 class Wave:
@@ -130,51 +143,67 @@ class Wave:
         self.goal_cost: int | None = None
         self.tiers = cost_tiers(floor.stand & ~barred, hindrances)
         unseen = everywhere = floor.stand | start
-        coming = {0: start}
-        cost = -1
-        while coming and (limit is None or cost < limit):
+        east, south, falling, rising, stride = floor.east, floor.south, floor.falling, floor.rising, floor.stride
+        prices = [(2 * factor, 3 * factor, places) for factor, places in self.tiers]
+        dearest = 3 * max(self.tiers, default=(0, 0))[0]
+        coming = deque([start] + [0] * dearest)  # by how much more than `cost` it takes to get there
+        cost = last_cost = 0
+        while cost <= last_cost and (limit is None or cost <= limit):
+            if ring := coming[0] & unseen:
+                unseen ^= ring
+                if keep_rings:
+                    self.rings[cost] = ring
+                if ring & goal:
+                    self.goal_cost = cost
+                    break
+                # `Floor.straight` and `Floor.diagonal`, sharing their shifts: this loop is all the cost of a walk.
+                left, up = ring >> 1, ring >> stride
+                straight = (ring & east) << 1 | left & east | (ring & south) << stride | up & south
+                diagonal = ((ring & falling) << 1 | left & rising) << stride | up >> 1 & falling | (up & rising) << 1
+                for straight_price, diagonal_price, places in prices:
+                    coming[straight_price] |= straight & places
+                    coming[diagonal_price] |= diagonal & places
+                last_cost = cost + dearest
+            coming.popleft()
+            coming.append(0)
             cost += 1
-            ring = coming.pop(cost, 0) & unseen
-            if not ring:
-                continue
-            unseen ^= ring
-            if keep_rings:
-                self.rings[cost] = ring
-            if ring & goal:
-                self.goal_cost = cost
-                break
-            straight, diagonal = floor.straight(ring) & unseen, floor.diagonal(ring) & unseen
-            for factor, places in self.tiers:
-                if step := straight & places:
-                    coming[cost + 2 * factor] = coming.get(cost + 2 * factor, 0) | step
-                if step := diagonal & places:
-                    coming[cost + 3 * factor] = coming.get(cost + 3 * factor, 0) | step
         self.reached = everywhere ^ unseen
 
     def cost_to(self, cell: Cell) -> int | None:
         bit = self.floor.bit(cell)
         return next((cost for cost, ring in self.rings.items() if ring & bit), None)
 
-    def route(self, goal: Cell, dangers: Callable[[Cell], int] = lambda cell: 0) -> list[Cell]:
+    def route(self, goal: Cell, dangers: Callable[[Cell], int] = _no_dangers) -> list[Cell]:
         """Of the cheapest routes to a reached cell, one that meets the fewest dangers. The start is left out.
 
         `dangers` gives a bit for each danger of leaving a cell; meeting one twice is no worse than once.
+        With more than 8 different dangers on the way, the route is still a cheapest one but may not be the safest.
         """
         total = self.cost_to(goal)
         if total is None:
             raise LookupError(goal)
+        if dangers is _no_dangers:
+            return self._any_route(goal, total)
         # Working back from the goal: per cost and cell, a way onward for each set of dangers.
         onward: dict[int, dict[Cell, dict[int, list[Cell]]]] = {total: {goal: {0: []}}}
         for cost in range(total, 0, -1):
             for cell, ways in onward.pop(cost, {}).items():
-                best = sorted(ways.items(), key=lambda way: way[0].bit_count())[:4]
+                best = _safest(ways)
                 for earlier_cost, earlier in self._before(cell, cost):
                     known = onward.setdefault(earlier_cost, {}).setdefault(earlier, {})
                     danger = dangers(earlier)
-                    for met, rest in best:
-                        known.setdefault(met | danger, [cell, *rest])
-        ways = next(iter(onward[0].values()))
-        return ways[min(ways, key=int.bit_count)]
+                    for met in best:
+                        if met | danger not in known:
+                            known[met | danger] = [cell, *ways[met]]
+        from_starts = (way for ways in onward[0].values() for way in ways.items())
+        return min(from_starts, key=lambda way: way[0].bit_count())[1]
+
+    def _any_route(self, cell: Cell, cost: int) -> list[Cell]:
+        backward = []
+        while cost:
+            backward.append(cell)
+            cost, cell = next(self._before(cell, cost))
+        return backward[::-1]
 
     def _before(self, cell: Cell, cost: int) -> Iterator[tuple[int, Cell]]:
         floor = self.floor
@@ -183,6 +212,15 @@ class Wave:
         for step, neighbours in ((2 * factor, floor.straight(bit)), (3 * factor, floor.diagonal(bit))):
             for earlier in floor.cells(neighbours & self.rings.get(cost - step, 0)):
                 yield cost - step, earlier
+
+
+def _safest(danger_sets: Iterable[int]) -> list[int]:
+    """The sets that contain no other, smallest first. A larger one may still win, if its dangers come up again."""
+    kept: list[int] = []
+    for met in sorted(danger_sets, key=int.bit_count):
+        if len(kept) < _WAYS_KEPT and all(other & ~met for other in kept):
+            kept.append(met)
+    return kept
 
 
 def cost_tiers(places: int, hindrances: Iterable[int]) -> list[tuple[int, int]]:
