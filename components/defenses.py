@@ -11,7 +11,7 @@ QUALITIES = ("magic", "epic", *get_args(Material), *get_args(PhysicalDamage), *g
 
 
 class DamageReduction(Supernatural, frozen=True):
-    """Takes `amount` off each weapon blow that lacks the `bypass`: "silver", "good or cold iron", "silver and magic"."""
+    """Takes `amount` off each weapon blow that lacks the `bypass`: "silver", "good or evil", "silver and magic"."""
 
     amount: Count
     bypass: str | None = None

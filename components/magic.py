@@ -35,6 +35,7 @@ class Zone(Trait, frozen=True):
     grants: tuple[AnyTrait, ...]
     affects: Affects = "all"
     aim: Aim = Aim()
+    descriptors: tuple[Name, ...] = ()
 
 
 class Spell(Record, frozen=True):

@@ -58,3 +58,7 @@ class Trail(Bookkeeping, frozen=True):
     """Where a creature's latest moves ended, oldest first: the ground that it remembers having looked over."""
 
     stops: tuple[tuple[int, int], ...] = ()
+
+
+class Stranger(Bookkeeping, frozen=True):
+    """Only in a side's belief: the creature is a stand-in for one that the side has located but cannot see."""

@@ -130,7 +130,9 @@ def _one_branch_per_target(state: _State) -> Iterator[_State]:
     if focus.only is not None or focus.without or len(set(targets)) < len(targets):
         raise _EntangledError  # a second area, or a target met twice
     for target in targets:
-        yield _State(play, (Step(rule, (target, *args)), Step(_leave_target, ()), *agenda[1:]), Focus(target, inside=True))
+        yield _State(
+            play, (Step(rule, (target, *args)), Step(_leave_target, ()), *agenda[1:]), Focus(target, inside=True)
+        )
     yield _State(play, agenda[1:], Focus(without=frozenset(targets)))
 
 

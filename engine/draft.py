@@ -1,6 +1,6 @@
 """A layer of changes over the world. A finished command commits it; refusals, odds and previews drop it."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
 from ..components.base import Component, Trait
@@ -12,6 +12,7 @@ from .geometry import Grid, Point
 from .world import BUCKET, NO_ROW, TABLE, Row, World
 
 C = TypeVar("C", bound=Component)
+F = TypeVar("F")
 T = TypeVar("T", bound=Trait)
 
 _WIDEST_SPACE = 6
@@ -132,6 +133,11 @@ class Draft:
     def grid(self) -> Grid:
         edits = self.get(TABLE, MapEdits)
         return self.world.first_grid if edits is None else self.world.grid_with(edits)
+
+    def about_map(self, fact: Callable[..., F], *args: Hashable) -> F:
+        """`fact(grid, *args)`, remembered for as long as the map stays as it is."""
+        found: F = self.world.about_map(self.get(TABLE, MapEdits), fact, *args)
+        return found
 
     def fingerprint(self) -> Hashable:
         """Equal for two drafts of one world that hold the same state."""

@@ -6,6 +6,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 STACKING_RULE = "d20.bonus-stacking"
+REMAINDER = "printed total"
+"""The source of what a creature's parts leave unexplained. It adds to any bonus, whatever its type."""
 _ADDING_TYPES = frozenset({"untyped", "dodge", "circumstance", "racial"})
 
 
@@ -41,7 +43,8 @@ def stack(terms: Iterable[Term]) -> Total:
     for place, term in enumerate(listed):
         if term.cancelled_by or not term.value:
             continue
-        rivalry = term.bonus_type, term.source if term.bonus_type in _ADDING_TYPES else "", term.value > 0
+        adds = term.bonus_type in _ADDING_TYPES or term.source == REMAINDER
+        rivalry = term.bonus_type, term.source if adds else "", term.value > 0
         rival = best.get(rivalry)
         if rival is not None:
             if abs(listed[rival].value) >= abs(term.value):

@@ -1,6 +1,6 @@
 """What a rule works with: a draft, the dice, the other rules, the record, and the steps still to come."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple, Protocol, TypeVar
 
@@ -56,7 +56,7 @@ class Witnesses(Struct):
     """The question: which sides perceive this event?"""
 
     event: Event
-    sides: list[Witness] = []  # noqa: RUF012 (msgspec copies it)
+    sides: list[Witness] = []
 
 
 class Play(Draft):
@@ -68,6 +68,8 @@ class Play(Draft):
         self.ruleset = setting.ruleset
         self.dice = dice
         self.decide: Callable[[Choice], str] = by_default
+        self.assumed: Mapping[Choice, str] = parent.assumed if parent else {}
+        """Answers that the odds take as given, in place of the default ones."""
         self.events: list[Event] = []
         self.last_event_id: int | None = None
         """None in the odds and in previews, where events are counted but not filled in."""
@@ -111,7 +113,7 @@ class Play(Draft):
         return self.dice.roll(roller, parse_dice(dice) if isinstance(dice, str) else dice)
 
     def choose(self, choice: Choice) -> str:
-        return self.decide(choice)
+        return self.assumed.get(choice) or self.decide(choice)
 
     def tally(self, creature: int, name: str, amount: int) -> None:
         """Count something that the odds should report on but that the state does not show."""

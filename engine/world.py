@@ -1,7 +1,7 @@
 """The committed state: esper entities, and an index of them that rules read without touching esper's queries."""
 
 import weakref
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import lru_cache, partial
 from itertools import count
@@ -76,6 +76,7 @@ class World:
         self.borrowed: set[int] = set()
         # Doors swing back and forth, and the layers that a grid has built are worth keeping.
         self.grid_with = lru_cache(maxsize=16)(partial(_edited, grid))
+        self.about_map = lru_cache(maxsize=1024)(partial(_about_map, grid, self.grid_with))
         self.name = name or f"stonegaze-{next(_world_numbers)}"
         self._discard = None if name else weakref.finalize(self, _delete_world, self.name)
 
@@ -153,6 +154,16 @@ class World:
 def _edited(grid: Grid, edits: MapEdits) -> Grid:
     changed = grid.edited(cells=dict(edits.cells)) if edits.cells else grid
     return changed.edited(doors=dict(edits.doors)) if edits.doors else changed
+
+
+def _about_map(
+    first: Grid,
+    grid_with: Callable[[MapEdits], Grid],
+    edits: MapEdits | None,
+    fact: Callable[..., Any],
+    *args: Hashable,
+) -> Any:
+    return fact(first if edits is None else grid_with(edits), *args)
 
 
 def _delete_world(name: str) -> None:

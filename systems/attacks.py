@@ -54,7 +54,7 @@ def _aim(play: Play, action: Attack | FullAttack) -> Space:
     return space(play, action.target)
 
 
-def _choose_weapon(play: Play, action: Offensive, aim: Space) -> tuple[Armed, bool]:
+def choose_weapon(play: Play, action: Offensive, aim: Space) -> tuple[Armed, bool]:
     """The weapon to use, and whether at range."""
     actor = action.actor
     at_hand = arms(play, actor) if action.weapon is None else (named_arm(play, actor, action.weapon),)
@@ -95,7 +95,9 @@ def routine(play: Play, action: FullAttack, main: Armed, ranged: bool) -> list[S
     extras, penalty = _extra_attacks(play, action, main, ranged)
     count = min(_MOST_ITERATIVES, max(1, (play.need(actor, HitDice).base_attack + 4) // 5))
     swings = [
-        swing_with(play, action, main, ranged, *penalty, *([Term(-5 * n, "d20.full-attack", "later attack")] if n else []))
+        swing_with(
+            play, action, main, ranged, *penalty, *([Term(-5 * n, "d20.full-attack", "later attack")] if n else [])
+        )
         for n in range(1 if "crossbow" in weapon.qualities else count)
     ]
     for armed in naturals:
@@ -128,8 +130,8 @@ def _extra_attacks(play: Play, action: FullAttack, main: Armed, ranged: bool) ->
 @plugin.resolves(FullAttack)
 def attack(play: Play, action: Attack | FullAttack) -> None:
     aim = _aim(play, action)
-    armed, ranged = _choose_weapon(play, action, aim)
-    targets = () if action.target is None else (action.target,)
+    armed, ranged = choose_weapon(play, action, aim)
+    targets: tuple[int, ...] = () if action.target is None else (action.target,)
     if isinstance(action, FullAttack):
         for other in action.then:
             check_target(play, action.actor, other)

@@ -33,7 +33,7 @@ class D20Rolled(Event, frozen=True):
 
 
 class SaveRolled(D20Rolled, frozen=True):
-    pass
+    against: str
 
 
 class CheckRolled(D20Rolled, frozen=True):
@@ -61,12 +61,13 @@ def saving_throw(
     dc: Total,
     descriptors: frozenset[str] = frozenset(),
     terms: Iterable[Term] = (),
+    against: str = "an effect",
 ) -> SaveRolled:
     asked = play.ask(SaveBonus(creature, save, descriptors, [*save_terms(play, creature, save, descriptors), *terms]))
     bonus = stack(asked.terms)
     needed = face_needed(bonus.value, dc.value)
     die = play.die(creature, 20, needed)
-    event = play.emit(SaveRolled(creature, save, die, bonus, dc, die >= needed, rule="d20.saves"))
+    event = play.emit(SaveRolled(creature, save, die, bonus, dc, die >= needed, against, rule="d20.saves"))
     with play.because(event):
         report(play, asked.rulings)
         note_natural(play, creature, die, bonus.value, dc.value)

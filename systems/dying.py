@@ -85,7 +85,9 @@ def _check(play: Play, creature: int) -> None:
     stabilized, roll = play.percent(creature, STABILIZE_CHANCE)
     health = play.need(creature, Health)
     play.set(creature, replace(health, stable=True) if stabilized else replace(health, damage=health.damage + 1))
-    with play.because(play.emit(DyingCheck(creature, roll, stabilized, hp(play, creature), rule="condition.dying-check"))):
+    with play.because(
+        play.emit(DyingCheck(creature, roll, stabilized, hp(play, creature), rule="condition.dying-check"))
+    ):
         play.settle()
 
 

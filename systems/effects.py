@@ -1,7 +1,5 @@
 """Delivering the effects that spells, gazes and riders share."""
 
-from typing import ClassVar
-
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -48,8 +46,12 @@ class DiceRolled(Event, frozen=True):
     creature: int | None
     name: str
     roll: Roll
+    shared: bool = False
+    """Whether it serves a whole area. Otherwise the damage or the healing shows it."""
 
-    audience: ClassVar = "referee"
+    @property
+    def in_log(self) -> bool:
+        return self.shared
 
 
 class Unaffected(Event, frozen=True):
@@ -83,7 +85,7 @@ def save_or_suffer(
     if delivery.save is None or play.need(target, Health).dead:
         _resolve(play, effects, delivery)
         return False
-    save = saving_throw(play, target, delivery.save, delivery.dc, delivery.descriptors, save_terms)
+    save = saving_throw(play, target, delivery.save, delivery.dc, delivery.descriptors, save_terms, delivery.name)
     with play.because(save):
         if not save.success:
             _resolve(play, effects, delivery)
@@ -98,22 +100,26 @@ def _resolve(play: Play, effects: tuple[Effect, ...], delivery: Delivery) -> Non
         play.settle()
 
 
-def _rolled(play: Play, dice: Dice, delivery: Delivery) -> int:
+def _rolled(play: Play, dice: Dice, delivery: Delivery, shared: bool = False) -> Roll:
     if not dice.groups:
-        return max(0, dice.bonus)
+        return Roll(str(dice), dice.bonus)
     roll = play.roll(delivery.source or delivery.target, dice)
-    play.emit(DiceRolled(delivery.source, delivery.name, roll, rule=delivery.rule))
-    return max(0, roll.total)
+    play.emit(DiceRolled(delivery.source, delivery.name, roll, shared, rule=delivery.rule))
+    return roll
 
 
-def roll_damage(play: Play, effect: Damage, delivery: Delivery) -> int:
-    times = min(delivery.level, effect.per_level_up_to) if effect.per_level_up_to else 1
-    return _rolled(play, parse_dice(effect.dice) * times, delivery)
+def roll_damage(play: Play, effect: Damage, delivery: Delivery, *, shared: bool = False) -> Roll:
+    return _rolled(play, damage_dice_of(effect, delivery.level), delivery, shared)
 
 
-def _harm(play: Play, amount: int, damage_type: str, delivery: Delivery, nonlethal: bool = False) -> None:
-    harm = Harm(delivery.target, amount, damage_type, delivery.source, nonlethal=nonlethal, saved=delivery.saved)
+def damage_dice_of(effect: Damage, level: int) -> Dice:
+    return parse_dice(effect.dice) * (min(level, effect.per_level_up_to) if effect.per_level_up_to else 1)
+
+
+def _harm(play: Play, roll: Roll, damage_type: str, delivery: Delivery, nonlethal: bool = False) -> None:
+    harm = Harm(delivery.target, max(0, roll.total), damage_type, delivery.source, nonlethal=nonlethal)
     harm.half_on = delivery.save if delivery.half else None
+    harm.saved, harm.roll = delivery.saved, roll if roll.faces else None
     deal(play, harm, delivery.rule)
 
 
@@ -124,11 +130,11 @@ def damage(play: Play, effect: Damage, delivery: Delivery) -> None:
 
 @plugin.resolves(Heal)
 def cure(play: Play, effect: Heal, delivery: Delivery) -> None:
-    amount = _rolled(play, parse_dice(effect.dice) + min(delivery.level, effect.plus_level_up_to), delivery)
+    roll = _rolled(play, parse_dice(effect.dice) + min(delivery.level, effect.plus_level_up_to), delivery)
     if play.need(delivery.target, Identity).creature_type == "undead":
-        _harm(play, amount, "positive", delivery)
+        _harm(play, roll, "positive", delivery)
     else:
-        heal(play, delivery.target, amount, delivery.rule)
+        heal(play, delivery.target, max(0, roll.total), delivery.rule, roll if roll.faces else None)
 
 
 @plugin.resolves(Inflict)
@@ -138,7 +144,9 @@ def inflict(play: Play, effect: Inflict, delivery: Delivery) -> None:
         return
     duration = effect.duration or delivery.duration
     # What an instant leaves behind, such as stone, is no longer magic and cannot be suppressed.
-    cause = Condition(effect.condition, source=delivery.name, kind=delivery.kind if duration else "ex", duration=duration)
+    cause = Condition(
+        effect.condition, source=delivery.name, kind=delivery.kind if duration else "ex", duration=duration
+    )
     attach(play, delivery.target, cause, delivery.rule, creator=delivery.source, level=delivery.level)
 
 

@@ -42,7 +42,11 @@ def cleave(play: Play, event: Felled) -> None:
         return
     for foe in play.near(position(play, attacker), LONGEST_REACH):
         fair_game = not are_allies(play, foe, attacker) and not is_down(play, foe) and can_touch(play, attacker, foe)
-        if fair_game and sees(play, attacker, foe) and not obstacle_to(play, attacker, swing.weapon, False, space(play, foe)):
+        if (
+            fair_game
+            and sees(play, attacker, foe)
+            and not obstacle_to(play, attacker, swing.weapon, False, space(play, foe))
+        ):
             update_turn(play, attacker, cleaved=True)
             with play.because(play.emit(Cleaved(attacker, foe, rule="d20.attack-roll"))):
                 play.then(deliver, replace(swing, at=None), (foe,))

@@ -7,7 +7,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 from ..components.body import Abilities, Body, Feat, Health, HitDice, Modifier, Speed, Squeezing
 from ..components.items import Armored, Weapon
 from ..components.words import Ability, Save
-from ..engine.modifiers import Term, Total, stack
+from ..engine.modifiers import REMAINDER, Term, Total, stack
 from ..engine.play import Play
 from .conditions import condition_terms, conditions
 from .space import SIZE_MODIFIER, SIZES, size_rank
@@ -56,7 +56,9 @@ def has_feat(play: Play, creature: int, name: str, /) -> bool:
     return any(feat.name == name for feat in play.traits(creature, Feat))
 
 
-def modifier_terms(play: Play, creature: int, stat: str, applies: Callable[[Modifier], bool] | None = None) -> list[Term]:
+def modifier_terms(
+    play: Play, creature: int, stat: str, applies: Callable[[Modifier], bool] | None = None
+) -> list[Term]:
     """The modifier traits on a statistic. Those limited to a weapon or a descriptor count if `applies` says so."""
     rule = _STAT_RULES.get(stat, "d20.checks")
     return [
@@ -98,10 +100,14 @@ def total_hit_dice(play: Play, creature: int) -> int:
     return max(1, dice.racial + dice.class_levels)
 
 
+def bonus_hp(play: Play, creature: int) -> int:
+    constitution = modifier(play, creature, "con") * total_hit_dice(play, creature)
+    return constitution + stack(modifier_terms(play, creature, "hp")).value
+
+
 @_cached
 def max_hp(play: Play, creature: int, /) -> int:
-    constitution = modifier(play, creature, "con") * total_hit_dice(play, creature)
-    return max(1, play.need(creature, HitDice).hp + constitution + stack(modifier_terms(play, creature, "hp")).value)
+    return max(1, play.need(creature, HitDice).hp + bonus_hp(play, creature))
 
 
 def hp(play: Play, creature: int) -> int:
@@ -132,7 +138,8 @@ def armor_class(terms: list[Term] | tuple[Term, ...], *, touch: bool = False, de
     def weighed(term: Term) -> Term:
         if touch and term.bonus_type in _BODY_ARMOR:
             return term.cancelled("d20.touch-ac")
-        if dex_denied and term.value > 0 and (term.source == DEX or term.bonus_type == "dodge"):
+        agile = term.source == DEX or term.bonus_type == "dodge"
+        if dex_denied and agile and (term.value > 0 or term.source == REMAINDER):
             return term.cancelled("d20.denied-dex")
         return term
 

@@ -87,7 +87,11 @@ def stance_toward(play: Play, viewer: int, gazer: int) -> Stance:
 def gaze_dc(play: Play, gazer: int, gaze: Gaze) -> Total:
     if gaze.dc is not None:
         return fixed_dc(gaze.dc, "gaze.save-dc")
-    parts = {"base": 10, "half racial hit dice": play.need(gazer, HitDice).racial // 2, "cha": modifier(play, gazer, "cha")}
+    parts = {
+        "base": 10,
+        "half racial hit dice": play.need(gazer, HitDice).racial // 2,
+        "cha": modifier(play, gazer, "cha"),
+    }
     return stack(Term(value, "gaze.save-dc", source) for source, value in parts.items())
 
 

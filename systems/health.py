@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from ..components.body import Health
 from ..components.defenses import TemporaryHp
+from ..engine.dice import Roll
 from ..engine.events import Event
 from ..engine.play import Play
 from ..engine.plugin import Plugin
@@ -29,6 +30,7 @@ class Damaged(Event, frozen=True):
     damage_type: str
     nonlethal: bool
     hp: int
+    roll: Roll | None = None
 
     involves: ClassVar = ("creature", "source")
 
@@ -42,6 +44,7 @@ class Healed(Event, frozen=True):
     amount: int
     nonlethal_removed: int
     hp: int
+    roll: Roll | None = None
 
 
 def deal(play: Play, harm: Harm, rule: str = "d20.damage") -> Harm:
@@ -59,8 +62,8 @@ def deal(play: Play, harm: Harm, rule: str = "d20.damage") -> Harm:
         rule = "d20.nonlethal"
     elif wound := _past_temporary_hp(play, target, harm.amount):
         play.set(target, replace(health, damage=health.damage + wound, stable=False))
-    event = Damaged(target, harm.source, harm.amount, harm.damage_type, harm.nonlethal, hp(play, target), rule=rule)
-    with play.because(play.emit(event)):
+    facts = harm.amount, harm.damage_type, harm.nonlethal, hp(play, target), harm.roll
+    with play.because(play.emit(Damaged(target, harm.source, *facts, rule=rule))):
         play.settle()
     return harm
 
@@ -76,7 +79,7 @@ def _past_temporary_hp(play: Play, target: int, amount: int) -> int:
     return amount
 
 
-def heal(play: Play, creature: int, amount: int, rule: str = "effect.from-actions") -> None:
+def heal(play: Play, creature: int, amount: int, rule: str = "effect.from-actions", roll: Roll | None = None) -> None:
     """Magical healing: as much nonlethal damage goes as hit points are offered."""
     health = play.need(creature, Health)
     if health.dead:
@@ -87,7 +90,7 @@ def heal(play: Play, creature: int, amount: int, rule: str = "effect.from-action
     still_below = hp(play, creature) + healed < 0
     stable = still_below and (health.stable or steadied)
     play.set(creature, Health(health.damage - healed, health.nonlethal - eased, stable))
-    with play.because(play.emit(Healed(creature, healed, eased, hp(play, creature), rule=rule))):
+    with play.because(play.emit(Healed(creature, healed, eased, hp(play, creature), roll, rule=rule))):
         if eased:
             ruled(play, "d20.nonlethal", creature, value=eased)
         play.settle()

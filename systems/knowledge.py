@@ -105,7 +105,9 @@ def forget(play: Play, leaver: int) -> None:
             play.set(observer, Knowledge(tuple(c for c in contacts(play, observer) if c.creature != leaver)))
     for contact in contacts(play, leaver):
         noticed = play.get(contact.creature, Noticed) or _UNNOTICED
-        seen_by, located_by = (tuple(c for c in group if c != leaver) for group in (noticed.seen_by, noticed.located_by))
+        seen_by, located_by = (
+            tuple(c for c in group if c != leaver) for group in (noticed.seen_by, noticed.located_by)
+        )
         play.set(contact.creature, Noticed(seen_by, located_by))
 
 

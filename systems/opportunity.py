@@ -65,7 +65,7 @@ def why_no_opportunity(play: Play, foe: int) -> str | None:
     return "d20.opportunity-attack" if turn_of(play, foe).opportunities >= allowed else None
 
 
-def _shelter(play: Play, foe: int, creature: int) -> str | None:
+def shelter(play: Play, foe: int, creature: int) -> str | None:
     if not sees(play, foe, creature):
         return "d20.total-concealment"
     return {"none": None, "soft": "d20.soft-cover"}.get(cover_between(play, foe, creature, ranged=False), "d20.cover")
@@ -77,7 +77,7 @@ def offer_opportunity(play: Play, foe: int, creature: int, act: str) -> None:
     armed = threat_on(play, foe, space(play, creature))
     if armed is None:
         return
-    if rule := why_no_opportunity(play, foe) or _shelter(play, foe, creature):
+    if rule := why_no_opportunity(play, foe) or shelter(play, foe, creature):
         play.emit(Ruled(foe, creature, overruled_by=rule, rule="d20.opportunity-triggers"))
         return
     if play.choose(Choice("opportunity", foe, ("attack", "pass"), "attack", creature)) == "pass":
@@ -86,4 +86,6 @@ def offer_opportunity(play: Play, foe: int, creature: int, act: str) -> None:
     with play.because(play.emit(OpportunityTaken(foe, creature, act, rule="d20.opportunity-attack"))):
         for rule in ("d20.opportunity-triggers", "d20.threatened-squares", "reach.reaction-zone"):
             ruled(play, rule, foe, creature)
-        strike(play, Swing(foe, creature, armed.weapon, nonlethal="nonlethal" in armed.weapon.qualities, opportunity=act))
+        strike(
+            play, Swing(foe, creature, armed.weapon, nonlethal="nonlethal" in armed.weapon.qualities, opportunity=act)
+        )

@@ -48,8 +48,10 @@ def _crosses_opposite_edges(a: Cell, b: Cell, corner: Cell, side: int) -> bool:
     (x1, y1), (x2, y2) = sorted((2 * x + 1, 2 * y + 1) for x, y in (a, b))
     west, north = 2 * corner[0], 2 * corner[1]
     east, south, run = west + 2 * side, north + 2 * side, x2 - x1
-    return x1 < west and x2 > east and all(
-        north * run <= y1 * run + (y2 - y1) * (x - x1) <= south * run for x in (west, east)
+    return (
+        x1 < west
+        and x2 > east
+        and all(north * run <= y1 * run + (y2 - y1) * (x - x1) <= south * run for x in (west, east))
     )
 
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 from ..components.base import Trait
 from ..components.items import Weapon
 from ..components.turns import Action
-from ..engine.dice import Dice
+from ..engine.dice import Dice, Roll
 from ..engine.events import Event
 from ..engine.geometry import Cube
 from ..engine.modifiers import Term
@@ -183,6 +183,7 @@ class Harm(Question):
     saved: bool = False
     stopped_by: str | None = None
     """The rule that brought it to nothing."""
+    roll: Roll | None = None
 
     IMMUNITY = 10
     SAVE = 20

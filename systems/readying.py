@@ -11,9 +11,9 @@ from .actions import Attack, Cast, Charge, Delay, EndTurn, FullAttack, Ready, Ru
 from .conditions import can_act
 from .economy import ActionBegun, act, begin, refusal, turn_of
 from .knowledge import awareness
-from .movement import Stepped
 from .questions import Options
 from .space import are_allies
+from .stepping import Stepped
 from .trace import ruled
 from .turns import move_in_order
 

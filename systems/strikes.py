@@ -109,7 +109,11 @@ class Figures(NamedTuple):
 
 def figures(play: Play, swing: Swing) -> Figures:
     attacker, target, weapon = swing.attacker, swing.target, swing.weapon
-    terms = [*attack_terms(play, attacker, weapon, swing.ranged), *swing.terms, *_shot_terms(play, swing, "d20.attack-roll")]
+    terms = [
+        *attack_terms(play, attacker, weapon, swing.ranged),
+        *swing.terms,
+        *_shot_terms(play, swing, "d20.attack-roll"),
+    ]
     bonus = play.ask(AttackBonus(swing, terms))
     if target is None:
         miss = play.ask(MissChance(swing, BLIND_MISS_CHANCE))
@@ -222,7 +226,7 @@ def _wound(play: Play, swing: Swing, target: int, dice: Dice, bonus: Total, mult
     harm = Harm(target, 0, "weapon", swing.attacker, swing, swing.nonlethal)
     if parse_dice(swing.weapon.damage) != Dice():  # a damage of "0" is a mere touch, there for its riders
         roll = play.roll(swing.attacker, dice)
-        harm.amount = max(1, roll.total)
+        harm.amount, harm.roll = max(1, roll.total), roll
         with play.because(play.emit(DamageRolled(swing.attacker, target, roll, bonus, multiplier, rule="d20.damage"))):
             deal(play, harm)
     for rider in swing.weapon.riders:

@@ -114,7 +114,9 @@ def start(play: Play, command: Start) -> None:
     if not creatures:
         raise InvalidValueError("there is nobody to fight: spawn creatures before starting")
     if command.order is not None and sorted(command.order) != creatures:
-        raise InvalidValueError(f"the order must name each of the creatures {creatures} once; got {list(command.order)}")
+        raise InvalidValueError(
+            f"the order must name each of the creatures {creatures} once; got {list(command.order)}"
+        )
     aware = [c for c in creatures if _is_aware(play, c)] if command.order is None else creatures
     surprise = bool(aware) and any(c not in aware and not is_down(play, c) for c in creatures)
     order = command.order or play.setting.turn_order.begin(play, creatures)
@@ -210,15 +212,11 @@ def join(play: Play, creature: int) -> None:
     attach(play, creature, _NOT_YET_ACTED, "condition.flat-footed")
 
 
-@plugin.settles(Conditions, order=90)
-def resume_when_someone_can_act(play: Play, before: Mapping[int, Row]) -> None:
+def resume(play: Play) -> None:
+    """Start the clock again if it stopped for want of anyone to take a turn."""
     now = play.get(TABLE, Round)
-    if now and now.current is None and not play.steps_run:
-        creatures = play.need(TABLE, Order).creatures
-        revived = [c for c in before if c in creatures and _takes_turns(play, c)]
-        if revived:
-            play.set(TABLE, replace(now, current=revived[0]))
-            play.then(_open_round)
+    if now and now.current is None:
+        _open_round(play)
 
 
 def leave(play: Play, creature: int) -> None:

@@ -105,5 +105,5 @@ def strength_halves(play: Play, creature: int, weapon: Weapon, off_hand: bool = 
         return 2 if "composite" in weapon.qualities else 0
     if off_hand or weapon.secondary:
         return 1
-    naturals = sum(armed.weapon.count for armed in play.traits(creature, Armed) if armed.weapon.grip == "natural")
-    return 3 if weapon.grip == "two-handed" or (weapon.grip == "natural" and naturals == 1) else 2
+    sole = weapon.grip == "natural" and sum(armed.weapon.count for armed in play.traits(creature, Armed)) == 1
+    return 3 if weapon.grip == "two-handed" or sole else 2

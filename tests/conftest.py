@@ -5,6 +5,8 @@ import pytest
 os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
 os.environ.setdefault("SDL_AUDIODRIVER", "dummy")
 
+from rule_marks import RuleMarks
+
 
 class PlainFolders:
     """Keeps pytest from importing the root `__init__.py` under the checkout's name."""
@@ -15,3 +17,4 @@ class PlainFolders:
 
 def pytest_configure(config):
     config.pluginmanager.register(PlainFolders())
+    config.pluginmanager.register(RuleMarks())

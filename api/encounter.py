@@ -1,0 +1,315 @@
+"""`Encounter`: one fight, and every way to change it."""
+
+import secrets
+from collections import deque
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, Self, TypeVar, get_args, overload
+
+from msgspec.structs import replace
+
+from ..components.base import Component, Duration, Effect, type_name
+from ..components.body import Identity
+from ..components.conditions import InflictedCondition
+from ..components.creature import Creature
+from ..components.effects import Damage, Inflict
+from ..components.items import Item
+from ..components.magic import Aim, Spell
+from ..components.ruleset import Ruleset
+from ..components.turns import Action, Command
+from ..components.words import DamageType
+from ..engine.choices import Policy
+from ..engine.events import Event
+from ..engine.geometry import Cell, Grid, Point
+from ..engine.play import Setting, TurnOrder
+from ..engine.plugin import Plugin
+from ..engine.world import World
+from ..errors import InvalidValueError
+from ..formats.codec import codec_for, unknown
+from ..formats.content import Library, blaming
+from ..formats.files import MAP_LIMIT, FilePath, read_bytes, write_atomically
+from ..formats.saves import parse_save, write_save
+from ..formats.scenarios import grid_of
+from ..systems.inventory import State
+from ..systems.referee import Add, Apply, EditMap, ForceDice, Give, Remove, Restore
+from ..systems.spawning import Despawn, Spawn, Spawned
+from ..systems.turns import Initiative, Start
+from .ledger import Ledger
+from .observer import Observer
+from .snapshots import restore, snapshot
+
+E = TypeVar("E", bound=Event)
+
+
+class Encounter(Observer):
+    """A fight on a map. A call that is refused raises a `StonegazeError` and changes nothing, not even the dice.
+
+    Calls that change the fight return its new events: the referee's whole trace.
+    """
+
+    def __init__(
+        self,
+        grid: Grid,
+        *,
+        seed: int | None = None,
+        ruleset: Ruleset | None = None,
+        plugins: Iterable[Plugin] = (),
+        policies: Mapping[str, Policy] | None = None,
+        turn_order: TurnOrder | None = None,
+        world: str | None = None,
+        history: int | None = None,
+    ) -> None:
+        """`world` names a host's esper world to use. `history` caps the commands remembered; 0 keeps none."""
+        if not isinstance(grid, Grid):
+            raise InvalidValueError(f"an encounter needs a Grid, such as Grid.from_rows([...]); got {grid!r}")
+        if seed is not None and (type(seed) is not int or not -(2**63) <= seed < 2**64):
+            raise InvalidValueError(f"a seed is a whole number of at most 64 bits; got {seed!r}")
+        if history is not None and (type(history) is not int or history < 0):
+            raise InvalidValueError(f"`history` is a number of commands, or None for all; got {history!r}")
+        self._plugins = tuple(plugins)
+        codec = codec_for(self._plugins)
+        switches = codec.checked(ruleset or Ruleset())
+        setting = Setting(World(grid, world), codec.registry, switches, turn_order or Initiative())
+        super().__init__(Ledger(setting, secrets.randbits(32) if seed is None else seed, history), codec)
+        self._library = Library(codec)
+        self._subscribers: list[tuple[type[Event], Callable[[Any], object]]] = []
+        self._events_per_command: deque[int] = deque()
+        self.policies.update(policies or {})
+
+    @property
+    def policies(self) -> dict[str, Policy]:
+        """Who answers each side's choices. Change it freely; a side that is not in it gets the default answers."""
+        return self._ledger.policies
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Take our entities and components out of esper. The fight can still be read and saved."""
+        if not self._ledger.closed:
+            self._ledger.closed = True
+            self._ledger.setting.world.close()
+
+    def _run(self, command: Command, before_commit: Callable[[list[Event]], None] | None = None) -> list[Event]:
+        with self._worded():
+            self._check_not_waiting()
+            return self._publish(self._ledger.run(self._codec.checked(command), before_commit=before_commit))
+
+    def _publish(self, events: list[Event]) -> list[Event]:
+        for event in events:
+            self._names.update((c.entity, c.new.name) for c in event.changes if isinstance(c.new, Identity))
+        if self.pending is None:
+            self._events += events
+            self._events_per_command.append(len(events))
+            while len(self._events_per_command) > max(1, len(self._ledger.history)):
+                del self._events[: self._events_per_command.popleft()]
+            for event in events:
+                for kind, listener in list(self._subscribers):
+                    if isinstance(event, kind):
+                        listener(event)
+        return list(events)
+
+    @overload
+    def subscribe(self, listener: Callable[[Event], object]) -> Callable[[], None]: ...
+    @overload
+    def subscribe(self, listener: Callable[[E], object], kind: type[E]) -> Callable[[], None]: ...
+    def subscribe(self, listener: Callable[[Any], object], kind: type[Event] = Event) -> Callable[[], None]:
+        """Call `listener` with each event of a class, once its command has finished. Returns the way to stop."""
+        entry = kind, listener
+        self._subscribers.append(entry)
+
+        def unsubscribe() -> None:
+            self._subscribers[:] = [other for other in self._subscribers if other is not entry]
+
+        return unsubscribe
+
+    def spawn(
+        self, creature: str | Creature, *, at: Point, side: str, name: str | None = None, entity: int | None = None
+    ) -> int:
+        """Bring in a creature, by its bestiary name or whole, and return its id. `entity` is a host's, to live on."""
+        made = creature if isinstance(creature, Creature) else self._library.creature(creature)
+        if name is not None:
+            made = replace(made, name=name, species=made.species or made.name.lower())
+        world = self._ledger.setting.world
+        if entity is not None:
+            world.check_host_entity(entity)
+
+        def newcomer(events: list[Event]) -> int:
+            return next(event.creature for event in events if isinstance(event, Spawned))
+
+        def lodge(events: list[Event]) -> None:
+            if entity is not None:
+                world.borrow(newcomer(events), entity)
+
+        return newcomer(self._run(Spawn(made, _place(at), side), lodge))
+
+    def despawn(self, creature: int) -> list[Event]:
+        """Take a creature out, with what it carries. If it was acting, the turn passes on."""
+        return self._run(Despawn(creature))
+
+    def add(self, creature: int, component: Component) -> list[Event]:
+        """Append a trait, or replace plain state such as `Eyes` or `Position`."""
+        if not isinstance(component, Component):
+            raise InvalidValueError(f"expected a component, such as Invisible(); got {component!r}")
+        return self._run(Add(creature, component))
+
+    def remove(self, creature: int, component: Component | type[Component]) -> list[Event]:
+        """Take away one instance, or all of a class."""
+        if isinstance(component, type):
+            return self._run(Remove(creature, type_name(component.__name__)))
+        return self._run(Remove(creature, type_name(type(component).__name__), component))
+
+    def give(self, creature: int, item: str | Item, state: State = "stowed") -> list[Event]:
+        """Hand over a new item: an `Item`, or a name such as "+1 silver dagger" or "wand of magic missile"."""
+        return self._run(Give(creature, item if isinstance(item, Item) else self._library.item(item), state))
+
+    def start(self, order: Sequence[int] | None = None) -> list[Event]:
+        """Begin the first turn. Without `order`, surprise is settled and initiative is rolled."""
+        return self._run(Start(None if order is None else tuple(order)))
+
+    def do(self, action: Action) -> list[Event]:
+        """Carry out an action. If a policy defers a choice, this returns the events so far and sets `pending`."""
+        return self._run(self._checked(action))
+
+    def answer(self, option: str) -> list[Event]:
+        """Settle the pending choice, and return the events that follow from there."""
+        self._check_option(option)
+        pending = self._ledger.pending
+        assert pending is not None
+        answers = (*(answer for _, answer in pending.answered), option)
+        with self._worded():
+            return self._publish(self._ledger.run(pending.command, answers))[len(pending.play.events) :]
+
+    def heal(self, creature: int, amount: int | str) -> list[Event]:
+        """Give back hit points, as a number or as dice, and remove as much nonlethal damage."""
+        return self._run(Restore(creature, _dice(amount)))
+
+    def damage(
+        self, creature: int, amount: int | str, damage_type: DamageType = "untyped", *, nonlethal: bool = False
+    ) -> list[Event]:
+        """Hurt it with a number or with dice. It is no weapon blow, so damage reduction does not count."""
+        return self.apply(creature, Damage(_dice(amount), damage_type, nonlethal=nonlethal))
+
+    def apply(
+        self,
+        creature: int | None,
+        what: str | Spell | Effect,
+        *,
+        rounds: int | None = None,
+        caster_level: int | None = None,
+        dc: int | None = None,
+        aim: Aim | None = None,
+    ) -> list[Event]:
+        """Put a condition, a spell or one effect on a creature, with no caster. With `aim`, a spell fills its area.
+
+        A spell has the lowest caster level and DC that could cast it, unless they are given.
+        """
+        if isinstance(what, str) and what in get_args(InflictedCondition):
+            what = Inflict(what)  # type: ignore[arg-type]
+        if isinstance(what, Effect):
+            what = Spell(getattr(what, "condition", type_name(type(what).__name__)), 0, (what,))
+        elif not isinstance(what, Spell):
+            if not isinstance(what, str) or not self._library.has("spell", what):
+                raise unknown(
+                    "condition or spell", what, (*get_args(InflictedCondition), *self._library.names("spell"))
+                )
+            what = self._library.spell(what)
+        spell = what if rounds is None else replace(what, duration=Duration(rounds=rounds))
+        level = max(1, 2 * spell.level - 1) if caster_level is None else caster_level
+        return self._run(Apply(spell, creature, aim or Aim(), level, dc))
+
+    def edit_map(
+        self, *, cells: Mapping[Cell, str] | None = None, doors: Mapping[int, bool] | None = None
+    ) -> list[Event]:
+        """Put new symbols in cells, and open or shut doors by their index in `grid.doors`."""
+        return self._run(EditMap(tuple((cells or {}).items()), tuple((doors or {}).items())))
+
+    def force_dice(self, *faces: int) -> list[Event]:
+        """Make the next dice show these faces, whoever rolls them. The odds take no notice."""
+        return self._run(ForceDice(faces))
+
+    def dumps(self) -> str:
+        """The whole fight as JSON, with its map and any pending choice."""
+        return write_save(snapshot(self._ledger, self._plugins))
+
+    def save(self, path: FilePath) -> None:
+        write_atomically(path, self.dumps().encode())
+
+    @classmethod
+    def loads(
+        cls,
+        data: str | bytes,
+        *,
+        plugins: Iterable[Plugin] = (),
+        policies: Mapping[str, Policy] | None = None,
+        turn_order: TurnOrder | None = None,
+        world: str | None = None,
+        entities: Mapping[int, int] | None = None,
+        source: str = "the save",
+    ) -> Self:
+        """Carry on from `dumps`. Code is not saved, so pass the same plugins and turn order again.
+
+        `entities` maps our ids to a host's entities. Sides that deferred their choices still do.
+        """
+        plugins = tuple(plugins)
+        with blaming(source):
+            save = parse_save(data, source, codec_for(plugins))
+            fight = cls(
+                grid_of(save.map),
+                seed=save.seed,
+                ruleset=save.switches,
+                plugins=plugins,
+                turn_order=turn_order,
+                world=world,
+                history=save.history_limit,
+            )
+            try:
+                with fight._worded():
+                    events = restore(fight._ledger, fight._codec, save, entities or {})
+            except BaseException:
+                fight.close()
+                raise
+        now = fight._now()
+        fight._names.update((creature, now.need(creature, Identity).name) for creature in now.holders(Identity))
+        fight._publish(events)
+        fight.policies.update(policies or {})
+        return fight
+
+    @classmethod
+    def load(
+        cls,
+        path: FilePath,
+        *,
+        plugins: Iterable[Plugin] = (),
+        policies: Mapping[str, Policy] | None = None,
+        turn_order: TurnOrder | None = None,
+        world: str | None = None,
+        entities: Mapping[int, int] | None = None,
+    ) -> Self:
+        """As `loads`, from a file."""
+        options: dict[str, Any] = {"policies": policies, "turn_order": turn_order, "world": world, "entities": entities}
+        return cls.loads(read_bytes(path, MAP_LIMIT), plugins=plugins, source=str(path), **options)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        ledger = self._ledger
+        return _unpickled, (type(self), self.dumps(), self._plugins, ledger.policies, ledger.setting.turn_order)
+
+
+def _unpickled(
+    kind: type[Encounter], data: str, plugins: Iterable[Plugin], policies: Mapping[str, Policy], turn_order: TurnOrder
+) -> Encounter:
+    return kind.loads(data, plugins=plugins, policies=policies, turn_order=turn_order)
+
+
+def _place(at: Point) -> tuple[int, ...]:
+    if not isinstance(at, Iterable):
+        raise InvalidValueError(f"a position is (x, y) or (x, y, z); got {at!r}")
+    return tuple(at)
+
+
+def _dice(amount: int | str) -> str:
+    if isinstance(amount, int) and amount < 0:
+        raise InvalidValueError(f"an amount cannot be negative; got {amount}")
+    return str(amount)

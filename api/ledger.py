@@ -1,0 +1,118 @@
+"""Runs commands on drafts and commits those that finish. All that changes in a fight goes through here."""
+
+from collections import deque
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+from zlib import crc32
+
+from ..components.turns import Command, ForcedDice
+from ..engine.chance import Branches, Streams
+from ..engine.choices import Choice, Deferred, Policy, by_default
+from ..engine.events import Event
+from ..engine.play import Play, Setting, Step
+from ..engine.world import NO_ROW, TABLE
+from ..errors import InvalidValueError, StonegazeError
+from ..formats.codec import encode
+from ..formats.saves import Played
+from ..systems.referee import ForceDice, agenda
+from ..systems.space import side_of
+
+
+class Pending(NamedTuple):
+    """A command that stopped at a choice."""
+
+    command: Command
+    answered: tuple[tuple[Choice, str], ...]
+    choice: Choice
+    play: Play
+    """The draft as it stood."""
+
+
+class Ledger:
+    def __init__(self, setting: Setting, seed: int, history_limit: int | None) -> None:
+        self.setting = setting
+        self.seed = seed
+        self.dice: dict[int, int] = {}
+        """How far each creature's stream has been drawn."""
+        self.last_event = 0
+        self.policies: dict[str, Policy] = {}
+        self.history: deque[Played] = deque(maxlen=history_limit)
+        self.forgotten = 0
+        self.pending: Pending | None = None
+        self.closed = False
+        self._running = False
+
+    def now(self) -> Play:
+        """A draft to read or to throw away. While a choice is pending, it holds what has happened so far."""
+        return Play(self.setting, Branches(), self.pending.play if self.pending else None)
+
+    def _draft(self) -> tuple[Play, Streams]:
+        forced = self.setting.world.rows.get(TABLE, NO_ROW).get(ForcedDice) or ForcedDice()
+        dice = Streams(self.seed, self.dice, forced.faces)
+        play = Play(self.setting, dice)
+        play.last_event_id = self.last_event
+        return play, dice
+
+    def run(
+        self,
+        command: Command,
+        answers: Sequence[str] = (),
+        *,
+        policies: Mapping[str, Policy] | Policy | None = None,
+        before_commit: Callable[[list[Event]], None] | None = None,
+    ) -> list[Event]:
+        """All the events of a command, to its end or to a choice that waits. `answers` settle its first choices."""
+        if self.closed:
+            raise StonegazeError("this encounter is closed")
+        if self._running:
+            raise StonegazeError("a rule or a policy cannot change the encounter in the middle of a command")
+        play, dice = self._draft()
+        answered: list[tuple[Choice, str]] = []
+        deciders = self.policies if policies is None else policies
+
+        def decide(choice: Choice) -> str:
+            policy = deciders if callable(deciders) else deciders.get(side_of(play, choice.creature), by_default)
+            answer = answers[len(answered)] if len(answered) < len(answers) else policy(choice)
+            if answer is None:
+                raise Deferred(choice)
+            if answer not in choice.options:
+                raise InvalidValueError(f"{answer!r} is not one of the options {choice.options}")
+            answered.append((choice, answer))
+            return answer
+
+        play.decide, self._running = decide, True
+        try:
+            play.run(agenda(command))
+        except Deferred as pause:
+            self.pending = Pending(command, tuple(answered), pause.choice, play)
+            return play.events
+        finally:
+            self._running = False
+        if before_commit:
+            before_commit(play.events)
+        self._commit(play, dice, command, tuple(answer for _, answer in answered))
+        return play.events
+
+    def _commit(self, play: Play, dice: Streams, command: Command, answers: tuple[str, ...]) -> None:
+        if play.has(TABLE, ForcedDice) and not isinstance(command, ForceDice):
+            play.set(TABLE, ForcedDice(tuple(dice.forced)))
+        play.commit()
+        self.pending = None
+        self.dice.update(dice.positions)
+        self.last_event += len(play.events)
+        self.forgotten += len(self.history) == self.history.maxlen
+        self.history.append(Played(encode(command), answers, self.checksum(play.events)))
+
+    def checksum(self, events: Sequence[Event]) -> int:
+        course = " ".join(f"{event.rule}:{event.outcome}:{getattr(event, 'amount', '')}" for event in events)
+        return crc32(f"{course} {sum(self.dice.values())}".encode(errors="replace"))
+
+    def at_the_choice(self, pending: Pending, option: str) -> tuple[Play, list[Step]]:
+        """The draft just before the step that stopped, with `option` taken as chosen, and the steps to come."""
+        play, _ = self._draft()
+        earlier = iter(answer for _, answer in pending.answered)
+        play.decide = lambda choice: next(earlier)
+        steps = play.run(agenda(pending.command), limit=pending.play.steps_run)
+        in_this_step = pending.answered[len(pending.answered) - len(list(earlier)) :]
+        play.assumed = {**dict(in_this_step), pending.choice: option}
+        return play, steps

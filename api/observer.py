@@ -1,0 +1,266 @@
+"""The half of `Encounter` that only asks. Nothing here rolls a die or changes the fight."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from ..components.base import Component, Trait
+from ..components.body import Identity, Side
+from ..components.ruleset import Ruleset
+from ..components.turns import Action, Order, Round, Victory
+from ..components.words import Awareness
+from ..engine.branching import forecast
+from ..engine.choices import Choice
+from ..engine.events import Event
+from ..engine.geometry import Cell, Grid
+from ..engine.play import Play
+from ..engine.world import TABLE
+from ..errors import IllegalActionError, InvalidValueError, StonegazeError
+from ..formats.codec import Codec, unknown
+from ..formats.messages import Messages
+from ..formats.narration import LogEntry, Narrator
+from ..systems import knowledge, movement, sheets, space, views
+from ..systems.actions import Cast, Charge, Run, Travel, UseItem
+from ..systems.ai import simple
+from ..systems.belief import believed
+from ..systems.economy import refusal
+from ..systems.referee import agenda
+from ..systems.traits import held_by
+from .ledger import Ledger
+from .odds import Odds
+
+C = TypeVar("C", bound=Component)
+A = TypeVar("A")
+
+
+class Observer:
+    """Where a method takes `side`, it then uses only what that side knows. Without it, the answer is the referee's."""
+
+    def __init__(self, ledger: Ledger, codec: Codec) -> None:
+        self._ledger = ledger
+        self._codec = codec
+        self._events: list[Event] = []
+        self._names: dict[int, str] = {}
+        self._narrators: dict[str, Narrator] = {}
+
+    def _now(self, side: str | None = None) -> Play:
+        return self._as_known(self._ledger.now(), side)
+
+    def _as_known(self, play: Play, side: str | None) -> Play:
+        if side is not None and side not in (sides := {play.need(c, Side).name for c in play.holders(Side)}):
+            raise unknown("side", side, sides)
+        return believed(play, side)
+
+    def _with(self, *creatures: int, side: str | None = None) -> Play:
+        play = self._now(side)
+        for creature in creatures:
+            if not isinstance(creature, int) or not play.has(creature, Identity):
+                raise InvalidValueError(f"there is no creature {creature!r} in this fight")
+        return play
+
+    def _narrator(self, lang: str) -> Narrator:
+        if lang not in self._narrators:
+            self._narrators[lang] = Narrator(Messages(lang, self._codec.registry.plugins), self._names)
+        return self._narrators[lang]
+
+    @contextmanager
+    def _worded(self, lang: str = "en") -> Iterator[None]:
+        """Give any refusal from inside its sentence."""
+        try:
+            yield
+        except IllegalActionError as error:
+            error.sentence = self._narrator(lang).refusal(error)
+            raise
+
+    def _checked(self, action: A) -> A:
+        if not isinstance(action, Action):
+            raise InvalidValueError(f"expected an action, such as Attack(actor, target); got {action!r}")
+        return self._codec.checked(action)
+
+    @property
+    def grid(self) -> Grid:
+        """The map as it is now, doors included."""
+        return self._now().grid
+
+    @property
+    def seed(self) -> int:
+        return self._ledger.seed
+
+    @property
+    def ruleset(self) -> Ruleset:
+        return self._ledger.setting.ruleset
+
+    @property
+    def world(self) -> str:
+        """The name of the esper world that holds the entities."""
+        return self._ledger.setting.world.name
+
+    @property
+    def round(self) -> int:
+        """0 before the fight starts. A surprise round counts as the first."""
+        return self._now().round
+
+    @property
+    def current(self) -> int | None:
+        """Whose turn it is."""
+        return (self._now().get(TABLE, Round) or Round(0)).current
+
+    @property
+    def creatures(self) -> list[int]:
+        """Every creature, in the order of their turns once the fight has started."""
+        play = self._now()
+        return list(order.creatures) if (order := play.get(TABLE, Order)) else play.holders(Identity)
+
+    @property
+    def over(self) -> bool:
+        """Whether no more than one side is left standing. Turns can still be played."""
+        return self._now().has(TABLE, Victory)
+
+    @property
+    def winner(self) -> str | None:
+        return (self._now().get(TABLE, Victory) or Victory(None)).side
+
+    @property
+    def pending(self) -> Choice | None:
+        """The choice that is waiting for `answer`."""
+        return self._ledger.pending.choice if self._ledger.pending else None
+
+    @property
+    def events(self) -> list[Event]:
+        """The trace since the encounter was made or loaded, as far back as its history goes."""
+        pending = self._ledger.pending
+        return [*self._events, *(pending.play.events if pending else ())]
+
+    def entity(self, creature: int) -> int:
+        """The esper entity of a creature or item, in the world named `world`."""
+        entities = self._ledger.setting.world.entities
+        if creature not in entities:
+            raise InvalidValueError(f"there is no entity for {creature!r} in this fight")
+        return entities[creature]
+
+    def get(self, creature: int, kind: type[C]) -> C | None:
+        """The component of this class that is in force: for a trait, the newest that nothing suppresses."""
+        return self._with(creature).get(creature, kind)
+
+    def get_all(self, creature: int, kind: type[C]) -> list[C]:
+        """Every component of this class, oldest first, suppressed traits included."""
+        play = self._with(creature)
+        traits: list[Trait] = [entry.trait for entry in held_by(play, creature)]
+        return [part for part in (*traits, *play.rows[creature].stored()) if isinstance(part, kind)]
+
+    def position(self, creature: int) -> tuple[int, ...]:
+        """The top-left cell of its space: (x, y), or (x, y, z) above the ground."""
+        at = space.position(self._with(creature), creature)
+        return at if at[2] else at[:2]
+
+    def side(self, creature: int) -> str:
+        return space.side_of(self._with(creature), creature)
+
+    def sheet(self, creature: int) -> dict[str, Any]:
+        """Its current figures, ready for JSON."""
+        return sheets.sheet(self._with(creature), creature)
+
+    def awareness(self, observer: int, target: int) -> Awareness:
+        return knowledge.awareness(self._with(observer, target), observer, target)
+
+    def view(self, side: str | None = None) -> views.View:
+        """What to draw."""
+        return views.view(self._now(side), side)
+
+    def visible_cells(self, side: str) -> set[Cell]:
+        return views.visible_cells(self._now(side), side)
+
+    def gaze_reach(self, gazer: int) -> list[Cell]:
+        """The cells in which a viewer would meet its gaze."""
+        return views.gaze_reach(self._with(gazer), gazer)
+
+    def reachable(self, creature: int, *, tumble: bool = False) -> dict[Cell, int]:
+        """Where one `Move` could take it with what is left of its turn, and at what cost. As its side knows it."""
+        return movement.reachable(self._with(creature), creature, tumbling=tumble)
+
+    def route(self, action: Travel | Run | Charge) -> views.Route:
+        """The path of a move, run or charge, as the mover's side would plan it."""
+        with self._worded():
+            return views.route(self._now(self.side(self._checked(action).actor)), self._checked(action))
+
+    def footprint(self, action: Cast | UseItem, *, side: str | None = None) -> views.Footprint | None:
+        """Where a spell's area would fall, and on whom. None if it has no area."""
+        with self._worded():
+            return views.footprint(self._with(self._checked(action).actor, side=side), self._checked(action))
+
+    def legal(self, *, side: str | None = None) -> list[Action]:
+        """What the current creature can do, without every variation of aim and option."""
+        return [] if self.pending else views.legal_actions(self._now(side))
+
+    def refusal(self, action: Action, *, side: str | None = None, lang: str = "en") -> StonegazeError | None:
+        """The error that `do` would raise, or None if the action is legal."""
+        try:
+            with self._worded(lang):
+                self._check_not_waiting()
+                if error := refusal(self._now(side), agenda(self._checked(action))[0]):
+                    raise error
+        except StonegazeError as error:
+            return error
+        return None
+
+    def _check_not_waiting(self) -> None:
+        if self.pending:
+            raise IllegalActionError("effect.from-actions", "choice-pending", creature=self.pending.creature)
+
+    def odds(self, action: Action | str, *, side: str | None = None) -> Odds:
+        """What an action would lead to. Given one of the pending choice's options: what that answer would."""
+        with self._worded():
+            pending = self._ledger.pending
+            if isinstance(action, str) and pending:
+                self._check_option(action)
+                play, steps = self._ledger.at_the_choice(pending, action)
+            else:
+                self._check_not_waiting()
+                play, steps = self._now(), agenda(self._checked(action))  # type: ignore[arg-type]
+            play = self._as_known(play, side)
+            return Odds(play, forecast(play, steps))
+
+    def _check_option(self, option: str) -> None:
+        if self.pending is None:
+            raise StonegazeError("no choice is waiting for an answer")
+        if option not in self.pending.options:
+            raise unknown("option", option, self.pending.options)
+
+    def suggest(self) -> Action:
+        """The current creature's next action, as the `simple` AI would choose it from what its side knows."""
+        with self._worded():
+            self._check_not_waiting()
+            if (actor := self.current) is None:
+                raise IllegalActionError("d20.initiative", "nobody-to-act" if self.round else "not-started")
+            return simple.next_action(self._now(self.side(actor)), actor)
+
+    def describe(self, event: Event, *, lang: str = "en") -> str:
+        """One event as a sentence, with all that the referee knows."""
+        return self._narrator(lang).describe(event)
+
+    def log(self, events: Iterable[Event], *, side: str | None = None, lang: str = "en") -> list[str]:
+        """A line for each outcome that the side perceived."""
+        return [str(entry) for entry in self.log_entries(events, side=side, lang=lang)]
+
+    def log_entries(self, events: Iterable[Event], *, side: str | None = None, lang: str = "en") -> list[LogEntry]:
+        """The same lines, in parts for a screen to lay out."""
+        return list(self._narrator(lang).log(events, side))
+
+    def explain(self, events: Event | Iterable[Event], *, lang: str = "en") -> str:
+        """The tree of causes, a line for each rule: what led to one event and what came of it, or all of several."""
+        if isinstance(events, Event):
+            events = _lineage(events, self.events)
+        return "\n".join(self._narrator(lang).tree(events))
+
+
+def _lineage(event: Event, trace: list[Event]) -> list[Event]:
+    line = [event]
+    for earlier in reversed(trace):
+        if earlier.id == line[0].cause:
+            line.insert(0, earlier)
+    family = {event.id}
+    for later in trace:
+        if later.cause in family:
+            family.add(later.id)
+            line.append(later)
+    return line

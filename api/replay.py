@@ -1,0 +1,51 @@
+"""Checking a save against its own history."""
+
+from collections.abc import Iterable
+
+from ..engine.choices import defer
+from ..engine.play import Setting, TurnOrder
+from ..engine.plugin import Plugin
+from ..engine.world import World
+from ..errors import InvalidValueError, StonegazeError
+from ..formats.codec import codec_for
+from ..formats.content import blaming
+from ..formats.files import MAP_LIMIT, FilePath, read_bytes
+from ..formats.saves import Save, parse_save
+from ..formats.scenarios import grid_of
+from ..systems.turns import Initiative
+from .ledger import Ledger
+from .snapshots import check_turn_order, snapshot
+
+
+def replay(path: FilePath, *, plugins: Iterable[Plugin] = (), turn_order: TurnOrder | None = None) -> int:
+    """Play a saved fight again from its first command, and return how many there were.
+
+    Raises `FileError`, saying where, if it does not come out the same. Such a save still loads.
+    """
+    codec = codec_for(plugins)
+    with blaming(str(path)):
+        save = parse_save(read_bytes(path, MAP_LIMIT), str(path), codec)
+        if save.forgotten:
+            raise InvalidValueError(f"its history was capped, and lacks the first {save.forgotten} commands")
+        world = World(grid_of(save.map))
+        ledger = Ledger(Setting(world, codec.registry, save.switches, turn_order or Initiative()), save.seed, None)
+        try:
+            check_turn_order(ledger, save)
+            for number, played in enumerate(save.history, 1):
+                where = f"the replay diverges at command {number} ({played.command.get('type')})"
+                try:
+                    ledger.run(codec.command(played.command), played.answers, policies=defer)
+                except StonegazeError as error:
+                    raise InvalidValueError(f"{where}, which is now refused: {error}") from None
+                if ledger.pending or ledger.history[-1].checksum != played.checksum:
+                    raise InvalidValueError(f"{where}, which now turns out differently")
+            _compare(snapshot(ledger, ()), save)
+        finally:
+            world.close()
+    return len(save.history)
+
+
+def _compare(replayed: Save, saved: Save) -> None:
+    for entity in sorted({*replayed.entities, *saved.entities}):
+        if replayed.entities.get(entity) != saved.entities.get(entity):
+            raise InvalidValueError(f"the replay runs to its end, but leaves entity {entity} in another state")

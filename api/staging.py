@@ -1,0 +1,97 @@
+"""Setting a scenario up as an encounter, playing it out, and checking what it expects."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from msgspec.structs import replace
+
+from ..components.base import Trait
+from ..engine.choices import Policy
+from ..engine.events import Event
+from ..engine.geometry import Cell, Grid
+from ..engine.plugin import Plugin
+from ..errors import FileError, StonegazeError
+from ..formats.codec import unknown
+from ..formats.files import FilePath
+from ..formats.placement import place_sides
+from ..formats.scenarios import Scenario, id_of, read_scenario, with_ids
+from ..systems.ai import simple
+from ..systems.space import SIDE
+from .encounter import Encounter
+
+MAX_ROUNDS = 200
+
+
+def stage(
+    scenario: Scenario | FilePath,
+    *,
+    seed: int | None = None,
+    grid: Grid | None = None,
+    at: Mapping[str, Cell] | None = None,
+    policies: Mapping[str, Policy] | None = None,
+    plugins: Iterable[Plugin] = (),
+) -> Encounter:
+    """A started fight, with the scenario's script played. Sides without a policy choose as the `simple` AI does.
+
+    On another `grid`, or given a cell in `at` for any side, the sides are placed afresh and the script is left out.
+    """
+    plugins = tuple(plugins)
+    scenario = scenario if isinstance(scenario, Scenario) else read_scenario(scenario, plugins=plugins)
+    moved = grid is not None or bool(at)
+    grid = grid or scenario.grid
+    places = _placed(scenario, grid, at or {}) if moved else [entrant.at for entrant in scenario.entrants]
+    fight = Encounter(grid, seed=scenario.seed if seed is None else seed, ruleset=scenario.ruleset, plugins=plugins)
+    fight.policies.update({entrant.side: simple.answer for entrant in scenario.entrants})
+    if not scenario.script or moved:
+        fight.policies.update(policies or {})
+    try:
+        ids = {}
+        for entrant, place in zip(scenario.entrants, places, strict=True):
+            # Traits come with the creature, so that nobody glimpses one that is to be invisible.
+            traits = (*entrant.creature.traits, *(part for part in entrant.add if isinstance(part, Trait)))
+            creature = fight.spawn(replace(entrant.creature, traits=traits), at=place, side=entrant.side)
+            ids[entrant.creature.name.casefold()] = creature
+            for component in entrant.add:
+                if not isinstance(component, Trait):
+                    fight.add(creature, component)
+        if scenario.dice and not moved:
+            fight.force_dice(*scenario.dice)
+        fight.start(None if scenario.order is None else [id_of(name, ids) for name in scenario.order])
+        for table in () if moved else scenario.script:
+            fight._run(fight._codec.command(with_ids(table, ids)))
+    except StonegazeError as error:
+        fight.close()
+        raise FileError(f"{scenario.source}: {error}") from None
+    fight.policies.update(policies or {})
+    return fight
+
+
+def _placed(scenario: Scenario, grid: Grid, at: Mapping[str, Cell]) -> list[tuple[int, ...]]:
+    sides: dict[str, list[int]] = {}
+    for entrant in scenario.entrants:
+        sides.setdefault(entrant.side, []).append(SIDE[entrant.creature.size])
+    for side in at:
+        if side not in sides:
+            raise unknown("side", side, sides)
+    cells = {side: iter(places) for side, places in place_sides(grid, sides, at).items()}
+    return [next(cells[entrant.side]) for entrant in scenario.entrants]
+
+
+def play_out(fight: Encounter, *, max_rounds: int = MAX_ROUNDS) -> Iterator[list[Event]]:
+    """Let the AI act for every side, yielding each command's events, until the fight is over or a choice waits."""
+    while not fight.over and not fight.pending and fight.current is not None and fight.round <= max_rounds:
+        yield fight.do(fight.suggest())
+
+
+def unmet(scenario: Scenario, fight: Encounter) -> Iterator[str]:
+    """A sentence for each of the scenario's expectations that does not hold."""
+    ids = {fight.sheet(creature)["name"].casefold(): creature for creature in fight.creatures}
+    rules = {rule for event in fight.events for rule in event.rules}
+    for wish in scenario.expectations:
+        if wish.rule is not None and wish.rule not in rules:
+            yield f"expected the rule {wish.rule} in the trace"
+        if wish.winner is not None and fight.winner != wish.winner:
+            yield f"expected {wish.winner} to win; the winner is {fight.winner or 'nobody'}"
+        sheet = fight.sheet(ids[name]) if (name := (wish.creature or "").casefold()) in ids else {}
+        for key, value in wish.sheet.items():
+            if sheet.get(key) != value:
+                yield f"expected the {key} of {wish.creature} to be {value!r}; got {sheet.get(key)!r}"

@@ -1,0 +1,51 @@
+"""The options that several commands share."""
+
+import re
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..engine.geometry import Cell, Grid
+from ..errors import InvalidValueError
+from ..formats.maps import read_map
+from ..formats.messages import user_language
+
+
+class Language(StrEnum):
+    EN = "en"
+    FR = "fr"
+
+
+class Portals(StrEnum):
+    WINDOW = "window"
+    DOOR = "door"
+
+
+ScenarioArgument = Annotated[str, typer.Argument(metavar="SCENARIO", help="A TOML file, or a bundled name.")]
+MapOption = Annotated[
+    Path | None, typer.Option("--map", metavar="FILE", help="Fight on this map instead: Universal VTT, or ours.")
+]
+PortalsOption = Annotated[Portals, typer.Option(help="What a Universal VTT portal that is not closed stands for.")]
+AtOption = Annotated[list[str] | None, typer.Option(metavar="SIDE=X,Y", help="Start a side here. May be repeated.")]
+SeedOption = Annotated[int | None, typer.Option(help="The same seed gives the same dice.")]
+LanguageOption = Annotated[Language | None, typer.Option(help="Defaults to your locale.")]
+JsonOption = Annotated[bool, typer.Option("--json", help="Write JSON.")]
+
+
+def language(chosen: Language | None) -> str:
+    return chosen.value if chosen else user_language()
+
+
+def chosen_map(path: Path | None, open_portals: Portals) -> Grid | None:
+    return path and read_map(path, open_portals="door" if open_portals is Portals.DOOR else "window")
+
+
+def starting_cells(entries: list[str] | None) -> dict[str, Cell]:
+    cells = {}
+    for entry in entries or ():
+        if not (match := re.fullmatch(r"(.+)=\s*(-?\d{1,9})\s*,\s*(-?\d{1,9})\s*", entry, re.ASCII)):
+            raise InvalidValueError(f"--at takes SIDE=X,Y, such as heroes=3,12; got {entry!r}")
+        cells[match[1].strip()] = int(match[2]), int(match[3])
+    return cells

@@ -1,0 +1,49 @@
+"""`stonegaze run`."""
+
+import json
+from itertools import chain
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..api.encounter import Encounter
+from ..api.staging import MAX_ROUNDS, play_out, stage
+from ..engine.events import Event
+from ..formats.codec import encode
+from ..formats.messages import Messages
+from . import options
+from .terminal import say
+
+
+def run(
+    scenario: options.ScenarioArgument,
+    map_file: options.MapOption = None,
+    at: options.AtOption = None,
+    open_portals: options.PortalsOption = options.Portals.WINDOW,
+    seed: options.SeedOption = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Write every event as a line of JSON.")] = False,
+    explain: Annotated[bool, typer.Option("--explain", help="Show the tree of causes, rule by rule.")] = False,
+    save: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the finished fight.")] = None,
+    lang: options.LanguageOption = None,
+) -> None:
+    """Play a fight with the AI on every side."""
+    grid, words = options.chosen_map(map_file, open_portals), Messages(options.language(lang))
+    with stage(scenario, seed=seed, grid=grid, at=options.starting_cells(at)) as fight:
+        if not as_json:
+            say(words("cli.seed", seed=fight.seed))
+        for events in chain([fight.events], play_out(fight)):
+            if as_json:
+                lines = [_json_line(fight, event, words.lang) for event in events]
+            else:
+                lines = [fight.explain(events, lang=words.lang)] if explain else fight.log(events, lang=words.lang)
+            for line in lines:
+                say(line)
+        if not fight.over and not as_json:
+            say(words("cli.draw", rounds=MAX_ROUNDS))
+        if save:
+            fight.save(save)
+
+
+def _json_line(fight: Encounter, event: Event, lang: str) -> str:
+    return json.dumps({**encode(event), "text": fight.describe(event, lang=lang)}, separators=(",", ":"))

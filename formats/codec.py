@@ -1,0 +1,112 @@
+"""Typed records to and from plain data, checked against the classes that an encounter knows."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from functools import cache
+from operator import index
+from typing import Any, TypeVar
+
+import msgspec
+
+from ..components.base import Component, ComponentFamily, Effect, EffectFamily, Tagged, Trait, TraitFamily, type_name
+from ..components.effects import Damage, Heal
+from ..components.items import Weapon
+from ..components.turns import Command, CommandFamily
+from ..engine.dice import parse_dice
+from ..engine.plugin import Plugin, Registry
+from ..errors import InvalidValueError
+from ..systems.plugins import PLUGINS
+
+T = TypeVar("T")
+
+# For each stand-in: the family under which its classes are registered, and the base that they must have.
+_FAMILIES: dict[type[Any], tuple[type[Tagged], type[Tagged]]] = {
+    ComponentFamily: (Component, Component),
+    TraitFamily: (Component, Trait),
+    EffectFamily: (Effect, Effect),
+    CommandFamily: (Command, Command),
+}
+
+
+def unknown(what: str, name: object, known: Iterable[str]) -> InvalidValueError:
+    """The error for a name that is not among `known`, with the likeliest ones."""
+    names = sorted(known)
+    close = get_close_matches(str(name), names, cutoff=0.7)
+    hint = f"did you mean {' or '.join(map(repr, close))}?" if close else f"known: {', '.join(names) or 'none'}"
+    return InvalidValueError(f"unknown {what} {name!r}; {hint}")
+
+
+class Codec:
+    def __init__(self, registry: Registry) -> None:
+        self.registry = registry
+
+    def decode(self, data: object, kind: type[T]) -> T:
+        """Raises `InvalidValueError`, naming the field."""
+        try:
+            value = msgspec.convert(data, kind, dec_hook=self._member_of)
+        except msgspec.ValidationError as error:
+            raise InvalidValueError(str(error)) from None
+        _check_dice(value)
+        return value
+
+    def command(self, data: object) -> Command:
+        command: Any = self.decode(data, CommandFamily)
+        assert isinstance(command, Command)
+        return command
+
+    def checked(self, value: T) -> T:
+        """An equal record whose every field has been validated. Records check nothing as they are made."""
+        try:
+            return self.decode(encode(value), type(value))
+        except InvalidValueError as error:
+            raise InvalidValueError(f"bad {type(value).__name__}: {error}") from None
+
+    def _member_of(self, stand_in: type[Any], data: object) -> object:
+        if stand_in not in _FAMILIES:
+            raise TypeError(f"a field of type {stand_in.__name__} cannot be saved; use plain data")
+        family, base = _FAMILIES[stand_in]
+        what = type_name(base.__name__)
+        if not isinstance(data, dict) or not isinstance(data.get("type"), str):
+            raise ValueError(f"expected a {what}, with its `type`; got {str(data)[:80]}")
+        kind = self.registry.classes.get((family, data["type"]))
+        if kind is None or not issubclass(kind, base):
+            known = (name for (_, name), kind in self.registry.classes.items() if issubclass(kind, base))
+            raise ValueError(f"{unknown(what, data['type'], known)} (a host's own needs its plugin)")
+        return msgspec.convert(data, kind, dec_hook=self._member_of)
+
+
+def encode(value: object) -> Any:
+    try:
+        return msgspec.to_builtins(value, enc_hook=_whole_number)
+    except TypeError as error:
+        raise InvalidValueError(str(error)) from None
+
+
+def _whole_number(value: Any) -> int:
+    """Lets NumPy's integers in."""
+    if not hasattr(value, "__index__"):
+        raise TypeError(f"{value!r} is not plain data")
+    return index(value)
+
+
+def _check_dice(value: object) -> None:
+    if isinstance(value, Weapon | Damage | Heal):
+        parse_dice(value.damage if isinstance(value, Weapon) else value.dice)
+    if isinstance(value, msgspec.Struct):
+        value = msgspec.structs.astuple(value)
+    for part in value.values() if isinstance(value, dict) else value if isinstance(value, tuple) else ():
+        if not isinstance(part, int | str):
+            _check_dice(part)
+
+
+@cache
+def _our_codec() -> Codec:
+    return Codec(Registry(PLUGINS))
+
+
+def codec_for(plugins: Iterable[Plugin] = ()) -> Codec:
+    """For our classes and rules, then a host's."""
+    extra = tuple(plugins)
+    if not all(isinstance(plugin, Plugin) for plugin in extra):
+        raise InvalidValueError(f"`plugins` takes Plugin objects; got {extra!r}")
+    return Codec(Registry((*PLUGINS, *extra))) if extra else _our_codec()

@@ -1,0 +1,100 @@
+"""Getting to a foe, or to ground where one might be, opening doors on the way."""
+
+from itertools import pairwise, product
+
+from ...components.body import Identity
+from ...components.senses import Trail
+from ...components.turns import Action
+from ...engine.geometry import Cell, measure
+from ...engine.geometry.features import EFFECT, MOVEMENT, cells_beside
+from ...engine.geometry.walking import squeezed
+from ...engine.play import Play
+from ..actions import Move, OpenDoor
+from ..conditions import is_helpless
+from ..doors import is_at_hand, with_doors_open
+from ..economy import is_legal
+from ..knowledge import contacts
+from ..movement import squares_left
+from ..routes import Terrain, gait
+from ..space import are_allies, cells, natural_reach, position, space
+from ..views import field_of_view
+
+_FARTHEST_PLAN = 96  # squares
+_LOOKS_OVER = 12  # squares round a stop that count as searched
+
+
+class _Planner:
+    """Plans as if every door were open. Even an ethereal walker stops only where a body could stand."""
+
+    def __init__(self, belief: Play, actor: int, height: int | None = None) -> None:
+        self.belief, self.actor = belief, actor
+        self.grid = with_doors_open(belief)
+        self.terrain = terrain = Terrain(belief, actor, _FARTHEST_PLAN, height, self.grid)
+        near = terrain.start, _FARTHEST_PLAN
+        self.ground = self.grid.floor(MOVEMENT, terrain.side, squeeze=True, near=near)
+        self.as_it_is = belief.grid.floor(terrain.gait.barriers, terrain.side, squeeze=True, near=near)
+        bodies = (cell for other in terrain.known if not is_helpless(belief, other) for cell in cells(belief, other))
+        self.elsewhere = self.ground.stand & ~self.ground.bit(terrain.start[:2])
+        self.free = self.elsewhere & ~self.ground.touching(self.ground.board(bodies))
+
+    def head_for(self, goal: int) -> Action | None:
+        terrain = self.terrain
+        wave = terrain.wave(goal=goal) if goal else None
+        if wave is None or wave.goal_cost is None:
+            return None
+        route = wave.route(next(terrain.floor.cells(wave.rings[wave.goal_cost] & goal)))
+        steps = enumerate(pairwise((terrain.start[:2], *route)))
+        open_way = next((place for place, step in steps if not self.as_it_is.can_step(*step)), len(route))
+        if open_way < len(route) and (door := self.door_toward(route[open_way], within=terrain.side)):
+            return door
+        limit = squares_left(self.belief, self.actor)
+        for length in range(min(open_way, limit), 0, -1):
+            move = Move(self.actor, (*route[length - 1], terrain.height))
+            affordable = terrain.cost([(*cell, terrain.start[2]) for cell in route[:length]]) <= limit or length == 1
+            if affordable and self.ground.bit(route[length - 1]) & self.free and is_legal(self.belief, move):
+                return move
+        return None
+
+    def door_toward(self, cell: Cell, within: int) -> Action | None:
+        for number, door in enumerate(self.belief.grid.doors):
+            bars_the_way = any(measure.length(x - cell[0], y - cell[1]) <= within for x, y in cells_beside(door))
+            if not door.open and bars_the_way and is_at_hand(self.belief, self.actor, door):
+                return OpenDoor(self.actor, number)
+        return None
+
+
+def approach(belief: Play, actor: int, foe: int) -> Action | None:
+    """Head for the nearest free place within reach of the foe; failing that, queue behind those who are there."""
+    (x, y, z), wide = aim = space(belief, foe)
+    planner = _Planner(belief, actor, z if gait(belief, actor, aloft=True).airborne else None)
+    ground, reach, whole = planner.ground, natural_reach(belief, actor), planner.terrain.side
+    offsets = range(-reach - whole + 1, reach + wide)
+    goal = 0
+    for dx, dy in product(offsets, offsets):
+        at, bit = (x + dx, y + dy, planner.terrain.height), ground.bit((x + dx, y + dy)) & ground.stand
+        side = squeezed(whole) if bit & ground.tight else whole
+        if bit and measure.in_reach(at, side, *aim, reach) and planner.grid.has_line(EFFECT, at, side, *aim):
+            goal |= bit
+    if goal & ~planner.elsewhere and (door := planner.door_toward((x, y), within=reach + wide)):
+        return door
+    return (
+        planner.head_for(goal & (planner.free | (0 if reach else planner.elsewhere)) & ~ground.tight)
+        or planner.head_for(goal & planner.free & ground.tight)
+        or planner.head_for(goal & planner.elsewhere)
+    )
+
+
+def search(belief: Play, actor: int) -> Action | None:
+    """Go where a foe was last seen, else to the nearest ground that the side has not looked over lately."""
+    planner = _Planner(belief, actor)
+    lost = (c.at[:2] for c in contacts(belief, actor) if c.at and not belief.has(c.creature, Identity))
+    if step := planner.head_for(planner.free & planner.ground.board(lost)):
+        return step
+    friends = [c for c in belief.holders(Identity) if are_allies(belief, c, actor)]
+    trails = [(*(belief.get(c, Trail) or Trail()).stops, position(belief, c)[:2]) for c in friends]
+    for memory in (max(map(len, trails)), 8, 2):
+        stops = {stop for trail in trails for stop in trail[-memory:]}
+        searched = set().union(*(belief.about_map(field_of_view, stop, _LOOKS_OVER) for stop in stops))
+        if step := planner.head_for(planner.free & ~planner.ground.board(searched)):
+            return step
+    return None

@@ -1,0 +1,203 @@
+"""Placing an aura, cone, emanation or line, and finding whom it reaches."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+from ..components.magic import Aim, Area
+from ..engine.events import Event
+from ..engine.geometry import Cell, Cube, Grid, Point, measure, shapes
+from ..engine.geometry.cover import sides_of
+from ..engine.geometry.features import COVER, DIFFICULT, EFFECT, GAP, MOVEMENT, SIGHT
+from ..engine.play import Play
+from ..errors import IllegalActionError, InvalidValueError
+from .space import cubes, space
+from .trace import Ruled
+from .weapons import Space
+
+_SHAPE_RULES = {
+    "aura": ("aura.from-space-edges",),
+    "cone": ("cone.quarter-circle", "cone.first-square"),
+    "emanation": ("emanation.from-corner",),
+    "line": ("line.straight",),
+}
+
+
+class Template(Struct, frozen=True):
+    """An area in its place."""
+
+    area: Area
+    origin: Cube
+    """An emanation's corner, an aura's space, or the cell that a cone or line issues from."""
+    side: int = 1
+    aim: Point = ()
+    """A cone's direction, the cell that a line goes through, or a cell on an emanation's side of its corner."""
+    hand: Literal["left", "right"] = "right"
+    spreads: bool = False
+
+
+class Caught(NamedTuple):
+    creature: int
+    has_cover: bool
+
+
+def place(play: Play, area: Area, aim: Aim, source: Space | None) -> Template:
+    """Settle an aim that may be loose. `source` is the space of whoever the area comes from, if anyone."""
+    switch = play.ruleset.areas_round_corners
+    if area.shape == "emanation":
+        corner = _needed(aim.at, area)
+        side = _side_of_corner(play, corner, aim.origin, source)
+        return Template(area, corner, aim=side, spreads=switch == "auras-and-emanations")
+    at, wide = source or (_needed(aim.origin or aim.at, area), 1)
+    if not play.grid.contains(at, wide):
+        raise InvalidValueError(f"{at[:2]} is off the {play.grid.width} x {play.grid.height} map")
+    if any(play.grid.flags(cell) & EFFECT for cell in measure.cells_of(at, wide)):
+        raise IllegalActionError("line-of-effect.required", "inside-a-barrier", at=at[:2])
+    if area.shape == "aura":
+        return Template(area, at, wide, spreads=switch != "none")
+    return _issue_from(play.grid, area, aim, at, wide)
+
+
+def _needed(point: Point | None, area: Area) -> Cube:
+    if point is None or len(point) not in (2, 3):
+        raise IllegalActionError("area.four-shapes", f"aim-{area.shape}")
+    return measure.cube(point)
+
+
+def _side_of_corner(play: Play, corner: Cube, named: Point | None, source: Space | None) -> Cell:
+    grid = play.grid
+    sides = [side for side in sides_of(grid.layer(EFFECT), corner[:2]) if not named or tuple(named[:2]) in side]
+    if not sides:
+        raise IllegalActionError("emanation.from-corner", "inside-a-barrier", at=corner[:2])
+    if source is None:
+        grid.emanation(corner, 0, side=named)  # refuses a split corner whose side is not named
+        return sides[0][0]
+    for side in sides:
+        if any(grid.corner_cover(corner, cell, side[0]) != "total" for cell in measure.cells_of(*source)):
+            return side[0]
+    raise IllegalActionError("line-of-effect.required", "no-line-of-effect", at=corner[:2])
+
+
+def _issue_from(grid: Grid, area: Area, aim: Aim, at: Cube, wide: int) -> Template:
+    own = {(x, y, at[2]) for x, y in measure.cells_of(at, wide)}
+    origins = sorted(own)
+    if aim.origin is not None:
+        origins = [cube for cube in origins if cube[:2] == tuple(aim.origin[:2])]
+        if not origins:
+            raise IllegalActionError("cone.large-creator", "origin-not-own", at=tuple(aim.origin[:2]))
+    if aim.direction is None:
+        toward = _needed(aim.at, area)
+        origins.sort(key=lambda origin: sum((i - j) ** 2 for i, j in zip(origin, toward, strict=True)))
+    elif not any(step := _needed(aim.direction, area)) or max(map(abs, step)) > 1:
+        raise InvalidValueError(f"a direction is made of -1, 0 and 1, not all 0; got {aim.direction}")
+    for origin in origins:
+        offset = measure.cube(aim.direction or [j - i for i, j in zip(origin, _needed(aim.at, area), strict=True)])
+        if any(offset):
+            ahead = tuple(i + j for i, j in zip(origin, offset, strict=True))
+            template = Template(area, origin, aim=_heading(offset) if area.shape == "cone" else ahead, hand=aim.hand)
+            if own.isdisjoint((*cell, at[2]) for cell in outline(grid, template, at[2])):
+                return template
+    raise IllegalActionError("cone.excludes-creator" if area.shape == "cone" else "line.straight", "covers-creator")
+
+
+def _heading(offset: Cube) -> Point:
+    """The nearest of a cone's directions. 5/12 is close to the tangent of 22.5 degrees."""
+    longest = max(map(abs, offset))
+    return tuple(measure.sign(part) if 12 * abs(part) > 5 * longest else 0 for part in offset)
+
+
+def outline(grid: Grid, template: Template, level: int = 0) -> list[Cell]:
+    """The cells that it would cover with nothing in the way."""
+    area, origin, bounds = template.area, template.origin, (grid.width, grid.height)
+    if area.shape == "emanation":
+        return shapes.emanation(origin, area.size, level, bounds)
+    if area.shape == "aura":
+        return shapes.aura(origin, template.side, area.size, level, bounds)
+    if area.shape == "cone":
+        return shapes.cone(origin, measure.cube(template.aim), area.size, level, bounds)
+    lanes = shapes.lanes(origin, measure.cube(template.aim), area.size, area.width, template.hand)
+    return [(x, y) for lane in lanes for x, y, z in lane if z == level and grid.contains((x, y))]
+
+
+def _propagated(grid: Grid, template: Template, level: int) -> frozenset[Cell]:
+    area, origin, aim = template.area, template.origin, template.aim
+    if area.shape == "emanation":
+        return frozenset(grid.emanation(origin, area.size, aim, template.spreads, level))
+    if area.shape == "aura":
+        return frozenset(grid.aura(origin, template.side, area.size, template.spreads, level))
+    if area.shape == "cone":
+        return frozenset(grid.cone(origin, aim, area.size, level=level))
+    return frozenset(grid.line(origin, aim, area.size, area.width, template.hand, level=level))
+
+
+def covered(play: Play, template: Template, level: int = 0) -> frozenset[Cell]:
+    return play.about_map(_propagated, template, level)
+
+
+def _nearby(play: Play, template: Template) -> list[int]:
+    return play.near(template.origin, template.area.size + template.side + 1)
+
+
+def _cells_reached(play: Play, template: Template, creature: int) -> list[Cell]:
+    return [(x, y) for x, y, z in cubes(play, creature) if (x, y) in covered(play, template, z)]
+
+
+def inside(play: Play, template: Template) -> list[int]:
+    return [creature for creature in _nearby(play, template) if _cells_reached(play, template, creature)]
+
+
+def _cover(play: Play, template: Template, creature: int, reached: list[Cell]) -> str:
+    if template.area.shape == "emanation":
+        kinds = {play.grid.corner_cover(template.origin, cell, template.aim) for cell in reached}
+        return next(kind for kind in ("none", "cover", "total") if kind in kinds)
+    at, side = space(play, creature)
+    return play.grid.cover(template.origin, at, template.side, side)
+
+
+def sweep(play: Play, template: Template, creator: int | None) -> tuple[list[Caught], list[Event]]:
+    """Whom it catches, and the rulings that explain who is in and who is out."""
+    shape, grid = template.area.shape, play.grid
+    rules = ["area.four-shapes", *_SHAPE_RULES[shape], "area.measured-like-movement", "effect.single-target-default"]
+    if any(grid.flags(cell) & (DIFFICULT | MOVEMENT | SIGHT) for cell in covered(play, template)):
+        rules.append("area.ignores-terrain")
+    rulings: list[Event] = [Ruled(creator, rule=rule) for rule in rules]
+    caught = []
+    for creature in _nearby(play, template):
+        if reached := _cells_reached(play, template, creature):
+            cover = _cover(play, template, creature, reached)
+            caught.append(Caught(creature, cover != "none"))
+            whole = len(set(reached)) == space(play, creature)[1] ** 2
+            rulings += [Ruled(creature, rule=rule) for rule in _why_caught(shape, cover, whole)]
+        elif any((x, y) in outline(grid, template, z) for x, y, z in cubes(play, creature)):
+            cut_off_by = "aura.sealed-off" if shape == "aura" else "line-of-effect.from-area-origin"
+            rulings.append(Ruled(creature, overruled_by=cut_off_by, rule=_SHAPE_RULES[shape][0]))
+            if shape == "emanation":
+                rulings.append(Ruled(creature, rule="emanation.cover-and-walls"))
+    return caught, rulings
+
+
+def _why_caught(shape: str, cover: str, whole: bool) -> Iterator[str]:
+    if shape == "line":
+        yield "line.partial-overlap"
+    elif shape == "emanation" and not whole:
+        yield "emanation.partial-overlap"
+    if shape == "aura" and cover == "total":
+        yield "aura.sealed-off"
+    if cover != "none":
+        yield {"aura": "aura.cover-applies", "emanation": "emanation.cover-and-walls"}.get(shape, "d20.cover")
+
+
+def trace_effect(play: Play, caster: int, target: int) -> list[Event]:
+    """The rulings under which an effect gets from one to the other. It is refused if it does not."""
+    grid, own, other = play.grid, space(play, caster), space(play, target)
+    if not grid.has_line(EFFECT, *own, *other):
+        raise IllegalActionError("line-of-effect.required", "no-line-of-effect", at=other[0][:2])
+    by_a_gap = not grid.has_line(EFFECT | GAP, *own, *other)
+    applied = {
+        "line-of-effect.required": True,
+        "line-of-effect.gap": by_a_gap,
+        "line-of-effect.solids-only": not by_a_gap and not grid.has_line(COVER | SIGHT, *own, *other),
+        "line-of-effect.traced-like-cover": grid.cover(own[0], other[0], own[1], other[1]) == "cover",
+    }
+    return [Ruled(caster, target, rule=rule) for rule, applies in applied.items() if applies]

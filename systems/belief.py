@@ -1,0 +1,64 @@
+"""The fight as one side takes it to be. Whatever is asked of this draft can give nothing away."""
+
+from msgspec.structs import replace
+
+from ..components.base import Held, Traits
+from ..components.body import Body, Identity, Position, Side, Squeezing
+from ..components.creature import Creature
+from ..components.senses import Invisible, Noticed, Stranger
+from ..components.turns import Order, Readied, Round
+from ..components.words import Awareness
+from ..engine.play import Play
+from ..engine.world import TABLE
+from .conditions import SENSELESS, conditions
+from .knowledge import side_awareness
+from .sight import look
+from .space import side_of
+from .spawning import build_body
+
+_SOMETHING = Creature(name="something", hp=10_000)
+"""Stands in for a creature of which only the square is known. No blow is expected to fell it."""
+
+
+def acquaintance(play: Play, side: str, creature: int) -> Awareness:
+    """As `side_awareness`, but a creature that the side merely declines to look at is no stranger to it."""
+    level = side_awareness(play, side, creature)
+    if level != "located":
+        return level
+    watchers = (c for c in play.need(creature, Noticed).located_by if side_of(play, c) == side)
+    awake = (c for c in watchers if SENSELESS.isdisjoint(conditions(play, c)))
+    return "seen" if any(not look(play, c, creature, eyes_open=True).hidden_by for c in awake) else level
+
+
+def believed(play: Play, side: str | None) -> Play:
+    """A draft without the creatures that the side knows nothing of. None is the referee, who knows all."""
+    if side is None:
+        return play
+    belief = play.fork()
+    levels = {creature: acquaintance(play, side, creature) for creature in play.holders(Identity)}
+    for creature, level in levels.items():
+        if level == "unaware":
+            belief.destroy(creature)
+        elif level == "located":
+            _stand_in(belief, creature)
+        elif side_of(play, creature) != side:
+            belief.clear(creature, Readied)
+    if order := play.get(TABLE, Order):
+        known = (tuple(c for c in group if levels[c] != "unaware") for group in (order.creatures, order.aware))
+        belief.set(TABLE, Order(*known))
+        now = play.need(TABLE, Round)
+        if now.current is not None and levels[now.current] == "unaware":
+            belief.set(TABLE, replace(now, current=None))
+    belief.unsettled.clear()
+    belief.take_changes()
+    return belief
+
+
+def _stand_in(belief: Play, creature: int) -> None:
+    size = belief.need(creature, Body).size
+    for part in belief.rows[creature].stored():
+        if not isinstance(part, Position | Side | Noticed | Squeezing):
+            belief.clear(creature, type(part))
+    build_body(belief, creature, replace(_SOMETHING, size=size))
+    belief.set(creature, Stranger())
+    belief.set(creature, Traits((Held(Invisible(), 0),)))

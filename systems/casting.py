@@ -1,0 +1,203 @@
+"""Casting a spell or using a magic item: paying for it, provoking, and keeping hold of it."""
+
+from typing import ClassVar
+
+from ..components.body import Identity
+from ..components.items import Item
+from ..components.magic import Casting, Power, Spell, SpentPowers
+from ..engine.events import Event
+from ..engine.geometry.walking import STEPS
+from ..engine.modifiers import Term, Total, stack
+from ..engine.play import Play
+from ..engine.plugin import Plugin
+from ..errors import IllegalActionError
+from .actions import Cast, UseItem
+from .aiming import Aimed, aim_spell
+from .areas import Template
+from .checks import fixed_dc, skill_check
+from .conditions import can_act, is_helpless
+from .durations import end_on_attack
+from .economy import Cost, begin
+from .effects import Delivery
+from .figures import has_feat, modifier
+from .health import Damaged
+from .inventory import carried, find_item, spend_charge
+from .opportunity import provoke, provoke_by_kind
+from .questions import Options
+from .space import are_allies
+from .spells import delivery_of, fill_area, strike_target
+from .trace import report
+
+plugin = Plugin("casting")
+
+
+class SpellCast(Event, frozen=True):
+    """`item` is the potion, scroll or wand that it came from, if any."""
+
+    creature: int
+    name: str
+    target: int | None = None
+    item: str = ""
+
+    involves: ClassVar = ("creature", "target")
+
+    @property
+    def outcome(self) -> str:
+        return ("item" if self.item else "spell") + ("" if self.target is None else "-on")
+
+
+class SpellLost(Event, frozen=True):
+    creature: int
+
+
+def uses_left(play: Play, caster: int, name: str) -> int | None:
+    """None for at will."""
+    counts = [power.uses for power in play.traits(caster, Power) if power.spell.name == name]
+    spent = (play.get(caster, SpentPowers) or SpentPowers()).names.count(name)
+    return None if None in counts else max(0, sum(filter(None, counts)) - spent)
+
+
+def power_dc(play: Play, caster: int, power: Power) -> Total:
+    if power.dc is not None:
+        return fixed_dc(power.dc, "d20.save-dcs")
+    parts = {"base": 10, "spell level": power.spell.level, power.ability: modifier(play, caster, power.ability)}
+    return stack(Term(value, "d20.save-dcs", source) for source, value in parts.items())
+
+
+def item_dc(spell: Spell) -> Total:
+    """That of a caster with the lowest score that could cast it."""
+    return fixed_dc(10 + spell.level + spell.level // 2, "d20.save-dcs")
+
+
+def magic_of(play: Play, action: Cast | UseItem) -> tuple[Spell, Delivery]:
+    """The spell behind an action, and how it would arrive."""
+    actor = action.actor
+    if isinstance(action, UseItem):
+        item = play.need(find_item(play, actor, action.item), Item)
+        if item.spell is None or not item.charges:
+            raise IllegalActionError("effect.from-actions", "no-magic-left", name=item.name)
+        return item.spell, delivery_of(item.spell, actor, "spell", item.caster_level, item_dc(item.spell))
+    powers = play.traits(actor, Power)
+    power = next((power for power in powers if power.spell.name.casefold() == action.spell.casefold()), None)
+    if power is None:
+        known = tuple(dict.fromkeys(power.spell.name for power in powers))
+        raise IllegalActionError("effect.from-actions", "no-such-spell", creature=actor, name=action.spell, known=known)
+    if uses_left(play, actor, power.spell.name) == 0:
+        raise IllegalActionError("effect.from-actions", "spell-spent", creature=actor, name=power.spell.name)
+    return power.spell, delivery_of(power.spell, actor, power.kind, power.caster_level, power_dc(play, actor, power))
+
+
+@plugin.resolves(Cast)
+def cast(play: Play, action: Cast) -> None:
+    caster = action.actor
+    spell, delivery = magic_of(play, action)
+    aimed = aim_spell(play, action, spell, delivery.level)
+    with play.because(begin(play, action, "standard", target=action.target, about=spell.name)):
+        report(play, aimed.rulings)
+        if uses_left(play, caster, spell.name) is not None:
+            play.set(caster, SpentPowers((*(play.get(caster, SpentPowers) or SpentPowers()).names, spell.name)))
+        fragile = delivery.kind in ("spell", "sp")
+        if fragile and action.defensively:
+            play.then(_cast_defensively, caster)
+        else:
+            provoke_by_kind(play, caster, delivery.kind)
+        _queue_release(play, aimed, spell, delivery, "", fragile)
+
+
+@plugin.resolves(UseItem)
+def use_item(play: Play, action: UseItem) -> None:
+    user = action.actor
+    spell, delivery = magic_of(play, action)
+    entity = find_item(play, user, action.item)
+    item = play.need(entity, Item)
+    if item.use == "potion":
+        aimed, cost = _aim_potion(play, action, spell)
+    else:
+        aimed, cost = aim_spell(play, action, spell, delivery.level), "standard"
+    with play.because(begin(play, action, cost, target=action.target, about=item.name)):
+        report(play, aimed.rulings)
+        spend_charge(play, entity)
+        if item.use == "scroll" and action.defensively:
+            play.then(_cast_defensively, user)
+        elif item.use in ("potion", "scroll"):
+            provoke(play, user, "drinking" if item.use == "potion" else "casting")
+        _queue_release(play, aimed, spell, delivery, item.name, item.use == "scroll")
+
+
+def _aim_potion(play: Play, action: UseItem, spell: Spell) -> tuple[Aimed, Cost]:
+    """One drinks it, or takes the whole round to pour it down a helpless neighbour's throat."""
+    drinker = action.target or action.actor
+    aimed = aim_spell(play, UseItem(action.actor, action.item, drinker), Spell(spell.name, 0, (), range="touch"), 1)
+    if drinker != action.actor and not is_helpless(play, drinker):
+        raise IllegalActionError("d20.action-economy", "drinks-for-itself", creature=action.actor, target=drinker)
+    return aimed, "standard" if drinker == action.actor else "full-round"
+
+
+def _queue_release(play: Play, aimed: Aimed, spell: Spell, delivery: Delivery, item: str, fragile: bool) -> None:
+    caster = delivery.source or 0
+    if fragile:
+        play.set(caster, Casting(spell.level))
+    play.then(_release, caster, aimed.targets, aimed.template, spell, delivery, item, fragile)
+
+
+def _concentrate(play: Play, caster: int, rule: str, parts: dict[str, int], *terms: Term) -> None:
+    parts = {**parts, "spell level": play.need(caster, Casting).level}
+    dc = stack(Term(value, rule, source) for source, value in parts.items())
+    check = skill_check(play, caster, "concentration", dc, terms)
+    if not check.success:
+        play.clear(caster, Casting)
+        with play.because(check):
+            play.emit(SpellLost(caster, rule=rule))
+
+
+def _cast_defensively(play: Play, caster: int) -> None:
+    if play.has(caster, Casting):
+        training = [Term(4, "d20.checks", "combat casting")] if has_feat(play, caster, "combat casting") else []
+        _concentrate(play, caster, "d20.casting-defensively", {"base": 15}, *training)
+
+
+@plugin.after(Damaged)
+def hurt_while_casting(play: Play, event: Damaged) -> None:
+    if event.amount and play.has(event.creature, Casting) and can_act(play, event.creature):
+        _concentrate(play, event.creature, "d20.concentration", {"base": 10, "damage": event.amount})
+
+
+def _release(
+    play: Play,
+    caster: int,
+    targets: tuple[int, ...],
+    template: Template | None,
+    spell: Spell,
+    delivery: Delivery,
+    item: str,
+    fragile: bool,
+) -> None:
+    kept = play.has(caster, Casting) or not fragile
+    play.clear(caster, Casting)
+    if not kept or not can_act(play, caster):
+        return
+    other = targets[0] if targets[0] != caster and len(set(targets)) == 1 else None
+    with play.because(play.emit(SpellCast(caster, spell.name, other, item, rule="effect.from-actions"))):
+        if template:
+            play.then(fill_area, template, targets[0], spell, delivery)
+        else:
+            for target in targets:
+                play.then(strike_target, target, spell, delivery)
+        if not spell.harmless or not all(are_allies(play, caster, target) for target in targets):
+            play.then(end_on_attack, caster)
+
+
+@plugin.answers(Options)
+def offer(play: Play, options: Options) -> None:
+    """Areas are offered in each direction, or on each creature. Any other legal aim works too."""
+    actor = options.actor
+    ways: list[tuple[type[Cast] | type[UseItem], str, Spell]] = [
+        (Cast, power.spell.name, power.spell) for power in play.traits(actor, Power)
+    ]
+    items = (play.need(item, Item) for item in carried(play, actor))
+    ways += [(UseItem, item.name, item.spell) for item in items if item.spell]
+    for kind, name, spell in dict.fromkeys(ways):
+        if spell.range == "personal" and spell.area and spell.area.shape in ("cone", "line"):
+            options.actions += [kind(actor, name, direction=step) for step in STEPS]
+        else:
+            options.actions += [kind(actor, name, target) for target in play.holders(Identity)]

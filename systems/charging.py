@@ -1,0 +1,97 @@
+"""The charge."""
+
+from itertools import product
+
+from ..components.body import Identity
+from ..components.items import Armed
+from ..components.turns import Tactic
+from ..engine.geometry import Cube, measure
+from ..engine.geometry.features import EFFECT
+from ..engine.modifiers import Term
+from ..engine.play import Play
+from ..engine.plugin import Plugin
+from ..errors import IllegalActionError
+from .actions import Charge
+from .attacks import check_target, deliver, swing_with
+from .conditions import is_down, is_helpless
+from .economy import begin
+from .movement import check_length, check_sure_footed, set_off, straight_fault, whole_turn
+from .questions import Options
+from .routes import Terrain, gait, straight_paths
+from .sight import can_touch, sees
+from .space import are_allies, distance, full_side, position, space
+from .tactics import adopt, adopt_tactics
+from .weapons import arms, can_reach, is_melee, named_arm, reach_with
+
+plugin = Plugin("charging")
+
+SHORTEST = 2  # squares
+
+
+def _striking_places(play: Play, actor: int, target: int, armed: Armed) -> list[Cube]:
+    """The nearest places from which the target can be struck."""
+    (x, y, z), wide = aim = space(play, target)
+    start, side, reach = position(play, actor), full_side(play, actor), reach_with(play, actor, armed.weapon)
+    offsets = range(-reach - side + 1, reach + wide)
+    heights = {start[2], z} if gait(play, actor, aloft=True).airborne else {start[2]}
+    places = [
+        at
+        for dx, dy, height in product(offsets, offsets, sorted(heights))
+        if play.grid.contains(at := (x + dx, y + dy, height), side)
+        and can_reach(play, actor, armed.weapon, (at, side), aim)
+    ]
+    nearest = min((measure.distance(start, 1, at, 1) for at in places), default=0)
+    if nearest < SHORTEST:
+        raise IllegalActionError("d20.charge", "too-close-to-charge", creature=actor, target=target)
+    closest = [at for at in places if measure.distance(start, 1, at, 1) == nearest]
+    return sorted(closest, key=lambda at: (at[0] - start[0]) ** 2 + (at[1] - start[1]) ** 2)
+
+
+def lane(play: Play, action: Charge, armed: Armed) -> tuple[Terrain, tuple[Cube, ...]]:
+    """A clear straight path to the foe."""
+    actor, target = action.actor, action.target
+    error = IllegalActionError("d20.charge", "charge-blocked", creature=actor, target=target)
+    for end in _striking_places(play, actor, target, armed):
+        terrain = Terrain(play, actor, distance(play, actor, target) + full_side(play, actor), end[2])
+        for path in straight_paths(terrain.start, end):
+            check_length(terrain, path, whole_turn(play, actor)[1] * terrain.gait.speed.value, "d20.charge")
+            fault = straight_fault(terrain, path)
+            if fault and fault.reason == "hindered":
+                error = fault
+            crowd = (other for at in path for other in terrain.occupants(at) if other != target)
+            in_the_way = any(not is_helpless(play, other) and can_touch(play, actor, other) for other in crowd)
+            if not fault and not in_the_way and play.grid.has_line(EFFECT, end, terrain.side, *space(play, target)):
+                return terrain, path
+    raise error
+
+
+def lance(play: Play, action: Charge) -> Armed:
+    """The weapon that a charge is made with."""
+    if action.weapon is None:
+        return next(armed for armed in arms(play, action.actor) if is_melee(armed.weapon))
+    armed = named_arm(play, action.actor, action.weapon)
+    if not is_melee(armed.weapon):
+        raise IllegalActionError("d20.charge", "not-melee", creature=action.actor, weapon=armed.weapon.name)
+    return armed
+
+
+@plugin.resolves(Charge)
+def charge(play: Play, action: Charge) -> None:
+    actor, target = action.actor, action.target
+    check_sure_footed(play, action, "d20.charge")
+    check_target(play, actor, target)
+    if not sees(play, actor, target):
+        raise IllegalActionError("d20.charge", "must-see", creature=actor, target=target)
+    armed = lance(play, action)
+    terrain, path = lane(play, action, armed)
+    with play.because(begin(play, action, whole_turn(play, actor)[0], "d20.charge", target)):
+        adopt_tactics(play, action, target)
+        adopt(play, actor, Tactic("charging"), "d20.charge")
+        set_off(play, terrain, path)
+        play.then(deliver, swing_with(play, action, armed, False, Term(2, "d20.charge", "charging")), (target,))
+
+
+@plugin.answers(Options)
+def offer(play: Play, options: Options) -> None:
+    foes = (c for c in play.holders(Identity) if not are_allies(play, c, options.actor) and not is_down(play, c))
+    options.actions += [Charge(options.actor, foe) for foe in foes]

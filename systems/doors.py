@@ -1,0 +1,78 @@
+"""Doors, and other changes to the map."""
+
+from collections.abc import Mapping
+
+from ..components.body import Position
+from ..components.turns import MapEdits
+from ..engine.geometry import Cell, Door, Grid, measure
+from ..engine.geometry.features import EFFECT, MOVEMENT, unit_edges
+from ..engine.play import Play
+from ..engine.plugin import Plugin
+from ..engine.world import TABLE
+from ..errors import IllegalActionError, InvalidValueError
+from .actions import CloseDoor, OpenDoor
+from .economy import begin
+from .questions import Options
+from .routes import gait, side_at
+from .space import position, space
+
+plugin = Plugin("doors")
+
+
+def edit_map(play: Play, cells: Mapping[Cell, str], doors: Mapping[int, bool]) -> int | None:
+    """Change the map. Returns a creature that a wall or door would now cut through, if there is one."""
+    old = play.get(TABLE, MapEdits) or MapEdits()
+    for door in doors:
+        if not 0 <= door < len(play.grid.doors):
+            raise InvalidValueError(f"there is no door {door}; the map has {len(play.grid.doors)}")
+    first = play.world.first_grid.doors
+    swung = {door: is_open for door, is_open in {**dict(old.doors), **doors}.items() if is_open != first[door].open}
+    play.set(TABLE, MapEdits(tuple(sorted({**dict(old.cells), **cells}.items())), tuple(sorted(swung.items()))))
+    play.grid  # noqa: B018 (building it checks the cells)
+    for creature in play.holders(Position):
+        room = side_at(play, creature, position(play, creature))
+        if room is None or room < space(play, creature)[1]:
+            return creature
+    return None
+
+
+def with_doors_open(play: Play) -> Grid:
+    edits = play.get(TABLE, MapEdits) or MapEdits()
+    shut = [number for number, door in enumerate(play.world.first_grid.doors) if not door.open]
+    return play.world.grid_with(MapEdits(edits.cells, tuple((number, True) for number in shut)))
+
+
+def is_at_hand(play: Play, creature: int, door: Door) -> bool:
+    at, side = space(play, creature)
+    beside = [cell for run in door.edges for pair in unit_edges(*run) for cell in pair]
+    return any(
+        play.grid.contains(cell)
+        and measure.distance((at[0], at[1], 0), side, (*cell, 0), 1) <= 1
+        and play.grid.has_line(EFFECT, at, side, cell, 1)
+        for cell in (*door.cells, *beside)
+    )
+
+
+@plugin.resolves(OpenDoor)
+@plugin.resolves(CloseDoor)
+def swing_door(play: Play, action: OpenDoor | CloseDoor) -> None:
+    actor, opening, doors = action.actor, isinstance(action, OpenDoor), play.grid.doors
+    if not 0 <= action.door < len(doors):
+        raise InvalidValueError(f"there is no door {action.door}; the map has {len(doors)}")
+    if not gait(play, actor).barriers & MOVEMENT:
+        raise IllegalActionError("ethereal.cannot-affect-material", "cannot-handle", creature=actor)
+    if not is_at_hand(play, actor, doors[action.door]):
+        raise IllegalActionError("reach.melee", "door-out-of-reach", creature=actor)
+    if doors[action.door].open == opening:
+        raise IllegalActionError("d20.action-economy", "already-open" if opening else "already-shut")
+    if edit_map(play, {}, {action.door: opening}) is not None:
+        raise IllegalActionError("d20.occupied-squares", "doorway-taken")
+    with play.because(begin(play, action, "move")):
+        play.settle()
+
+
+@plugin.answers(Options)
+def offer(play: Play, options: Options) -> None:
+    for number, door in enumerate(play.grid.doors):
+        if is_at_hand(play, options.actor, door):
+            options.actions.append((CloseDoor if door.open else OpenDoor)(options.actor, number))

@@ -1,0 +1,231 @@
+"""Carrying, wielding, wearing, dropping and picking up. An item gives its traits only while it is in use."""
+
+from typing import Literal, TypeAlias
+
+from msgspec.structs import replace
+
+from ..components.base import Trait
+from ..components.body import Identity
+from ..components.items import Armed, Armored, Carried, Inventory, Item, Lying
+from ..engine.geometry import Cell, measure
+from ..engine.geometry.features import EFFECT, MOVEMENT
+from ..engine.play import Play
+from ..engine.plugin import Plugin
+from ..errors import IllegalActionError
+from .actions import Drop, PickUp, Stow, Wear, Wield
+from .conditions import can_act, is_down
+from .economy import Cost, begin
+from .figures import has_feat
+from .knowledge import side_awareness
+from .opportunity import provoke
+from .questions import Options
+from .routes import gait
+from .space import are_allies, position, side_of, space
+from .traits import attach, detach
+
+plugin = Plugin("inventory")
+
+State: TypeAlias = Literal["stowed", "wielded", "worn"]
+RULE = "d20.action-economy"
+HANDS = 2
+
+
+def carried(play: Play, creature: int) -> tuple[int, ...]:
+    return (play.get(creature, Inventory) or Inventory()).items
+
+
+def _in_state(play: Play, creature: int, state: State) -> list[int]:
+    return [item for item in carried(play, creature) if play.need(item, Carried).state == state]
+
+
+def _pick(play: Play, items: list[int], wanted: str | int) -> int | None:
+    name = wanted.casefold() if isinstance(wanted, str) else None
+    return next((item for item in items if item == wanted or play.need(item, Item).name.casefold() == name), None)
+
+
+def find_item(play: Play, creature: int, wanted: str | int, prefer: State = "stowed") -> int:
+    items = sorted(carried(play, creature), key=lambda item: play.need(item, Carried).state != prefer)
+    if (found := _pick(play, items, wanted)) is None:
+        known = tuple(play.need(item, Item).name for item in carried(play, creature))
+        raise IllegalActionError(RULE, "no-such-item", creature=creature, name=str(wanted), known=known)
+    return found
+
+
+def give(play: Play, creature: int, item: Item, state: State = "stowed") -> int:
+    """Make a new item, and put it in a creature's keeping. A second wielded weapon goes in the off hand."""
+    entity = play.create()
+    play.set(entity, item)
+    _take(play, creature, entity)
+    if state != "stowed":
+        _check_fit(play, creature, entity, state)
+        _use(play, creature, entity, state, off_hand=bool(_in_state(play, creature, "wielded")))
+    return entity
+
+
+def _take(play: Play, creature: int, item: int) -> None:
+    play.clear(item, Lying)
+    play.set(item, Carried(creature))
+    play.set(creature, Inventory((*carried(play, creature), item)))
+
+
+def _use(play: Play, creature: int, entity: int, state: State, *, off_hand: bool = False) -> None:
+    item = play.need(entity, Item)
+    play.set(entity, Carried(creature, state))
+    traits: list[Trait] = [replace(trait, source=item.name, kind="item") for trait in item.grants]
+    if state == "wielded" and item.weapon:
+        traits.append(Armed(item.weapon, off_hand, source=item.name))
+    if state == "worn" and item.armor:
+        traits.append(Armored(item.armor, source=item.name))
+    for trait in traits:
+        attach(play, creature, trait, RULE, granted_by=entity)
+
+
+def _put_away(play: Play, item: int) -> int:
+    creature = play.need(item, Carried).by
+    play.set(item, Carried(creature))
+    detach(play, creature, lambda held: held.granted_by == item, RULE)
+    return creature
+
+
+def _part_with(play: Play, item: int, landing: Cell | None) -> None:
+    creature = _put_away(play, item)
+    play.set(creature, Inventory(tuple(other for other in carried(play, creature) if other != item)))
+    if landing is None:
+        play.destroy(item)
+    else:
+        play.clear(item, Carried)
+        play.set(item, Lying(*landing))
+
+
+def let_fly(play: Play, creature: int, weapon_name: str, landing: Cell) -> None:
+    """A thrown item lands. A weapon from a stat block is no item, and is always at hand."""
+    for item in _in_state(play, creature, "wielded"):
+        weapon = play.need(item, Item).weapon
+        if weapon and weapon.name == weapon_name:
+            _part_with(play, item, landing)
+            return
+
+
+def spend_charge(play: Play, entity: int) -> None:
+    item = play.need(entity, Item)
+    if item.charges > 1 or item.use == "wand":
+        play.set(entity, replace(item, charges=item.charges - 1))
+    else:
+        _part_with(play, entity, None)
+
+
+def _hands_for(item: Item, state: State) -> int:
+    if state == "wielded":
+        return 2 if item.weapon and (item.weapon.grip == "two-handed" or item.weapon.ranged == "projectile") else 1
+    return int(state == "worn" and item.armor is not None and item.armor.weight == "shield")
+
+
+def _is_suit(item: Item) -> bool:
+    return item.armor is not None and item.armor.weight != "shield"
+
+
+def _check_fit(play: Play, creature: int, entity: int, state: State) -> None:
+    item = play.need(entity, Item)
+    facts = {"creature": creature, "name": item.name}
+    if (item.weapon is None) if state == "wielded" else (item.weapon or not (item.armor or item.grants)):
+        raise IllegalActionError(RULE, "not-a-weapon" if state == "wielded" else "not-wearable", **facts)
+    if play.need(entity, Carried).state == state:
+        raise IllegalActionError(RULE, "already-in-use", **facts)
+    busy = sum(_hands_for(play.need(i, Item), play.need(i, Carried).state) for i in carried(play, creature))
+    if busy + _hands_for(item, state) > HANDS:
+        raise IllegalActionError(RULE, "hands-full", **facts)
+    if _is_suit(item) and any(_is_suit(play.need(worn, Item)) for worn in _in_state(play, creature, "worn")):
+        raise IllegalActionError(RULE, "already-in-armor", **facts)
+
+
+def _cost_of_changing(play: Play, creature: int, item: Item, usual: Cost) -> Cost:
+    """A suit of armor takes minutes to put on or off, so it has to wait for a lull."""
+    if not _is_suit(item):
+        return usual
+    own = side_of(play, creature)
+    foes = (c for c in play.holders(Identity) if not are_allies(play, c, creature) and not is_down(play, c))
+    if any(side_awareness(play, own, foe) != "unaware" for foe in foes):
+        raise IllegalActionError(RULE, "no-time-for-armor", creature=creature, name=item.name)
+    return "full-round"
+
+
+@plugin.resolves(Wield)
+def wield(play: Play, action: Wield) -> None:
+    actor = action.actor
+    item = find_item(play, actor, action.item)
+    cost: Cost = "free" if has_feat(play, actor, "quick draw") else "move"
+    with play.because(begin(play, action, cost, about=play.need(item, Item).name)):
+        for held in [] if action.off_hand else _in_state(play, actor, "wielded"):
+            if held != item:
+                drop(play, Drop(actor, held))
+        _check_fit(play, actor, item, "wielded")
+        _use(play, actor, item, "wielded", off_hand=action.off_hand)
+
+
+@plugin.resolves(Wear)
+def wear(play: Play, action: Wear) -> None:
+    entity = find_item(play, action.actor, action.item)
+    item = play.need(entity, Item)
+    _check_fit(play, action.actor, entity, "worn")
+    with play.because(begin(play, action, _cost_of_changing(play, action.actor, item, "move"), about=item.name)):
+        _use(play, action.actor, entity, "worn")
+
+
+def _cost_of_removing(play: Play, creature: int, entity: int, usual: Cost) -> Cost:
+    worn = play.need(entity, Carried).state == "worn"
+    return _cost_of_changing(play, creature, play.need(entity, Item), "move") if worn else usual
+
+
+@plugin.resolves(Stow)
+def stow(play: Play, action: Stow) -> None:
+    actor = action.actor
+    item = find_item(play, actor, action.item, prefer="wielded")
+    name = play.need(item, Item).name
+    if play.need(item, Carried).state == "stowed":
+        raise IllegalActionError(RULE, "already-stowed", creature=actor, name=name)
+    with play.because(begin(play, action, _cost_of_removing(play, actor, item, "move"), about=name)):
+        provoke(play, actor, "handling an item")
+        _put_away(play, item)
+
+
+@plugin.resolves(Drop)
+def drop(play: Play, action: Drop) -> None:
+    actor = action.actor
+    item = find_item(play, actor, action.item, prefer="wielded")
+    cost = _cost_of_removing(play, actor, item, "free")
+    with play.because(begin(play, action, cost, about=play.need(item, Item).name)):
+        _part_with(play, item, position(play, actor)[:2])
+
+
+def lying_at_hand(play: Play, creature: int) -> list[int]:
+    own = space(play, creature)
+    spots = ((item, play.need(item, Lying)) for item in play.holders(Lying) if play.has(item, Item))
+    return [
+        item
+        for item, spot in spots
+        if measure.distance(*own, (spot.x, spot.y, 0), 1) <= 1 and play.grid.has_line(EFFECT, *own, (spot.x, spot.y), 1)
+    ]
+
+
+@plugin.resolves(PickUp)
+def pick_up(play: Play, action: PickUp) -> None:
+    actor = action.actor
+    if (item := _pick(play, lying_at_hand(play, actor), action.item)) is None:
+        raise IllegalActionError("reach.melee", "nothing-to-pick-up", creature=actor, name=str(action.item))
+    if not gait(play, actor).barriers & MOVEMENT:
+        raise IllegalActionError("ethereal.cannot-affect-material", "cannot-handle", creature=actor)
+    with play.because(begin(play, action, "move", about=play.need(item, Item).name)):
+        provoke(play, actor, "handling an item")
+        play.then(_finish_picking_up, actor, item)
+
+
+def _finish_picking_up(play: Play, creature: int, item: int) -> None:
+    if can_act(play, creature) and play.has(item, Lying):
+        _take(play, creature, item)
+
+
+@plugin.answers(Options)
+def offer(play: Play, options: Options) -> None:
+    actor = options.actor
+    options.actions += [kind(actor, item) for item in carried(play, actor) for kind in (Wield, Wear, Stow, Drop)]
+    options.actions += [PickUp(actor, item) for item in lying_at_hand(play, actor)]

@@ -1,0 +1,237 @@
+"""The ways of moving in a turn: move, withdraw, run, 5-foot step, and getting up or down."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from ..components.conditions import Condition
+from ..components.turns import Action, Tactic
+from ..engine.events import Event
+from ..engine.geometry import Cube, measure
+from ..engine.geometry.walking import STEPS
+from ..engine.modifiers import Total
+from ..engine.play import Play
+from ..engine.plugin import Plugin
+from ..errors import IllegalActionError
+from .actions import DropProne, FiveFootStep, Move, Run, StandUp, Travel, Withdraw
+from .attacks import on_map
+from .conditions import can_act, conditions
+from .economy import Cost, actions_left, begin, single_action_rule, turn_of, update_turn
+from .figures import ranks, wears
+from .opportunity import provoke, threateners
+from .questions import Options
+from .routes import Terrain, gait, straight_paths
+from .sight import sees
+from .space import position
+from .stepping import Walk, leave_square
+from .tactics import adopt
+from .trace import report
+from .traits import attach, detach
+
+plugin = Plugin("movement")
+
+
+class RouteTaken(Event, frozen=True):
+    creature: int
+    squares: int
+    """What the route costs."""
+    speed: Total
+
+    audience: ClassVar = "referee"
+
+
+def pace(play: Play, creature: int, *, tumbling: bool = False, aloft: bool = False) -> int:
+    """Squares per move action. The prone crawl one, and tumblers go at half speed."""
+    squares = gait(play, creature, aloft=aloft).speed.value
+    if "prone" in conditions(play, creature):
+        return min(squares, 1)
+    return squares // 2 if tumbling else squares
+
+
+def squares_left(play: Play, creature: int, *, tumbling: bool = False) -> int:
+    """How far one `Move` could take it now."""
+    left = actions_left(play, creature)
+    moves = 0 if turn_of(play, creature).stepped else ("move" in left) + ("double move" in left)
+    return moves * pace(play, creature, tumbling=tumbling)
+
+
+def plan(play: Play, action: Travel) -> tuple[Terrain, list[Cube]]:
+    """The path that a move would take, whether or not the turn has room for it."""
+    actor = action.actor
+    path = [on_map(play, place) for place in action.path or ()]
+    if action.to is None and not path:
+        raise IllegalActionError("d20.speed", "no-destination", creature=actor)
+    goal = path[-1] if action.to is None else on_map(play, action.to)
+    if path and path[-1] != goal:
+        raise IllegalActionError("d20.speed", "broken-path", creature=actor, at=goal[:2])
+    if not path and goal == position(play, actor):
+        raise IllegalActionError("d20.speed", "already-there", creature=actor)
+    limit = 2 * gait(play, actor, aloft=goal[2] > 0).speed.value
+    away = max(measure.distance(position(play, actor), 1, at, 1) for at in (goal, *path))
+    if away > limit + 1:
+        raise IllegalActionError("d20.speed", "too-far", creature=actor, distance=away, limit=limit)
+    terrain = Terrain(play, actor, limit + 1, goal[2])
+    if not path:
+        path = terrain.route(goal[:2]) or _refuse_route(terrain, goal)
+    if error := terrain.fault(path):
+        raise error
+    return terrain, path
+
+
+def _refuse_route(terrain: Terrain, goal: Cube) -> list[Cube]:
+    bit, facts = terrain.floor.bit(goal[:2]), {"creature": terrain.creature, "at": goal[:2]}
+    if not bit & terrain.floor.stand:
+        raise IllegalActionError("d20.space-and-reach", "no-room", **facts)
+    if bit & terrain.taken:
+        raise IllegalActionError("d20.occupied-squares", "occupied", **facts)
+    raise IllegalActionError("d20.occupied-squares" if terrain.barred else "d20.speed", "no-route", **facts)
+
+
+def check_length(terrain: Terrain, path: Sequence[Cube], limit: int, rule: str) -> None:
+    if (cost := terrain.cost(path)) > limit:
+        raise IllegalActionError(rule, "too-far", creature=terrain.creature, distance=cost, limit=limit)
+
+
+def set_off(
+    play: Play, terrain: Terrain, path: Sequence[Cube], *, tumbling: bool = False, wary_of: Sequence[int] = ()
+) -> None:
+    actor = terrain.creature
+    if turn_of(play, actor).stepped:
+        raise IllegalActionError("d20.five-foot-step", "already-stepped", creature=actor)
+    update_turn(play, actor, moved=True)
+    with play.because(play.emit(RouteTaken(actor, terrain.cost(path), terrain.gait.speed, rule="d20.speed"))):
+        report(play, terrain.rulings(path))
+    play.then(leave_square, Walk(actor, tuple(path), terrain.start, tumbling=tumbling, wary_of=frozenset(wary_of)))
+
+
+def check_sure_footed(play: Play, action: Action, rule: str) -> None:
+    """Running, charging and withdrawing need open eyes and both feet."""
+    for condition in ("blinded", "prone"):
+        if condition in conditions(play, action.actor):
+            raise IllegalActionError(rule, "not-while", creature=action.actor, condition=condition)
+
+
+def whole_turn(play: Play, creature: int) -> tuple[Cost, int]:
+    """What a charge or a withdrawal costs, and how many moves it covers. With one action only, it covers one."""
+    return ("standard", 1) if single_action_rule(play, creature) else ("full-round", 2)
+
+
+@plugin.resolves(Move)
+def move(play: Play, action: Move) -> None:
+    actor = action.actor
+    if action.tumble and (not ranks(play, actor, "tumble") or wears(play, actor, "medium", "heavy")):
+        raise IllegalActionError("d20.checks", "cannot-tumble", creature=actor)
+    terrain, path = plan(play, action)
+    one_move, length = pace(play, actor, tumbling=action.tumble, aloft=terrain.height > 0), terrain.cost(path)
+    if len(path) == 1 and length > 2 * one_move and terrain.gait.speed.value:
+        begun = begin(play, action, "full-round", "d20.minimum-move")
+    else:
+        check_length(terrain, path, one_move * (1 + ("double move" in actions_left(play, actor))), "d20.speed")
+        begun = begin(play, action, "move" if length <= one_move else "double move")
+    with play.because(begun):
+        set_off(play, terrain, path, tumbling=action.tumble)
+
+
+@plugin.resolves(Withdraw)
+def withdraw(play: Play, action: Withdraw) -> None:
+    actor = action.actor
+    check_sure_footed(play, action, "d20.withdraw")
+    terrain, path = plan(play, action)
+    cost, moves = whole_turn(play, actor)
+    check_length(terrain, path, moves * terrain.gait.speed.value, "d20.withdraw")
+    with play.because(begin(play, action, cost, "d20.withdraw")):
+        set_off(play, terrain, path, wary_of=[foe for foe in threateners(play, actor) if sees(play, actor, foe)])
+
+
+def straight_fault(terrain: Terrain, path: Sequence[Cube]) -> IllegalActionError | None:
+    slow = next((at for at in path if terrain.factor(at) > 1), None)
+    hindered = slow and IllegalActionError("d20.difficult-terrain", "hindered", creature=terrain.creature, at=slow[:2])
+    return terrain.fault(path) or hindered or None
+
+
+def straight_run(play: Play, action: Run) -> tuple[Terrain, tuple[Cube, ...]]:
+    actor, goal = action.actor, on_map(play, action.to)
+    limit = gait(play, actor, aloft=goal[2] > 0).speed.value * (3 if wears(play, actor, "heavy") else 4)
+    away = measure.distance(position(play, actor), 1, goal, 1)
+    if not away:
+        raise IllegalActionError("d20.run", "already-there", creature=actor)
+    if away > limit:
+        raise IllegalActionError("d20.run", "too-far", creature=actor, distance=away, limit=limit)
+    terrain = Terrain(play, actor, away, goal[2])
+    path = min(straight_paths(terrain.start, goal), key=lambda path: straight_fault(terrain, path) is not None)
+    if error := straight_fault(terrain, path):
+        raise error
+    return terrain, path
+
+
+@plugin.resolves(Run)
+def run(play: Play, action: Run) -> None:
+    check_sure_footed(play, action, "d20.run")
+    terrain, path = straight_run(play, action)
+    with play.because(begin(play, action, "full-round", "d20.run")):
+        adopt(play, action.actor, Tactic("running"), "d20.run")
+        set_off(play, terrain, path)
+
+
+@plugin.resolves(FiveFootStep)
+def five_foot_step(play: Play, action: FiveFootStep) -> None:
+    actor, goal, turn = action.actor, on_map(play, action.to), turn_of(play, action.actor)
+    if turn.moved or turn.stepped:
+        raise IllegalActionError("d20.five-foot-step", "already-moved", creature=actor)
+    if max(measure.gaps(position(play, actor), 1, goal, 1)) != 1:
+        raise IllegalActionError("d20.five-foot-step", "one-square-only", creature=actor)
+    terrain = Terrain(play, actor, 1, goal[2])
+    if error := terrain.fault([goal]):
+        raise error
+    if terrain.factor(goal) > 1 or pace(play, actor) <= 1:
+        raise IllegalActionError("d20.five-foot-step", "hindered", creature=actor, at=goal[:2])
+    with play.because(begin(play, action, "free", "d20.five-foot-step")):
+        update_turn(play, actor, stepped=True)
+        play.then(leave_square, Walk(actor, (goal,), terrain.start, provokes=False))
+
+
+@plugin.resolves(DropProne)
+def drop_prone(play: Play, action: DropProne) -> None:
+    if "prone" in conditions(play, action.actor):
+        raise IllegalActionError("condition.prone", "not-while", creature=action.actor, condition="prone")
+    with play.because(begin(play, action, "free")):
+        attach(play, action.actor, Condition("prone"), "condition.prone")
+
+
+@plugin.resolves(StandUp)
+def stand_up(play: Play, action: StandUp) -> None:
+    if "prone" not in conditions(play, action.actor):
+        raise IllegalActionError("condition.prone", "not-prone", creature=action.actor)
+    with play.because(begin(play, action, "move", "condition.prone-stand-up")):
+        provoke(play, action.actor, "standing up")
+        play.then(_rise, action.actor)
+
+
+def _rise(play: Play, creature: int) -> None:
+    if can_act(play, creature):
+        detach(play, creature, lambda held: isinstance(held.trait, Condition) and held.trait.name == "prone")
+
+
+def reachable(play: Play, creature: int, *, tumbling: bool = False) -> dict[tuple[int, int], int]:
+    """Each cell where one `Move` on the level could end, with its cost."""
+    limit = squares_left(play, creature, tumbling=tumbling) if can_act(play, creature) else 0
+    terrain = Terrain(play, creature, limit)
+    rings = terrain.wave(limit).rings.items()
+    return {
+        cell: halves // 2 for halves, ring in rings if halves for cell in terrain.floor.cells(ring & ~terrain.taken)
+    }
+
+
+@plugin.answers(Options)
+def offer(play: Play, options: Options) -> None:
+    actor = options.actor
+    x, y, z = position(play, actor)
+    level = (z,) if z else ()
+    ends = [(*cell, *level) for cell in reachable(play, actor)]
+    options.actions += [StandUp(actor), DropProne(actor), *(Move(actor, to) for to in ends)]
+    options.actions += [FiveFootStep(actor, (x + dx, y + dy, *level)) for dx, dy in STEPS]
+    if threateners(play, actor):
+        options.actions += [Withdraw(actor, to) for to in ends]
+    longest = 4 * pace(play, actor)
+    for dx, dy in STEPS:
+        beyond_a_walk = (n for n in range(1, longest + 1) if longest // 2 < measure.length(n * dx, n * dy) <= longest)
+        options.actions += [Run(actor, (x + n * dx, y + n * dy, *level)) for n in beyond_a_walk]

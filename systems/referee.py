@@ -1,0 +1,190 @@
+"""What the host or a game master does to a fight, outside any creature's turn."""
+
+from typing import ClassVar
+
+from ..components.base import AnyComponent, Bookkeeping, Count, Held, Positive, Trait, Traits, type_name
+from ..components.body import Abilities, Body, Health, HitDice, Identity, Position, Side, Speed, Squeezing
+from ..components.items import Item
+from ..components.magic import Aim, Spell, Zone
+from ..components.turns import Action, Command, ForcedDice
+from ..components.words import DiceText
+from ..engine.events import Event
+from ..engine.play import Play, Step
+from ..engine.plugin import Plugin
+from ..engine.world import TABLE
+from ..errors import IllegalActionError, InvalidValueError
+from .aiming import missile_count
+from .areas import place
+from .attacks import on_map
+from .casting import item_dc
+from .checks import fixed_dc
+from .doors import edit_map
+from .economy import carry_out
+from .health import heal
+from .inventory import State, give
+from .routes import fit_in, obstruction
+from .space import position, space
+from .spells import delivery_of, fill_area, strike_target
+from .traits import attach, detach, held_by
+from .turns import resume
+
+plugin = Plugin("referee")
+
+RULE = "effect.from-actions"
+_ESSENTIAL = frozenset(
+    type_name(kind.__name__) for kind in (Identity, Side, Position, Body, Abilities, HitDice, Health, Speed)
+)
+
+
+class Add(Command, frozen=True):
+    creature: int
+    component: AnyComponent
+
+
+class Remove(Command, frozen=True):
+    """Take away one instance, or every component of the class called `kind`."""
+
+    creature: int
+    kind: str
+    instance: AnyComponent | None = None
+
+
+class Give(Command, frozen=True):
+    creature: int
+    item: Item
+    state: State = "stowed"
+
+
+class Apply(Command, frozen=True):
+    """A spell with no caster, on a creature or over an area."""
+
+    spell: Spell
+    target: int | None = None
+    aim: Aim = Aim()
+    caster_level: Positive = 1
+    dc: Count | None = None
+
+
+class Restore(Command, frozen=True):
+    """Give back hit points, to the undead too."""
+
+    creature: int
+    dice: DiceText
+
+
+class EditMap(Command, frozen=True):
+    cells: tuple[tuple[tuple[int, int], str], ...] = ()
+    doors: tuple[tuple[int, bool], ...] = ()
+
+
+class ForceDice(Command, frozen=True):
+    faces: tuple[Positive, ...]
+
+
+class Edited(Event, frozen=True):
+    """The referee changed something by hand. `changes` says what."""
+
+    creature: int | None
+    what: str
+
+    audience: ClassVar = "referee"
+
+
+def agenda(command: Command) -> list[Step]:
+    """The steps that a command starts with."""
+    first = Step(carry_out, (command,))
+    return [first] if isinstance(command, Action) else [first, Step(resume, ())]
+
+
+def _record(play: Play, creature: int | None, what: str) -> None:
+    with play.because(play.emit(Edited(creature, what, rule=RULE))):
+        play.settle()
+
+
+@plugin.resolves(Add)
+def add(play: Play, command: Add) -> None:
+    creature, part = command.creature, command.component
+    play.need(creature, Identity)
+    if isinstance(part, Bookkeeping | Traits | Squeezing) and not isinstance(part, Position | Side):
+        raise InvalidValueError(f"the rules keep {type(part).__name__} for themselves; it cannot be added")
+    if isinstance(part, Zone):
+        place(play, part.area, part.aim, None if part.area.shape == "emanation" else space(play, creature))
+    if isinstance(part, Trait):
+        attach(play, creature, part)
+        return
+    play.set(creature, part)
+    if isinstance(part, Position | Body):
+        if error := obstruction(play, creature, on_map(play, position(play, creature))):
+            raise error
+        fit_in(play, creature)
+    _record(play, creature, type_name(type(part).__name__))
+
+
+@plugin.resolves(Remove)
+def remove(play: Play, command: Remove) -> None:
+    creature = command.creature
+    name = play.need(creature, Identity).name
+
+    def matches(part: object) -> bool:
+        return type_name(type(part).__name__) == command.kind and command.instance in (None, part)
+
+    keys = [entry.key for entry in held_by(play, creature) if matches(entry.trait)]
+    plain = [part for part in play.rows[creature].stored() if matches(part)]
+    if command.kind in _ESSENTIAL or any(isinstance(part, Bookkeeping | Traits) for part in plain):
+        raise InvalidValueError(f"a creature cannot do without its {command.kind}; add a new one, or despawn it")
+    if not keys and not plain:
+        raise InvalidValueError(f"{name} has no {command.instance or command.kind} to remove")
+
+    def is_picked(entry: Held) -> bool:
+        return entry.key in (keys if command.instance is None else keys[-1:])
+
+    detach(play, creature, is_picked)
+    for part in plain:
+        play.clear(creature, type(part))
+        _record(play, creature, command.kind)
+
+
+@plugin.resolves(Give)
+def hand_over(play: Play, command: Give) -> None:
+    play.need(command.creature, Identity)
+    give(play, command.creature, command.item, command.state)
+    _record(play, command.creature, "inventory")
+
+
+@plugin.resolves(Apply)
+def apply(play: Play, command: Apply) -> None:
+    spell, target = command.spell, command.target
+    dc = item_dc(spell) if command.dc is None else fixed_dc(command.dc, "d20.save-dcs")
+    delivery = delivery_of(spell, None, "spell", command.caster_level, dc)
+    if target is not None:
+        play.need(target, Identity)
+    if spell.area and (command.aim != Aim() or spell.lingers or target is None):
+        source = None if target is None or spell.area.shape == "emanation" else space(play, target)
+        fill_area(play, place(play, spell.area, command.aim, source), target, spell, delivery)
+    elif target is None:
+        raise IllegalActionError("effect.single-target-default", "needs-target", name=spell.name)
+    else:
+        for _ in range(missile_count(spell, command.caster_level)):
+            play.then(strike_target, target, spell, delivery)
+
+
+@plugin.resolves(Restore)
+def restore(play: Play, command: Restore) -> None:
+    play.need(command.creature, Identity)
+    roll = play.roll(command.creature, command.dice)
+    heal(play, command.creature, max(0, roll.total), roll=roll if roll.faces else None)
+
+
+@plugin.resolves(EditMap)
+def redraw(play: Play, command: EditMap) -> None:
+    if any(len(symbol) != 1 or symbol == "+" for _, symbol in command.cells):
+        raise InvalidValueError("a cell takes one symbol, and a door cannot be added to a fight under way")
+    if (trapped := edit_map(play, dict(command.cells), dict(command.doors))) is not None:
+        raise IllegalActionError("d20.space-and-reach", "no-room", creature=trapped, at=position(play, trapped)[:2])
+    _record(play, None, "map")
+
+
+@plugin.resolves(ForceDice)
+def force_dice(play: Play, command: ForceDice) -> None:
+    play.set(TABLE, ForcedDice(command.faces))
+    _record(play, None, "dice")

@@ -1,0 +1,228 @@
+"""Where a creature may stand and step, and the routes that it can plan from what its side knows."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from ..components.body import Body, Position, Squeezing
+from ..components.turns import MapEdits
+from ..engine.events import Event
+from ..engine.geometry import Cell, Cube, Grid, measure
+from ..engine.geometry.features import MOVEMENT
+from ..engine.geometry.walking import Wave, squeezed
+from ..engine.modifiers import Total
+from ..engine.play import Play
+from ..engine.plugin import Plugin
+from ..engine.world import TABLE, Row
+from ..errors import IllegalActionError
+from .conditions import is_helpless
+from .figures import speed
+from .knowledge import side_awareness
+from .opportunity import why_no_opportunity
+from .positioning import LONGEST_REACH
+from .questions import Mobility
+from .sight import can_touch
+from .space import are_allies, cells, full_side, is_tiny, overlapping, position, side_of, size_rank, space
+from .trace import Ruled
+from .weapons import threat_on
+
+plugin = Plugin("routes")
+
+_QUARTERS = (0, 4, 6, 7)  # the cost of a step along one, two or three axes, in quarter squares
+_SIZES_APART_TO_PASS = 3
+
+
+class Gait(NamedTuple):
+    barriers: int
+    airborne: bool
+    speed: Total
+    rulings: list[Event]
+
+
+def gait(play: Play, creature: int, *, aloft: bool = False) -> Gait:
+    """How it gets about. A winged creature flies if that is no slower, or if it must."""
+    land, fly = speed(play, creature, "land"), speed(play, creature, "fly")
+    wings = fly.value > 0 and (fly.value >= land.value or aloft or position(play, creature)[2] > 0)
+    mobility = play.ask(Mobility(creature, MOVEMENT, wings))
+    return Gait(mobility.barriers, mobility.flies, fly if wings else land, mobility.rulings)
+
+
+def may_pass(play: Play, mover: int, other: int) -> bool:
+    far_apart = abs(size_rank(play, mover) - size_rank(play, other)) >= _SIZES_APART_TO_PASS
+    return far_apart or are_allies(play, mover, other) or may_share(play, mover, other)
+
+
+def may_share(play: Play, mover: int, other: int) -> bool:
+    return is_helpless(play, other) or is_tiny(play, mover) or not can_touch(play, mover, other)
+
+
+def side_at(play: Play, creature: int, at: Cube) -> int | None:
+    """The side of the space that it would fill there, whole or squeezed. None if it cannot stand there."""
+    side = full_side(play, creature)
+    floor = play.grid.floor(gait(play, creature).barriers, side, squeeze=True, near=(at, 1))
+    bit = floor.bit(at[:2])
+    return None if not bit & floor.stand else squeezed(side) if bit & floor.tight else side
+
+
+def obstruction(play: Play, creature: int, at: Cube) -> IllegalActionError | None:
+    """Why it cannot stay at this place, if it cannot."""
+    side = side_at(play, creature, at)
+    if side is None:
+        return IllegalActionError("d20.space-and-reach", "no-room", creature=creature, at=at[:2])
+    if any(other != creature and not may_share(play, creature, other) for other in overlapping(play, at, side)):
+        return IllegalActionError("d20.occupied-squares", "occupied", creature=creature, at=at[:2])
+    return None
+
+
+def fit_in(play: Play, creature: int) -> None:
+    """Squeeze where there is no room for the whole body, and stop where there is."""
+    side = full_side(play, creature)
+    if side > 1 and side_at(play, creature, position(play, creature)) != side:
+        play.set(creature, Squeezing())
+    else:
+        play.clear(creature, Squeezing)
+
+
+@plugin.settles(MapEdits, Body, order=5)
+def refit(play: Play, before: Mapping[int, Row]) -> None:
+    for creature in play.holders(Position) if TABLE in before else before:
+        if play.has(creature, Position):
+            fit_in(play, creature)
+
+
+class Terrain:
+    """The ground within `reach` of a creature, as its side knows it. `height` is where the route is to end."""
+
+    def __init__(self, play: Play, creature: int, reach: int, height: int | None = None, grid: Grid | None = None):
+        self._play, self.creature = play, creature
+        self.start = position(play, creature)
+        self.height = self.start[2] if height is None else height
+        self.gait = gait(play, creature, aloft=self.height > 0)
+        self.side = full_side(play, creature)
+        grid = grid or play.grid
+        self.floor = floor = grid.floor(self.gait.barriers, self.side, squeeze=True, near=(self.start, reach))
+        self.rough = 0 if self.gait.airborne else grid.rough(floor)
+        own = side_of(play, creature)
+        self.known = [
+            other
+            for other in play.near(self.start, reach + self.side + LONGEST_REACH)
+            if other != creature and side_awareness(play, own, other) in ("seen", "located")
+        ]
+        self.barred = self.taken = 0
+        """Places that it can neither cross nor stop in; places that it cannot stop in."""
+        low, high = sorted((self.start[2], self.height))
+        for other in self.known:
+            if not may_share(play, creature, other):
+                (*_, z), tall = space(play, other)
+                places = floor.touching(floor.board(cells(play, other)))
+                if z < self.height + self.side and self.height < z + tall:
+                    self.taken |= places
+                if z < high + self.side and low < z + tall and not may_pass(play, creature, other):
+                    self.barred |= places
+
+    def wave(self, limit: int | None = None, goal: int = 0) -> Wave:
+        """All that it reaches within `limit` squares, stopping early at any place of `goal`."""
+        floor, halves = self.floor, None if limit is None else 2 * limit + 1
+        hindrances = self.rough, floor.tight
+        return Wave(floor, floor.bit(self.start[:2]), halves, barred=self.barred, hindrances=hindrances, goal=goal)
+
+    def factor(self, at: Cube) -> int:
+        bit = self.floor.bit(at[:2])
+        return (2 if bit & self.rough else 1) * (2 if bit & self.floor.tight else 1)
+
+    def cost(self, path: Sequence[Cube]) -> int:
+        steps = pairwise((self.start, *path))
+        return sum(_QUARTERS[sum(i != j for i, j in zip(a, b, strict=True))] * self.factor(b) for a, b in steps) // 4
+
+    def threats_at(self, at: Cube) -> list[int]:
+        """The known foes that could take an attack of opportunity on it as it leaves this place."""
+        play = self._play
+        side = squeezed(self.side) if self.floor.bit(at[:2]) & self.floor.tight else self.side
+        return [
+            foe
+            for foe in self.known
+            if not are_allies(play, foe, self.creature)
+            and threat_on(play, foe, (at, side))
+            and can_touch(play, foe, self.creature)
+            and not why_no_opportunity(play, foe)
+        ]
+
+    def route(self, goal: Cell) -> list[Cube] | None:
+        """The safest of the cheapest routes, or None if there is none in reach."""
+        wave = self.wave(goal=self.floor.bit(goal))
+        if wave.goal_cost is None:
+            return None
+        dangers: dict[Cell, int] = {}
+
+        def danger(cell: Cell) -> int:
+            if cell not in dangers:
+                dangers[cell] = sum(1 << self.known.index(foe) for foe in self.threats_at((*cell, self.start[2])))
+            return dangers[cell]
+
+        return self._with_heights(wave.route(goal, danger))
+
+    def _with_heights(self, flat: list[Cell]) -> list[Cube]:
+        """Rise or sink along the way, on diagonals first, where it adds least."""
+        rise, z = self.height - self.start[2], self.start[2]
+        steps = list(pairwise((self.start[:2], *flat)))
+        straight = [a[0] == b[0] or a[1] == b[1] for a, b in steps]
+        sloping = set(sorted(range(len(steps)), key=straight.__getitem__)[: abs(rise)])
+        path = []
+        for place, cell in enumerate(flat):
+            z += measure.sign(rise) * (place in sloping)
+            path.append((*cell, z))
+        last = flat[-1] if flat else self.start[:2]
+        return path + [(*last, z + measure.sign(rise) * (n + 1)) for n in range(abs(self.height - z))]
+
+    def fault(self, path: Sequence[Cube]) -> IllegalActionError | None:
+        """What is wrong with a path, however long it is."""
+        floor, who = self.floor, {"creature": self.creature}
+        for a, b in pairwise((self.start, *path)):
+            if max(abs(i - j) for i, j in zip(a, b, strict=True)) != 1:
+                return IllegalActionError("d20.speed", "broken-path", at=b[:2], **who)
+            if b[2] != a[2] and not self.gait.airborne:
+                return IllegalActionError("d20.speed", "cannot-fly", **who)
+            if not floor.bit(b[:2]) & floor.stand:
+                return IllegalActionError("d20.space-and-reach", "no-room", at=b[:2], **who)
+            if a[:2] != b[:2] and not floor.can_step(a[:2], b[:2]):
+                if a[0] != b[0] and a[1] != b[1]:
+                    return IllegalActionError("d20.corners", "cuts-corner", at=b[:2], **who)
+                return IllegalActionError("d20.speed", "no-route", at=b[:2], **who)
+            if any(not may_pass(self._play, self.creature, other) for other in self.occupants(b)):
+                return IllegalActionError("d20.occupied-squares", "foe-in-the-way", at=b[:2], **who)
+        if any(not may_share(self._play, self.creature, other) for other in self.occupants(path[-1])):
+            return IllegalActionError("d20.occupied-squares", "occupied", at=path[-1][:2], **who)
+        return None
+
+    def occupants(self, at: Cube) -> list[int]:
+        side = squeezed(self.side) if self.floor.bit(at[:2]) & self.floor.tight else self.side
+        return [other for other in overlapping(self._play, at, side) if other in self.known]
+
+    def rulings(self, path: Sequence[Cube]) -> Iterator[Event]:
+        """The rules that shaped a path."""
+        floor, flat = self.floor, [at[:2] for at in (self.start, *path)]
+        walked = floor.board(flat[1:])
+        bends = [(a, c) for a, c in zip(flat, flat[2:], strict=False) if abs(a[0] - c[0]) == 1 == abs(a[1] - c[1])]
+        applied = {
+            "d20.diagonals": any(a[0] != b[0] and a[1] != b[1] for a, b in pairwise(flat)),
+            "d20.corners": any(not floor.can_step(a, c) for a, c in bends),
+            "d20.difficult-terrain": walked & self.rough,
+            "d20.squeezing": walked & floor.tight,
+            "d20.occupied-squares": any(map(self.occupants, path)),
+        }
+        yield from self.gait.rulings
+        yield from (Ruled(self.creature, rule=rule) for rule, applies in applied.items() if applies)
+
+
+def straight_paths(start: Cube, end: Cube) -> list[tuple[Cube, ...]]:
+    """The squares along a straight line: one path, or two where it runs exactly between squares."""
+    steps = max(abs(j - i) for i, j in zip(start, end, strict=True))
+
+    def along(axis: int, step: int, tie: int) -> int:
+        return start[axis] + (2 * (end[axis] - start[axis]) * step + steps - tie) // (2 * steps)
+
+    paths = (
+        tuple((along(0, step, tie), along(1, step, tie), along(2, step, tie)) for step in range(1, steps + 1))
+        for tie in (0, 1)
+    )
+    return list(dict.fromkeys(paths))

@@ -1,0 +1,148 @@
+"""A creature's current figures, as plain data."""
+
+from typing import Any, NamedTuple, get_args
+
+from ..components.base import Traits, type_name
+from ..components.body import Body, Feat, Health, HitDice, Identity, Modifier, SneakAttack, Speed, Text
+from ..components.defenses import DamageReduction, Immunity, TemporaryHp
+from ..components.items import Armed, Carried, Item
+from ..components.magic import Power
+from ..components.senses import Sense
+from ..components.words import Ability, Save
+from ..engine.dice import parse_dice
+from ..engine.modifiers import stack
+from ..engine.play import Play
+from . import figures
+from .casting import power_dc, uses_left
+from .conditions import conditions, dex_denials
+from .inventory import carried
+from .space import SIZES, natural_reach, side_of
+from .tactics import standing_armor_terms
+from .weapons import arms, strength_halves
+
+FEET = 5  # per square
+_SPACE_FEET = dict(zip(SIZES, (0.5, 1, 2.5, 5, 5, 10, 15, 20, 30), strict=True))
+_MODES = ("land", "fly", "climb", "swim", "burrow")
+
+
+class ArmorClasses(NamedTuple):
+    ac: int
+    touch: int
+    flat_footed: int
+
+
+def armor_classes(play: Play, creature: int) -> ArmorClasses:
+    """Against any attacker. Not having acted yet is what `flat_footed` is for, so it leaves the other two alone."""
+    terms = [*figures.armor_terms(play, creature), *standing_armor_terms(play, creature)]
+    denied = any(rule != "condition.flat-footed" for rule in dex_denials(play, creature))
+    off_guard = denied or not figures.has_feat(play, creature, "uncanny dodge")
+    return ArmorClasses(
+        figures.armor_class(terms, dex_denied=denied).value,
+        figures.armor_class(terms, touch=True, dex_denied=denied).value,
+        figures.armor_class(terms, dex_denied=off_guard).value,
+    )
+
+
+def attack_bonus(play: Play, creature: int, armed: Armed) -> int:
+    return stack(figures.attack_terms(play, creature, armed.weapon, armed.weapon.ranged == "projectile")).value
+
+
+def damage_bonus(play: Play, creature: int, armed: Armed) -> int:
+    halves = strength_halves(play, creature, armed.weapon, armed.off_hand)
+    return stack(figures.damage_terms(play, creature, armed.weapon, halves)).value
+
+
+def sheet(play: Play, creature: int) -> dict[str, Any]:
+    who, size = play.need(creature, Identity), play.need(creature, Body).size
+    speeds = {mode: figures.speed(play, creature, mode) for mode in _MODES}
+    return {
+        "name": who.name,
+        "side": side_of(play, creature),
+        "size": size.title(),
+        "type": who.creature_type.title(),
+        "subtypes": [subtype.title() for subtype in who.subtypes],
+        "cr": who.cr,
+        "hp": figures.hp(play, creature),
+        "max_hp": figures.max_hp(play, creature),
+        "temporary_hp": sum(extra.amount for extra in play.traits(creature, TemporaryHp)),
+        "nonlethal": play.need(creature, Health).nonlethal,
+        "conditions": sorted(conditions(play, creature)),
+        "initiative": figures.initiative_bonus(play, creature).value,
+        **armor_classes(play, creature)._asdict(),
+        "saves": {save: stack(figures.save_terms(play, creature, save)).value for save in get_args(Save)},
+        "abilities": {ability: figures.score(play, creature, ability) for ability in get_args(Ability)},
+        "speed_ft": {mode: FEET * total.value for mode, total in speeds.items() if total.terms[0].value},
+        "maneuverability": play.need(creature, Speed).maneuverability,
+        "space_ft": _SPACE_FEET[size],
+        "reach_ft": FEET * natural_reach(play, creature),
+        **_defenses(play, creature),
+        **_offense(play, creature),
+        **_features(play, creature),
+    }
+
+
+def _defenses(play: Play, creature: int) -> dict[str, Any]:
+    return {
+        "damage_reduction": [
+            {"amount": reduction.amount, "bypass": reduction.bypass if reduction.ways_past else None}
+            for reduction in play.traits(creature, DamageReduction)
+        ],
+        "immunities": sorted({immunity.to for immunity in play.traits(creature, Immunity)}),
+        "senses": {sense.name: FEET * sense.range if sense.range else True for sense in play.traits(creature, Sense)},
+        # No component gives these, so no creature has them.
+        "resistances": {},
+        "vulnerabilities": [],
+        **dict.fromkeys(("spell_resistance", "regeneration", "fast_healing", "turn_resistance")),
+    }
+
+
+def _offense(play: Play, creature: int) -> dict[str, Any]:
+    powers = {power.spell.name: power for power in reversed(play.traits(creature, Power))}
+    return {
+        "base_attack": play.need(creature, HitDice).base_attack,
+        "attacks": [
+            {
+                "name": armed.weapon.name,
+                "bonus": attack_bonus(play, creature, armed),
+                "damage": str(parse_dice(armed.weapon.damage) + damage_bonus(play, creature, armed)),
+                "ranged": armed.weapon.ranged,
+            }
+            for armed in arms(play, creature)
+        ],
+        "spells": [
+            {
+                "name": name,
+                "level": power.spell.level,
+                "uses": uses_left(play, creature, name),
+                "dc": power_dc(play, creature, power).value if power.spell.save else None,
+            }
+            for name, power in reversed(powers.items())
+        ],
+    }
+
+
+def _features(play: Play, creature: int) -> dict[str, Any]:
+    items = {entity: play.need(entity, Item) for entity in carried(play, creature)}
+    held = (play.get(creature, Traits) or Traits()).held
+    feats = [feat.name for feat in play.traits(creature, Feat)]
+    return {
+        "skills": {
+            skill: stack(figures.skill_terms(play, creature, skill)).value
+            for skill, _ in play.need(creature, HitDice).skill_ranks
+        },
+        "feats": feats + ["sneak attack"] * play.has(creature, SneakAttack),
+        "modifiers": [
+            {"source": bonus.source, "stat": bonus.stat, "value": bonus.value, "type": bonus.bonus_type}
+            for bonus in play.traits(creature, Modifier)
+        ],
+        "items": [
+            {"id": entity, "name": item.name, "state": play.need(entity, Carried).state, "charges": item.charges}
+            for entity, item in items.items()
+        ],
+        "text": [{"name": text.name, "says": text.says} for text in play.traits(creature, Text)],
+        "suppressed": [
+            {"type": type_name(type(entry.trait).__name__), "source": entry.trait.source, "by": entry.suppressed_by}
+            for entry in held
+            if entry.suppressed_by
+        ],
+    }

@@ -1,0 +1,144 @@
+"""Bringing a creature into the fight as its parts, and taking it out again."""
+
+from typing import ClassVar
+
+from msgspec.structs import asdict, replace
+
+from ..components.base import Name
+from ..components.body import Body, Health, HitDice, Identity, Modifier, Position, Side
+from ..components.conditions import Condition
+from ..components.creature import Creature
+from ..components.items import Armed
+from ..components.turns import Command, Order
+from ..components.words import BonusType, Statistic
+from ..engine.events import Event
+from ..engine.modifiers import REMAINDER, stack
+from ..engine.play import Play
+from ..engine.plugin import Plugin
+from ..engine.world import TABLE
+from ..errors import InvalidValueError
+from . import figures
+from .actions import Place
+from .attacks import on_map
+from .inventory import carried, give
+from .knowledge import forget
+from .routes import fit_in, obstruction
+from .sheets import armor_classes, attack_bonus, damage_bonus
+from .traits import attach
+from .turns import join, leave
+
+plugin = Plugin("spawning")
+
+MAX_CREATURES = 5000
+
+
+class Spawn(Command, frozen=True):
+    creature: Creature
+    at: Place
+    side: Name
+
+
+class Despawn(Command, frozen=True):
+    creature: int
+
+
+class Spawned(Event, frozen=True):
+    creature: int
+    name: str
+
+    audience: ClassVar = "referee"
+
+
+class Despawned(Event, frozen=True):
+    creature: int
+
+
+@plugin.resolves(Spawn)
+def spawn(play: Play, command: Spawn) -> None:
+    if len(play.world.holders.get(Identity, ())) >= MAX_CREATURES:
+        raise InvalidValueError(f"an encounter holds at most {MAX_CREATURES} creatures")
+    at, entity = on_map(play, command.at), play.create()
+    play.set(entity, Side(command.side))
+    play.set(entity, Position(*at))
+    build_body(play, entity, command.creature)
+    with play.because(play.emit(Spawned(entity, command.creature.name, rule="d20.space-and-reach"))):
+        _equip(play, entity, command.creature)
+        if error := obstruction(play, entity, at):
+            error.details["creature"] = command.creature.name  # it will never have had an id
+            raise error
+        fit_in(play, entity)
+        if play.has(TABLE, Order):
+            join(play, entity)
+
+
+def build_body(play: Play, entity: int, made: Creature) -> None:
+    species = made.species or made.name.lower()
+    play.set(entity, Identity(made.name, species, made.creature_type, made.subtypes, made.cr, made.art))
+    play.set(entity, Body(made.size, made.shape, made.reach))
+    play.set(entity, made.abilities)
+    play.set(entity, made.speed)
+    play.set(entity, Health())
+    ranks = tuple({**dict.fromkeys(made.skills, 0), **made.skill_ranks}.items())
+    play.set(
+        entity, HitDice(made.racial_hit_dice, made.class_levels, made.hp, made.base_attack, made.base_saves, ranks)
+    )
+
+
+def _equip(play: Play, entity: int, made: Creature) -> None:
+    for item in made.wielded:
+        give(play, entity, item, "wielded")
+    for item in made.worn:
+        give(play, entity, item, "worn")
+    for item in made.carried:
+        give(play, entity, item)
+    for weapon in made.attacks:
+        attach(play, entity, Armed(weapon))
+    # Printed totals are those of a creature in good health, so its conditions come after them.
+    for trait in made.traits:
+        if not isinstance(trait, Condition):
+            attach(play, entity, trait)
+    _keep_printed_totals(play, entity, made)
+    for trait in made.traits:
+        if isinstance(trait, Condition):
+            attach(play, entity, trait)
+
+
+def _keep_printed_totals(play: Play, entity: int, made: Creature) -> None:
+    def keep(stat: Statistic, missing: int, bonus_type: BonusType = "untyped", weapon: str | None = None) -> None:
+        if missing:
+            attach(play, entity, Modifier(stat, missing, bonus_type, weapon, source=REMAINDER))
+
+    play.set(entity, replace(play.need(entity, HitDice), hp=made.hp - figures.bonus_hp(play, entity)))
+    for bonus_type, missing in _armor_remainders(play, entity, made).items():
+        keep("ac", missing, bonus_type)
+    if made.initiative is not None:
+        keep("initiative", made.initiative - figures.initiative_bonus(play, entity).value)
+    for save in figures.SAVE_ABILITY if made.saves else ():
+        keep(save, asdict(made.saves or made.base_saves)[save] - stack(figures.save_terms(play, entity, save)).value)
+    for skill, printed in made.skills.items():
+        keep(skill, printed - stack(figures.skill_terms(play, entity, skill)).value)
+    for armed in play.traits(entity, Armed):
+        if armed.weapon.bonus is not None:
+            keep("attack", armed.weapon.bonus - attack_bonus(play, entity, armed), weapon=armed.weapon.name)
+            keep("damage", -damage_bonus(play, entity, armed), weapon=armed.weapon.name)
+
+
+def _armor_remainders(play: Play, entity: int, made: Creature) -> dict[BonusType, int]:
+    """Three totals need three kinds of bonus: one that touch ignores, one lost when flat-footed, one for all."""
+    built = armor_classes(play, entity)
+    full = 0 if made.ac is None else made.ac - built.ac
+    touch = min(full, 0) if made.touch is None else made.touch - built.touch
+    flat = full if made.flat_footed is None else made.flat_footed - built.flat_footed
+    return {"natural armor": full - touch, "dodge": full - flat, "untyped": touch + flat - full}
+
+
+@plugin.resolves(Despawn)
+def despawn(play: Play, command: Despawn) -> None:
+    creature = command.creature
+    play.need(creature, Identity)
+    with play.because(play.emit(Despawned(creature, rule="effect.from-actions"))):
+        leave(play, creature)
+        forget(play, creature)
+        for item in carried(play, creature):
+            play.destroy(item)
+        play.destroy(creature)
