@@ -39,7 +39,7 @@ def language(chosen: Language | None) -> str:
 
 
 def chosen_map(path: Path | None, open_portals: Portals) -> Grid | None:
-    return path and read_map(path, open_portals="door" if open_portals is Portals.DOOR else "window")
+    return read_map(path, open_portals="door" if open_portals is Portals.DOOR else "window") if path else None
 
 
 def starting_cells(entries: list[str] | None) -> dict[str, Cell]:

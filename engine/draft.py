@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
 from ..components.base import Component, Trait
-from ..components.body import Position
+from ..components.body import Identity, Position
 from ..components.turns import LastId, MapEdits
 from ..errors import InvalidValueError
 from .events import Change
@@ -53,7 +53,8 @@ class Draft:
         try:
             found: C = self.rows[entity][kind]
         except KeyError:
-            raise InvalidValueError(f"there is no entity {entity!r} with {kind.__name__} in this fight") from None
+            what = f"creature {entity!r}" if kind is Identity else f"entity {entity!r} with {kind.__name__}"
+            raise InvalidValueError(f"there is no {what} in this fight") from None
         return found
 
     def has(self, entity: int, kind: type[Component]) -> bool:

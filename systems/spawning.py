@@ -24,6 +24,7 @@ from .inventory import carried, give
 from .knowledge import forget
 from .routes import fit_in, obstruction
 from .sheets import armor_classes, attack_bonus, damage_bonus
+from .space import SIDE
 from .traits import attach
 from .turns import join, leave
 
@@ -57,7 +58,8 @@ class Despawned(Event, frozen=True):
 def spawn(play: Play, command: Spawn) -> None:
     if len(play.world.holders.get(Identity, ())) >= MAX_CREATURES:
         raise InvalidValueError(f"an encounter holds at most {MAX_CREATURES} creatures")
-    at, entity = on_map(play, command.at), play.create()
+    side = min(SIDE[command.creature.size], play.grid.width, play.grid.height)
+    at, entity = on_map(play, command.at, side), play.create()
     play.set(entity, Side(command.side))
     play.set(entity, Position(*at))
     build_body(play, entity, command.creature)
