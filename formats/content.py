@@ -59,7 +59,9 @@ def check_format(document: Mapping[str, Any], current: int) -> None:
     version = document.get("format")
     if version is None:
         raise InvalidValueError(f"`format = {current}` is missing from the top of the file")
-    if type(version) is not int or version != current:
+    if type(version) is not int:
+        raise InvalidValueError(f"`format` must be a whole number, such as {current}; got {version!r}")
+    if version != current:
         raise InvalidValueError(f"the format is {version!r}, and this version of Stonegaze reads format {current}")
 
 

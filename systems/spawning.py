@@ -80,7 +80,7 @@ def build_body(play: Play, entity: int, made: Creature) -> None:
     play.set(entity, made.abilities)
     play.set(entity, made.speed)
     play.set(entity, Health())
-    ranks = tuple({**dict.fromkeys(made.skills, 0), **made.skill_ranks}.items())
+    ranks = tuple(sorted({**dict.fromkeys(made.skills, 0), **made.skill_ranks}.items()))
     play.set(
         entity, HitDice(made.racial_hit_dice, made.class_levels, made.hp, made.base_attack, made.base_saves, ranks)
     )
@@ -117,7 +117,7 @@ def _keep_printed_totals(play: Play, entity: int, made: Creature) -> None:
         keep("initiative", made.initiative - figures.initiative_bonus(play, entity).value)
     for save in figures.SAVE_ABILITY if made.saves else ():
         keep(save, asdict(made.saves or made.base_saves)[save] - stack(figures.save_terms(play, entity, save)).value)
-    for skill, printed in made.skills.items():
+    for skill, printed in sorted(made.skills.items()):
         keep(skill, printed - stack(figures.skill_terms(play, entity, skill)).value)
     for armed in play.traits(entity, Armed):
         if armed.weapon.bonus is not None:
