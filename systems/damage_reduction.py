@@ -23,6 +23,10 @@ class DamageReduced(Event, frozen=True):
     bypass: str
 
     involves: ClassVar = ("creature", "attacker")
+    audience: ClassVar = "onlookers"  # a weapon is felt to glance off, even by one who strikes blindly
+
+    def outcome_seen(self, unseen: tuple[int, ...]) -> str:
+        return "unseen" if self.creature in unseen else self.outcome
 
 
 def qualities(play: Play, swing: Swing) -> dict[str, str]:
@@ -49,7 +53,7 @@ def qualities(play: Play, swing: Swing) -> dict[str, str]:
 @plugin.answers(Harm, order=Harm.REDUCTION)
 def reduce_damage(play: Play, harm: Harm) -> None:
     target, swing = harm.target, harm.swing
-    reductions = play.traits(target, DamageReduction)
+    reductions = [reduction for reduction in play.traits(target, DamageReduction) if reduction.amount]
     if not reductions or not harm.amount:
         return
     if swing is None or harm.damage_type != "weapon":

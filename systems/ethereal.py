@@ -1,15 +1,16 @@
 """The Ethereal Plane, and the few things that cross into it."""
 
 from ..components.senses import Ethereal, EtherealJaunt, SeeInvisible
-from ..engine.geometry.features import FORCE, MOVEMENT, NEAR_SIGHT
+from ..engine.geometry.features import COVER, FORCE, SOLID
 from ..engine.play import Play
 from ..engine.plugin import Plugin
 from ..errors import IllegalActionError
 from .actions import ShiftPlane
 from .economy import begin
 from .questions import CanAffect, ConditionsHeld, Mobility, Options, Sight
-from .routes import fit_in, obstruction
+from .routes import fit_in, gait, obstruction
 from .space import cells, distance, position
+from .trace import ruled
 from .traits import attach, detach
 
 plugin = Plugin("ethereal")
@@ -28,12 +29,15 @@ def ethereal(play: Play, held: ConditionsHeld) -> None:
         held.rules["ethereal"] = "ethereal.other-plane"
 
 
+def _is_inside(play: Play, creature: int, flags: int) -> bool:
+    return all(play.grid.flags(cell) & flags == flags for cell in cells(play, creature))
+
+
 @plugin.answers(Sight, order=5)
 def across_the_planes(play: Play, sight: Sight) -> None:
     observer, target = sight.observer, sight.target
     if play.has(observer, Ethereal):
-        solid = MOVEMENT | NEAR_SIGHT
-        if all(play.grid.flags(cell) & solid == solid for cell in cells(play, observer)):
+        if _is_inside(play, observer, COVER):
             sight.hide("ethereal.blind-inside-solids")
         elif not play.has(target, Ethereal):
             if distance(play, observer, target) > MATERIAL_SIGHT:
@@ -45,6 +49,9 @@ def across_the_planes(play: Play, sight: Sight) -> None:
             sight.note("ethereal.revealed-by-magic", observer, target)
         else:
             sight.hide("ethereal.imperceptible", absent=True)
+    # A line of sight ignores the squares at its ends, so the wall around the target has to be counted here.
+    if play.has(target, Ethereal) and _is_inside(play, target, SOLID):
+        sight.hide("d20.total-concealment")
 
 
 @plugin.answers(CanAffect, order=10)
@@ -79,12 +86,16 @@ def shift_plane(play: Play, action: ShiftPlane) -> None:
     actor = action.actor
     if not play.has(actor, EtherealJaunt):
         raise IllegalActionError("ethereal.other-plane", "cannot-shift", creature=actor)
-    returning = play.has(actor, Ethereal)
-    with play.because(begin(play, action, "free" if returning else "move", "ethereal.other-plane")):
-        if returning:
+    if play.has(actor, Ethereal):
+        # It is announced once it is back, since only then can onlookers see it.
+        with play.because(ruled(play, "ethereal.other-plane", actor)):
             detach(play, actor, lambda held: isinstance(held.trait, Ethereal), "ethereal.other-plane")
-        else:
+            begin(play, action, "free", "ethereal.other-plane")
+    else:
+        with play.because(begin(play, action, "move", "ethereal.other-plane")):
             attach(play, actor, Ethereal(source="ethereal jaunt"), "ethereal.other-plane")
+    if position(play, actor)[2] and not gait(play, actor).airborne:
+        raise IllegalActionError("d20.speed", "cannot-fly", creature=actor)
     if error := obstruction(play, actor, position(play, actor)):
         raise error
     fit_in(play, actor)

@@ -106,13 +106,17 @@ def dormancy(play: Play, gazer: int) -> str | None:
     return "gaze.invisible-gazer" if play.has(gazer, Invisible) else None
 
 
+def _is_spared_as_kin(play: Play, viewer: int, gazer: int, gaze: Gaze) -> bool:
+    kin = play.need(viewer, Identity).species == play.need(gazer, Identity).species
+    return kin and gaze.spares_kin and play.ruleset.gaze_kin_immunity
+
+
 def _protection(play: Play, viewer: int, gazer: int, gaze: Gaze) -> str | None:
     if viewer == gazer:
         return "gaze.own-immunity"
     if rule := dormancy(play, gazer):
         return rule
-    kin = play.need(viewer, Identity).species == play.need(gazer, Identity).species
-    if kin and gaze.spares_kin and play.ruleset.gaze_kin_immunity:
+    if _is_spared_as_kin(play, viewer, gazer, gaze):
         return "gaze.kin-immunity"
     if distance(play, viewer, gazer) > gaze.range:
         return "gaze.range"
@@ -171,16 +175,25 @@ def _suffer(play: Play, viewer: int, gazer: int, gaze: Gaze) -> None:
         ruled(play, "gaze.save-negates", viewer, gazer)
 
 
+def _is_cause_for_care(play: Play, viewer: int, gazer: int) -> bool:
+    """A foe's gaze always is. An ally's is only where it would reach the viewer."""
+    if not are_allies(play, viewer, gazer):
+        return side_awareness(play, side_of(play, viewer), gazer) != "unaware"
+    return viewer != gazer and any(
+        distance(play, viewer, gazer) <= gaze.range and not _is_spared_as_kin(play, viewer, gazer, gaze)
+        for gaze in play.traits(gazer, Gaze)
+    )
+
+
 @plugin.on(Phase.TURN_START, order=60)
 def choose_stance(play: Play, viewer: int) -> None:
-    """A free choice, offered to whoever knows of a hostile gazer or is not looking already."""
+    """A free choice, offered to whoever knows of a gaze to fear or is not looking already."""
     play.clear(viewer, GazeLuck)
-    eyes, side = play.get(viewer, Eyes) or _OPEN, side_of(play, viewer)
+    eyes = play.get(viewer, Eyes) or _OPEN
     known = [
         gazer
         for gazer in play.holders(Gaze)
-        if side_of(play, gazer) != side
-        and side_awareness(play, side, gazer) != "unaware"
+        if _is_cause_for_care(play, viewer, gazer)
         and not look(play, viewer, gazer, eyes_open=True).hidden_by
         and not dormancy(play, gazer)
     ]
@@ -206,19 +219,26 @@ def meet_gazes(play: Play, viewer: int) -> None:
 @plugin.resolves(AimGaze)
 def aim_gaze(play: Play, action: AimGaze) -> None:
     gazer, target = action.actor, action.target
-    gaze = play.get(gazer, Gaze)
-    if gaze is None:
+    gazes = play.traits(gazer, Gaze)
+    if not gazes:
         raise IllegalActionError("gaze.active-gaze", "no-gaze", creature=gazer)
     if rule := dormancy(play, gazer):
         raise IllegalActionError(rule, "gaze-dormant", creature=gazer)
     if target == gazer or side_awareness(play, side_of(play, gazer), target) == "unaware":
         raise IllegalActionError("gaze.active-gaze", "no-known-target", creature=gazer)
-    if (away := distance(play, gazer, target)) > gaze.range:
-        raise IllegalActionError("gaze.range", "out-of-range", target=target, distance=away, limit=gaze.range)
+    away, limit = distance(play, gazer, target), max(gaze.range for gaze in gazes)
+    if away > limit:
+        raise IllegalActionError("gaze.range", "out-of-range", target=target, distance=away, limit=limit)
+    gaze = next(gaze for gaze in reversed(gazes) if away <= gaze.range)
     with play.because(begin(play, action, "standard", "gaze.active-gaze", target)):
         provoke_by_kind(play, gazer, gaze.kind)
         ruled(play, "gaze.two-saves-a-round", target, gazer)
-        play.then(_expose, target, gazer, gaze, "gaze.active-gaze")
+        play.then(_stare, gazer, target, gaze)
+
+
+def _stare(play: Play, gazer: int, target: int, gaze: Gaze) -> None:
+    if can_act(play, gazer):  # an attack of opportunity may have come first
+        _expose(play, target, gazer, gaze, "gaze.active-gaze")
         play.then(end_on_attack, gazer)
 
 

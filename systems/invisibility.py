@@ -1,5 +1,6 @@
 """Unseen creatures, and their edge in a fight."""
 
+from ..components.items import Armed
 from ..components.senses import Invisible, SeeInvisible
 from ..engine.modifiers import Term
 from ..engine.play import Play
@@ -11,6 +12,7 @@ from .questions import ArmorClass, AttackBonus, ConditionsHeld, MissChance, Sigh
 from .sight import sees
 from .space import natural_reach
 from .strikes import AttackRolled
+from .weapons import reach_with
 
 plugin = Plugin("invisibility")
 
@@ -62,7 +64,9 @@ def blind_fight(play: Play, miss: MissChance) -> None:
 def a_blow_gives_away_the_attacker(play: Play, event: AttackRolled) -> None:
     if event.target is None or not event.hit:
         return
-    if event.ranged or natural_reach(play, event.attacker) > 1 or event.distance > 1:
+    weapon = next((a.weapon for a in play.traits(event.attacker, Armed) if a.weapon.name == event.weapon), None)
+    reach = reach_with(play, event.attacker, weapon) if weapon else natural_reach(play, event.attacker)
+    if event.ranged or reach > 1:
         learn(play, event.target, event.attacker, "direction", "invisibility.reach-strike-direction")
     else:
         learn(play, event.target, event.attacker, "located", "invisibility.strike-reveals")

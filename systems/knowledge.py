@@ -142,7 +142,8 @@ def _refresh_pair(play: Play, observer: int, target: int, before: Mapping[int, R
     known, at = contact_with(play, observer, target), position(play, target)
     eye = position(play, observer)
     sight = look(play, observer, target)
-    if max(abs(eye[0] - at[0]), abs(eye[1] - at[1])) > HORIZON:
+    too_far = max(abs(eye[0] - at[0]), abs(eye[1] - at[1])) > HORIZON
+    if too_far:
         sight.hide("d20.total-concealment")
     hidden_by = sight.hidden_by
     if not hidden_by:
@@ -153,7 +154,7 @@ def _refresh_pair(play: Play, observer: int, target: int, before: Mapping[int, R
     absent = next((veil.rule for veil in sight.obscured if veil.absent), None)
     if not play.round:
         # Nothing is remembered from before the fight, but whoever chose not to look knows what at.
-        chose_not_to = not look(play, observer, target, eyes_open=True).hidden_by
+        chose_not_to = not (too_far or look(play, observer, target, eyes_open=True).hidden_by)
         _record(play, observer, target, Contact(target, "located", at) if chose_not_to else None, hidden_by[0])
     elif known is not None:
         last_at = _former_place(before, target, at) if known.level == "seen" else known.at

@@ -1,6 +1,7 @@
 """Whether one creature sees another, and how well."""
 
 from ..components.conditions import Condition
+from ..components.gaze import Eyes
 from ..components.senses import Concealed
 from ..engine.geometry.features import NEAR_SIGHT, SIGHT
 from ..engine.play import Play
@@ -27,6 +28,12 @@ def can_touch(play: Play, source: int, target: int) -> bool:
     return play.ask(CanAffect(source, target, TOUCH)).forbidden_by is None
 
 
+def _has_only_shut_its_eyes(play: Play, creature: int) -> bool:
+    eyes = play.get(creature, Eyes)
+    blind_anyway = any(cause.name == "blinded" for cause in play.traits(creature, Condition))
+    return eyes is not None and eyes.stance == "shut" and not blind_anyway
+
+
 @plugin.answers(Sight, order=10)
 def eyes_and_obstacles(play: Play, sight: Sight) -> None:
     observer, target = sight.observer, sight.target
@@ -34,7 +41,7 @@ def eyes_and_obstacles(play: Play, sight: Sight) -> None:
     if not SENSELESS.isdisjoint(held):
         sight.hide("condition.unconscious", absent=True)
         return
-    if "blinded" in held and any(cause.name == "blinded" for cause in play.traits(observer, Condition)):
+    if "blinded" in held and not _has_only_shut_its_eyes(play, observer):
         sight.hide("condition.blinded")
     grid = play.grid
     if not has_line(play, SIGHT, observer, target):

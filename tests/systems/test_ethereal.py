@@ -1,0 +1,211 @@
+from fractions import Fraction
+
+import pytest
+from arena import arena, dummy, next_turn_of, of, only, start
+
+from stonegaze import AimGaze, Attack, Cast, Drop, EndTurn, IllegalActionError, Move, OpenDoor, PickUp, ShiftPlane
+from stonegaze.components import (
+    Area,
+    Damage,
+    Ethereal,
+    EtherealJaunt,
+    Gaze,
+    Position,
+    Power,
+    SeeInvisible,
+    Speed,
+    Spell,
+    Weapon,
+)
+from stonegaze.events import ActionBegun, AttackRolled, GazeHarmless, OpportunityTaken, SaveRolled
+
+GHOSTLY, SEER, JAUNT = Ethereal(), SeeInvisible(), EtherealJaunt()
+GAZE = Gaze(Damage("1"))
+SPELLS = tuple(
+    Power(spell, kind="su")
+    for spell in (
+        Spell("missile", 1, (Damage("4", "force"),), descriptors=("force",)),
+        Spell("ward", 1, (Damage("4"),), "abjuration"),
+        Spell("flame", 1, (Damage("4", "fire"),)),
+        Spell("fireball", 1, (Damage("4", "fire"),), range="personal", area=Area("aura", 4), affects="others"),
+        Spell("shockwave", 1, (Damage("4"),), range="personal", area=Area("aura", 4), descriptors=("force",)),
+    )
+)
+
+
+def pair(first, second, *rows, x=1, **options):
+    """Two foes with these traits, on the first one's turn."""
+    fight = arena(*rows, **options)
+    one = fight.spawn(dummy(*first, name="One"), at=(0, 0), side="first")
+    two = fight.spawn(dummy(*second, name="Two"), at=(x, 0), side="second")
+    start(fight)
+    return fight, one, two
+
+
+def refusal(fight, action):
+    with pytest.raises(IllegalActionError) as caught:
+        fight.do(action)
+    return caught.value.rule
+
+
+def harm(fight, action, victim):
+    before = fight.sheet(victim)["hp"]
+    fight.do(action)
+    return before - fight.sheet(victim)["hp"]
+
+
+@pytest.mark.rule("ethereal.other-plane", "ethereal.imperceptible")
+def test_a_creature_that_leaves_for_the_ethereal_plane_is_gone_and_its_square_is_free():
+    fight, spider, hero = pair([JAUNT], [])
+    fight.do(ShiftPlane(spider))
+    assert "ethereal" in fight.sheet(spider)["conditions"]
+    assert fight.awareness(hero, spider) == "unaware"
+    next_turn_of(fight, hero)
+    assert only(fight.do(Attack(hero, at=(0, 0))), AttackRolled).target is None
+    assert not of(fight.do(Move(hero, to=(0, 0))), OpportunityTaken)
+    assert fight.position(hero) == fight.position(spider)
+    next_turn_of(fight, spider)
+    assert refusal(fight, ShiftPlane(spider)) == "d20.occupied-squares"
+    assert "ethereal" in fight.sheet(spider)["conditions"]
+
+
+@pytest.mark.rule("ethereal.other-plane")
+def test_coming_back_is_free_leaving_is_a_move_and_onlookers_see_both():
+    fight, spider, hero = pair([JAUNT, GHOSTLY], [])
+    assert ShiftPlane(spider) in fight.legal()
+    events = fight.do(ShiftPlane(spider))
+    assert fight.awareness(hero, spider) == "seen"
+    events += fight.do(Attack(spider, hero)) + fight.do(ShiftPlane(spider))
+    told = of([entry.event for entry in fight.log_entries(events, side="second")], ActionBegun)
+    assert [(event.action, event.cost) for event in told] == [("shift-plane", "free"), ("shift-plane", "move")]
+    next_turn_of(fight, hero)
+    assert refusal(fight, ShiftPlane(hero)) == "ethereal.other-plane"
+
+
+@pytest.mark.rule("ethereal.revealed-by-magic", "ethereal.material-attacks-fail")
+def test_see_invisibility_shows_it_but_no_blow_or_common_spell_lands():
+    fight, hero, ghost = pair(SPELLS, [GHOSTLY])
+    fight.apply(hero, "see invisibility")
+    assert fight.awareness(hero, ghost) == "seen"
+    for action in (Attack(hero, ghost), Cast(hero, "flame", ghost)):
+        assert refusal(fight, action) == "ethereal.material-attacks-fail"
+    assert fight.odds(Attack(hero, at=(1, 0))).expected_damage(ghost) == 0
+    assert harm(fight, Cast(hero, "fireball"), ghost) == 0
+
+
+@pytest.mark.rule("ethereal.force-crosses")
+def test_a_force_missile_needs_a_caster_who_sees_and_a_force_area_does_not():
+    fight, hero, ghost = pair(SPELLS, [GHOSTLY])
+    assert fight.refusal(Cast(hero, "missile", ghost))
+    assert harm(fight, Cast(hero, "shockwave"), ghost) == 4
+    next_turn_of(fight, hero)
+    fight.add(hero, SEER)
+    assert harm(fight, Cast(hero, "missile", ghost), ghost) == 4
+
+
+@pytest.mark.rule("ethereal.abjuration-crosses")
+def test_an_abjuration_reaches_the_ethereal_plane():
+    fight, hero, ghost = pair([*SPELLS, SEER], [GHOSTLY])
+    assert harm(fight, Cast(hero, "ward", ghost), ghost) == 4
+
+
+@pytest.mark.rule("ethereal.cannot-affect-material")
+def test_nothing_that_it_does_reaches_the_material_plane():
+    fight, ghost, hero = pair([*SPELLS, GHOSTLY, GAZE], [SEER])
+    for action in (Attack(ghost, hero), Cast(ghost, "missile", hero), Cast(ghost, "ward", hero)):
+        assert refusal(fight, action) == "ethereal.cannot-affect-material"
+    assert fight.odds(AimGaze(ghost, hero)).expected_events(SaveRolled) == 0
+    assert harm(fight, Cast(ghost, "shockwave"), hero) == 0
+    assert only(fight.do(EndTurn(ghost)), GazeHarmless).rule == "ethereal.cannot-affect-material"
+
+
+@pytest.mark.rule("ethereal.cannot-affect-material")
+def test_it_cannot_open_a_door_or_pick_anything_up():
+    fight, ghost, _ = pair([], [], ".+...", ".....", x=4)
+    fight.give(ghost, "dagger", "wielded")
+    fight.do(Drop(ghost, "dagger"))
+    fight.add(ghost, GHOSTLY)
+    for action in (OpenDoor(ghost, 0), PickUp(ghost, "dagger")):
+        assert refusal(fight, action) == "ethereal.cannot-affect-material"
+
+
+def test_it_neither_flanks_nor_gives_cover():
+    fight = arena()
+    pike = Weapon("pike", "1", qualities=("reach",))
+    hero = fight.spawn(dummy(attacks=(pike,)), at=(0, 0), side="heroes")
+    foe = fight.spawn(dummy(), at=(2, 0), side="monsters")
+    for x in (1, 3):
+        fight.spawn(dummy(GHOSTLY), at=(x, 0), side="heroes")
+    start(fight)
+    blow = only(fight.do(Attack(hero, foe)), AttackRolled)
+    assert (blow.bonus.value, blow.ac.value) == (0, 10)
+
+
+@pytest.mark.rule("ethereal.ethereal-to-ethereal")
+def test_two_ethereal_creatures_see_strike_block_and_gaze_at_each_other():
+    fight, one, two = pair([GHOSTLY, GAZE], [GHOSTLY])
+    assert fight.odds(Attack(one, two)).expected_events(AttackRolled, "hit", "critical") == Fraction(11, 20)
+    fight.force_dice(10, 6)
+    assert harm(fight, Attack(one, two), two) == 6
+    assert refusal(fight, Move(one, to=(1, 0))) == "d20.occupied-squares"
+    assert fight.odds(EndTurn(one)).expected_events(SaveRolled) == 1
+    fight.add(two, Position(19, 0))
+    assert fight.awareness(one, two) == "seen"
+
+
+@pytest.mark.rule("ethereal.perceives-material")
+def test_it_sees_twelve_squares_into_the_material_plane_and_not_through_walls():
+    for row, level in (("." * 13, "seen"), ("." * 14, "unaware"), (".#.", "unaware"), (".g.", "seen")):
+        fight, ghost, hero = pair([GHOSTLY], [], row, x=len(row) - 1)
+        assert fight.awareness(ghost, hero) == level, row
+
+
+@pytest.mark.rule("gaze.reaches-ethereal", "ethereal.blind-inside-solids")
+def test_a_material_gaze_reaches_it_in_the_open_but_it_sees_nothing_inside_a_solid():
+    for cell, saves in ((".", 1), ("p", 1), ("#", 0), ("g", 0), ("+", 0)):
+        fight, gazer, ghost = pair([GAZE], [GHOSTLY], f"....{cell}", x=4)
+        assert len(of(fight.do(EndTurn(gazer)), SaveRolled)) == saves, cell
+        assert (fight.awareness(ghost, gazer) == "seen") == bool(saves)
+
+
+@pytest.mark.parametrize("watcher", [SEER, GHOSTLY])
+def test_nobody_sees_it_inside_a_wall(watcher):
+    for cell, level in (("#", "unaware"), ("g", "seen")):
+        fight, hero, ghost = pair([watcher], [GHOSTLY], f"..{cell}", x=2)
+        assert fight.awareness(hero, ghost) == level
+
+
+@pytest.mark.rule("ethereal.free-movement")
+def test_it_moves_through_walls_rubble_and_bodies_at_full_speed():
+    fight, ghost, _ = pair([GHOSTLY], [], "..#g~p.", walls=[((1, 0), (1, 1), "wall")])
+    events = fight.do(Move(ghost, to=(6, 0)))
+    assert (fight.position(ghost), only(events, ActionBegun).cost) == ((6, 0), "move")
+    assert not of(events, OpportunityTaken)
+
+
+@pytest.mark.parametrize(("row", "walls"), [(".F...", ()), (".....", [((2, 0), (2, 1), "force")])])
+def test_a_wall_of_force_stops_it(row, walls):
+    fight, ghost, _ = pair([GHOSTLY], [], row, x=4, walls=walls)
+    assert fight.refusal(Move(ghost, to=(2, 0)))
+    assert fight.refusal(Move(ghost, path=((1, 0), (2, 0))))
+
+
+@pytest.mark.rule("ethereal.no-falling")
+def test_it_rises_and_stays_aloft_with_no_floor():
+    fight, ghost, _ = pair([GHOSTLY], [], x=9)
+    fight.do(Move(ghost, to=(0, 0, 5)))
+    next_turn_of(fight, ghost)
+    assert fight.position(ghost) == (0, 0, 5)
+    assert harm(fight, Move(ghost, to=(1, 0)), ghost) == 0
+    assert fight.position(ghost) == (1, 0)
+
+
+def test_it_cannot_come_back_inside_a_wall_or_without_wings_in_midair():
+    fight, spider, _ = pair([JAUNT, GHOSTLY], [], ".#...", x=4)
+    fight.do(Move(spider, to=(1, 0)))
+    assert refusal(fight, ShiftPlane(spider)) == "d20.space-and-reach"
+    fight.do(Move(spider, to=(2, 0, 2)))
+    assert refusal(fight, ShiftPlane(spider)) == "d20.speed"
+    fight.add(spider, Speed(fly=4))
+    fight.do(ShiftPlane(spider))
+    assert "ethereal" not in fight.sheet(spider)["conditions"]
