@@ -4,16 +4,17 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ..components.magic import Area, Spell
+from ..components.body import Identity
+from ..components.magic import Aim, Area, Spell
 from ..engine.events import Event
 from ..engine.geometry import measure
 from ..engine.play import Play
 from ..errors import IllegalActionError
 from .actions import Cast, UseItem
-from .areas import Template, place, trace_effect
+from .areas import Template, place, straight_squared, trace_effect
 from .attacks import check_target
 from .sight import sees
-from .space import distance, natural_reach, position, space
+from .space import cubes, distance, natural_reach, position, space
 from .trace import Ruled
 
 
@@ -43,8 +44,12 @@ def descriptors_of(spell: Spell) -> frozenset[str]:
 def aim_spell(play: Play, action: Cast | UseItem, spell: Spell, level: int) -> Aimed:
     caster = action.actor
     named = (*([] if action.target is None else [action.target]), *action.targets)
+    for target in named:
+        play.need(target, Identity)
     if spell.area:
-        return _aim_area(play, action, spell, spell.area, level)
+        if len(named) > 1:
+            raise IllegalActionError("effect.single-target-default", "too-many-targets", name=spell.name, limit=1)
+        return _aim_area(play, action, named[0] if named else None, spell, spell.area, level)
     if not named and not (spell.range == "personal" or spell.harmless):
         raise IllegalActionError("effect.single-target-default", "needs-target", name=spell.name)
     targets, count = tuple(dict.fromkeys(named or (caster,))), missile_count(spell, level)
@@ -72,8 +77,16 @@ def _check_in_range(play: Play, caster: int, target: int, spell: Spell, level: i
     return [Ruled(caster, target, away, rule="range.spell-range"), *rulings]
 
 
-def _aim_area(play: Play, action: Cast | UseItem, spell: Spell, area: Area, level: int) -> Aimed:
-    caster, aim, target = action.actor, action.aim, action.target
+def _aim_at_creature(play: Play, caster: int, target: int, area: Area, aim: Aim) -> Aim:
+    if area.shape == "emanation":
+        at = position(play, target)
+        return replace(aim, at=at, origin=aim.origin or at)
+    own = position(play, caster)
+    return replace(aim, at=min(cubes(play, target), key=lambda cube: straight_squared(own, cube)))
+
+
+def _aim_area(play: Play, action: Cast | UseItem, target: int | None, spell: Spell, area: Area, level: int) -> Aimed:
+    caster, aim = action.actor, action.aim
     source, rulings = caster, []
     if target is not None and spell.range != "personal" and area.shape != "emanation":
         source, rulings = target, _check_in_range(play, caster, target, spell, level)
@@ -81,13 +94,13 @@ def _aim_area(play: Play, action: Cast | UseItem, spell: Spell, area: Area, leve
             rulings.append(Ruled(target, caster, rule="cone.other-origin"))
     elif target is not None and aim.at is None and aim.direction is None and area.shape != "aura":
         check_target(play, caster, target, descriptors_of(spell))
-        aim = replace(aim, at=position(play, target))
+        aim = _aim_at_creature(play, caster, target, area, aim)
     template = place(play, area, aim, space(play, source))
     if area.shape == "cone" and space(play, source)[1] > 1:
         rulings += [Ruled(source, rule=rule) for rule in ("cone.large-creator", "cone.excludes-creator")]
     if area.shape == "emanation":
         x, y, z = template.origin
-        away, limit = measure.distance(*space(play, caster), (x - 1, y - 1, z), 2), range_of(spell, level)
+        away, limit = measure.distance(*space(play, caster), (x - 1, y - 1, z - 1), 2), range_of(spell, level)
         if away > limit:
             raise IllegalActionError("range.spell-range", "point-out-of-range", distance=away, limit=limit)
         rulings += [Ruled(caster, value=away, rule="range.spell-range"), Ruled(caster, rule="line-of-effect.required")]

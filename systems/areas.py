@@ -1,6 +1,7 @@
 """Placing an aura, cone, emanation or line, and finding whom it reaches."""
 
 from collections.abc import Iterator
+from itertools import product
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
@@ -46,17 +47,17 @@ def place(play: Play, area: Area, aim: Aim, source: Space | None) -> Template:
     """Settle an aim that may be loose. `source` is the space of whoever the area comes from, if anyone."""
     switch = play.ruleset.areas_round_corners
     if area.shape == "emanation":
-        corner = _needed(aim.at, area)
+        corner = _above_ground(_needed(aim.at, area))
         side = _side_of_corner(play, corner, aim.origin, source)
         return Template(area, corner, aim=side, spreads=switch == "auras-and-emanations")
-    at, wide = source or (_needed(aim.origin or aim.at, area), 1)
+    at, wide = source or (_above_ground(_needed(aim.origin or aim.at, area)), 1)
     if not play.grid.contains(at, wide):
         raise InvalidValueError(f"{at[:2]} is off the {play.grid.width} x {play.grid.height} map")
     if any(play.grid.flags(cell) & EFFECT for cell in measure.cells_of(at, wide)):
         raise IllegalActionError("line-of-effect.required", "inside-a-barrier", at=at[:2])
     if area.shape == "aura":
         return Template(area, at, wide, spreads=switch != "none")
-    return _issue_from(play.grid, area, aim, at, wide)
+    return _issue_from(area, aim, at, wide)
 
 
 def _needed(point: Point | None, area: Area) -> Cube:
@@ -65,40 +66,66 @@ def _needed(point: Point | None, area: Area) -> Cube:
     return measure.cube(point)
 
 
+def _above_ground(point: Cube) -> Cube:
+    if point[2] < 0:
+        raise InvalidValueError(f"an area cannot start at {point}, below the ground")
+    return point
+
+
 def _side_of_corner(play: Play, corner: Cube, named: Point | None, source: Space | None) -> Cell:
+    """A split corner's side must be named, unless the creator has a line to only one."""
     grid = play.grid
-    sides = [side for side in sides_of(grid.layer(EFFECT), corner[:2]) if not named or tuple(named[:2]) in side]
+    sides = [side[0] for side in sides_of(grid.layer(EFFECT), corner[:2])]
     if not sides:
         raise IllegalActionError("emanation.from-corner", "inside-a-barrier", at=corner[:2])
-    if source is None:
-        grid.emanation(corner, 0, side=named)  # refuses a split corner whose side is not named
-        return sides[0][0]
-    for side in sides:
-        if any(grid.corner_cover(corner, cell, side[0]) != "total" for cell in measure.cells_of(*source)):
-            return side[0]
-    raise IllegalActionError("line-of-effect.required", "no-line-of-effect", at=corner[:2])
+    if named is not None:
+        grid.emanation(corner, 0, side=named)  # refuses a cell that is not open at this corner
+        sides = [(named[0], named[1])]
+    if source is not None:
+        own = measure.cells_of(*source)
+        sides = [side for side in sides if any(grid.corner_cover(corner, cell, side) != "total" for cell in own)]
+    if not sides:
+        raise IllegalActionError("line-of-effect.required", "no-line-of-effect", at=corner[:2])
+    if len(sides) > 1:
+        grid.emanation(corner, 0)  # refuses, and lists the sides
+    return sides[0]
 
 
-def _issue_from(grid: Grid, area: Area, aim: Aim, at: Cube, wide: int) -> Template:
-    own = {(x, y, at[2]) for x, y in measure.cells_of(at, wide)}
-    origins = sorted(own)
+def _issue_from(area: Area, aim: Aim, at: Cube, wide: int) -> Template:
+    origins = [(x, y, z) for z, (x, y) in product(range(at[2], at[2] + wide), measure.cells_of(at, wide))]
+    own = set(origins)
     if aim.origin is not None:
-        origins = [cube for cube in origins if cube[:2] == tuple(aim.origin[:2])]
+        named = _needed(aim.origin, area)[: len(aim.origin)]
+        origins = [cube for cube in origins if cube[: len(named)] == named]
         if not origins:
-            raise IllegalActionError("cone.large-creator", "origin-not-own", at=tuple(aim.origin[:2]))
+            raise IllegalActionError("cone.large-creator", "origin-not-own", at=named)
     if aim.direction is None:
         toward = _needed(aim.at, area)
-        origins.sort(key=lambda origin: sum((i - j) ** 2 for i, j in zip(origin, toward, strict=True)))
+        origins.sort(key=lambda origin: straight_squared(origin, toward))
     elif not any(step := _needed(aim.direction, area)) or max(map(abs, step)) > 1:
         raise InvalidValueError(f"a direction is made of -1, 0 and 1, not all 0; got {aim.direction}")
     for origin in origins:
         offset = measure.cube(aim.direction or [j - i for i, j in zip(origin, _needed(aim.at, area), strict=True)])
-        if any(offset):
-            ahead = tuple(i + j for i, j in zip(origin, offset, strict=True))
-            template = Template(area, origin, aim=_heading(offset) if area.shape == "cone" else ahead, hand=aim.hand)
-            if own.isdisjoint((*cell, at[2]) for cell in outline(grid, template, at[2])):
-                return template
+        if not any(offset):
+            continue
+        if area.shape == "cone":
+            # It only widens, so it is clear of the space if its first cube is.
+            if _moved(origin, _heading(offset)) not in own:
+                return Template(area, origin, aim=_heading(offset))
+        else:
+            ahead = _moved(origin, offset)
+            if all(own.isdisjoint(lane) for lane in shapes.lanes(origin, ahead, area.size, area.width, aim.hand)):
+                return Template(area, origin, aim=ahead, hand=aim.hand)
     raise IllegalActionError("cone.excludes-creator" if area.shape == "cone" else "line.straight", "covers-creator")
+
+
+def straight_squared(a: Cube, b: Cube) -> int:
+    """For picking the nearest cube: counting squares would tie one straight ahead with one aside."""
+    return sum((i - j) * (i - j) for i, j in zip(a, b, strict=True))
+
+
+def _moved(origin: Cube, offset: Point) -> Cube:
+    return origin[0] + offset[0], origin[1] + offset[1], origin[2] + offset[2]
 
 
 def _heading(offset: Cube) -> Point:

@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from ..components.body import Identity
+from ..components.body import HitDice, Identity
 from ..components.items import Item
 from ..components.magic import Casting, Power, Spell, SpentPowers
 from ..engine.events import Event
@@ -10,10 +10,10 @@ from ..engine.geometry.walking import STEPS
 from ..engine.modifiers import Term, Total, stack
 from ..engine.play import Play
 from ..engine.plugin import Plugin
-from ..errors import IllegalActionError
+from ..errors import IllegalActionError, StonegazeError
 from .actions import Cast, UseItem
 from .aiming import Aimed, aim_spell
-from .areas import Template
+from .areas import inside
 from .checks import fixed_dc, skill_check
 from .conditions import can_act, is_helpless
 from .durations import end_on_attack
@@ -24,9 +24,10 @@ from .health import Damaged
 from .inventory import carried, find_item, spend_charge
 from .opportunity import provoke, provoke_by_kind
 from .questions import Options
-from .space import are_allies
+from .space import are_allies, side_of
 from .spells import delivery_of, fill_area, strike_target
 from .trace import report
+from .zones import is_meant
 
 plugin = Plugin("casting")
 
@@ -60,7 +61,11 @@ def uses_left(play: Play, caster: int, name: str) -> int | None:
 def power_dc(play: Play, caster: int, power: Power) -> Total:
     if power.dc is not None:
         return fixed_dc(power.dc, "d20.save-dcs")
-    parts = {"base": 10, "spell level": power.spell.level, power.ability: modifier(play, caster, power.ability)}
+    if power.kind in ("su", "ex"):  # such as a breath, which grows with the creature
+        strength = {"half racial hit dice": play.need(caster, HitDice).racial // 2}
+    else:
+        strength = {"spell level": power.spell.level}
+    parts = {"base": 10, **strength, power.ability: modifier(play, caster, power.ability)}
     return stack(Term(value, "d20.save-dcs", source) for source, value in parts.items())
 
 
@@ -101,7 +106,7 @@ def cast(play: Play, action: Cast) -> None:
             play.then(_cast_defensively, caster)
         else:
             provoke_by_kind(play, caster, delivery.kind)
-        _queue_release(play, aimed, spell, delivery, "", fragile)
+        _queue_release(play, action, spell, delivery, None, fragile)
 
 
 @plugin.resolves(UseItem)
@@ -110,10 +115,8 @@ def use_item(play: Play, action: UseItem) -> None:
     spell, delivery = magic_of(play, action)
     entity = find_item(play, user, action.item)
     item = play.need(entity, Item)
-    if item.use == "potion":
-        aimed, cost = _aim_potion(play, action, spell)
-    else:
-        aimed, cost = aim_spell(play, action, spell, delivery.level), "standard"
+    aimed = _aim(play, action, spell, delivery, item)
+    cost: Cost = "full-round" if item.use == "potion" and aimed.targets != (user,) else "standard"
     with play.because(begin(play, action, cost, target=action.target, about=item.name)):
         report(play, aimed.rulings)
         spend_charge(play, entity)
@@ -121,23 +124,30 @@ def use_item(play: Play, action: UseItem) -> None:
             play.then(_cast_defensively, user)
         elif item.use in ("potion", "scroll"):
             provoke(play, user, "drinking" if item.use == "potion" else "casting")
-        _queue_release(play, aimed, spell, delivery, item.name, item.use == "scroll")
+        _queue_release(play, action, spell, delivery, item, item.use == "scroll")
 
 
-def _aim_potion(play: Play, action: UseItem, spell: Spell) -> tuple[Aimed, Cost]:
+def _aim(play: Play, action: Cast | UseItem, spell: Spell, delivery: Delivery, item: Item | None) -> Aimed:
+    if item and item.use == "potion":
+        return _aim_potion(play, action, spell)
+    return aim_spell(play, action, spell, delivery.level)
+
+
+def _aim_potion(play: Play, action: Cast | UseItem, spell: Spell) -> Aimed:
     """One drinks it, or takes the whole round to pour it down a helpless neighbour's throat."""
-    drinker = action.target or action.actor
-    aimed = aim_spell(play, UseItem(action.actor, action.item, drinker), Spell(spell.name, 0, (), range="touch"), 1)
+    aimed = aim_spell(play, action, Spell(spell.name, 0, (), range="touch", harmless=True), 1)
+    (drinker,) = aimed.targets
     if drinker != action.actor and not is_helpless(play, drinker):
         raise IllegalActionError("d20.action-economy", "drinks-for-itself", creature=action.actor, target=drinker)
-    return aimed, "standard" if drinker == action.actor else "full-round"
+    return aimed
 
 
-def _queue_release(play: Play, aimed: Aimed, spell: Spell, delivery: Delivery, item: str, fragile: bool) -> None:
-    caster = delivery.source or 0
+def _queue_release(
+    play: Play, action: Cast | UseItem, spell: Spell, delivery: Delivery, item: Item | None, fragile: bool
+) -> None:
     if fragile:
-        play.set(caster, Casting(spell.level))
-    play.then(_release, caster, aimed.targets, aimed.template, spell, delivery, item, fragile)
+        play.set(action.actor, Casting(spell.level))
+    play.then(_release, action, spell, delivery, item, fragile)
 
 
 def _concentrate(play: Play, caster: int, rule: str, parts: dict[str, int], *terms: Term) -> None:
@@ -163,28 +173,38 @@ def hurt_while_casting(play: Play, event: Damaged) -> None:
 
 
 def _release(
-    play: Play,
-    caster: int,
-    targets: tuple[int, ...],
-    template: Template | None,
-    spell: Spell,
-    delivery: Delivery,
-    item: str,
-    fragile: bool,
+    play: Play, action: Cast | UseItem, spell: Spell, delivery: Delivery, item: Item | None, fragile: bool
 ) -> None:
+    caster = action.actor
     kept = play.has(caster, Casting) or not fragile
     play.clear(caster, Casting)
     if not kept or not can_act(play, caster):
         return
+    try:
+        # A readied action may since have shut a door or moved the target.
+        aimed = _aim(play, action, spell, delivery, item)
+    except StonegazeError as error:
+        play.emit(SpellLost(caster, rule=getattr(error, "rule", "line-of-effect.required")))
+        return
+    targets = aimed.targets
     other = targets[0] if targets[0] != caster and len(set(targets)) == 1 else None
-    with play.because(play.emit(SpellCast(caster, spell.name, other, item, rule="effect.from-actions"))):
-        if template:
-            play.then(fill_area, template, targets[0], spell, delivery)
+    event = SpellCast(caster, spell.name, other, item.name if item else "", rule="effect.from-actions")
+    with play.because(play.emit(event)):
+        if aimed.template:
+            play.then(fill_area, aimed.template, targets[0], spell, delivery)
         else:
             for target in targets:
                 play.then(strike_target, target, spell, delivery)
-        if not spell.harmless or not all(are_allies(play, caster, target) for target in targets):
+        if _is_attack(play, caster, aimed, spell):
             play.then(end_on_attack, caster)
+
+
+def _is_attack(play: Play, caster: int, aimed: Aimed, spell: Spell) -> bool:
+    """It is one if it targets a foe, or takes one into its area."""
+    side = side_of(play, caster)
+    around = inside(play, aimed.template) if aimed.template else ()
+    reached = (*aimed.targets, *(other for other in around if is_meant(play, spell.affects, other, caster, side)))
+    return not all(are_allies(play, caster, other) for other in reached)
 
 
 @plugin.answers(Options)
@@ -197,7 +217,9 @@ def offer(play: Play, options: Options) -> None:
     items = (play.need(item, Item) for item in carried(play, actor))
     ways += [(UseItem, item.name, item.spell) for item in items if item.spell]
     for kind, name, spell in dict.fromkeys(ways):
-        if spell.range == "personal" and spell.area and spell.area.shape in ("cone", "line"):
+        if spell.area and spell.area.shape in ("cone", "line"):
             options.actions += [kind(actor, name, direction=step) for step in STEPS]
+        elif spell.range == "personal" and spell.area:
+            options.actions.append(kind(actor, name, actor))
         else:
             options.actions += [kind(actor, name, target) for target in play.holders(Identity)]

@@ -35,12 +35,18 @@ def expire_rounds(play: Play, clock: int | None = None) -> None:
 
 @plugin.on(Phase.TURN_END, order=90)
 def count_turns(play: Play, creature: int) -> None:
+    last_tick = None
     for entry in held_by(play, creature):
         if entry.turns_left is None or entry.trait.duration is None:
             continue
         rewrite(play, creature, replace(entry, turns_left=entry.turns_left - 1))
-        rule = "duration.end-of-next-turn" if entry.trait.duration.turns == 1 else "duration.target-turns"
-        with play.because(ruled(play, rule, creature, value=entry.turns_left - 1)):
+        just_one = entry.trait.duration.turns == 1 and not entry.trait.duration.per_level
+        rule = "duration.end-of-next-turn" if just_one else "duration.target-turns"
+        tick = ruled(play, rule, creature, value=entry.turns_left - 1)
+        last_tick = tick if entry.turns_left == 1 else last_tick
+    # Every clock ticks before any trait ends, because an ending may change the others.
+    if last_tick:
+        with play.because(last_tick):
             detach(play, creature, lambda held: held.turns_left == 0, "duration.expiry")
 
 

@@ -15,6 +15,7 @@ from ..engine.play import Play
 from ..engine.plugin import Plugin
 from .checks import saving_throw
 from .conditions import immunity
+from .creature_types import is_living
 from .health import deal, heal, kill
 from .questions import CanAffect, Harm
 from .trace import report, ruled
@@ -133,8 +134,11 @@ def cure(play: Play, effect: Heal, delivery: Delivery) -> None:
     roll = _rolled(play, parse_dice(effect.dice) + min(delivery.level, effect.plus_level_up_to), delivery)
     if play.need(delivery.target, Identity).creature_type == "undead":
         _harm(play, roll, "positive", delivery)
+    elif is_living(play, delivery.target):
+        amount = max(0, roll.total) // (2 if delivery.saved else 1)
+        heal(play, delivery.target, amount, delivery.rule, roll if roll.faces else None)
     else:
-        heal(play, delivery.target, max(0, roll.total), delivery.rule, roll if roll.faces else None)
+        play.emit(Unaffected(delivery.target, delivery.name, rule="d20.construct-traits"))
 
 
 @plugin.resolves(Inflict)

@@ -86,9 +86,12 @@ def _on_round_clock(play: Play, entry: Held, rounds: int, creator: int | None) -
     now = play.get(TABLE, Round)
     if now is None:
         return replace(entry, due=1 + rounds, clock=creator)
-    clock = creator if creator in play.need(TABLE, Order).creatures else now.current
+    order = play.need(TABLE, Order).creatures
+    clock = creator if creator in order else now.current
     turn = None if clock is None else play.get(clock, Turn)
-    still_to_come = clock is not None and (turn is None or turn.round < now.number)
+    # A readied action or a late arrival puts a creature behind the count without its having had a turn.
+    passed = order[: order.index(now.current)] if now.current in order else ()
+    still_to_come = clock is not None and clock not in passed and (turn is None or turn.round < now.number)
     return replace(entry, due=now.number + rounds - still_to_come, clock=clock)
 
 
@@ -96,6 +99,8 @@ def detach(play: Play, bearer: int, ends: Callable[[Held], bool], rule: str = "e
     """Take away the traits that `ends` picks. Returns how many."""
     ending = [entry for entry in held_by(play, bearer) if ends(entry)]
     for entry in ending:
+        if not any(other.key == entry.key and ends(other) for other in held_by(play, bearer)):
+            continue  # an earlier ending took it along
         store(play, bearer, tuple(other for other in held_by(play, bearer) if other.key != entry.key))
         with play.because(play.emit(TraitEnded(bearer, entry.trait, rule=rule))):
             play.settle()

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from msgspec.structs import replace
 
 from ..components.base import Held, Trait, Traits
-from ..components.body import Identity, Position, Side, Squeezing
+from ..components.body import Body, Identity, Position, Side, Squeezing
 from ..components.magic import Affects, InZones, Zone, ZoneOwner
 from ..components.turns import MapEdits
 from ..engine.play import Play
@@ -21,8 +21,9 @@ plugin = Plugin("zones")
 
 
 def is_meant(play: Play, affects: Affects, creature: int, creator: int | None, side: str | None) -> bool:
+    """What comes from no side tells no friend from foe."""
     if affects in ("allies", "foes"):
-        return (side_of(play, creature) == side) == (affects == "allies")
+        return side is None or (side_of(play, creature) == side) == (affects == "allies")
     return affects == "all" or creature != creator
 
 
@@ -40,9 +41,10 @@ def _grants(play: Play) -> dict[int, dict[int, list[tuple[Trait, str]]]]:
     due: dict[int, dict[int, list[tuple[Trait, str]]]] = {}
     for bearer in play.holders(Zone):
         owner = play.get(bearer, ZoneOwner) or ZoneOwner(bearer, side_of(play, bearer))
-        source = bearer if play.has(bearer, Identity) else None
+        source = owner.creator if owner.creator and play.has(owner.creator, Identity) else None
         for zone, template in templates(play, bearer):
-            rule = "aura.follows-owner" if zone.area.shape == "aura" and source else "line-of-effect.ongoing-areas"
+            follows = zone.area.shape == "aura" and source == bearer
+            rule = "aura.follows-owner" if follows else "line-of-effect.ongoing-areas"
             traits = [
                 (replace(trait, source=zone.source, kind=zone.kind, duration=None), rule) for trait in zone.grants
             ]
@@ -53,7 +55,7 @@ def _grants(play: Play) -> dict[int, dict[int, list[tuple[Trait, str]]]]:
     return due
 
 
-@plugin.settles(Position, Traits, MapEdits, Side, Squeezing, order=10)
+@plugin.settles(Position, Traits, MapEdits, Side, Body, Squeezing, order=10)
 def enter_and_leave(play: Play, before: Mapping[int, Row]) -> None:
     for entity in before:
         if play.has(entity, ZoneOwner) and not held_by(play, entity):
