@@ -3,22 +3,22 @@
 from msgspec.structs import replace
 
 from ..components.body import HitDice, Identity
-from ..components.items import Armed, Item, Unloaded, Weapon
+from ..components.items import Armed, Carried, Item, Unloaded, Weapon
 from ..engine.geometry import Cube, Point, measure
 from ..engine.modifiers import Term
 from ..engine.play import Play
 from ..engine.plugin import Plugin
 from ..errors import IllegalActionError, InvalidValueError
 from .actions import Attack, FullAttack, Offensive, Reload
-from .conditions import can_act, is_down
+from .conditions import ConditionChanged, can_act, is_down
 from .economy import begin
 from .figures import has_feat
-from .inventory import find_item, let_fly, spend_charge
+from .inventory import carried, find_item, let_fly, spend_charge
 from .knowledge import side_awareness
 from .opportunity import offer_opportunity, provoke
 from .questions import CanAffect, Options, Swing
 from .sight import TOUCH, can_touch
-from .space import overlapping, side_of, space
+from .space import overlapping, position, side_of, space
 from .strikes import strike
 from .tactics import adopt_tactics
 from .trace import Ruled, ruled
@@ -44,13 +44,15 @@ def on_map(play: Play, place: Point, side: int = 1) -> Cube:
 
 
 def _aim(play: Play, action: Attack | FullAttack) -> Space:
-    if (action.target is None) == (action.at is None):
+    later = action.then if isinstance(action, FullAttack) else ()
+    if (action.target is None) == (action.at is None) or (later and action.at is not None):
         raise IllegalActionError("d20.attack-roll", "target-or-square", creature=action.actor)
     if action.at is not None:
         return on_map(play, action.at), 1
-    if action.target is None or action.target == action.actor:
+    if action.target is None or action.actor in (action.target, *later):
         raise IllegalActionError("d20.attack-roll", "not-itself", creature=action.actor)
-    check_target(play, action.actor, action.target)
+    for target in (action.target, *later):
+        check_target(play, action.actor, target)
     return space(play, action.target)
 
 
@@ -82,13 +84,15 @@ def swing_with(play: Play, action: Offensive, armed: Armed, ranged: bool, *terms
         shot = find_item(play, action.actor, action.ammunition)
         if weapon.ranged != "projectile" or play.need(shot, Item).ammunition is None:
             raise IllegalActionError("d20.attack-roll", "not-ammunition", name=action.ammunition, weapon=weapon.name)
-    return Swing(action.actor, None, weapon, ranged, terms=terms, nonlethal=nonlethal, ammunition=shot)
+    return Swing(
+        action.actor, None, weapon, ranged, terms=terms, off_hand=armed.off_hand, nonlethal=nonlethal, ammunition=shot
+    )
 
 
 def routine(play: Play, action: FullAttack, main: Armed, ranged: bool) -> list[Swing]:
     """Every attack of a full attack that leads with `main`."""
     actor, weapon = action.actor, main.weapon
-    naturals = [] if ranged else [armed for armed in arms(play, actor) if armed.weapon.grip == "natural"]
+    naturals = [] if ranged else [a for a in arms(play, actor) if a.weapon.grip == "natural" and is_melee(a.weapon)]
     if weapon.grip == "natural":
         leading = [main, *(armed for armed in naturals if armed is not main)]
         return [swing_with(play, action, armed, ranged) for armed in leading for _ in range(armed.weapon.count)]
@@ -123,7 +127,7 @@ def _extra_attacks(play: Play, action: FullAttack, main: Armed, ranged: bool) ->
     penalties = (-4, -4) if has_feat(play, actor, "two-weapon fighting") else (-6, -10)
     eased = 2 if second.weapon.grip == "light" else 0
     first, other = (Term(penalty + eased, "d20.full-attack", "two weapons") for penalty in penalties)
-    return [replace(swing_with(play, action, second, False, other), off_hand=True)], [first]
+    return [swing_with(play, action, second, False, other)], [first]
 
 
 @plugin.resolves(Attack)
@@ -133,8 +137,6 @@ def attack(play: Play, action: Attack | FullAttack) -> None:
     armed, ranged = choose_weapon(play, action, aim)
     targets: tuple[int, ...] = () if action.target is None else (action.target,)
     if isinstance(action, FullAttack):
-        for other in action.then:
-            check_target(play, action.actor, other)
         swings, targets = routine(play, action, armed, ranged), targets + action.then
         begun = begin(play, action, "full-round", "d20.full-attack", action.target)
     else:
@@ -199,6 +201,16 @@ def reload(play: Play, action: Reload) -> None:
     with play.because(begin(play, action, "move", about=name)):
         play.set(actor, Unloaded(tuple(other for other in unloaded if other != name)))
         provoke(play, actor, "reloading")
+
+
+@plugin.after(ConditionChanged)
+def drop_when_stunned(play: Play, event: ConditionChanged) -> None:
+    creature = event.creature
+    if event.gained and event.condition == "stunned":
+        for item in carried(play, creature):
+            weapon = play.need(item, Item).weapon
+            if weapon and play.need(item, Carried).state == "wielded":
+                let_fly(play, creature, weapon.name, position(play, creature)[:2])
 
 
 @plugin.answers(Options)

@@ -14,6 +14,13 @@ _IMMUNITIES = {
     "elemental": ("d20.other-type-traits", _NO_ANATOMY | {"flanking"}),
     "ooze": ("d20.other-type-traits", _NO_ANATOMY | {"flanking"}),
     "plant": ("d20.other-type-traits", _NO_ANATOMY),
+    "dragon": ("d20.other-type-traits", frozenset({"asleep", "paralyzed"})),
+}
+_IGNORED_DESCRIPTORS = {
+    "undead": ("mind-affecting", "death"),
+    "construct": ("mind-affecting", "death", "necromancy"),
+    "ooze": ("mind-affecting",),
+    "plant": ("mind-affecting",),
 }
 
 
@@ -26,6 +33,13 @@ def type_immunities(play: Play, question: Immune) -> None:
     rule, immune_to = _IMMUNITIES.get(play.need(question.creature, Identity).creature_type, (None, frozenset()))
     if question.to in immune_to:
         question.rule = rule
+
+
+@plugin.answers(CanAffect)
+def type_ignores_effect(play: Play, question: CanAffect) -> None:
+    kind = play.need(question.target, Identity).creature_type
+    if not question.descriptors.isdisjoint(_IGNORED_DESCRIPTORS.get(kind, ())):
+        question.forbidden_by = question.forbidden_by or _IMMUNITIES[kind][0]
 
 
 @plugin.answers(CanAffect)

@@ -15,8 +15,8 @@ from ..engine.world import Row
 from .conditions import conditions
 from .creature_types import is_living
 from .economy import ActionBegun
-from .figures import hp
-from .health import DEAD_AT, deal
+from .figures import hp, score
+from .health import DEAD_AT, deal, kill
 from .questions import ConditionsHeld, Harm
 from .trace import ruled
 
@@ -58,10 +58,15 @@ def die_of_wounds(play: Play, before: Mapping[int, Row]) -> None:
     # Death is stored, not derived, so that hit points which come back later do not undo it.
     for creature in before:
         health = play.get(creature, Health)
-        if health and not health.dead and hp(play, creature) <= (DEAD_AT if is_living(play, creature) else 0):
+        if health is None or health.dead:
+            continue
+        living = is_living(play, creature)
+        if hp(play, creature) <= (DEAD_AT if living else 0):
             play.set(creature, replace(health, dead=True))
-            if not is_living(play, creature):
+            if not living:
                 ruled(play, "d20.nonliving", creature)
+        elif living and score(play, creature, "con") == 0:
+            kill(play, creature)
 
 
 @plugin.on(Phase.ROUND_END)
@@ -99,7 +104,7 @@ def begin_exertion(play: Play, event: ActionBegun) -> None:
 
 @plugin.on(Phase.ACTION)
 def pay_for_exertion(play: Play, action: Action) -> None:
-    if strained := play.get(action.actor, Strained):
+    # An act that heals costs its point too: it only keeps that point from being the last.
+    if play.has(action.actor, Strained):
         play.clear(action.actor, Strained)
-        if hp(play, action.actor) <= strained.hp:
-            deal(play, Harm(action.actor, 1, "untyped"), "condition.disabled-exertion")
+        deal(play, Harm(action.actor, 1, "untyped"), "condition.disabled-exertion")

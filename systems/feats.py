@@ -49,7 +49,7 @@ def cleave(play: Play, event: Felled) -> None:
         ):
             update_turn(play, attacker, cleaved=True)
             with play.because(play.emit(Cleaved(attacker, foe, rule="d20.attack-roll"))):
-                play.then(deliver, replace(swing, at=None), (foe,))
+                play.then(deliver, replace(swing, at=None, opportunity=None), (foe,))
             return
 
 
@@ -65,7 +65,7 @@ def point_blank_shot(play: Play, question: AttackBonus | DamageBonus) -> None:
 
 @plugin.answers(ArmorClass)
 def mobility(play: Play, ac: ArmorClass) -> None:
-    if ac.swing.opportunity == "moving" and has_feat(play, ac.target, "mobility"):
+    if ac.swing.opportunity in ("moving", "entering") and has_feat(play, ac.target, "mobility"):
         ac.terms.append(Term(4, "d20.armor-class", "mobility", "dodge"))
 
 

@@ -86,6 +86,5 @@ def offer_opportunity(play: Play, foe: int, creature: int, act: str) -> None:
     with play.because(play.emit(OpportunityTaken(foe, creature, act, rule="d20.opportunity-attack"))):
         for rule in ("d20.opportunity-triggers", "d20.threatened-squares", "reach.reaction-zone"):
             ruled(play, rule, foe, creature)
-        strike(
-            play, Swing(foe, creature, armed.weapon, nonlethal="nonlethal" in armed.weapon.qualities, opportunity=act)
-        )
+        nonlethal = "nonlethal" in armed.weapon.qualities
+        strike(play, Swing(foe, creature, armed.weapon, off_hand=armed.off_hand, nonlethal=nonlethal, opportunity=act))

@@ -1,7 +1,7 @@
 """Ways of fighting that last a round: fighting defensively, Power Attack, Dodge, and the price of charging."""
 
 from ..components.base import Duration
-from ..components.body import HitDice
+from ..components.body import HitDice, Identity
 from ..components.turns import Tactic
 from ..engine.modifiers import Term
 from ..engine.play import Play
@@ -52,6 +52,7 @@ def total_defense(play: Play, action: TotalDefense) -> None:
 def dodge(play: Play, action: Dodge) -> None:
     if not has_feat(play, action.actor, "dodge"):
         raise IllegalActionError("d20.armor-class", "needs-feat", creature=action.actor, name="dodge")
+    play.need(action.target, Identity)
     with play.because(begin(play, action, "free")):
         adopt(play, action.actor, Tactic("dodge", action.target), "d20.armor-class")
 

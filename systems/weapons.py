@@ -91,7 +91,7 @@ def threat_on(play: Play, creature: int, other: Space) -> Armed | None:
     for armed in arms(play, creature):
         weapon = armed.weapon
         if is_armed_with(play, creature, weapon) and can_reach(play, creature, weapon, own, other):
-            return armed if natural_reach(play, creature) and play.grid.has_line(EFFECT, *own, *other) else None
+            return armed if play.grid.has_line(EFFECT, *own, *other) else None
     return None
 
 
