@@ -13,15 +13,17 @@ from ..engine.plugin import Plugin
 from ..errors import IllegalActionError
 from .actions import Charge
 from .attacks import check_target, deliver, swing_with
-from .conditions import is_down, is_helpless
+from .conditions import can_act, is_down, is_helpless
 from .economy import begin
 from .movement import check_length, check_sure_footed, set_off, straight_fault, whole_turn
-from .questions import Options
+from .opportunity import offer_opportunity
+from .questions import Options, Swing
+from .readying import alert
 from .routes import Terrain, gait, straight_paths
 from .sight import can_touch, sees
 from .space import are_allies, distance, full_side, position, space
 from .tactics import adopt, adopt_tactics
-from .weapons import arms, can_reach, is_melee, named_arm, reach_with
+from .weapons import arms, can_reach, is_armed_with, is_melee, named_arm, obstacle_to, reach_with
 
 plugin = Plugin("charging")
 
@@ -88,7 +90,17 @@ def charge(play: Play, action: Charge) -> None:
         adopt_tactics(play, action, target)
         adopt(play, actor, Tactic("charging"), "d20.charge")
         set_off(play, terrain, path)
-        play.then(deliver, swing_with(play, action, armed, False, Term(2, "d20.charge", "charging")), (target,))
+        play.then(_arrive, swing_with(play, action, armed, False, Term(2, "d20.charge", "charging")), target)
+
+
+def _arrive(play: Play, swing: Swing, target: int) -> None:
+    """The blow at the end of a charge sets off all that any other attack would."""
+    actor, weapon = swing.attacker, swing.weapon
+    if can_act(play, actor) and not obstacle_to(play, actor, weapon, False, space(play, target)):
+        alert(play, actor, "attacks")
+        if not is_armed_with(play, actor, weapon):
+            play.then(offer_opportunity, target, actor, "unarmed attack")
+    play.then(deliver, swing, (target,))
 
 
 @plugin.answers(Options)

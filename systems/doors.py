@@ -22,6 +22,8 @@ plugin = Plugin("doors")
 def edit_map(play: Play, cells: Mapping[Cell, str], doors: Mapping[int, bool]) -> int | None:
     """Change the map. Returns a creature that a wall or door would now cut through, if there is one."""
     old = play.get(TABLE, MapEdits) or MapEdits()
+    # One that is stuck in a wall already must not jam every door on the map.
+    in_the_open = [creature for creature in play.holders(Position) if _has_room(play, creature)]
     for door in doors:
         if not 0 <= door < len(play.grid.doors):
             raise InvalidValueError(f"there is no door {door}; the map has {len(play.grid.doors)}")
@@ -29,11 +31,11 @@ def edit_map(play: Play, cells: Mapping[Cell, str], doors: Mapping[int, bool]) -
     swung = {door: is_open for door, is_open in {**dict(old.doors), **doors}.items() if is_open != first[door].open}
     play.set(TABLE, MapEdits(tuple(sorted({**dict(old.cells), **cells}.items())), tuple(sorted(swung.items()))))
     play.grid  # noqa: B018 (building it checks the cells)
-    for creature in play.holders(Position):
-        room = side_at(play, creature, position(play, creature))
-        if room is None or room < space(play, creature)[1]:
-            return creature
-    return None
+    return next((creature for creature in in_the_open if not _has_room(play, creature)), None)
+
+
+def _has_room(play: Play, creature: int) -> bool:
+    return (side_at(play, creature, position(play, creature)) or 0) >= space(play, creature)[1]
 
 
 def with_doors_open(play: Play) -> Grid:
@@ -43,13 +45,13 @@ def with_doors_open(play: Play) -> Grid:
 
 
 def is_at_hand(play: Play, creature: int, door: Door) -> bool:
+    """Whether its space touches the door. To touch a thin one is to touch the cells on both sides."""
     at, side = space(play, creature)
-    beside = [cell for run in door.edges for pair in unit_edges(*run) for cell in pair]
+    parts = [*((cell,) for cell in door.cells), *(pair for run in door.edges for pair in unit_edges(*run))]
     return any(
-        play.grid.contains(cell)
-        and measure.distance((at[0], at[1], 0), side, (*cell, 0), 1) <= 1
-        and play.grid.has_line(EFFECT, at, side, cell, 1)
-        for cell in (*door.cells, *beside)
+        all(measure.distance((at[0], at[1], 0), side, (*cell, 0), 1) <= 1 for cell in part)
+        and any(play.grid.contains(cell) and play.grid.has_line(EFFECT, at, side, cell, 1) for cell in part)
+        for part in parts
     )
 
 

@@ -44,7 +44,8 @@ def _pick(play: Play, items: list[int], wanted: str | int) -> int | None:
 
 
 def find_item(play: Play, creature: int, wanted: str | int, prefer: State = "stowed") -> int:
-    items = sorted(carried(play, creature), key=lambda item: play.need(item, Carried).state != prefer)
+    states = {item: play.need(item, Carried).state for item in carried(play, creature)}
+    items = sorted(states, key=lambda item: (states[item] != prefer, states[item] == "stowed"))
     if (found := _pick(play, items, wanted)) is None:
         known = tuple(play.need(item, Item).name for item in carried(play, creature))
         raise IllegalActionError(RULE, "no-such-item", creature=creature, name=str(wanted), known=known)
@@ -185,6 +186,11 @@ def stow(play: Play, action: Stow) -> None:
         raise IllegalActionError(RULE, "already-stowed", creature=actor, name=name)
     with play.because(begin(play, action, _cost_of_removing(play, actor, item, "move"), about=name)):
         provoke(play, actor, "handling an item")
+        play.then(_finish_stowing, actor, item)
+
+
+def _finish_stowing(play: Play, creature: int, item: int) -> None:
+    if can_act(play, creature) and item in carried(play, creature):
         _put_away(play, item)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import ClassVar
 
+from ..components.body import Speed
 from ..components.conditions import Condition
 from ..components.turns import Action, Tactic
 from ..engine.events import Event
@@ -65,13 +66,16 @@ def plan(play: Play, action: Travel) -> tuple[Terrain, list[Cube]]:
         raise IllegalActionError("d20.speed", "broken-path", creature=actor, at=goal[:2])
     if not path and goal == position(play, actor):
         raise IllegalActionError("d20.speed", "already-there", creature=actor)
-    limit = 2 * gait(play, actor, aloft=goal[2] > 0).speed.value
+    aloft = any(at[2] for at in (goal, *path))
+    limit = 2 * gait(play, actor, aloft=aloft).speed.value
     away = max(measure.distance(position(play, actor), 1, at, 1) for at in (goal, *path))
     if away > limit + 1:
         raise IllegalActionError("d20.speed", "too-far", creature=actor, distance=away, limit=limit)
-    terrain = Terrain(play, actor, limit + 1, goal[2])
+    terrain = Terrain(play, actor, limit + 1, goal[2], aloft=aloft)
     if not path:
         path = terrain.route(goal[:2]) or _refuse_route(terrain, goal)
+        if terrain.cost(path) > 2 * pace(play, actor, aloft=aloft) and not terrain.fault([goal]):
+            path = [goal]  # a way round may be cheaper, but only the one step is a minimum move
     if error := terrain.fault(path):
         raise error
     return terrain, path
@@ -100,7 +104,9 @@ def set_off(
     update_turn(play, actor, moved=True)
     with play.because(play.emit(RouteTaken(actor, terrain.cost(path), terrain.gait.speed, rule="d20.speed"))):
         report(play, terrain.rulings(path))
-    play.then(leave_square, Walk(actor, tuple(path), terrain.start, tumbling=tumbling, wary_of=frozenset(wary_of)))
+    crawling = "prone" in conditions(play, actor)
+    walk = Walk(actor, tuple(path), terrain.start, tumbling=tumbling, crawling=crawling, wary_of=frozenset(wary_of))
+    play.then(leave_square, walk)
 
 
 def check_sure_footed(play: Play, action: Action, rule: str) -> None:
@@ -115,14 +121,19 @@ def whole_turn(play: Play, creature: int) -> tuple[Cost, int]:
     return ("standard", 1) if single_action_rule(play, creature) else ("full-round", 2)
 
 
+def _can_move_at_all(play: Play, creature: int) -> bool:
+    own = play.need(creature, Speed)
+    return bool(own.land or own.fly)
+
+
 @plugin.resolves(Move)
 def move(play: Play, action: Move) -> None:
     actor = action.actor
     if action.tumble and (not ranks(play, actor, "tumble") or wears(play, actor, "medium", "heavy")):
         raise IllegalActionError("d20.checks", "cannot-tumble", creature=actor)
     terrain, path = plan(play, action)
-    one_move, length = pace(play, actor, tumbling=action.tumble, aloft=terrain.height > 0), terrain.cost(path)
-    if len(path) == 1 and length > 2 * one_move and terrain.gait.speed.value:
+    one_move, length = pace(play, actor, tumbling=action.tumble, aloft=any(at[2] for at in path)), terrain.cost(path)
+    if len(path) == 1 and length > 2 * one_move and _can_move_at_all(play, actor):
         begun = begin(play, action, "full-round", "d20.minimum-move")
     else:
         check_length(terrain, path, one_move * (1 + ("double move" in actions_left(play, actor))), "d20.speed")
@@ -213,12 +224,17 @@ def _rise(play: Play, creature: int) -> None:
 
 def reachable(play: Play, creature: int, *, tumbling: bool = False) -> dict[tuple[int, int], int]:
     """Each cell where one `Move` on the level could end, with its cost."""
-    limit = squares_left(play, creature, tumbling=tumbling) if can_act(play, creature) else 0
-    terrain = Terrain(play, creature, limit)
-    rings = terrain.wave(limit).rings.items()
-    return {
-        cell: halves // 2 for halves, ring in rings if halves for cell in terrain.floor.cells(ring & ~terrain.taken)
-    }
+    if not can_act(play, creature) or turn_of(play, creature).stepped:
+        return {}
+    limit = squares_left(play, creature, tumbling=tumbling)
+    terrain = Terrain(play, creature, max(1, limit))
+    floor, rings = terrain.floor, terrain.wave(limit).rings.items()
+    costs = {cell: halves // 2 for halves, ring in rings if halves for cell in floor.cells(ring & ~terrain.taken)}
+    if "full-round" in actions_left(play, creature) and _can_move_at_all(play, creature):
+        here = floor.bit(terrain.start[:2])
+        for cell in floor.cells((floor.straight(here) | floor.diagonal(here)) & ~terrain.taken):
+            costs.setdefault(cell, terrain.cost([(*cell, terrain.height)]))  # by the minimum move
+    return costs
 
 
 @plugin.answers(Options)

@@ -1,18 +1,21 @@
 """Readied actions, which fire just before their trigger."""
 
+from collections.abc import Iterator
+
 from msgspec.structs import replace
 
 from ..components.turns import Action, Readied, Round, Turn
+from ..engine.geometry import Cube, measure
 from ..engine.play import Play, Step
 from ..engine.plugin import Phase, Plugin
 from ..engine.world import TABLE
 from ..errors import IllegalActionError
 from .actions import Attack, Cast, Charge, Delay, EndTurn, FullAttack, Ready, Run, Withdraw
-from .conditions import can_act
+from .conditions import can_act, is_down
 from .economy import ActionBegun, act, begin, refusal, turn_of
 from .knowledge import awareness
 from .questions import Options
-from .space import are_allies
+from .space import are_allies, space
 from .stepping import Stepped
 from .trace import ruled
 from .turns import move_in_order
@@ -45,26 +48,39 @@ def lapse(play: Play, creature: int) -> None:
 def before_an_action(play: Play, event: ActionBegun) -> None:
     for trigger, actions in _TRIGGERS.items():
         if event.action in actions:
-            _alert(play, event.creature, trigger)
+            alert(play, event.creature, trigger)
 
 
 @plugin.after(Stepped)
 def on_approach(play: Play, event: Stepped) -> None:
-    _alert(play, event.creature, "approaches")
+    def gap(waiter: int, at: Cube) -> int:
+        return measure.distance(*space(play, waiter), at, space(play, event.creature)[1])
+
+    for waiter in _waiting_for(play, event.creature, "approaches"):
+        if gap(waiter, event.end) <= gap(waiter, event.start):
+            play.then(_fire, waiter, event.creature)
 
 
-def _alert(play: Play, mover: int, trigger: str) -> None:
+def alert(play: Play, mover: int, trigger: str) -> None:
+    """Queue the actions that were readied against this."""
+    for waiter in _waiting_for(play, mover, trigger):
+        play.then(_fire, waiter, mover)
+
+
+def _waiting_for(play: Play, mover: int, trigger: str) -> Iterator[int]:
     for waiter in play.holders(Readied):
         readied = play.need(waiter, Readied)
         watching = mover == readied.watched if readied.watched else not are_allies(play, waiter, mover)
         if readied.trigger == trigger and watching:
-            play.then(_fire, waiter, mover)
+            yield waiter
 
 
 def _fire(play: Play, waiter: int, mover: int) -> None:
     readied = play.get(waiter, Readied)
     if readied is None or not can_act(play, waiter) or awareness(play, waiter, mover) == "unaware":
         return
+    if is_down(play, mover):
+        return  # an earlier readied action has already put a stop to the trigger
     action = readied.action
     if isinstance(action, Attack | Cast) and action.target is None and action.at is None:
         action = replace(action, target=mover)

@@ -1,7 +1,9 @@
 """Where a creature may stand and step, and the routes that it can plan from what its side knows."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import reduce
 from itertools import pairwise
+from operator import or_
 from typing import NamedTuple
 
 from ..components.body import Body, Position, Squeezing
@@ -86,18 +88,33 @@ def fit_in(play: Play, creature: int) -> None:
 @plugin.settles(MapEdits, Body, order=5)
 def refit(play: Play, before: Mapping[int, Row]) -> None:
     for creature in play.holders(Position) if TABLE in before else before:
-        if play.has(creature, Position):
+        if not play.has(creature, Position):
+            continue
+        # A door that opens beside a squeezed creature does not let it spread over its neighbours.
+        if not (play.has(creature, Squeezing) and obstruction(play, creature, position(play, creature))):
             fit_in(play, creature)
 
 
 class Terrain:
-    """The ground within `reach` of a creature, as its side knows it. `height` is where the route is to end."""
+    """The ground within `reach` of a creature, as its side knows it.
 
-    def __init__(self, play: Play, creature: int, reach: int, height: int | None = None, grid: Grid | None = None):
+    `height` is where the route is to end, and `aloft` says that it leaves the ground on the way.
+    """
+
+    def __init__(
+        self,
+        play: Play,
+        creature: int,
+        reach: int,
+        height: int | None = None,
+        grid: Grid | None = None,
+        *,
+        aloft: bool = False,
+    ) -> None:
         self._play, self.creature = play, creature
         self.start = position(play, creature)
         self.height = self.start[2] if height is None else height
-        self.gait = gait(play, creature, aloft=self.height > 0)
+        self.gait = gait(play, creature, aloft=aloft or self.height > 0)
         self.side = full_side(play, creature)
         grid = grid or play.grid
         self.floor = floor = grid.floor(self.gait.barriers, self.side, squeeze=True, near=(self.start, reach))
@@ -110,6 +127,7 @@ class Terrain:
         ]
         self.barred = self.taken = 0
         """Places that it can neither cross nor stop in; places that it cannot stop in."""
+        self._barred_on_high = 0
         low, high = sorted((self.start[2], self.height))
         for other in self.known:
             if not may_share(play, creature, other):
@@ -119,6 +137,7 @@ class Terrain:
                     self.taken |= places
                 if z < high + self.side and low < z + tall and not may_pass(play, creature, other):
                     self.barred |= places
+                    self._barred_on_high |= places if high < z + tall else 0
 
     def wave(self, limit: int | None = None, goal: int = 0) -> Wave:
         """All that it reaches within `limit` squares, stopping early at any place of `goal`."""
@@ -151,7 +170,7 @@ class Terrain:
         """The safest of the cheapest routes, or None if there is none in reach."""
         wave = self.wave(goal=self.floor.bit(goal))
         if wave.goal_cost is None:
-            return None
+            return self._over_the_top(goal)
         dangers: dict[Cell, int] = {}
 
         def danger(cell: Cell) -> int:
@@ -159,7 +178,29 @@ class Terrain:
                 dangers[cell] = sum(1 << self.known.index(foe) for foe in self.threats_at((*cell, self.start[2])))
             return dangers[cell]
 
-        return self._with_heights(wave.route(goal, danger))
+        def exposure(flat: list[Cell]) -> int:
+            return reduce(or_, map(danger, flat[:-1]), danger(self.start[:2])).bit_count()
+
+        flat = wave.route(goal, danger)
+        if self.height == self.start[2] and wave.goal_cost % 2 == 0 and exposure(flat) > exposure([]):
+            flat = min(flat, _half_a_square_longer(wave, wave.goal_cost, goal, danger) or flat, key=exposure)
+        return self._with_heights(flat)
+
+    def _over_the_top(self, goal: Cell) -> list[Cube] | None:
+        """A route that clears the foes on the lower level, by rising first or sinking last."""
+        floor, (*start, z) = self.floor, self.start
+        if self._barred_on_high == self.barred:
+            return None
+        wave = Wave(floor, floor.bit(self.start[:2]), barred=self._barred_on_high, goal=floor.bit(goal))
+        if wave.goal_cost is None:
+            return None
+        flat, high = wave.route(goal), max(z, self.height)
+        sloping = self._with_heights(flat)
+        if not self.fault(sloping):
+            return sloping
+        climb = [(start[0], start[1], level) for level in range(z + 1, high + 1)]
+        descent = [(*goal, level) for level in range(high - 1, self.height - 1, -1)]
+        return climb + [(*cell, high) for cell in flat] + descent
 
     def _with_heights(self, flat: list[Cell]) -> list[Cube]:
         """Rise or sink along the way, on diagonals first, where it adds least."""
@@ -188,7 +229,7 @@ class Terrain:
                 if a[0] != b[0] and a[1] != b[1]:
                     return IllegalActionError("d20.corners", "cuts-corner", at=b[:2], **who)
                 return IllegalActionError("d20.speed", "no-route", at=b[:2], **who)
-            if any(not may_pass(self._play, self.creature, other) for other in self.occupants(b)):
+            if b != path[-1] and any(not may_pass(self._play, self.creature, other) for other in self.occupants(b)):
                 return IllegalActionError("d20.occupied-squares", "foe-in-the-way", at=b[:2], **who)
         if any(not may_share(self._play, self.creature, other) for other in self.occupants(path[-1])):
             return IllegalActionError("d20.occupied-squares", "occupied", at=path[-1][:2], **who)
@@ -212,6 +253,17 @@ class Terrain:
         }
         yield from self.gait.rulings
         yield from (Ruled(self.creature, rule=rule) for rule, applies in applied.items() if applies)
+
+
+def _half_a_square_longer(wave: Wave, cost: int, goal: Cell, danger: Callable[[Cell], int]) -> list[Cell] | None:
+    """Costs round down, so where the best is whole, such a route is just as cheap. This uses up the wave."""
+    rings, bit = wave.rings, wave.floor.bit(goal)
+    late = {n: (rings.get(n, 0) | rings.get(n - 1, 0)) & ~bit for n in range(2, cost)}
+    wave.rings = {0: rings[0], **late, cost + 1: bit}
+    try:
+        return wave.route(goal, danger)
+    except LookupError:
+        return None
 
 
 def straight_paths(start: Cube, end: Cube) -> list[tuple[Cube, ...]]:

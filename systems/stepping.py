@@ -12,12 +12,12 @@ from ..engine.geometry import Cube
 from ..engine.modifiers import Term, Total, stack
 from ..engine.play import Play
 from .checks import skill_check
-from .conditions import can_act
+from .conditions import can_act, conditions, is_helpless
 from .knowledge import learn
 from .opportunity import offer_opportunity, shelter, threateners
 from .routes import fit_in, may_pass, may_share, obstruction, side_at
 from .space import is_tiny, overlapping, position
-from .trace import Ruled
+from .trace import Ruled, ruled
 
 TUMBLE_DC = 15
 _REMEMBERED_STOPS = 48
@@ -53,6 +53,7 @@ class Walk(Struct, frozen=True):
     """The latest place where it could have stopped."""
     provokes: bool = True
     tumbling: bool = False
+    crawling: bool = False
     had_their_chance: frozenset[int] = frozenset()
     wary_of: frozenset[int] = frozenset()
     """The foes from which the next square is safe."""
@@ -90,7 +91,8 @@ def _tumble_past(play: Play, foe: int, mover: int, earlier_foes: int) -> None:
 
 def _enter_square(play: Play, walk: Walk) -> None:
     mover, (at, *rest) = walk.creature, walk.path
-    side = side_at(play, mover, at) if can_act(play, mover) else None
+    going = can_act(play, mover) and (walk.crawling or "prone" not in conditions(play, mover))
+    side = side_at(play, mover, at) if going else None
     if side is None:
         _halt(play, walk)
         return
@@ -102,12 +104,15 @@ def _enter_square(play: Play, walk: Walk) -> None:
             _halt(play, walk)
         return
     _put(play, mover, at, "d20.speed")
+    done = walk.had_their_chance
     if there and is_tiny(play, mover):
         for foe in there:
-            if foe not in walk.had_their_chance and foe in threateners(play, mover):
-                play.then(offer_opportunity, foe, mover, "entering")
+            if foe not in done and foe in threateners(play, mover):
+                with play.because(ruled(play, "d20.occupied-squares", mover, foe)):
+                    play.then(offer_opportunity, foe, mover, "entering")
+                done |= {foe}
     haven = at if all(may_share(play, mover, other) for other in there) else walk.haven
-    onward = replace(walk, path=tuple(rest), haven=haven)
+    onward = replace(walk, path=tuple(rest), haven=haven, had_their_chance=done)
     play.then(leave_square if rest else _halt, onward)
 
 
@@ -121,7 +126,7 @@ def _put(play: Play, mover: int, at: Cube, rule: str) -> None:
 
 def _halt(play: Play, walk: Walk) -> None:
     mover = walk.creature
-    if not can_act(play, mover):
+    if not play.has(mover, Identity) or is_helpless(play, mover):
         return
     if walk.path and obstruction(play, mover, position(play, mover)):
         _put(play, mover, walk.haven, "d20.occupied-squares")

@@ -127,7 +127,8 @@ def start(play: Play, command: Start) -> None:
 
 
 def _is_aware(play: Play, creature: int) -> bool:
-    return any(c.level != "unaware" and not are_allies(play, creature, c.creature) for c in contacts(play, creature))
+    noticed = (contact.creature for contact in contacts(play, creature) if contact.level != "unaware")
+    return any(not are_allies(play, creature, other) and "dead" not in conditions(play, other) for other in noticed)
 
 
 def _takes_turns(play: Play, creature: int) -> bool:
@@ -206,8 +207,13 @@ def join(play: Play, creature: int) -> None:
     counts = [play.get(other, InitiativeCount) for other in order.creatures]
     place = len(counts)
     if any(counts):
-        total, _ = _roll_initiative(play, creature)
-        place = next((place for place, count in enumerate(counts) if count and count.count < total), place)
+        rank = _roll_initiative(play, creature)
+
+        def beats(other: int, count: InitiativeCount) -> bool:
+            ranks = {creature: rank, other: (count.count, initiative_bonus(play, other).value)}
+            return _ranked(play, ranks)[0] == creature
+
+        place = next((n for n, count in enumerate(counts) if count and beats(order.creatures[n], count)), place)
     play.set(TABLE, replace(order, creatures=(*order.creatures[:place], creature, *order.creatures[place:])))
     attach(play, creature, _NOT_YET_ACTED, "condition.flat-footed")
 
@@ -225,7 +231,8 @@ def leave(play: Play, creature: int) -> None:
     heir = play.setting.turn_order.following(play, creature) if order else None
     hand_over_clock(play, creature, heir)
     if order:
-        play.set(TABLE, replace(order, creatures=tuple(other for other in order.creatures if other != creature)))
+        staying = (tuple(other for other in group if other != creature) for group in (order.creatures, order.aware))
+        play.set(TABLE, Order(*staying))
         if play.need(TABLE, Round).current == creature:
             play.then(_give_turn, heir)
 

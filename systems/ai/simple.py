@@ -7,7 +7,7 @@ from ...engine.choices import Choice
 from ...engine.play import Play
 from ..actions import EndTurn, Reload, ShiftPlane, StandUp
 from ..conditions import can_act, conditions, is_down
-from ..economy import actions_left, is_legal
+from ..economy import actions_left, is_legal, turn_of
 from ..space import are_allies, distance, natural_reach
 from .appraisal import best_attack
 from .wayfinding import approach, search
@@ -32,13 +32,17 @@ def _choose(belief: Play, actor: int) -> Action | None:
         return first_legal(StandUp(actor))
     others = (c for c in belief.holders(Identity) if not are_allies(belief, c, actor) and not is_down(belief, c))
     foes = sorted(others, key=lambda foe: distance(belief, actor, foe))
+    ethereal = belief.has(actor, Ethereal)
+    can_pounce = ethereal and belief.has(actor, EtherealJaunt)
+    can_pounce = can_pounce and any(distance(belief, actor, foe) <= natural_reach(belief, actor) for foe in foes[:1])
     if "standard" not in actions_left(belief, actor):
-        return first_legal(None if belief.has(actor, Ethereal) else ShiftPlane(actor), Reload(actor))
+        # A foe that walks on unawares would always be a whole turn ahead, so one that was chased is confronted.
+        shifts = not ethereal or (can_pounce and turn_of(belief, actor).moved)
+        return first_legal(ShiftPlane(actor) if shifts else None, Reload(actor))
     for foe in foes:
         if attack := best_attack(belief, actor, foe):
             return attack
-    can_pounce = belief.has(actor, Ethereal) and belief.has(actor, EtherealJaunt)
-    if can_pounce and foes and distance(belief, actor, foes[0]) <= natural_reach(belief, actor):
+    if can_pounce:
         return first_legal(ShiftPlane(actor)) or first_legal(approach(belief, actor, foes[0]))
     if reload := first_legal(Reload(actor)):
         return reload

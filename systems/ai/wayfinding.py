@@ -10,13 +10,13 @@ from ...engine.geometry.features import EFFECT, MOVEMENT, cells_beside
 from ...engine.geometry.walking import squeezed
 from ...engine.play import Play
 from ..actions import Move, OpenDoor
-from ..conditions import is_helpless
+from ..conditions import is_down, is_helpless
 from ..doors import is_at_hand, with_doors_open
 from ..economy import is_legal
 from ..knowledge import contacts
 from ..movement import squares_left
 from ..routes import Terrain, gait
-from ..space import are_allies, cells, natural_reach, position, space
+from ..space import are_allies, cells, is_tiny, natural_reach, position, space
 from ..views import field_of_view
 
 _FARTHEST_PLAN = 96  # squares
@@ -35,7 +35,8 @@ class _Planner:
         self.as_it_is = belief.grid.floor(terrain.gait.barriers, terrain.side, squeeze=True, near=near)
         bodies = (cell for other in terrain.known if not is_helpless(belief, other) for cell in cells(belief, other))
         self.elsewhere = self.ground.stand & ~self.ground.bit(terrain.start[:2])
-        self.free = self.elsewhere & ~self.ground.touching(self.ground.board(bodies))
+        taken = 0 if is_tiny(belief, actor) else self.ground.touching(self.ground.board(bodies))
+        self.free = self.elsewhere & ~taken
 
     def head_for(self, goal: int) -> Action | None:
         terrain = self.terrain
@@ -78,23 +79,33 @@ def approach(belief: Play, actor: int, foe: int) -> Action | None:
     if goal & ~planner.elsewhere and (door := planner.door_toward((x, y), within=reach + wide)):
         return door
     return (
-        planner.head_for(goal & (planner.free | (0 if reach else planner.elsewhere)) & ~ground.tight)
+        planner.head_for(goal & planner.free & ~ground.tight)
         or planner.head_for(goal & planner.free & ground.tight)
         or planner.head_for(goal & planner.elsewhere)
     )
 
 
 def search(belief: Play, actor: int) -> Action | None:
-    """Go where a foe was last seen, else to the nearest ground that the side has not looked over lately."""
+    """Go where a foe was last seen, else to the ground that has gone longest without being looked over."""
     planner = _Planner(belief, actor)
     lost = (c.at[:2] for c in contacts(belief, actor) if c.at and not belief.has(c.creature, Identity))
     if step := planner.head_for(planner.free & planner.ground.board(lost)):
         return step
-    friends = [c for c in belief.holders(Identity) if are_allies(belief, c, actor)]
-    trails = [(*(belief.get(c, Trail) or Trail()).stops, position(belief, c)[:2]) for c in friends]
-    for memory in (max(map(len, trails)), 8, 2):
-        stops = {stop for trail in trails for stop in trail[-memory:]}
-        searched = set().union(*(belief.about_map(field_of_view, stop, _LOOKS_OVER) for stop in stops))
-        if step := planner.head_for(planner.free & ~planner.ground.board(searched)):
-            return step
-    return None
+
+    def unseen_from(stop: Cell, places: int) -> int:
+        return places & ~planner.ground.board(belief.about_map(field_of_view, stop, _LOOKS_OVER))
+
+    def trail(creature: int) -> tuple[Cell, ...]:
+        return *(belief.get(creature, Trail) or Trail()).stops, position(belief, creature)[:2]
+
+    # The stalest ground stays the stalest while it walks there, so it never turns back half way.
+    stalest = unseen_from(position(belief, actor)[:2], planner.free & planner.terrain.wave().reached)
+    for stop in reversed(trail(actor)):
+        if not (staler := unseen_from(stop, stalest)):
+            break
+        stalest = staler
+    friends = (c for c in belief.holders(Identity) if are_allies(belief, c, actor) and not is_down(belief, c))
+    new_to_all = stalest
+    for stop in {stop for friend in friends if friend != actor for stop in trail(friend)}:
+        new_to_all = new_to_all and unseen_from(stop, new_to_all)
+    return planner.head_for(new_to_all) or planner.head_for(stalest)
