@@ -1,6 +1,6 @@
 """The map, its tokens and its overlays. Draw the board, then areas and paths, then tokens, then labels."""
 
-from .areas import draw_cells, draw_gaze, draw_move_range, draw_spell_area
+from .areas import draw_cells, draw_gaze, draw_move_range, draw_rim, draw_spell_area
 from .board import Board
 from .camera import Camera
 from .pointers import draw_brackets, draw_label, draw_path, draw_rising_text, draw_target_line
@@ -18,6 +18,7 @@ __all__ = [
     "draw_move_range",
     "draw_path",
     "draw_portrait",
+    "draw_rim",
     "draw_rising_text",
     "draw_spell_area",
     "draw_target_line",

@@ -14,17 +14,22 @@ from ..widgets.palette import ALLY, GAZE, GROUND, SPELL, WHITE, Color, css, mix
 from .camera import Camera
 from .plan import SIDES
 
-_Look: TypeAlias = Literal["plain", "move", "second move", "gaze", "spell", "clipped"]
+_Look: TypeAlias = Literal["plain", "rim", "move", "second move", "gaze", "spell", "clipped"]
 _Point: TypeAlias = tuple[float, float]
 
-_FILL_ALPHA: dict[_Look, int] = {"plain": 46, "move": 20, "second move": 0, "gaze": 20, "spell": 48, "clipped": 0}
+_FILL_ALPHA: dict[_Look, int] = {"plain": 46, "move": 20, "gaze": 20, "spell": 48}
 _MOVES = ("move", "second move")
-_DASHED = ("second move", "gaze", "clipped")
+_DASHED = ("rim", "second move", "gaze", "clipped")
 
 
 def draw_cells(surface: Surface, camera: Camera, cells: Iterable[Cell], color: Color) -> None:
     """Tint and outline any cells, such as the one under the pointer."""
     _draw(surface, camera, frozenset(cells), "plain", color)
+
+
+def draw_rim(surface: Surface, camera: Camera, cells: Iterable[Cell], color: Color) -> None:
+    """Only outline a lasting area, so that it hides none of the overlays inside it."""
+    _draw(surface, camera, frozenset(cells), "rim", color)
 
 
 def draw_move_range(surface: Surface, camera: Camera, cells: Iterable[Cell], second_move: Iterable[Cell] = ()) -> None:
@@ -63,7 +68,7 @@ def _draw(
         surface.blit(*layer)
 
 
-@lru_cache(maxsize=12)
+@lru_cache(maxsize=24)
 def _layer(
     camera: Camera, cells: frozenset[Cell], look: _Look, color: Color, origin: _Point
 ) -> tuple[Surface, Rect] | None:
@@ -74,7 +79,7 @@ def _layer(
     first, *others = squares.values()
     bounds = first.unionall(others).clip(camera.viewport)
     layer = Surface(bounds.size, pygame.SRCALPHA)
-    layer.fill((*color, _FILL_ALPHA[look]))
+    layer.fill((*color, _FILL_ALPHA.get(look, 0)))
     if look == "gaze":
         _hatch(layer, color, bounds.x + bounds.y - sum(camera.origin), max(camera.cell_size // 4, 6))
     elif look == "spell":

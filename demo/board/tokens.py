@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from math import cos, pi, sin
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 import pygame
 from pygame import Rect, Surface
@@ -12,6 +12,8 @@ from ..widgets import Pixel, Style, clipped, draw_hp_bar, draw_icon, draw_text, 
 from ..widgets.art import gradient, render_svg
 from ..widgets.palette import ALLY, FOE, GOLD, GROUND, SECONDARY, TEXT, WHITE, Color, css, mix
 from .camera import Camera
+
+State: TypeAlias = Literal["up", "down", "dead", "petrified", "unseen"]
 
 _BACKDROPS: dict[str, Color] = {
     "fighter": (44, 100, 146),
@@ -44,7 +46,7 @@ class Token:
     space: int = 1
     foe: bool = False
     hp: tuple[int, int] | None = None  # left, and maximum
-    state: Literal["up", "down", "dead", "petrified", "unseen"] = "up"
+    state: State = "up"
     translucent: bool = False
     current: bool = False
     badges: tuple[Badge, ...] = ()

@@ -47,7 +47,7 @@ def draw_chip(
 ) -> Rect:
     """Draw one outlined line of text, kept inside the surface's clip, and return the room it took."""
     bounds, indent = surface.get_clip(), 25 if icon else 8
-    words = render_text(text, Style(13, mix(color, TEXT, 0.25), "semibold"), min(surface.get_width() - 40, 420), 1)
+    words = render_text(text, Style(13, mix(color, TEXT, 0.25), "semibold"), min(surface.get_width() - 40, 720), 1)
     rect = Rect(0, 0, indent + words.get_width() + 8, 22)
     setattr(rect, anchor, at)
     if rect.colliderect(bounds):

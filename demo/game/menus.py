@@ -1,0 +1,206 @@
+"""The lists behind the action bar: spells, items, tactics and the rarer actions."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any, NamedTuple, get_args
+
+from ...components.base import type_name
+from ...components.magic import Spell
+from ...components.turns import Action, Trigger
+from ...engine.geometry.features import cells_beside
+from ...systems import actions
+from .orders import Magic, Mode, Orders
+from .scene import has_fallen
+
+_AREA_ICONS = {"aura": "emanation", "emanation": "burst", "cone": "cone", "line": "line"}
+_MOST_AWAY = 2  # squares within which a door or a dropped item is listed, allowed or not
+
+
+class Entry(NamedTuple):
+    """A row. Choosing it gives the menu to show next, or None to close."""
+
+    label: str
+    icon: str
+    choose: "Callable[[], Menu | None]"
+    detail: str = ""
+    refusal: str = ""
+
+
+class Menu(NamedTuple):
+    title: str
+    entries: list[Entry]
+
+
+def spells(orders: Orders) -> Menu:
+    say, known = orders.words, orders.advice.spells(orders.hero)
+    entries = []
+    for line in orders.sheet["spells"]:
+        uses = say("menu.at-will") if line["uses"] is None else say("menu.uses", count=line["uses"])
+        detail = uses if line["dc"] is None else f"{say('menu.dc', dc=line['dc'])} · {uses}"
+        magic = Magic(actions.Cast(orders.hero, line["name"]), known[line["name"]])
+        entries.append(_aiming(orders, say.label(line["name"]), magic, detail))
+    return Menu(say("action.spells"), entries)
+
+
+def items(orders: Orders) -> Menu:
+    say, hero, entries = orders.words, orders.hero, []
+    for line in sorted(orders.sheet["items"], key=lambda line: line["state"] == "worn"):
+        item = orders.advice.item(line["id"])
+        icon = "potion" if item.use == "potion" else "cast" if item.spell else "attack" if item.weapon else "items"
+        counted = item.use == "wand" or item.ammunition is not None
+        detail = say("menu.uses", count=line["charges"]) if counted else say(f"menu.{line['state']}")
+        entries.append(Entry(say.label(line["name"]), icon, partial(_item, orders, line), detail))
+    for patch in orders.match.scene.view.items:
+        if _is_near(orders, patch.cells):
+            label = say("do.pick-up", name=say.name(patch.name))
+            entries.append(_doing(orders, actions.PickUp(hero, patch.name), "items", label))
+    return Menu(say("action.items"), entries)
+
+
+def _item(orders: Orders, line: dict[str, Any]) -> Menu:
+    say, hero, item, entries = orders.words, orders.hero, orders.advice.item(line["id"]), []
+    use, stowed = actions.UseItem(hero, line["id"]), line["state"] == "stowed"
+    if item.use == "potion":
+        entries.append(_doing(orders, use, "potion", say("do.drink")))
+    if item.spell:
+        entries.append(_aiming(orders, say("do.pour" if item.use == "potion" else "do.use"), Magic(use, item.spell)))
+    if item.weapon and stowed:
+        entries.append(_doing(orders, actions.Wield(hero, line["id"]), "attack"))
+        entries.append(_doing(orders, actions.Wield(hero, line["id"], off_hand=True), "attack", say("do.off-hand")))
+    elif (item.armor or item.grants) and stowed:
+        entries.append(_doing(orders, actions.Wear(hero, line["id"]), "total-defense"))
+    if not stowed:
+        entries.append(_doing(orders, actions.Stow(hero, line["id"]), "items"))
+    entries.append(_doing(orders, actions.Drop(hero, line["id"]), "down"))
+    return Menu(say.label(line["name"]), entries)
+
+
+def tactics(orders: Orders) -> Menu:
+    sheet, say, match = orders.sheet, orders.words, orders.match
+    weapons = list(dict.fromkeys(attack["name"] for attack in sheet["attacks"]))
+    shot = [line["name"] for line in sheet["items"] if orders.advice.item(line["id"]).ammunition is not None]
+    switch = (False, True)
+    rows: list[tuple[str, str, Sequence[object], object]] = [
+        ("weapon", "attack", [None, *weapons], True),
+        ("power_attack", "full-attack", range(sheet["base_attack"] + 1), "power attack" in sheet["feats"]),
+        ("defensively", "total-defense", switch, True),
+        ("nonlethal", "heal", switch, True),
+        ("ammunition", "ranged-attack", [None, *dict.fromkeys(shot)], shot),
+        ("two_weapons", "full-attack", switch, sum(line["state"] == "wielded" for line in sheet["items"]) > 1),
+        ("rapid_shot", "ranged-attack", switch, "rapid shot" in sheet["feats"]),
+        ("tumble", "run", switch, "tumble" in sheet["skills"]),
+        ("cast_defensively", "cast", switch, sheet["spells"]),
+    ]
+    entries = [_cycling(orders, field, icon, values) for field, icon, values, offered in rows if offered]
+
+    def toggle_asking() -> Menu:
+        match.always_ask_eyes = not match.always_ask_eyes
+        return tactics(orders)
+
+    entries.append(Entry(say("tactic.ask-eyes"), "eye-open", toggle_asking, _setting(orders, match.always_ask_eyes)))
+    return Menu(say("action.tactics"), entries)
+
+
+def tactics_in_force(orders: Orders) -> list[str]:
+    """A few words for each option that is not at its default."""
+    names = {field: orders.words(f"tactic.{field.replace('_', '-')}") for field in vars(orders.tactics)}
+    return [
+        names[field]
+        if value is True
+        else orders.words("menu.setting", name=names[field], value=_setting(orders, value))
+        for field, value in vars(orders.tactics).items()
+        if value
+    ]
+
+
+def _cycling(orders: Orders, field: str, icon: str, values: Sequence[object]) -> Entry:
+    now = getattr(orders.tactics, field)
+
+    def turn() -> Menu:
+        orders.set_tactic(field, values[(values.index(now) + 1) % len(values) if now in values else 0])
+        return tactics(orders)
+
+    return Entry(orders.words(f"tactic.{field.replace('_', '-')}"), icon, turn, _setting(orders, now))
+
+
+def _setting(orders: Orders, value: object) -> str:
+    if value is None or isinstance(value, bool):
+        return orders.words({None: "menu.usual", False: "menu.off", True: "menu.on"}[value])
+    return orders.words.name(str(value))
+
+
+def more(orders: Orders) -> Menu:
+    say, hero, scene = orders.words, orders.hero, orders.match.scene
+    prone = "prone" in scene.figures[hero].conditions
+    delays = [actions.Delay(hero, each.id) for each in scene.view.creatures if each.id != hero and not has_fallen(each)]
+    entries = [
+        _entering(orders, "run"),
+        _entering(orders, "withdraw"),
+        Entry(say("do.ready"), "ready", partial(_readiable, orders)),
+        _naming(orders, "delay", "delay", {delay.after: delay for delay in delays}),
+        _doing(orders, actions.StandUp(hero), "stand-up")
+        if prone
+        else _doing(orders, actions.DropProne(hero), "prone"),
+        _doing(orders, actions.Reload(hero), "ranged-attack"),
+        *_doors(orders),
+    ]
+    if "dodge" in orders.sheet["feats"]:
+        dodges: dict[int, Action] = {foe.id: actions.Dodge(hero, foe.id) for foe in scene.foes_from(hero)}
+        entries.append(_naming(orders, "dodge", "total-defense", dodges))
+    return Menu(say("action.more"), entries)
+
+
+def _doors(orders: Orders) -> Iterator[Entry]:
+    scene = orders.match.scene
+    for number, door in enumerate(scene.grid.doors):
+        if _is_near(orders, [cell for cell in cells_beside(door) if cell in scene.explored]):
+            yield _doing(orders, (actions.CloseDoor if door.open else actions.OpenDoor)(orders.hero, number), "door")
+
+
+def _readiable(orders: Orders) -> Menu:
+    say, hero = orders.words, orders.hero
+    held: dict[str, Action] = {say("action.attack"): actions.Attack(hero, **orders.offense())}
+    for name, spell in orders.advice.spells(hero).items():
+        if not spell.harmless and not spell.area:
+            held[say.label(name)] = actions.Cast(hero, name)
+
+    def triggers(label: str) -> Menu:
+        readied = {say(f"trigger.{when}"): actions.Ready(hero, held[label], when) for when in get_args(Trigger)}
+        return Menu(label, [_doing(orders, action, "ready", when) for when, action in readied.items()])
+
+    return Menu(say("do.ready"), [Entry(label, "ready", partial(triggers, label)) for label in held])
+
+
+def _naming(orders: Orders, key: str, icon: str, choices: dict[int, Action]) -> Entry:
+    """An entry that leads to a list of creatures."""
+    say, figures = orders.words, orders.match.scene.figures
+    entries = [_doing(orders, action, icon, say.label(figures[other].name)) for other, action in choices.items()]
+    refusal = orders.advice.common_refusal(choices.values()) if choices else say("hint.no-foe")
+    return Entry(say(f"do.{key}"), icon, lambda: Menu(say(f"do.{key}"), entries), refusal=refusal)
+
+
+def _doing(orders: Orders, action: Action, icon: str, label: str = "") -> Entry:
+    label = label or orders.words(f"do.{type_name(type(action).__name__)}")
+    return Entry(label, icon, partial(orders.give, action), refusal=orders.advice.refusal(action))
+
+
+def _entering(orders: Orders, mode: Mode) -> Entry:
+    return Entry(orders.words(f"action.{mode}"), mode, partial(orders.choose, mode), refusal=orders.why_not(mode))
+
+
+def _aiming(orders: Orders, label: str, magic: Magic, detail: str = "") -> Entry:
+    # It has no aim yet, so only a refusal that no aim would mend counts. Total defense costs what a spell does.
+    unaimed = orders.advice.preview(magic.action)
+    spent = unaimed.refusal if unaimed.reason in ("spell-spent", "no-magic-left") else ""
+    refusal = spent or orders.advice.refusal(actions.TotalDefense(orders.hero))
+    return Entry(label, _spell_icon(magic.spell), partial(orders.choose, "magic", magic), detail, refusal)
+
+
+def _spell_icon(spell: Spell) -> str:
+    return _AREA_ICONS[spell.area.shape] if spell.area else "blessed" if spell.harmless else "cast"
+
+
+def _is_near(orders: Orders, cells: Sequence[tuple[int, int]]) -> bool:
+    hero = orders.match.scene.figures[orders.hero]
+    x, y, _ = hero.at
+    return any(max(abs(x - cell[0]), abs(y - cell[1])) < _MOST_AWAY + hero.space for cell in cells)

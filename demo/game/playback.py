@@ -1,0 +1,142 @@
+"""Replays what a side witnessed, one event at a time, at a pace that a person can follow."""
+
+from collections import deque
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from ... import events
+from ...engine.events import Event, Witness
+from ...systems.views import Figure, Footprint
+from .scene import Scene
+
+Point = tuple[float, float]
+
+REMARK_SECONDS = 1.3
+_LINE_SECONDS = 0.15
+_SECONDS: dict[type[Event], float] = {
+    events.AreaFilled: 0.7,
+    events.AttackRolled: 0.45,
+    events.ConditionChanged: 0.4,
+    events.Damaged: 0.35,
+    events.Healed: 0.35,
+    events.SaveRolled: 0.4,
+    events.SpellCast: 0.35,
+    events.Stepped: 0.11,
+    events.TurnStarted: 0.3,
+}
+
+
+class Remark(NamedTuple):
+    """Something that rises from a creature. `detail` is an amount or a condition."""
+
+    kind: str
+    detail: str
+    point: Point
+    born: float
+
+
+class Playback:
+    """`scene` lags behind the fight until the events that lead to the next one have been shown."""
+
+    def __init__(self, scene: Scene, earlier: Iterable[Event]) -> None:
+        self.scene = self._next = scene
+        self.figures = dict(scene.figures)
+        self.acting = scene.view.current
+        """The latest creature that the side knew to be taking its turn."""
+        self.told = [event for event in earlier if event.in_log and self._witness(event)]
+        self.remarks: list[Remark] = []
+        self.ray: tuple[Point, Point] | None = None
+        self.flash: Footprint | None = None
+        self.clock = 0.0
+        self._footprint: Footprint | None = None
+        self._waiting: deque[Event] = deque()
+        self._playing: Event | None = None
+        self._began = self._ends = 0.0
+
+    @property
+    def idle(self) -> bool:
+        return self._playing is None and not self._waiting and self.scene is self._next
+
+    def queue(self, happened: Iterable[Event], after: Scene, footprint: Footprint | None) -> None:
+        self._waiting.extend(event for event in happened if self._witness(event))
+        self._next, self._footprint = after, footprint
+
+    def advance(self, seconds: float) -> None:
+        self.clock += seconds
+        self.remarks = [remark for remark in self.remarks if self.clock - remark.born < REMARK_SECONDS]
+        while self._playing is None or self.clock >= self._ends:
+            self._playing = self.ray = self.flash = None
+            if not self._waiting:
+                self._catch_up()
+                return
+            self._playing = self._waiting.popleft()
+            self._began, self._ends = self.clock, self.clock + self._begin(self._playing)
+
+    def place_of(self, figure: Figure) -> Point:
+        """The top left of its space, between squares while it walks."""
+        step = self._playing
+        if not isinstance(step, events.Stepped) or step.creature != figure.id:
+            return figure.at[:2]
+        done = (self.clock - self._began) / (self._ends - self._began)
+        (x, y, _), (to_x, to_y, _) = step.start, step.end
+        return x + (to_x - x) * done, y + (to_y - y) * done
+
+    def center_of(self, creature: int) -> Point:
+        figure = self.figures[creature]
+        x, y = self.place_of(figure)
+        return x + figure.space / 2, y + figure.space / 2
+
+    def _catch_up(self) -> None:
+        if self.scene is not self._next:
+            self.scene, self.figures = self._next, dict(self._next.figures)
+            if self.scene.view.current is not None:
+                self.acting = self.scene.view.current
+
+    def _witness(self, event: Event) -> Witness | None:
+        return next((witness for witness in event.witnesses if witness.side == self.scene.side), None)
+
+    def _begin(self, event: Event) -> float:
+        """Start to show an event, and say for how long."""
+        witness = self._witness(event)
+        seen = [creature for creature in event.creatures if witness and creature not in witness.unseen]
+        if event.in_log:
+            self.told.append(event)
+        if isinstance(event, events.Stepped) and seen and event.creature in self._next.sheets:
+            self.figures.setdefault(event.creature, self._next.figures[event.creature])
+        shown = [creature for creature in seen if creature in self.figures]
+        if isinstance(event, events.AttackRolled):
+            if event.target is not None and event.target in shown and not event.hit:
+                self._remark(event.target, "miss")
+        elif shown and shown[0] == event.creatures[0]:
+            self._show(event, shown[0])
+        elif not event.in_log:
+            return 0
+        if isinstance(event, events.AttackRolled | events.SpellCast | events.GazeDodged) and len(shown) == 2:
+            self.ray = self.center_of(shown[0]), self.center_of(shown[1])
+        is_worth_a_pause = event.in_log or isinstance(event, events.Stepped | events.TurnStarted | events.AreaFilled)
+        return _SECONDS.get(type(event), _LINE_SECONDS) if is_worth_a_pause else 0
+
+    def _show(self, event: Event, creature: int) -> None:
+        figure = self.figures[creature]
+        match event:
+            case events.TurnStarted():
+                self.acting = creature
+            case events.Stepped():
+                self.figures[creature] = replace(figure, at=event.end)
+            case events.AreaFilled():
+                self.flash = self._footprint
+            case events.Damaged() | events.Healed():
+                self.figures[creature] = figure if figure.hp is None else replace(figure, hp=event.hp)
+                self._remark(creature, "damage" if isinstance(event, events.Damaged) else "healing", str(event.amount))
+            case events.SaveRolled(success=True):
+                self._remark(creature, "saved")
+            case events.ConditionChanged(gained=True):
+                self.figures[creature] = replace(figure, conditions=(*figure.conditions, event.condition))
+                if event.in_log:
+                    self._remark(creature, "condition", event.condition)
+
+    def _remark(self, creature: int, kind: str, detail: str = "") -> None:
+        x, y = self.center_of(creature)
+        self.remarks.append(Remark(kind, detail, (x, y - 0.2), self.clock))

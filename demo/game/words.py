@@ -1,0 +1,40 @@
+"""The game's sentences and figures in one language."""
+
+from fractions import Fraction
+
+from ...formats.messages import Messages, capitalized
+
+
+class Words:
+    """Call it with a key of `game.toml`."""
+
+    def __init__(self, lang: str) -> None:
+        self.lang = lang
+        self._messages = Messages(lang)
+
+    def __call__(self, key: str, /, **values: object) -> str:
+        return self._messages(f"game.{key}", **values)
+
+    def get(self, key: str, fallback: str) -> str:
+        """For a key made from a scenario's or a host's own word, which may have no sentence."""
+        return self(key) if f"game.{key}" in self._messages else fallback
+
+    def name(self, name: str) -> str:
+        """A creature, item, spell or condition, to stand inside a sentence."""
+        return self._messages.name(name)
+
+    def label(self, name: str) -> str:
+        """The same, to stand alone."""
+        return capitalized(self.name(name))
+
+    def number(self, value: float | Fraction) -> str:
+        """To one decimal, if it has any."""
+        return f"{float(value):.1f}".removesuffix(".0").replace(".", self("units.decimal-mark"))
+
+    def percent(self, chance: Fraction) -> str:
+        """Never rounded to a certainty that it is not."""
+        points = 100 * float(chance)
+        return self("units.percent", amount=self.number(min(max(points, 0.1), 99.9) if 0 < chance < 1 else points))
+
+    def length(self, squares: float) -> str:
+        return self("units.length", amount=self.number(squares * float(self("units.per-square"))))

@@ -1,0 +1,1 @@
+"""The game's screen: a file for each part of it, and `Screen`, which holds them together."""

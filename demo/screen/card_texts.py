@@ -1,0 +1,129 @@
+"""What goes on a card. Every figure is read from a sheet or from the engine's odds."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from ...api.odds import Odds
+from ...events import AttackRolled, SaveRolled, SpellLost
+from ...systems.actions import Cast, FullAttack, Offensive, UseItem
+from ...systems.views import Figure
+from ..game.advice import Preview, expected_hits, miss_chance
+from ..game.scene import Scene
+from ..game.words import Words
+from ..widgets.palette import CLEAR, FOE, GAZE, GOLD, SPELL
+from .cards import Card, Line
+from .looks import color_of, token_of
+
+
+def creature_card(scene: Scene, say: Words, figure: Figure) -> Card:
+    sheet = scene.sheets.get(figure.id)
+    lines = tuple(_figures(say, figure, sheet)) if sheet else (Line("ear", say("card.stranger")),)
+    return _headed(scene, say, figure)._replace(lines=lines)
+
+
+def action_card(scene: Scene, say: Words, preview: Preview, odds: Odds | None, pointed: Figure | None) -> Card | None:
+    """None where the action has nothing to add to the map. `odds` is None until they have been worked out."""
+    action = preview.action
+    if odds and isinstance(action, Offensive):
+        card = _attack_card(scene, say, action, odds, pointed)
+    elif odds and isinstance(action, Cast | UseItem):
+        card = _magic_card(scene, say, action, preview, odds)
+    elif pointed:
+        footer = "" if preview.refusal or isinstance(action, Offensive | Cast | UseItem) else say("card.approach")
+        card = creature_card(scene, say, pointed)._replace(refusal=preview.refusal, footer=footer)
+    elif odds and preview.route and preview.route.provokes:
+        card = Card(say("card.risky-move"), say.length(preview.route.cost), accent=FOE)
+    else:
+        return None
+    if odds:
+        card = card._replace(lines=(*card.lines, *_risks(say, odds, action.actor)))
+    return card if odds is None or odds.exact else card._replace(footer=say("card.sampled"))
+
+
+def _headed(scene: Scene, say: Words, figure: Figure) -> Card:
+    sheet = scene.sheets.get(figure.id)
+    subtitle = say("legend.unseen")
+    if sheet:
+        subtitle = f"{say('card.hp', hp=figure.hp, max_hp=figure.max_hp)} · {say('card.ac', ac=sheet['ac'])}"
+    return Card(say.label(figure.name), subtitle, token_of(figure, scene.side), color_of(figure, scene.side))
+
+
+def _figures(say: Words, figure: Figure, sheet: dict[str, Any]) -> Iterator[Line]:
+    if figure.conditions:
+        yield Line("warn", ", ".join(say.label(condition) for condition in figure.conditions), color=GOLD)
+    if figure.gazes:
+        yield Line("eye-open", say("card.gazes"), color=GAZE)
+    if sheet["nonlethal"]:
+        yield Line("heal", say("card.nonlethal"), str(sheet["nonlethal"]))
+    yield Line("total-defense", say("card.other-acs"), f"{sheet['touch']} / {sheet['flat_footed']}")
+    yield Line("die", say("card.saves"), " / ".join(f"{bonus:+}" for bonus in sheet["saves"].values()))
+    yield Line("move", say("card.speed"), say.length(max(sheet["speed_ft"].values(), default=0) / 5))
+    for attack in sheet["attacks"]:
+        icon = "ranged-attack" if attack["ranged"] == "projectile" else "attack"
+        yield Line(icon, say.label(attack["name"]), f"{attack['bonus']:+} · {attack['damage']}")
+    yield from _reductions(say, sheet)
+    if sheet["immunities"]:
+        yield Line("not-applied", say("card.immune", to=", ".join(map(say.name, sheet["immunities"]))))
+
+
+def _reductions(say: Words, sheet: dict[str, Any]) -> Iterator[Line]:
+    for reduction in sheet["damage_reduction"]:
+        value = f"{reduction['amount']}/{say.name(reduction['bypass'] or '—')}"
+        yield Line("total-defense", say("card.reduction"), value, FOE)
+
+
+def _attack_card(scene: Scene, say: Words, action: Offensive, odds: Odds, target: Figure | None) -> Card:
+    actor, footer = action.actor, say("card.strike")
+    if target is None:
+        return Card(say("card.square"), lines=(Line("find", say("card.guess")),), footer=footer)
+    card, spoiled = _headed(scene, say, target)._replace(footer=footer), miss_chance(odds, actor)
+    if target.id not in scene.sheets:
+        headlines = ((say.percent(spoiled), say("card.miss-chance")),)
+        return card._replace(headlines=headlines, lines=(Line("ear", say("card.stranger")),))
+    hits, is_full = expected_hits(odds, actor, target.id), isinstance(action, FullAttack)
+    chance = (say.number(hits), say("card.hits")) if is_full else (say.percent(hits), say("card.to-hit"))
+    lines = [Line("dead", say("card.fell"), say.percent(odds.chance(target.id, "down")), GOLD)]
+    if amounts := [amount for amount in odds.damage(target.id) if amount]:
+        lines.append(Line("attack", say("card.damage-range"), f"{amounts[0]}–{amounts[-1]}"))
+    if spoiled:
+        lines.append(Line("eye-averted", say("card.concealment"), say.percent(spoiled), GAZE))
+    return card._replace(
+        headlines=(chance, (say.number(odds.expected_damage(target.id)), say("card.expected"))),
+        share=None if is_full else float(hits),
+        lines=(*lines, *_reductions(say, scene.sheets[target.id])),
+    )
+
+
+def _magic_card(scene: Scene, say: Words, action: Cast | UseItem, preview: Preview, odds: Odds) -> Card:
+    carried = {item["id"]: item["name"] for item in scene.sheets[action.actor]["items"]}
+    name = action.spell if isinstance(action, Cast) else carried[action.item]
+    named = action.targets or (action.target or action.actor,)
+    caught = preview.footprint.creatures if preview.footprint else tuple(dict.fromkeys(named))
+    figures = [scene.figures[creature] for creature in caught if "dead" not in scene.figures[creature].conditions]
+    lines = [_fate(scene, say, figure, odds) for figure in figures] or [Line("not-applied", say("card.nobody"))]
+    hurts = any(odds.expected_damage(figure.id) for figure in figures)
+    if preview.footprint and scene.explored.intersection(preview.footprint.clipped):
+        lines.append(Line("cross", say("card.clipped"), color=SPELL))
+    subtitle = say("card.fates" if hurts else "card.reaches")
+    return Card(say.label(name), subtitle, accent=SPELL, lines=tuple(lines), footer=say("card.cast"))
+
+
+def _fate(scene: Scene, say: Words, figure: Figure, odds: Odds) -> Line:
+    name, damage = say.label(figure.name), odds.expected_damage(figure.id)
+    if figure.id not in scene.sheets:
+        return Line("ear", name, "?")
+    if not damage:
+        return Line("tick", name, say("card.hp", hp=figure.hp, max_hp=figure.max_hp), CLEAR)
+    saves = odds.expected_events(SaveRolled, "success", creature=figure.id)
+    value = " · ".join((say.percent(saves), say.number(damage), say.percent(odds.chance(figure.id, "down"))))
+    return Line("warn" if figure.side == scene.side else "attack", name, value, color_of(figure, scene.side))
+
+
+def _risks(say: Words, odds: Odds, actor: int) -> Iterator[Line]:
+    """What the action may cost whoever takes it."""
+    if odds.expected_events(AttackRolled) > odds.expected_events(AttackRolled, creature=actor):
+        yield Line("warn", say("card.provokes"), say.number(odds.expected_damage(actor)), FOE)
+        if falls := odds.chance(actor, "down"):
+            yield Line("dying", say("card.you-fall"), say.percent(falls), FOE)
+    if lost := odds.expected_events(SpellLost, creature=actor):
+        yield Line("cast", say("card.spell-lost"), say.percent(lost), FOE)

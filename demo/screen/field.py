@@ -1,0 +1,174 @@
+"""The map with all that stands on it, and the camera that looks at it."""
+
+from dataclasses import replace
+
+from pygame import Rect, Surface
+
+from ...engine.geometry import Cell
+from ...systems.actions import FiveFootStep, Move, OpenDoor
+from ...systems.views import Footprint, Route
+from .. import board
+from ..board import Board, Camera
+from ..game.advice import Preview
+from ..game.orders import Orders, Spot
+from ..game.playback import REMARK_SECONDS, Playback, Point
+from ..game.scene import Scene, center_of, has_fallen
+from ..game.words import Words
+from ..widgets import Pixel, clipped, draw_icon
+from ..widgets.palette import CLEAR, FOE, GAZE, GOLD, GROUND, SECONDARY, SPELL, TEXT, WHITE
+from .looks import token_of
+
+_SMALLEST_CELL = 36  # pixels; a map that would need less is scrolled instead
+_GLIDE = 9  # the share of the way that the camera covers, per second
+_REMARK_COLORS = {"damage": FOE, "healing": CLEAR, "condition": GAZE, "saved": CLEAR, "miss": TEXT}
+
+
+class Field:
+    def __init__(self, viewport: Rect, scene: Scene) -> None:
+        self._board = Board()
+        self._followed: Point | None = None
+        self._gliding = False
+        self.camera = Camera.fit(viewport, (scene.grid.width, scene.grid.height), _SMALLEST_CELL)
+        self.center_on(center_of(scene.friends[0]), if_hidden=True)
+
+    def resize(self, viewport: Rect) -> None:
+        self.camera = Camera.fit(viewport, self.camera.map_size, _SMALLEST_CELL)
+        self._followed = None
+
+    def pan(self, dx: float, dy: float) -> None:
+        self.camera, self._gliding = self.camera.panned(dx, dy), False
+
+    def zoom(self, steps: int, around: Pixel | None = None) -> None:
+        self.camera = self.camera.zoomed(steps, around)
+
+    def center_on(self, point: Point, *, if_hidden: bool = False) -> None:
+        if not if_hidden or self._is_hidden(point):
+            self.camera = self.camera.centered_on(point)
+
+    def follow(self, point: Point, seconds: float) -> None:
+        """Glide to a point that has moved out of sight. While it stays put, the person may look elsewhere."""
+        if point != self._followed:
+            self._followed, self._gliding = point, self._gliding or self._is_hidden(point)
+        if self._gliding:
+            (x, y), (to_x, to_y) = self.camera.to_screen(point), self.camera.viewport.center
+            share = min(_GLIDE * seconds, 1)
+            self.camera = self.camera.panned((to_x - x) * share, (to_y - y) * share)
+            self._gliding = abs(to_x - x) + abs(to_y - y) > 2 * self.camera.cell_size
+
+    def spot_at(self, pixel: Pixel) -> Spot | None:
+        cell = self.camera.cell_at(pixel)
+        return None if cell is None else Spot(cell, self.camera.corner_at(pixel))
+
+    def _is_hidden(self, point: Point) -> bool:
+        camera, margin = self.camera, 4 * self.camera.cell_size
+        whole_map = Rect(camera.origin, [side * camera.cell_size for side in camera.map_size])
+        surroundings = Rect(camera.to_screen(point), (0, 0)).inflate(margin, margin).clip(whole_map)
+        return not camera.viewport.contains(surroundings)
+
+    def draw(self, surface: Surface, orders: Orders, spot: Spot | None, preview: Preview | None) -> None:
+        playback, camera = orders.match.playback, self.camera
+        scene = playback.scene
+        self._board.draw(
+            surface, camera, scene.grid, visible=scene.visible, remembered=scene.explored, seconds=playback.clock
+        )
+        board.draw_gaze(surface, camera, scene.gazed)
+        self._draw_floor_marks(surface, scene)
+        if orders.match.hero is not None:
+            self._draw_range(surface, orders)
+        if spot:
+            board.draw_cells(surface, camera, [spot.cell], FOE if preview and preview.refusal else WHITE)
+        if footprint := playback.flash or (preview and preview.footprint):
+            self._draw_footprint(surface, scene, footprint, flashing=playback.flash is not None)
+        if preview:
+            self._draw_way(surface, scene, preview, spot)
+        if playback.ray:
+            board.draw_target_line(surface, camera, *playback.ray)
+        self._draw_tokens(surface, playback)
+        if preview and spot:
+            self._draw_labels(surface, orders, preview, spot.cell)
+        for remark in playback.remarks:
+            text = orders.words(f"remark.{remark.kind}", detail=orders.words.label(remark.detail))
+            age = (playback.clock - remark.born) / REMARK_SECONDS
+            board.draw_rising_text(surface, camera, text, remark.point, age, _REMARK_COLORS[remark.kind])
+
+    def _draw_floor_marks(self, surface: Surface, scene: Scene) -> None:
+        camera = self.camera
+        for zone in scene.view.zones:
+            board.draw_rim(surface, camera, scene.explored.intersection(zone.cells), CLEAR)
+        marks = [(cell, "items", GOLD) for item in scene.view.items for cell in item.cells]
+        marks += [(cell, "flag", SECONDARY) for cell in scene.view.last_seen]
+        with clipped(surface, camera.viewport):
+            for cell, icon, color in marks:
+                center, size = camera.rect_of(cell).center, camera.cell_size // 2
+                draw_icon(surface, icon, center, size + 4, GROUND)
+                draw_icon(surface, icon, center, size, color)
+
+    def _draw_range(self, surface: Surface, orders: Orders) -> None:
+        scene, hero = orders.match.scene, orders.hero
+        here = scene.figures[hero].at[:2]
+        if orders.mode not in ("obvious", "move", "withdraw", "step"):
+            return
+        costs = orders.advice.reachable(hero, orders.tactics.tumble)
+        if orders.mode == "step":
+            around = ((here[0] + dx, here[1] + dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1))
+            costs = {cell: 0 for cell in around if not orders.advice.refusal(FiveFootStep(hero, cell))}
+        if costs:
+            pace = scene.view.pace // 2 if orders.tactics.tumble else scene.view.pace
+            near = [cell for cell, cost in costs.items() if cost <= pace]
+            board.draw_move_range(surface, self.camera, [here, *near], costs)
+
+    def _draw_footprint(self, surface: Surface, scene: Scene, footprint: Footprint, *, flashing: bool) -> None:
+        middle = 0 if footprint.shape == "emanation" else 0.5
+        origin = footprint.origin[0] + middle, footprint.origin[1] + middle
+        cells = scene.explored.intersection(footprint.cells)
+        blocked = () if flashing else scene.explored.intersection(footprint.clipped)
+        for _ in range(4 if flashing else 1):  # each coat is brighter
+            board.draw_spell_area(surface, self.camera, cells, origin, blocked)
+
+    def _draw_way(self, surface: Surface, scene: Scene, preview: Preview, spot: Spot | None) -> None:
+        actor = scene.figures[preview.action.actor]
+        target = scene.figure_at(spot.cell) if spot else None
+        if route := preview.route:
+            cells = [at[:2] for at in (actor.at, *route.path)]
+            board.draw_path(surface, self.camera, cells, [at[:2] for at, _ in route.provokes], actor.space)
+        elif isinstance(preview.action, FiveFootStep):
+            if not preview.refusal:
+                step = [actor.at[:2], (preview.action.to[0], preview.action.to[1])]
+                board.draw_path(surface, self.camera, step, space=actor.space)
+        elif target and target.id != actor.id and not preview.footprint:
+            board.draw_target_line(surface, self.camera, center_of(actor), center_of(target), bool(preview.refusal))
+
+    def _draw_tokens(self, surface: Surface, playback: Playback) -> None:
+        for figure in sorted(playback.figures.values(), key=lambda f: (not has_fallen(f), f.id == playback.acting)):
+            token = token_of(figure, playback.scene.side)
+            token = replace(token, cell=playback.place_of(figure), current=figure.id == playback.acting)
+            board.draw_token(surface, self.camera, token)
+
+    def _draw_labels(self, surface: Surface, orders: Orders, preview: Preview, cell: Cell) -> None:
+        scene, say, camera, action = orders.match.scene, orders.words, self.camera, preview.action
+        pointed = scene.figure_at(cell)
+        caught = preview.footprint.creatures if preview.footprint else [pointed.id] if pointed else []
+        for figure in (scene.figures[creature] for creature in {*caught, *orders.picked}):
+            color = SPELL if orders.magic else WHITE
+            board.draw_brackets(surface, camera, figure.at[:2], figure.space, color)
+        if preview.route:
+            self._draw_route_labels(surface, scene, say, preview.route, isinstance(action, Move))
+        elif isinstance(action, FiveFootStep) and not preview.refusal:
+            board.draw_label(surface, camera, say("action.step"), (action.to[0] + 0.5, action.to[1]), TEXT, "step")
+        elif isinstance(action, OpenDoor) and not preview.refusal:
+            board.draw_label(surface, camera, say("do.open-door"), (cell[0] + 0.5, cell[1]), GOLD, "door")
+
+    def _draw_route_labels(self, surface: Surface, scene: Scene, say: Words, route: Route, walking: bool) -> None:
+        if not route.path:
+            return
+        x, y, _ = route.path[-1]
+        notes = [say.length(route.cost)]
+        notes += [say("map.double-move")] if walking and route.cost > scene.view.pace else []
+        notes += [say("map.in-gaze")] if (x, y) in scene.gazed else []
+        color, icon = (GAZE, "eye-open") if (x, y) in scene.gazed else (TEXT, "")
+        board.draw_label(surface, self.camera, " · ".join(notes), (x + 0.5, y), color, icon)
+        if route.provokes:
+            foes = ", ".join(say.label(scene.figures[foe].name) for _, foe in route.provokes)
+            (at_x, at_y, _), _ = route.provokes[0]
+            below = at_x + 0.5, max(at_y, y) + 1.1 + 26 / self.camera.cell_size
+            board.draw_label(surface, self.camera, say("map.provokes", foes=foes), below, FOE, "warn")

@@ -1,0 +1,49 @@
+"""Where on the map the person is pointing, with the mouse or with the keyboard."""
+
+from ..game.orders import Spot
+from ..game.scene import Scene
+from ..widgets import Pixel
+from .field import Field
+
+_REST_SECONDS = 0.1
+
+
+class Pointer:
+    def __init__(self, field: Field) -> None:
+        self._field = field
+        self.spot: Spot | None = None
+        self.by_keys = False
+        self._still_for = 0.0
+
+    @property
+    def has_rested(self) -> bool:
+        """Odds wait for this, so that sweeping across the map stays smooth."""
+        return self._still_for >= _REST_SECONDS
+
+    def update(self, seconds: float, mouse: Pixel | None) -> None:
+        """`mouse` is None while it is over something else than the map."""
+        self._still_for += seconds
+        if not self.by_keys:
+            self._move_to(self._field.spot_at(mouse) if mouse else None)
+
+    def nudge(self, scene: Scene, hero: int | None, dx: int, dy: int) -> None:
+        """The keyboard's cursor sets out from the hero."""
+        home = scene.figures.get(hero or 0, scene.friends[0]).at[:2]
+        x, y = self.spot.cell if self.spot and self.by_keys else home
+        self._jump_to(min(max(x + dx, 0), scene.grid.width - 1), min(max(y + dy, 0), scene.grid.height - 1))
+
+    def cycle(self, scene: Scene, hero: int | None, step: int) -> None:
+        """Go through the foes, nearest first, and then the party."""
+        foes = scene.foes_from(hero if hero in scene.figures and hero else scene.friends[0].id)
+        cells = list(dict.fromkeys(figure.at[:2] for figure in (*foes, *scene.friends)))
+        now = self.spot.cell if self.spot and self.by_keys else None
+        self._jump_to(*cells[(cells.index(now) + step) % len(cells) if now in cells else min(step, 0)])
+
+    def _jump_to(self, x: int, y: int) -> None:
+        self.by_keys = True
+        self._move_to(Spot((x, y), (x, y)))
+        self._field.center_on((x + 0.5, y + 0.5), if_hidden=True)
+
+    def _move_to(self, spot: Spot | None) -> None:
+        if spot != self.spot:
+            self.spot, self._still_for = spot, 0

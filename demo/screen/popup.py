@@ -1,0 +1,82 @@
+"""A menu, drawn above the button that opened it."""
+
+from functools import partial
+
+from pygame import Rect, Surface
+
+from ..game.menus import Menu
+from ..game.orders import Orders
+from ..widgets import DETAIL, TITLE, Pixel, ScrollList, Style, draw_box, draw_icon, draw_key, draw_panel, draw_text
+from ..widgets.palette import FOE, GOLD, GROUND, MUTED, SECONDARY, TEXT, mix
+from .controls import Controls
+
+_WIDTH, _ROW, _HEAD, _FOOT = 440, 32, 34, 40
+_KEYS = "1234567890"
+
+
+class Popup:
+    def __init__(self, orders: Orders) -> None:
+        self._orders = orders
+        self.menu: Menu | None = None
+        self._button = Rect(0, 0, 0, 0)
+        self._list = ScrollList(Rect(0, 0, 0, 0))
+        self._row = 0
+
+    def show(self, menu: Menu | None, button: Rect | None = None) -> None:
+        if menu and (self.menu is None or menu.title != self.menu.title):
+            self._row, self._list = 0, ScrollList(self._list.rect)
+        self.menu, self._button = menu, button or self._button
+        self._list.set_rows([_ROW] * len(menu.entries if menu else ()))
+
+    def point_at(self, pixel: Pixel) -> None:
+        if self.menu and (row := self._list.row_at(pixel)) is not None:
+            self._row = row
+
+    def scroll(self, pixels: int) -> None:
+        self._list.scroll(pixels)
+
+    def draw(self, surface: Surface, controls: Controls) -> None:
+        if (menu := self.menu) is None:
+            return
+        rows = min(len(menu.entries), (self._button.top - 180) // _ROW)
+        rect = Rect(0, 0, _WIDTH, rows * _ROW + _HEAD + _FOOT + 20)
+        rect.midbottom = self._button.centerx, self._button.top - 18
+        room = draw_panel(surface, rect)
+        controls.clear()
+        controls.add("close", surface.get_rect(), partial(self.show, None), "escape")
+        controls.add("menu", rect, lambda: None)
+        draw_text(surface, menu.title, room.topleft, TITLE, width=room.width, lines=1)
+        self._list.rect = Rect(room.left - 4, room.top + _HEAD, room.width + 14, rows * _ROW)
+        self._list.draw(surface, partial(self._draw_row, surface, controls, menu))
+        for row, key in enumerate(_KEYS[: len(menu.entries)]):
+            controls.key(partial(self._choose, menu, row), key)
+        if menu.entries:
+            controls.key(partial(self._choose, menu, self._row), "return")
+            controls.key(partial(self._move, -1), "up")
+            controls.key(partial(self._move, 1), "down")
+        refusal = menu.entries[self._row].refusal if menu.entries else self._orders.words("menu.empty")
+        note, style = (refusal, DETAIL._replace(color=FOE)) if refusal else (self._orders.words("menu.keys"), DETAIL)
+        draw_text(surface, note, (room.left, room.bottom - 16), style, anchor="midleft", width=room.width, lines=2)
+
+    def _draw_row(self, surface: Surface, controls: Controls, menu: Menu, row: int, rect: Rect) -> None:
+        entry = menu.entries[row]
+        controls.add(entry.label, rect.clip(self._list.rect), partial(self._choose, menu, row))
+        if row == self._row:
+            draw_box(surface, rect, mix(GROUND, GOLD, 0.2), mix(GROUND, GOLD, 0.7))
+        if row < len(_KEYS):
+            draw_key(surface, _KEYS[row], (rect.left + 7, rect.centery), "midleft")
+        icon, ink = ("not-applied", MUTED) if entry.refusal else (entry.icon, TEXT)
+        draw_icon(surface, icon, (rect.left + 42, rect.centery), 20, MUTED if entry.refusal else GOLD)
+        at, style = (rect.right - 8, rect.centery), Style(14, SECONDARY)
+        detail = draw_text(surface, entry.detail, at, style, anchor="midright", width=220, lines=1)
+        at, style = (rect.left + 60, rect.centery), Style(15, ink, "italic" if entry.refusal else "semibold")
+        draw_text(surface, entry.label, at, style, anchor="midleft", width=detail.left - at[0] - 6, lines=1)
+
+    def _move(self, rows: int) -> None:
+        self._row = (self._row + rows) % len(self._list)
+        self._list.reveal(self._row)
+
+    def _choose(self, menu: Menu, row: int) -> None:
+        self._row, entry = row, menu.entries[row]
+        if not entry.refusal:
+            self.show(entry.choose())

@@ -1,0 +1,252 @@
+"""One fight on screen: takes the mouse and the keys, moves time on, and draws every part."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Literal
+
+import pygame
+from pygame import Rect, Surface
+
+from ...api.encounter import Encounter
+from ...formats.messages import LANGUAGES
+from ...formats.scenarios import Scenario
+from ..game import menus
+from ..game.advice import Preview
+from ..game.match import Match
+from ..game.orders import Orders
+from ..game.words import Words
+from ..widgets import Button, Pixel, clipped, draw_chip
+from ..widgets.palette import FOE, GOLD, GROUND, TEXT
+from . import dialogs
+from .action_bar import ActionBar
+from .card_texts import action_card, creature_card
+from .cards import WIDTH, draw_card
+from .controls import Controls
+from .field import Field
+from .layout import Layout
+from .legend import draw_legend
+from .log_panel import LogPanel
+from .looks import color_of
+from .pointer import Pointer
+from .popup import Popup
+from .question import draw_question
+from .top_bar import draw_initiative, draw_title
+
+_FAST = 4  # times the usual pace
+_DRAG = 6  # pixels that tell a drag from a click
+_ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
+
+
+class Screen:
+    def __init__(self, scenario: Scenario, fight: Encounter, lang: str, size: tuple[int, int]) -> None:
+        self.match = Match(fight, scenario.player)
+        self.orders = Orders(self.match, Words(lang))
+        self.controls = Controls()
+        self.layout = Layout.of(size)
+        self.field = Field(self.layout.field, self.match.scene)
+        self.pointer = Pointer(self.field)
+        self.log = LogPanel(self.match)
+        self.popup = Popup(self.orders)
+        self.leaving: Literal["again", "quit"] | None = None
+        self.fast = False
+        self._scenario = scenario
+        self._bar = ActionBar(self.orders, self.controls, self.popup.show)
+        self._helping = self._reviewing = False
+        self._pinned: int | None = None
+        self._dragged = 0
+
+    def update(self, seconds: float) -> None:
+        match, playback, mouse = self.match, self.match.playback, self.controls.mouse
+        if not self._helping:
+            match.update(seconds * (_FAST if self.fast else 1))
+        asked = match.question.creature if match.question else playback.acting
+        if asked is not None and asked in playback.figures:
+            self.field.follow(playback.center_of(asked), seconds)
+        self.pointer.update(seconds, None if self.controls.under(mouse) else mouse)
+
+    def press_key(self, key: str) -> None:
+        if control := self.controls.for_key(key):
+            control.press()
+
+    def move_mouse(self, pixel: Pixel, dragging: bool) -> None:
+        dx, dy = pixel[0] - self.controls.mouse[0], pixel[1] - self.controls.mouse[1]
+        self.controls.mouse, self.pointer.by_keys = pixel, False
+        self.popup.point_at(pixel)
+        if dragging:
+            self._dragged += round(abs(dx) + abs(dy))
+            if self._dragged > _DRAG:
+                self.field.pan(dx, dy)
+
+    def press_mouse(self, pixel: Pixel, button: int, shift: bool) -> None:
+        self.move_mouse(pixel, dragging=False)
+        self._dragged = 0
+        if button != pygame.BUTTON_LEFT:
+            return
+        if control := self.controls.under(pixel):
+            control.press()
+        else:
+            self.pointer.update(0, pixel)
+            self._click(more_to_come=shift)
+
+    def release_mouse(self, pixel: Pixel, button: int) -> None:
+        if button == pygame.BUTTON_RIGHT and self._dragged <= _DRAG:
+            self.pointer.update(0, pixel)
+            self.popup.show(None)
+            self._pin()
+            if self._pinned is None:
+                self.orders.choose("obvious")
+
+    def turn_wheel(self, notches: int) -> None:
+        mouse = self.controls.mouse
+        if self.popup.menu:
+            self.popup.scroll(-32 * notches)
+        elif self.layout.log.collidepoint(mouse):
+            self.log.scroll(-60 * notches)
+        elif self.layout.field.collidepoint(mouse):
+            self.field.zoom(notches, mouse)
+
+    def draw(self, surface: Surface) -> None:
+        if (layout := Layout.of(surface.get_size())) != self.layout:
+            self.layout = layout
+            self.field.resize(layout.field)
+        match, say, controls = self.match, self.orders.words, self.controls
+        controls.clear()
+        self._listen()
+        surface.fill(GROUND)
+        preview = self._preview()
+        self.field.draw(surface, self.orders, self.pointer.spot, preview)
+        draw_title(surface, say, self._translated(self._scenario.title), match.playback)
+        strip = Rect(290, 0, layout.field.right - 290, layout.top.height)
+        draw_initiative(surface, strip, say, match.playback, controls, self._look_at)
+        self.log.draw(surface, layout.log, say, controls)
+        draw_legend(surface, layout.legend, say, self._translated(self._scenario.goal) or say("legend.goal"))
+        self._bar.draw(surface, layout.bar)
+        self._draw_over_field(surface, preview)
+        self.popup.draw(surface, controls)
+        self._draw_dialog(surface)
+        self._draw_settings(surface)
+        controls.draw_tip(surface)
+
+    def _translated(self, text: str) -> str:
+        return self.orders.words.get(f"scenario.{text}", self.orders.words.name(text))
+
+    def _listen(self) -> None:
+        """The keys that have no button."""
+        key, scene, hero = self.controls.key, self.match.playback.scene, self.match.playback.acting
+        stride = 2 * self.field.camera.cell_size
+        for name, (dx, dy) in _ARROWS.items():
+            key(partial(self.pointer.nudge, scene, hero, dx, dy), name)
+            key(partial(self.field.pan, -dx * stride, -dy * stride), f"shift {name}")
+        key(partial(self.pointer.cycle, scene, hero, 1), "tab")
+        key(partial(self.pointer.cycle, scene, hero, -1), "shift tab")
+        key(self._click, "return")
+        key(partial(self._click, more_to_come=True), "shift return")
+        key(partial(self.field.zoom, 1), "+", "=")
+        key(partial(self.field.zoom, -1), "-")
+        key(partial(self._look_at, hero, pin=False), "c")
+        key(self._pin, "i")
+        key(self._cancel, "escape")
+
+    def _click(self, *, more_to_come: bool = False) -> None:
+        if self.pointer.spot and self.match.hero is not None:
+            self.orders.click(self.pointer.spot, more_to_come=more_to_come)
+
+    def _pin(self) -> None:
+        figure = self.match.playback.scene.figure_at(self.pointer.spot.cell) if self.pointer.spot else None
+        self._pinned = figure.id if figure and figure.id != self._pinned else None
+
+    def _look_at(self, creature: int | None, *, pin: bool = True) -> None:
+        if creature is not None and creature in self.match.playback.figures:
+            self.field.center_on(self.match.playback.center_of(creature), if_hidden=pin)
+            self._pinned = creature if pin and creature != self._pinned else None
+
+    def _cancel(self) -> None:
+        if self._reviewing:
+            self._reviewing = False
+        elif self.orders.mode == "obvious" and self._pinned is None and not self.orders.notice:
+            self._helping = True
+        self._pinned = None
+        self.orders.choose("obvious")
+
+    def _preview(self) -> Preview | None:
+        if self.match.hero is None or self.pointer.spot is None or self.popup.menu:
+            return None
+        action = self.orders.action_at(self.pointer.spot)
+        return self.orders.advice.preview(action) if action else None
+
+    def _draw_over_field(self, surface: Surface, preview: Preview | None) -> None:
+        match, say, field, spot = self.match, self.orders.words, self.layout.field, self.pointer.spot
+        scene, camera = match.playback.scene, self.field.camera
+        pointed = scene.figure_at(spot.cell) if spot else None
+        card = None
+        if preview:
+            odds = self.orders.advice.odds(preview.action, work_out=self.pointer.has_rested)
+            card = action_card(scene, say, preview, odds, pointed)
+        pinned = scene.figures.get(self._pinned or 0)
+        if (figure := pointed or pinned) and (card is None or figure is pinned):
+            card = creature_card(scene, say, figure)
+        with clipped(surface, field):
+            self._draw_banner(surface, preview if card is None else None)
+        if match.question:
+            asked = camera.to_screen(match.playback.center_of(match.question.creature))
+            draw_question(
+                surface, field, say, match, match.question, self.controls, on_top=asked[1] > field.bottom - 260
+            )
+        if card:
+            x = camera.rect_of(spot.cell).right if spot else field.left
+            draw_card(surface, card, field, on_left=x > field.right - WIDTH - 3 * camera.cell_size)
+
+    def _draw_banner(self, surface: Surface, preview: Preview | None) -> None:
+        """Whose turn it is, what a click would do, and why an order was or would be refused."""
+        match, orders, say, field = self.match, self.orders, self.orders.words, self.layout.field
+        figure = match.playback.figures.get(match.playback.acting or 0)
+        chips = []
+        if figure and not match.outcome:
+            chips.append((say("hint.turn", creature=say.label(figure.name)), color_of(figure, match.side), ""))
+        if match.hero is not None:
+            missiles = orders.magic and orders.magic.spell.missiles
+            spent = orders.mode == "obvious" and not {"move", "standard"} & match.scene.view.actions_left
+            hint = "missiles" if missiles else "spent" if spent else orders.mode
+            chips.append((say(f"hint.{hint}", count=len(orders.picked)), TEXT, ""))
+        x = field.left + 4
+        for text, color, icon in chips:
+            x = draw_chip(surface, text, (x, field.top + 4), color, icon=icon).right + 6
+        for place, tactic in enumerate(menus.tactics_in_force(orders) if match.hero is not None else ()):
+            draw_chip(surface, tactic, (field.left + 4, field.top + 30 + 26 * place), GOLD, icon="flag")
+        if refusal := orders.notice or (preview.refusal if preview else ""):
+            draw_chip(surface, refusal, (field.centerx, field.bottom - 6), FOE, icon="warn", anchor="midbottom")
+
+    def _draw_dialog(self, surface: Surface) -> None:
+        say = self.orders.words
+        again = dialogs.Way("again", partial(setattr, self, "leaving", "again"), "N", ("n",))
+        leave = dialogs.Way("quit", partial(setattr, self, "leaving", "quit"), "Q", ("q",))
+        if self._helping:
+            resume = dialogs.Way("resume", self._toggle("_helping"), say("key.escape"), ("escape", "return"))
+            dialogs.draw_help(surface, say, self.controls, (resume, again, leave))
+        elif self.match.outcome and not self._reviewing:
+            review = dialogs.Way("review", self._toggle("_reviewing"), say("key.escape"), ("escape",))
+            dialogs.draw_ending(surface, say, self.controls, self.match, (again, review, leave))
+
+    def _draw_settings(self, surface: Surface) -> None:
+        say, left = self.orders.words, self.layout.log.left
+        other = LANGUAGES[LANGUAGES.index(say.lang) - 1]
+        buttons: dict[str, tuple[Button, Callable[[], None]]] = {
+            "fast": (
+                Button(Rect(left, 17, 98, 34), say("top.fast"), hotkey="F", selected=self.fast),
+                self._toggle("fast"),
+            ),
+            "language": (
+                Button(Rect(left + 104, 17, 104, 34), say("top.language"), hotkey="L"),
+                partial(self._speak, other),
+            ),
+            "help": (Button(Rect(left + 214, 17, 88, 34), say("top.help"), hotkey="H"), self._toggle("_helping")),
+        }
+        for name, (button, press) in buttons.items():
+            self.controls.button(surface, name, button, press, button.hotkey.lower(), tip=say(f"tip.{name}"))
+
+    def _toggle(self, flag: str) -> Callable[[], None]:
+        return partial(setattr, self, flag, not getattr(self, flag))
+
+    def _speak(self, lang: str) -> None:
+        self.orders.words, self.orders.notice = Words(lang), ""
+        self.popup.show(None)
