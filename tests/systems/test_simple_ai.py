@@ -16,7 +16,7 @@ from stonegaze import (
     bestiary,
     play_out,
 )
-from stonegaze.components import DamageReduction, Ethereal, EtherealJaunt, Invisible, Speed, Weapon
+from stonegaze.components import DamageReduction, Ethereal, EtherealJaunt, Invisible, Position, Speed, Weapon
 
 POST = dummy(hp=1, speed=Speed(land=0), attacks=())
 ROOMS = (
@@ -82,6 +82,13 @@ def test_it_stands_up_first():
 def test_an_undetected_foe_makes_no_difference_to_it():
     fights = (facing(dummy(), (dummy(Invisible()), place), rows=ROOMS) for place in ((1, 0), (5, 4), (20, 9)))
     assert len({fight.suggest() for fight in fights}) == 1
+
+
+def test_it_goes_to_where_a_foe_was_last_seen():
+    fight = facing(dummy(), (dummy(), (2, 5)))
+    fight.add(2, Invisible())
+    fight.add(2, Position(15, 0))
+    assert fight.suggest() == Move(1, (2, 5, 0))
 
 
 def test_it_opens_a_door_to_look_for_foes():
