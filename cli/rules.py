@@ -29,7 +29,7 @@ def rules(
         return
     for rule in chosen:
         say(f"{rule.id} ({words.name(rule.kind)})\n  {rule.says}")
-        say(f"  {words('cli.code')}: {', '.join(rule.code) or words('cli.not-built')}\n")
+        say(f"  {words('cli.code', places=', '.join(rule.code) or words('cli.not-built'))}\n")
     if len(chosen) > 1:
         say(words("cli.built", built=sum(bool(rule.code) for rule in chosen), total=len(chosen)))
         return

@@ -106,6 +106,4 @@ class Tactic(Trait, frozen=True):
 
 
 class Strained(Bookkeeping, frozen=True):
-    """A disabled creature is exerting itself, and had these hit points when it began."""
-
-    hp: int
+    """A disabled creature is exerting itself."""

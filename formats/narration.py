@@ -141,6 +141,6 @@ class Narrator:
             waiting += [(effect, depth + 1) for effect in reversed(effects.get(event.id, []))]
 
     def _term(self, term: Term) -> str:
-        kind = "" if term.bonus_type == "untyped" else f" ({self._say.name(term.bonus_type)})"
+        kind = "" if term.bonus_type in ("untyped", term.source) else f" ({self._say.name(term.bonus_type)})"
         text = f"{term.value:+} {self._say.name(term.source)}{kind}"
         return self._say("terms.cancelled", term=text, rule=term.cancelled_by) if term.cancelled_by else text

@@ -22,7 +22,7 @@ from .space import overlapping, position, side_of, space
 from .strikes import strike
 from .tactics import adopt_tactics
 from .trace import Ruled, ruled
-from .weapons import Space, arms, is_armed_with, is_melee, named_arm, obstacle_to
+from .weapons import Space, arms, descriptors_of_blow, is_armed_with, is_melee, named_arm, obstacle_to
 
 plugin = Plugin("attacks")
 
@@ -51,8 +51,9 @@ def _aim(play: Play, action: Attack | FullAttack) -> Space:
         return on_map(play, action.at), 1
     if action.target is None or action.actor in (action.target, *later):
         raise IllegalActionError("d20.attack-roll", "not-itself", creature=action.actor)
+    at_hand = arms(play, action.actor) if action.weapon is None else (named_arm(play, action.actor, action.weapon),)
     for target in (action.target, *later):
-        check_target(play, action.actor, target)
+        check_target(play, action.actor, target, TOUCH.union(*(descriptors_of_blow(a.weapon) for a in at_hand)))
     return space(play, action.target)
 
 
@@ -170,7 +171,8 @@ def deliver(play: Play, swing: Swing, targets: tuple[int, ...], first: bool = Tr
         if not play.has(target, Identity) or (is_down(play, target) and not first):
             continue
         obstacle = obstacle_to(play, attacker, weapon, swing.ranged, space(play, target))
-        rule = obstacle.rule if obstacle else play.ask(CanAffect(attacker, target, TOUCH)).forbidden_by
+        reach = play.ask(CanAffect(attacker, target, descriptors_of_blow(weapon)))
+        rule = obstacle.rule if obstacle else reach.forbidden_by
         if rule is None:
             _loose(play, replace(swing, target=target), space(play, target)[0])
             return

@@ -10,7 +10,7 @@ from ..components.turns import Order, Readied, Round
 from ..components.words import Awareness
 from ..engine.play import Play
 from ..engine.world import TABLE
-from .conditions import SENSELESS, conditions
+from .conditions import SENSELESS, conditions, is_down
 from .knowledge import side_awareness
 from .sight import look
 from .space import side_of
@@ -25,6 +25,8 @@ def acquaintance(play: Play, side: str, creature: int) -> Awareness:
     level = side_awareness(play, side, creature)
     if level != "located":
         return level
+    if is_down(play, creature):
+        return "unaware"  # a body out of sight is no longer worth a marker
     watchers = (c for c in play.need(creature, Noticed).located_by if side_of(play, c) == side)
     awake = (c for c in watchers if SENSELESS.isdisjoint(conditions(play, c)))
     return "seen" if any(not look(play, c, creature, eyes_open=True).hidden_by for c in awake) else level

@@ -7,9 +7,10 @@ from ..engine.plugin import Plugin
 from ..errors import IllegalActionError
 from .actions import ShiftPlane
 from .economy import begin
+from .knowledge import side_awareness
 from .questions import CanAffect, ConditionsHeld, Mobility, Options, Sight
 from .routes import fit_in, gait, obstruction
-from .space import cells, distance, position
+from .space import cells, distance, full_side, overlapping, position, side_of
 from .trace import ruled
 from .traits import attach, detach
 
@@ -57,9 +58,9 @@ def across_the_planes(play: Play, sight: Sight) -> None:
 @plugin.answers(CanAffect, order=10)
 def between_the_planes(play: Play, question: CanAffect) -> None:
     source, target = question.source, question.target
-    if source is None:
+    if source is None and "material" not in question.descriptors:
         return
-    if play.has(source, Ethereal):
+    if source is not None and play.has(source, Ethereal):
         if play.has(target, Ethereal):
             question.note("ethereal.ethereal-to-ethereal", source, target)
         else:
@@ -86,6 +87,13 @@ def shift_plane(play: Play, action: ShiftPlane) -> None:
     actor = action.actor
     if not play.has(actor, EtherealJaunt):
         raise IllegalActionError("ethereal.other-plane", "cannot-shift", creature=actor)
+    # A refusal would give away whoever is there unnoticed, so the two share the square.
+    side = side_of(play, actor)
+    unnoticed = [
+        c
+        for c in overlapping(play, position(play, actor), full_side(play, actor))
+        if side_awareness(play, side, c) == "unaware"
+    ]
     if play.has(actor, Ethereal):
         # It is announced once it is back, since only then can onlookers see it.
         with play.because(ruled(play, "ethereal.other-plane", actor)):
@@ -96,7 +104,7 @@ def shift_plane(play: Play, action: ShiftPlane) -> None:
             attach(play, actor, Ethereal(source="ethereal jaunt"), "ethereal.other-plane")
     if position(play, actor)[2] and not gait(play, actor).airborne:
         raise IllegalActionError("d20.speed", "cannot-fly", creature=actor)
-    if error := obstruction(play, actor, position(play, actor)):
+    if error := obstruction(play, actor, position(play, actor), unnoticed):
         raise error
     fit_in(play, actor)
 

@@ -74,7 +74,10 @@ class Immune:
 
 @dataclass(slots=True)
 class CanAffect(Question):
-    """Can something with these descriptors pass from one to the other? "touch" is any bodily contact."""
+    """Can something with these descriptors pass from one to the other?
+
+    "touch" is any bodily contact. "material" marks an area on the Material Plane that has no creature behind it.
+    """
 
     source: int | None
     target: int

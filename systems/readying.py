@@ -83,7 +83,9 @@ def _fire(play: Play, waiter: int, mover: int) -> None:
         return  # an earlier readied action has already put a stop to the trigger
     action = readied.action
     if isinstance(action, Attack | Cast) and action.target is None and action.at is None:
-        action = replace(action, target=mover)
+        aimed = replace(action, target=mover)
+        # A spell that is for its caster, or is aimed already, is cast as it was readied.
+        action = aimed if isinstance(action, Attack) or refusal(play, Step(_take, (action,))) else action
     # It keeps waiting until the action can be done, so "approaches" means "comes within reach".
     if refusal(play, Step(_take, (action,))) is None:
         with play.because(ruled(play, "d20.ready-and-delay", waiter, mover)):

@@ -66,12 +66,13 @@ def side_at(play: Play, creature: int, at: Cube) -> int | None:
     return None if not bit & floor.stand else squeezed(side) if bit & floor.tight else side
 
 
-def obstruction(play: Play, creature: int, at: Cube) -> IllegalActionError | None:
+def obstruction(play: Play, creature: int, at: Cube, ignoring: Sequence[int] = ()) -> IllegalActionError | None:
     """Why it cannot stay at this place, if it cannot."""
     side = side_at(play, creature, at)
     if side is None:
         return IllegalActionError("d20.space-and-reach", "no-room", creature=creature, at=at[:2])
-    if any(other != creature and not may_share(play, creature, other) for other in overlapping(play, at, side)):
+    others = (other for other in overlapping(play, at, side) if other != creature and other not in ignoring)
+    if any(not may_share(play, creature, other) for other in others):
         return IllegalActionError("d20.occupied-squares", "occupied", creature=creature, at=at[:2])
     return None
 

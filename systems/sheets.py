@@ -44,7 +44,10 @@ def armor_classes(play: Play, creature: int) -> ArmorClasses:
 
 
 def attack_bonus(play: Play, creature: int, armed: Armed) -> int:
-    return stack(figures.attack_terms(play, creature, armed.weapon, armed.weapon.ranged == "projectile")).value
+    """A weapon that can be thrown counts as a melee one, unless it has a printed bonus: that is for the throw."""
+    weapon = armed.weapon
+    ranged = weapon.ranged == "projectile" or (weapon.ranged == "thrown" and weapon.bonus is not None)
+    return stack(figures.attack_terms(play, creature, weapon, ranged)).value
 
 
 def damage_bonus(play: Play, creature: int, armed: Armed) -> int:

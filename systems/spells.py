@@ -71,6 +71,8 @@ def fill_area(play: Play, template: Template, issuer: int | None, spell: Spell, 
     """`issuer` is the creature that the area comes out of."""
     caster = delivery.source
     owner = caster or issuer
+    if owner is None:
+        delivery = replace(delivery, descriptors=delivery.descriptors | {"material"})
     side = None if owner is None else side_of(play, owner)
     caught, rulings = sweep(play, template, caster)
     with play.because(play.emit(AreaFilled(caster, spell.name, template, rule="area.four-shapes"))):

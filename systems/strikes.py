@@ -16,10 +16,10 @@ from .figures import armor_class, armor_terms, attack_terms, damage_terms
 from .health import deal
 from .positioning import FLANKING
 from .questions import ArmorClass, AttackBonus, CanAffect, DamageBonus, Harm, MissChance, Sight, Swing
-from .sight import TOUCH, look
+from .sight import look
 from .space import distance
 from .trace import Ruled, report, ruled
-from .weapons import strength_halves
+from .weapons import descriptors_of_blow, strength_halves
 
 BLIND_MISS_CHANCE = 50  # percent
 
@@ -125,7 +125,8 @@ def figures(play: Play, swing: Swing) -> Figures:
     ac = armor_class(armor.terms, touch="touch" in weapon.qualities, dex_denied=denied)
     sight = look(play, attacker, target)
     miss = play.ask(MissChance(swing, sight.miss_chance))
-    rulings = [*play.ask(CanAffect(attacker, target, TOUCH)).rulings, *bonus.rulings, *armor.rulings, *sight.rulings]
+    reach = play.ask(CanAffect(attacker, target, descriptors_of_blow(weapon)))
+    rulings = [*reach.rulings, *bonus.rulings, *armor.rulings, *sight.rulings]
     return Figures(stack(bonus.terms), ac, miss, denied, sight, rulings)
 
 

@@ -22,7 +22,8 @@ class TraitEvent(Event, frozen=True):
 
     @property
     def name(self) -> str:
-        return self.trait.source or getattr(self.trait, "name", type_name(type(self.trait).__name__).replace("-", " "))
+        named = getattr(self.trait, "spell", None) or getattr(self.trait, "weapon", None) or self.trait
+        return self.trait.source or getattr(named, "name", type_name(type(self.trait).__name__).replace("-", " "))
 
 
 class TraitGained(TraitEvent, frozen=True):

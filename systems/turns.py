@@ -17,7 +17,7 @@ from ..engine.world import TABLE, Row
 from ..errors import IllegalActionError, InvalidValueError
 from .actions import Delay, EndTurn
 from .conditions import conditions, is_down
-from .durations import expire_rounds, hand_over_clock
+from .durations import count_turns, expire_rounds, hand_over_clock
 from .economy import begin, turn_of, update_turn
 from .figures import initiative_bonus
 from .knowledge import contacts
@@ -160,6 +160,8 @@ def _give_turn(play: Play, creature: int | None) -> None:
     if not _takes_turns(play, creature) or (now.surprise and creature not in play.need(TABLE, Order).aware):
         play.set(creature, Turn(now.number, standard=False, move=False))
         expire_rounds(play, creature)  # its count still comes round, for what it left running
+        if not now.surprise:
+            count_turns(play, creature)
         play.then(_pass_turn, creature)
     elif turn.delayed and turn.round == now.number:
         update_turn(play, creature, delayed=False)

@@ -8,7 +8,7 @@ from ..engine.play import Play
 from ..errors import IllegalActionError
 from .conditions import can_act, conditions
 from .figures import has_feat
-from .sight import can_touch
+from .sight import TOUCH, can_touch
 from .space import SIZES, natural_reach, space
 
 UNARMED = "unarmed strike"
@@ -38,6 +38,10 @@ def named_arm(play: Play, creature: int, name: str) -> Armed:
             return armed
     at_hand = tuple(armed.weapon.name for armed in known)
     raise IllegalActionError("d20.attack-roll", "no-such-weapon", creature=creature, name=name, known=at_hand)
+
+
+def descriptors_of_blow(weapon: Weapon) -> frozenset[str]:
+    return TOUCH | {"force"} if "force" in weapon.qualities else TOUCH
 
 
 def is_melee(weapon: Weapon) -> bool:

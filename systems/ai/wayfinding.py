@@ -88,7 +88,8 @@ def approach(belief: Play, actor: int, foe: int) -> Action | None:
 def search(belief: Play, actor: int) -> Action | None:
     """Go where a foe was last seen, else to the ground that has gone longest without being looked over."""
     planner = _Planner(belief, actor)
-    lost = (c.at[:2] for c in contacts(belief, actor) if c.at and not belief.has(c.creature, Identity))
+    stale = (c for c in contacts(belief, actor) if c.level != "located" and not belief.has(c.creature, Identity))
+    lost = (contact.at[:2] for contact in stale if contact.at)
     if step := planner.head_for(planner.free & planner.ground.board(lost)):
         return step
 

@@ -5,11 +5,13 @@ from arena import arena, dummy, next_turn_of, of, only, start
 
 from stonegaze import AimGaze, Attack, Cast, Drop, EndTurn, IllegalActionError, Move, OpenDoor, PickUp, ShiftPlane
 from stonegaze.components import (
+    Aim,
     Area,
     Damage,
     Ethereal,
     EtherealJaunt,
     Gaze,
+    Invisible,
     Position,
     Power,
     SeeInvisible,
@@ -209,3 +211,25 @@ def test_it_cannot_come_back_inside_a_wall_or_without_wings_in_midair():
     fight.add(spider, Speed(fly=4))
     fight.do(ShiftPlane(spider))
     assert "ethereal" not in fight.sheet(spider)["conditions"]
+
+
+@pytest.mark.rule("ethereal.force-crosses", "ethereal.material-attacks-fail")
+def test_a_blade_of_force_reaches_it_and_a_casterless_fireball_does_not():
+    fight = arena()
+    blade = Weapon("blade of force", "4", qualities=("force",))
+    seer = fight.spawn(dummy(SeeInvisible(), attacks=(blade,)), at=(0, 0), side="a")
+    spirit = fight.spawn(dummy(Ethereal()), at=(1, 0), side="b")
+    start(fight)
+    fight.force_dice(15)
+    fight.do(Attack(seer, spirit))
+    fight.apply(None, "fireball", aim=Aim(at=(5, 1)))
+    assert fight.sheet(spirit)["hp"] == 96
+
+
+def test_returning_onto_someone_unnoticed_is_not_refused():
+    fight = arena()
+    spider = fight.spawn("phase spider", at=(0, 0), side="a")
+    fight.add(spider, Ethereal())
+    fight.spawn(dummy(Invisible()), at=(1, 1), side="b")
+    start(fight)
+    assert fight.refusal(ShiftPlane(spider)) is None

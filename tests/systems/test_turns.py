@@ -20,7 +20,7 @@ from stonegaze import (
     TotalDefense,
     Withdraw,
 )
-from stonegaze.components import Abilities, Invisible, Weapon
+from stonegaze.components import Abilities, Duration, Inflict, Invisible, SeeInvisible, Weapon
 from stonegaze.events import (
     AttackRolled,
     FightEnded,
@@ -329,3 +329,22 @@ def test_the_last_side_standing_wins_until_a_foe_is_up_again():
     assert only(fight.despawn(c), FightEnded).winner == "a"
     fight.damage(a, 200)
     assert (fight.over, fight.winner) == (True, None)
+
+
+def test_a_readied_spell_for_its_caster_fires():
+    fight = arena()
+    wizard, foe = fight.spawn("wizard", at=(0, 0), side="a"), fight.spawn(dummy(), at=(5, 0), side="b")
+    start(fight)
+    fight.do(Ready(wizard, Cast(wizard, "see invisibility"), "moves"))
+    fight.do(EndTurn(wizard))
+    fight.do(Move(foe, to=(6, 0)))
+    assert fight.get(wizard, SeeInvisible)
+
+
+def test_the_skipped_turns_of_a_statue_count_toward_its_release():
+    fight = arena()
+    a, b = fight.spawn(dummy(), at=(0, 0), side="a"), fight.spawn(dummy(), at=(5, 0), side="b")
+    start(fight)
+    fight.apply(b, Inflict("petrified", Duration(turns=1)))
+    fight.do(EndTurn(a))
+    assert (fight.current, fight.sheet(b)["conditions"]) == (a, [])
