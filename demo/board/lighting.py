@@ -14,7 +14,7 @@ from ..widgets.palette import WHITE, Color, mix
 from .camera import Camera
 from .plan import SIDES, Plan, cells_in, scatter
 
-_AMBIENT: Color = (84, 95, 134)
+_AMBIENT: Color = (104, 114, 150)
 _EVEN: Color = (158, 150, 156)
 _PICTURE_AMBIENT: Color = (205, 208, 225)  # a picture brings its own shading
 _BRIGHTEST: Color = (255, 208, 196)  # where lamps overlap, red alone would saturate and the floor turn green

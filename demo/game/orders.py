@@ -8,7 +8,7 @@ from msgspec import structs
 from ...components.magic import Spell
 from ...components.turns import Action
 from ...engine.geometry import Cell
-from ...engine.geometry.features import cells_beside
+from ...engine.geometry.features import EFFECT, cells_beside, unit_edges
 from ...engine.geometry.walking import STEPS
 from ...systems.actions import Attack, Cast, Charge, FiveFootStep, FullAttack, Move, OpenDoor, Run, UseItem, Withdraw
 from ...systems.views import Figure
@@ -25,6 +25,8 @@ class Spot(NamedTuple):
 
     cell: Cell
     corner: Cell
+    across: Cell | None = None
+    """The square on the other side, when the pointer is on an edge."""
 
 
 class Magic(NamedTuple):
@@ -111,6 +113,8 @@ class Orders:
     def action_at(self, spot: Spot) -> Action | None:
         if self.magic:
             return self._aimed(self.magic, spot)
+        if self.mode == "obvious" and (opening := self._opening(spot)):
+            return opening
         if spot.cell not in self.match.scene.explored and not self.match.scene.figure_at(spot.cell):
             return None
         return self._obvious(spot.cell) if self.mode == "obvious" else self._in_mode(self.mode, spot.cell)
@@ -153,20 +157,27 @@ class Orders:
         return Move(hero, cell, tumble=tactics.tumble)
 
     def _obvious(self, cell: Cell) -> Action | None:
-        hero, scene, refusal = self.hero, self.match.scene, self.advice.refusal
+        hero, scene = self.hero, self.match.scene
         figure = scene.figure_at(cell)
         if figure and not has_fallen(figure):
             if figure.side == scene.side:
                 return None
             attack = Attack(hero, figure.id, **self.offense())
             return self._approach(figure) or attack if self.advice.preview(attack).reason == "out-of-reach" else attack
-        for number, door in enumerate(scene.grid.doors):
-            # A thin door has floor on both sides, and a click on the near side is still a move.
-            if not door.open and cell in cells_beside(door):
-                opening = OpenDoor(hero, number)
-                if cell in door.cells or (not refusal(opening) and cell not in self.advice.reachable(hero, False)):
-                    return opening
         return self._walk_to(cell)
+
+    def _opening(self, spot: Spot) -> OpenDoor | None:
+        """A shut door is pointed at in its square; a thin one on its edge, or from the square just behind it."""
+        scene = self.match.scene
+        if scene.figure_at(spot.cell) and spot.across is None:
+            return None
+        pairs = [{spot.cell, other} for other in (spot.across, *cells_of(scene.figures[self.hero]))]
+        for number, door in enumerate(scene.grid.doors):
+            edges = (set(edge) for run in door.edges for edge in unit_edges(*run))
+            is_known = not scene.explored.isdisjoint(cells_beside(door))
+            if is_known and not door.open and (spot.cell in door.cells or any(edge in pairs for edge in edges)):
+                return OpenDoor(self.hero, number)
+        return None
 
     def _walk_to(self, cell: Cell) -> Action:
         step = FiveFootStep(self.hero, cell)
@@ -174,8 +185,10 @@ class Orders:
 
     def _approach(self, foe: Figure) -> Action | None:
         """The shortest way to a square beside a foe."""
-        costs = self.advice.reachable(self.hero, self.tactics.tumble)
-        beside = [cell for cell in _around(foe) if cell in costs]
+        scene, hero = self.match.scene, self.hero
+        steps = {cell: 0 for cell in _around(scene.figures[hero]) if not self.advice.refusal(FiveFootStep(hero, cell))}
+        costs = self.advice.reachable(hero, self.tactics.tumble) | steps
+        beside = [c for c in _around(foe) if c in costs and scene.grid.has_line(EFFECT, c, 1, foe.at, foe.space)]
         return self._walk_to(min(beside, key=costs.__getitem__)) if beside else None
 
     def _aimed(self, magic: Magic, spot: Spot) -> Action | None:

@@ -103,8 +103,9 @@ class Playback:
         seen = [creature for creature in event.creatures if witness and creature not in witness.unseen]
         if event.in_log:
             self.told.append(event)
-        if isinstance(event, events.Stepped) and seen and event.creature in self._next.sheets:
-            self.figures.setdefault(event.creature, self._next.figures[event.creature])
+        if event.in_log or isinstance(event, events.Stepped):
+            for newcomer in self._next.sheets.keys() & seen:
+                self.figures.setdefault(newcomer, self._next.figures[newcomer])
         shown = [creature for creature in seen if creature in self.figures]
         if isinstance(event, events.AttackRolled):
             if event.target is not None and event.target in shown and not event.hit:

@@ -43,8 +43,10 @@ class Scene:
 
 def look(fight: Encounter, side: str, before: Scene | None = None) -> Scene:
     """What the side knows now, added to what it remembers."""
-    view, visible, grid = fight.view(side), _with_walls(fight.grid, fight.visible_cells(side)), fight.grid
-    explored = visible | before.explored if before else visible
+    view, visible, grid = fight.view(side), frozenset(fight.visible_cells(side)), fight.grid
+    explored = before.explored if before else frozenset()
+    if before is None or visible != before.visible:
+        explored |= _with_fringe(grid, _with_fringe(grid, visible))
     unnoticed = {
         number: old.open
         for number, (door, old) in enumerate(zip(grid.doors, (before.grid if before else grid).doors, strict=True))
@@ -64,11 +66,15 @@ def look(fight: Encounter, side: str, before: Scene | None = None) -> Scene:
     )
 
 
-def _with_walls(grid: Grid, seen: set[Cell]) -> frozenset[Cell]:
-    """A wall glimpsed at a slant, or in a corner, is drawn with the floor that it borders."""
-    floor = (cell for cell in seen if not grid.flags(cell) & SIGHT)
-    around = {(x + dx, y + dy) for x, y in floor for dx, dy in STEPS} - seen
-    return frozenset(seen).union(cell for cell in around if grid.contains(cell) and grid.rows[cell[1]][cell[0]] == "#")
+def _with_fringe(grid: Grid, cells: frozenset[Cell]) -> frozenset[Cell]:
+    """Add the squares that border seen floor, so that a corner or a pillar's shadow leaves no hole in a room."""
+    floor = (cell for cell in cells if not grid.flags(cell) & SIGHT)
+    pairs = (((x, y), (x + dx, y + dy)) for x, y in floor for dx, dy in STEPS if (x + dx, y + dy) not in cells)
+    return cells.union(
+        beyond
+        for cell, beyond in pairs
+        if grid.contains(beyond) and (grid.flags(beyond) & SIGHT or grid.has_line(SIGHT, cell, 1, beyond, 1))
+    )
 
 
 def has_fallen(figure: Figure) -> bool:

@@ -36,7 +36,7 @@ class ActionBar:
         draw_panel(surface, rect)
         if figure := playback.figures.get(playback.acting or 0):
             self._draw_who(surface, rect, figure)
-        eyes = Rect(0, rect.top + 10, min(rect.width // 5 + 36, 340), 75)
+        eyes = Rect(0, rect.top + 10, min(max(rect.width - 1100, 240), 340), 75)
         eyes.right = rect.right - _END - 24
         pitch = min((eyes.left - rect.left - _WHO - 24) // _SLOTS, 84)
         slots = [Rect(rect.left + _WHO + 10 + n * pitch, rect.top + 13, pitch - _GAP, 72) for n in range(_SLOTS)]
@@ -131,11 +131,18 @@ class ActionBar:
                 detail=say("eyes.now") if stance == now else say("eyes.next") if stance == wanted else "",
                 accent=GAZE,
                 selected=stance == now,
-                disabled=match.hero is None and stance != now,
+                disabled=match.hero is None and not self._is_asked() and stance != now,
             )
-            self._controls.button(surface, stance, button, partial(self._wish, stance), tip=say(f"eyes.cost.{stance}"))
+            self._controls.button(surface, stance, button, partial(self._pick, stance), tip=say(f"eyes.cost.{stance}"))
         latest = wanted or now
         self._controls.key(partial(self._wish, stances[stances.index(latest) - 2 if latest in stances else 0]), "e")
+
+    def _is_asked(self) -> bool:
+        question = self._orders.match.question
+        return question is not None and question.kind == "eyes"
+
+    def _pick(self, stance: str) -> None:
+        (self._orders.match.answer if self._is_asked() else self._wish)(stance)
 
     def _wish(self, stance: str) -> None:
         if self._orders.match.hero is not None:

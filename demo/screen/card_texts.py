@@ -58,12 +58,15 @@ def _figures(say: Words, figure: Figure, sheet: dict[str, Any]) -> Iterator[Line
     yield Line("total-defense", say("card.other-acs"), f"{sheet['touch']} / {sheet['flat_footed']}")
     yield Line("die", say("card.saves"), " / ".join(f"{bonus:+}" for bonus in sheet["saves"].values()))
     yield Line("move", say("card.speed"), say.length(max(sheet["speed_ft"].values(), default=0) / 5))
-    for attack in sheet["attacks"]:
-        icon = "ranged-attack" if attack["ranged"] == "projectile" else "attack"
-        yield Line(icon, say.label(attack["name"]), f"{attack['bonus']:+} · {attack['damage']}")
+    yield from (_weapon(say, attack) for attack in sheet["attacks"])
     yield from _reductions(say, sheet)
     if sheet["immunities"]:
         yield Line("not-applied", say("card.immune", to=", ".join(map(say.name, sheet["immunities"]))))
+
+
+def _weapon(say: Words, attack: dict[str, Any]) -> Line:
+    icon = "ranged-attack" if attack["ranged"] == "projectile" else "attack"
+    return Line(icon, say.label(attack["name"]), f"{attack['bonus']:+} · {attack['damage']}")
 
 
 def _reductions(say: Words, sheet: dict[str, Any]) -> Iterator[Line]:
@@ -83,8 +86,11 @@ def _attack_card(scene: Scene, say: Words, action: Offensive, odds: Odds, target
     hits, is_full = expected_hits(odds, actor, target.id), isinstance(action, FullAttack)
     chance = (say.number(hits), say("card.hits")) if is_full else (say.percent(hits), say("card.to-hit"))
     lines = [Line("dead", say("card.fell"), say.percent(odds.chance(target.id, "down")), GOLD)]
+    at_hand = [each for each in scene.sheets[actor]["attacks"] if action.weapon in (None, each["name"])]
+    if len(at_hand) == 1:  # among several, the engine picks by reach
+        lines.append(_weapon(say, at_hand[0]))
     if amounts := [amount for amount in odds.damage(target.id) if amount]:
-        lines.append(Line("attack", say("card.damage-range"), f"{amounts[0]}–{amounts[-1]}"))
+        lines.append(Line("die", say("card.damage-range"), f"{amounts[0]}–{amounts[-1]}"))
     if spoiled:
         lines.append(Line("eye-averted", say("card.concealment"), say.percent(spoiled), GAZE))
     return card._replace(

@@ -19,6 +19,7 @@ from ..widgets.palette import CLEAR, FOE, GAZE, GOLD, GROUND, SECONDARY, SPELL, 
 from .looks import token_of
 
 _SMALLEST_CELL = 36  # pixels; a map that would need less is scrolled instead
+_EDGE = 0.3  # squares from the middle of a square, past which the pointer is on its edge
 _GLIDE = 9  # the share of the way that the camera covers, per second
 _REMARK_COLORS = {"damage": FOE, "healing": CLEAR, "condition": GAZE, "saved": CLEAR, "miss": TEXT}
 
@@ -57,7 +58,13 @@ class Field:
 
     def spot_at(self, pixel: Pixel) -> Spot | None:
         cell = self.camera.cell_at(pixel)
-        return None if cell is None else Spot(cell, self.camera.corner_at(pixel))
+        if cell is None:
+            return None
+        square = self.camera.rect_of(cell)
+        dx, dy = pixel[0] - square.centerx, pixel[1] - square.centery
+        step = (1 if dx > 0 else -1, 0) if abs(dx) > abs(dy) else (0, 1 if dy > 0 else -1)
+        on_an_edge = max(abs(dx), abs(dy)) > _EDGE * square.width
+        return Spot(cell, self.camera.corner_at(pixel), (cell[0] + step[0], cell[1] + step[1]) if on_an_edge else None)
 
     def _is_hidden(self, point: Point) -> bool:
         camera, margin = self.camera, 4 * self.camera.cell_size

@@ -5,24 +5,17 @@ from ..game.scene import Scene
 from ..widgets import Pixel
 from .field import Field
 
-_REST_SECONDS = 0.1
-
 
 class Pointer:
     def __init__(self, field: Field) -> None:
         self._field = field
         self.spot: Spot | None = None
         self.by_keys = False
-        self._still_for = 0.0
-
-    @property
-    def has_rested(self) -> bool:
-        """Odds wait for this, so that sweeping across the map stays smooth."""
-        return self._still_for >= _REST_SECONDS
+        self.still_for = 0.0
 
     def update(self, seconds: float, mouse: Pixel | None) -> None:
         """`mouse` is None while it is over something else than the map."""
-        self._still_for += seconds
+        self.still_for += seconds
         if not self.by_keys:
             self._move_to(self._field.spot_at(mouse) if mouse else None)
 
@@ -46,4 +39,4 @@ class Pointer:
 
     def _move_to(self, spot: Spot | None) -> None:
         if spot != self.spot:
-            self.spot, self._still_for = spot, 0
+            self.spot, self.still_for = spot, 0

@@ -29,7 +29,8 @@ class _Option(NamedTuple):
 
 def draw_question(
     surface: Surface, field: Rect, say: Words, match: Match, choice: Choice, controls: Controls, *, on_top: bool
-) -> None:
+) -> Rect:
+    """Returns the part of the field that it leaves free."""
     figures, is_eyes = match.scene.figures, choice.kind == "eyes"
     accent, width = GAZE if is_eyes else FOE, min(_OPTION, (field.width - 40) // len(choice.options) - _GAP)
     rect = Rect(0, 0, max(len(choice.options) * (width + _GAP) - _GAP + 28, 500), _HEIGHT)
@@ -55,6 +56,7 @@ def draw_question(
         if is_default:
             draw_key(surface, say("key.enter"), (cap.left - 4, cap.top), "topright")
         _draw_option(surface, box.inflate(-20, -12), _described(say, match, choice, option))
+    return Rect(field.left, rect.bottom if on_top else field.top, field.width, field.height - _HEIGHT - 6)
 
 
 def _described(say: Words, match: Match, choice: Choice, option: str) -> _Option:
@@ -79,7 +81,9 @@ def _described(say: Words, match: Match, choice: Choice, option: str) -> _Option
     without = match.answers["pass"]
     damage = say.number(odds.expected_damage(other) - without.expected_damage(other))
     falls = [say.percent(each.chance(other, "down")) for each in (odds, without)]
-    cost = say("ask.attack-gain", damage=damage, fell=falls[0], without=falls[1])
+    cost = say("ask.attack-damage", damage=damage)
+    if falls[0] != falls[1]:
+        cost += " " + say("ask.attack-fells", fell=falls[0], without=falls[1])
     return _Option(
         say("action.attack"), "attack", say.percent(expected_hits(odds, hero, other)), say("card.to-hit"), cost
     )

@@ -33,6 +33,8 @@ from .question import draw_question
 from .top_bar import draw_initiative, draw_title
 
 _FAST = 4  # times the usual pace
+# Seconds that the pointer must rest before odds are worked out, so that sweeping across the map stays smooth.
+_REST, _REST_ON_A_ROUTE = 0.1, 0.35
 _DRAG = 6  # pixels that tell a drag from a click
 _ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 
@@ -180,7 +182,8 @@ class Screen:
         pointed = scene.figure_at(spot.cell) if spot else None
         card = None
         if preview:
-            odds = self.orders.advice.odds(preview.action, work_out=self.pointer.has_rested)
+            rest = _REST_ON_A_ROUTE if preview.route else _REST
+            odds = self.orders.advice.odds(preview.action, work_out=self.pointer.still_for >= rest)
             card = action_card(scene, say, preview, odds, pointed)
         pinned = scene.figures.get(self._pinned or 0)
         if (figure := pointed or pinned) and (card is None or figure is pinned):
@@ -189,7 +192,7 @@ class Screen:
             self._draw_banner(surface, preview if card is None else None)
         if match.question:
             asked = camera.to_screen(match.playback.center_of(match.question.creature))
-            draw_question(
+            field = draw_question(
                 surface, field, say, match, match.question, self.controls, on_top=asked[1] > field.bottom - 260
             )
         if card:

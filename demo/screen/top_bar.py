@@ -15,7 +15,7 @@ from ..widgets.palette import GOLD, SECONDARY, TEXT
 from .controls import Control, Controls
 from .looks import color_of, token_of
 
-_WIDE, _NARROW, _GAP = 116, 54, 4
+_WIDE, _NARROW, _GAP = 140, 54, 4
 
 
 def draw_title(surface: Surface, say: Words, title: str, playback: Playback) -> None:
@@ -39,7 +39,7 @@ def draw_initiative(
     if len(figures) > fitting:
         first = next((place for place, figure in enumerate(figures) if figure.id == acting), 0)
         figures = (figures[first:] + figures[:first])[:fitting]
-    shared = min((room.width - _WIDE) // max(len(figures) - 1, 1) - _GAP, _WIDE)
+    shared = min((room.width - _WIDE) // max(len(figures) - 1, 1) - _GAP, _WIDE - 20)
     x = room.left
     for figure in figures:
         rect = Rect(x, 8, _WIDE if figure.id == acting else shared, 54)

@@ -8,7 +8,7 @@ from .fonts import BODY, DETAIL, TITLE, Style
 from .gauges import draw_die, draw_hp_bar
 from .palette import Color
 from .scrolling import ScrollList, clipped
-from .text import Span, Text, draw_text, render_text, wrap
+from .text import Span, Text, draw_text, render_text
 
 __all__ = [
     "BODY",
@@ -36,5 +36,4 @@ __all__ = [
     "icon",
     "palette",
     "render_text",
-    "wrap",
 ]

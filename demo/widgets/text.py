@@ -61,11 +61,6 @@ def draw_text(
     return rect
 
 
-def wrap(text: Text, style: Style = BODY, width: int | None = None, lines: int | None = None) -> list[str]:
-    """The lines that `render_text` would draw."""
-    return ["".join(letter for letter, _ in line) for line in _lay_out(_spans(text), style, width, lines)]
-
-
 def _spans(text: Text) -> tuple[Span, ...]:
     parts = [text] if isinstance(text, str | Span) else text
     return tuple(Span(part) if isinstance(part, str) else part for part in parts)

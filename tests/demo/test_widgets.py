@@ -5,8 +5,14 @@ import pytest
 from pygame import Rect, Surface
 
 from stonegaze.demo import widgets
-from stonegaze.demo.widgets import Button, ScrollList, Span, emblem, icon, render_text, wrap
+from stonegaze.demo.widgets import Button, ScrollList, Span, emblem, icon, render_text
 from stonegaze.demo.widgets.palette import ALLY, FOE
+from stonegaze.demo.widgets.text import _lay_out
+
+
+def wrap(words, width=None, lines=None):
+    """The lines that `render_text` would draw."""
+    return ["".join(letter for letter, _ in line) for line in _lay_out((Span(words),), widgets.BODY, width, lines)]
 
 
 def pixels(surface):
