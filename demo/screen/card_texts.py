@@ -120,8 +120,9 @@ def _fate(scene: Scene, say: Words, figure: Figure, odds: Odds) -> Line:
         return Line("ear", name, "?")
     if not damage:
         return Line("tick", name, say("card.hp", hp=figure.hp, max_hp=figure.max_hp), CLEAR)
-    saves = odds.expected_events(SaveRolled, "success", creature=figure.id)
-    value = " · ".join((say.percent(saves), say.number(damage), say.percent(odds.chance(figure.id, "down"))))
+    successes = odds.expected_events(SaveRolled, "success", creature=figure.id)
+    saves = say.percent(successes) if odds.expected_events(SaveRolled, creature=figure.id) else "—"
+    value = " · ".join((saves, say.number(damage), say.percent(odds.chance(figure.id, "down"))))
     return Line("warn" if figure.side == scene.side else "attack", name, value, color_of(figure, scene.side))
 
 
