@@ -1,5 +1,8 @@
 """A tactical rules engine for the 3.5 SRD. Components are in `components`, events in `events`, hooks in `rules`."""
 
+from .api.observer import Perception
+from .systems.views import Hint
+from .systems.actions import Grope, Hide, Listen, Manifest, Sniff, Speak, ThrowFlour, Track, TuckAway, TurnGaseous
 from .api.encounter import Encounter
 from .api.odds import Odds
 from .api.replay import replay
@@ -46,65 +49,4 @@ from .systems.actions import (
 )
 from .systems.views import Figure, Footprint, Patch, Route, View
 
-__all__ = [
-    "Action",
-    "AimGaze",
-    "Attack",
-    "Cast",
-    "Charge",
-    "Choice",
-    "CloseDoor",
-    "Creature",
-    "Delay",
-    "Dodge",
-    "Door",
-    "Drop",
-    "DropProne",
-    "Encounter",
-    "EndTurn",
-    "Event",
-    "Figure",
-    "FileError",
-    "FiveFootStep",
-    "Footprint",
-    "FullAttack",
-    "Grid",
-    "IllegalActionError",
-    "InvalidValueError",
-    "Light",
-    "LogEntry",
-    "Move",
-    "Odds",
-    "OpenDoor",
-    "Patch",
-    "PickUp",
-    "Policy",
-    "Ready",
-    "Reload",
-    "Route",
-    "Ruleset",
-    "Run",
-    "Scenario",
-    "ShiftPlane",
-    "StandUp",
-    "StonegazeError",
-    "Stow",
-    "SwitchGaze",
-    "TotalDefense",
-    "UseItem",
-    "View",
-    "Wall",
-    "Wear",
-    "Wield",
-    "Withdraw",
-    "bestiary",
-    "by_default",
-    "defer",
-    "play_out",
-    "read_creatures",
-    "read_map",
-    "read_scenario",
-    "replay",
-    "scenario_names",
-    "stage",
-]
+__all__ = ['Action', 'AimGaze', 'Attack', 'Cast', 'Charge', 'Choice', 'CloseDoor', 'Creature', 'Delay', 'Dodge', 'Door', 'Drop', 'DropProne', 'Encounter', 'EndTurn', 'Event', 'Figure', 'FileError', 'FiveFootStep', 'Footprint', 'FullAttack', 'Grid', 'Grope', 'Hide', 'Hint', 'IllegalActionError', 'InvalidValueError', 'Light', 'Listen', 'LogEntry', 'Manifest', 'Move', 'Odds', 'OpenDoor', 'Patch', 'Perception', 'PickUp', 'Policy', 'Ready', 'Reload', 'Route', 'Ruleset', 'Run', 'Scenario', 'ShiftPlane', 'Sniff', 'Speak', 'StandUp', 'StonegazeError', 'Stow', 'SwitchGaze', 'ThrowFlour', 'TotalDefense', 'Track', 'TuckAway', 'TurnGaseous', 'UseItem', 'View', 'Wall', 'Wear', 'Wield', 'Withdraw', 'bestiary', 'by_default', 'defer', 'play_out', 'read_creatures', 'read_map', 'read_scenario', 'replay', 'scenario_names', 'stage']

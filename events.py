@@ -1,5 +1,12 @@
 """The events that a trace is made of. Each has the fields of `Event`, and its own."""
 
+from .systems.knowledge import Perceived
+from .systems.noticing import NoticeRolled, StealthRolled
+from .systems.tracking import TrailSought
+from .systems.hazards import Fell, PlatePressed
+from .systems.health import HarmIgnored
+from .systems.inventory import ItemTaken
+from .systems.stepping import Halted
 from .engine.dice import Roll
 from .engine.events import Change, Event, Witness
 from .engine.modifiers import Term, Total
@@ -25,51 +32,4 @@ from .systems.trace import Ruled
 from .systems.traits import TraitEnded, TraitGained, TraitRestored, TraitSuppressed
 from .systems.turns import FightEnded, InitiativeRolled, RoundStarted, TurnStarted
 
-__all__ = [
-    "ActionBegun",
-    "AreaFilled",
-    "AttackRolled",
-    "AwarenessChanged",
-    "Bumped",
-    "Change",
-    "CheckRolled",
-    "Cleaved",
-    "ConditionChanged",
-    "CriticalRolled",
-    "DamageReduced",
-    "DamageRolled",
-    "Damaged",
-    "Despawned",
-    "DiceRolled",
-    "DyingCheck",
-    "Edited",
-    "Event",
-    "EyesChanged",
-    "Felled",
-    "FightEnded",
-    "GazeDodged",
-    "GazeHarmless",
-    "GazeMet",
-    "Healed",
-    "InitiativeRolled",
-    "MissChanceRolled",
-    "OpportunityTaken",
-    "Roll",
-    "RoundStarted",
-    "RouteTaken",
-    "Ruled",
-    "SaveRolled",
-    "Spawned",
-    "SpellCast",
-    "SpellLost",
-    "Stepped",
-    "Term",
-    "Total",
-    "TraitEnded",
-    "TraitGained",
-    "TraitRestored",
-    "TraitSuppressed",
-    "TurnStarted",
-    "Unaffected",
-    "Witness",
-]
+__all__ = ['ActionBegun', 'AreaFilled', 'AttackRolled', 'AwarenessChanged', 'Bumped', 'Change', 'CheckRolled', 'Cleaved', 'ConditionChanged', 'CriticalRolled', 'DamageReduced', 'DamageRolled', 'Damaged', 'Despawned', 'DiceRolled', 'DyingCheck', 'Edited', 'Event', 'EyesChanged', 'Fell', 'Felled', 'FightEnded', 'GazeDodged', 'GazeHarmless', 'GazeMet', 'Halted', 'HarmIgnored', 'Healed', 'InitiativeRolled', 'ItemTaken', 'MissChanceRolled', 'NoticeRolled', 'OpportunityTaken', 'Perceived', 'PlatePressed', 'Roll', 'RoundStarted', 'RouteTaken', 'Ruled', 'SaveRolled', 'Spawned', 'SpellCast', 'SpellLost', 'StealthRolled', 'Stepped', 'Term', 'Total', 'TrailSought', 'TraitEnded', 'TraitGained', 'TraitRestored', 'TraitSuppressed', 'TurnStarted', 'Unaffected', 'Witness']

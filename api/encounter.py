@@ -7,6 +7,9 @@ from typing import Any, Self, TypeVar, get_args, overload
 
 from msgspec.structs import replace
 
+from ..components.base import Kind
+from ..components.surroundings import Environment
+from ..systems.referee import SetEnvironment
 from ..components.base import Component, Duration, Effect, type_name
 from ..components.body import Identity
 from ..components.conditions import InflictedCondition
@@ -187,10 +190,13 @@ class Encounter(Observer):
         return self._run(Restore(creature, _dice(amount)))
 
     def damage(
-        self, creature: int, amount: int | str, damage_type: DamageType = "untyped", *, nonlethal: bool = False
+        self, creature: int, amount: int | str, damage_type: DamageType = "untyped", *, nonlethal: bool = False, kind: Kind | None = None
     ) -> list[Event]:
-        """Hurt it with a number or with dice. It is no weapon blow, so damage reduction does not count."""
-        return self.apply(creature, Damage(_dice(amount), damage_type, nonlethal=nonlethal))
+        """Hurt it with a number or with dice. It is no weapon blow, so damage reduction does not count.
+
+        With a `kind` ("ex" for a torch, "su" for a breath), an incorporeal creature gets its protection.
+        """
+        return self.apply(creature, Damage(_dice(amount), damage_type, nonlethal=nonlethal), kind=kind)
 
     def apply(
         self,
@@ -201,6 +207,7 @@ class Encounter(Observer):
         caster_level: int | None = None,
         dc: int | None = None,
         aim: Aim | None = None,
+        kind: Kind | None = None,
     ) -> list[Event]:
         """Put a condition, a spell or one effect on a creature, with no caster. With `aim`, a spell fills its area.
 
@@ -208,6 +215,7 @@ class Encounter(Observer):
         """
         if isinstance(what, str) and what in get_args(InflictedCondition):
             what = Inflict(what)  # type: ignore[arg-type]
+        kind = kind or (None if isinstance(what, Effect) else "spell")
         if isinstance(what, Effect):
             what = Spell(getattr(what, "condition", type_name(type(what).__name__)), 0, (what,))
         elif not isinstance(what, Spell):
@@ -218,13 +226,17 @@ class Encounter(Observer):
             what = self._library.spell(what)
         spell = what if rounds is None else replace(what, duration=Duration(rounds=rounds))
         level = max(1, 2 * spell.level - 1) if caster_level is None else caster_level
-        return self._run(Apply(spell, creature, aim or Aim(), level, dc))
+        return self._run(Apply(spell, creature, aim or Aim(), level, dc, kind))
 
     def edit_map(
         self, *, cells: Mapping[Cell, str] | None = None, doors: Mapping[int, bool] | None = None
     ) -> list[Event]:
         """Put new symbols in cells, and open or shut doors by their index in `grid.doors`."""
         return self._run(EditMap(tuple((cells or {}).items()), tuple((doors or {}).items())))
+
+    def set_environment(self, environment: Environment) -> list[Event]:
+        """Change the ambient light, the wind and the like. A fight begins in bright light and still air."""
+        return self._run(SetEnvironment(environment))
 
     def force_dice(self, *faces: int) -> list[Event]:
         """Make the next dice show these faces, whoever rolls them. The odds take no notice."""

@@ -4,6 +4,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
+from ..components.items import Item
+from ..systems import perception
+from ..systems.lighting import Look, lighting
+from ..systems.ground import environment
+from ..components.surroundings import Environment
+from ..engine.geometry import Cube
 from ..components.base import Component, Trait
 from ..components.body import Identity, Side
 from ..components.ruleset import Ruleset
@@ -31,6 +37,15 @@ from .odds import Odds
 
 C = TypeVar("C", bound=Component)
 A = TypeVar("A")
+
+
+class Perception(str):
+    """A level of awareness, as a string, with what lies behind it."""
+
+    rule: str
+    at: Cube | None
+    """Where the target is, or was last known to be. None while it is seen."""
+    heading: Cell | None
 
 
 class Observer:
@@ -91,6 +106,10 @@ class Observer:
         return self._ledger.setting.ruleset
 
     @property
+    def environment(self) -> Environment:
+        return environment(self._now())
+
+    @property
     def world(self) -> str:
         """The name of the esper world that holds the entities."""
         return self._ledger.setting.world.name
@@ -139,8 +158,12 @@ class Observer:
         return entities[creature]
 
     def get(self, creature: int, kind: type[C]) -> C | None:
-        """The component of this class that is in force: for a trait, the newest that nothing suppresses."""
-        return self._with(creature).get(creature, kind)
+        """The component of this class that is in force: for a trait, the newest that nothing suppresses.
+
+        It also takes the id of an item.
+        """
+        play = self._now()
+        return (play if isinstance(creature, int) and play.has(creature, Item) else self._with(creature)).get(creature, kind)
 
     def get_all(self, creature: int, kind: type[C]) -> list[C]:
         """Every component of this class, oldest first, suppressed traits included."""
@@ -149,7 +172,7 @@ class Observer:
         return [part for part in (*traits, *play.rows[creature].stored()) if isinstance(part, kind)]
 
     def position(self, creature: int) -> tuple[int, ...]:
-        """The top-left cell of its space: (x, y), or (x, y, z) above the ground."""
+        """The top-left cell of its space: (x, y), or (x, y, z) off the ground."""
         at = space.position(self._with(creature), creature)
         return at if at[2] else at[:2]
 
@@ -160,15 +183,25 @@ class Observer:
         """Its current figures, ready for JSON."""
         return sheets.sheet(self._with(creature), creature)
 
-    def awareness(self, observer: int, target: int) -> Awareness:
-        return knowledge.awareness(self._with(observer, target), observer, target)
+    def awareness(self, observer: int, target: int) -> Perception:
+        """One of "unaware", "presence", "direction", "located" and "seen". Its `rule` says why."""
+        play = self._with(observer, target)
+        contact = knowledge.contact_with(play, observer, target)
+        found = Perception(knowledge.awareness(play, observer, target))
+        found.rule = perception.reason(play, observer, target)
+        found.at, found.heading = (contact.at, contact.heading) if contact else (None, None)
+        return found
 
     def view(self, side: str | None = None) -> views.View:
         """What to draw."""
-        return views.view(self._now(side), side)
+        return views.view(self._now(side), side, self._names)
+
+    def lighting(self, side: str) -> dict[Cell, Look]:
+        """Each cell that the side makes out: "bright", "shadowy", or "grey" where it has no color."""
+        return lighting(self._now(side), side)
 
     def visible_cells(self, side: str) -> set[Cell]:
-        return views.visible_cells(self._now(side), side)
+        return set(self.lighting(side))
 
     def gaze_reach(self, gazer: int) -> list[Cell]:
         """The cells in which a viewer would meet its gaze."""

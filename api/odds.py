@@ -14,7 +14,7 @@ from ..engine.play import Play
 from ..formats.codec import unknown
 from ..systems.conditions import conditions, is_down
 
-_DERIVED = ("dead", "dying", "stable", "disabled", "staggered", "invisible", "ethereal")
+_DERIVED = ("dead", "dying", "stable", "disabled", "staggered", "invisible", "ethereal", "incorporeal", "gaseous")
 _CONDITIONS = frozenset((*get_args(InflictedCondition), *_DERIVED, "down"))
 
 

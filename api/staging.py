@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec.structs import replace
 
+from ..components.surroundings import Ambient
 from ..components.base import Trait
 from ..engine.choices import Policy
 from ..engine.events import Event
@@ -27,6 +28,7 @@ def stage(
     seed: int | None = None,
     grid: Grid | None = None,
     at: Mapping[str, Cell] | None = None,
+    light: Ambient | None = None,
     policies: Mapping[str, Policy] | None = None,
     plugins: Iterable[Plugin] = (),
 ) -> Encounter:
@@ -44,6 +46,7 @@ def stage(
     if not scenario.script or moved:
         fight.policies.update(policies or {})
     try:
+        fight.set_environment(replace(scenario.environment, light=light or scenario.environment.light))
         ids = {}
         for entrant, place in zip(scenario.entrants, places, strict=True):
             # Traits come with the creature, so that nobody glimpses one that is to be invisible.

@@ -101,6 +101,8 @@ class Modifier(Trait, frozen=True):
     """Limits an attack or damage modifier to the weapons of this name or base."""
     against: Name | None = None
     """Limits a save modifier to effects with this descriptor, such as "fear"."""
+    force: bool = False
+    """Armor made of force stops the incorporeal, and guards a gaseous body."""
 
 
 class Feat(Trait, frozen=True):
@@ -109,7 +111,7 @@ class Feat(Trait, frozen=True):
     name: Literal[
         "blind-fight", "cleave", "combat casting", "combat reflexes", "dodge", "evasion", "great cleave",
         "improved unarmed strike", "mobility", "point blank shot", "power attack", "precise shot", "quick draw",
-        "rapid shot", "two-weapon fighting", "uncanny dodge", "weapon finesse",
+        "rapid shot", "track", "two-weapon fighting", "uncanny dodge", "weapon finesse",
     ]  # fmt: skip
 
 

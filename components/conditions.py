@@ -5,8 +5,8 @@ from typing import Literal, TypeAlias
 from .base import Bookkeeping, Trait
 
 InflictedCondition: TypeAlias = Literal[
-    "asleep", "blinded", "dazed", "dazzled", "flat-footed", "helpless", "paralyzed", "petrified", "prone", "shaken",
-    "sickened", "stunned", "unconscious",
+    "asleep", "blinded", "dazed", "dazzled", "deafened", "flat-footed", "helpless", "paralyzed", "petrified", "prone",
+    "shaken", "sickened", "stunned", "unconscious",
 ]  # fmt: skip
 
 

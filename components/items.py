@@ -38,7 +38,19 @@ class Weapon(Record, frozen=True):
     masterwork: bool = False
     alignments: tuple[Alignment, ...] = ()
     qualities: tuple[
-        Literal["reach", "finesse", "crossbow", "composite", "nonlethal", "touch", "force", "ignores dr", "hand"], ...
+        Literal[
+            "reach",
+            "finesse",
+            "crossbow",
+            "composite",
+            "nonlethal",
+            "touch",
+            "force",
+            "ghost touch",
+            "ignores dr",
+            "hand",
+        ],
+        ...,
     ] = ()
     """A "hand" natural weapon cannot strike alongside a held one; a "composite" bow adds Strength."""
     count: Annotated[int, Meta(ge=1, le=100)] = 1
@@ -61,6 +73,7 @@ class Armor(Record, frozen=True):
     max_dex: Count | None = None
     check_penalty: Count = 0
     enhancement: Count = 0
+    ghost_touch: bool = False
 
 
 class Item(Component, frozen=True):
@@ -70,7 +83,7 @@ class Item(Component, frozen=True):
     ammunition: Ammunition | None = None
     grants: tuple[AnyTrait, ...] = ()
     """Traits that its wielder or wearer has."""
-    use: Literal["potion", "scroll", "wand"] | None = None
+    use: Literal["potion", "scroll", "wand", "flour"] | None = None
     spell: Spell | None = None
     caster_level: Positive = 1
     charges: Count = 1

@@ -55,6 +55,8 @@ class Spell(Record, frozen=True):
     harmless: bool = False
     duration: Duration | None = None
     descriptors: tuple[Name, ...] = ()
+    components: tuple[Literal["verbal", "somatic", "material", "focus"], ...] = ("verbal", "somatic")
+    """Only as a spell. Sp, Su and Ex abilities have none."""
     missiles: Positive | None = None
     """One missile, and another for every two caster levels after the first, up to this many."""
 

@@ -1,7 +1,9 @@
-"""Being unseen, seeing anyway, and what each creature knows of the others."""
+"""Being unseen, and the senses that find a creature anyway."""
 
-from .base import Bookkeeping, Name, Percent, Record, Squares, Supernatural, Trait
-from .words import Awareness
+from typing import Literal
+
+from .base import Component, Percent, Squares, Supernatural, Trait
+from .words import CreatureType
 
 
 class Invisible(Supernatural, frozen=True):
@@ -13,52 +15,63 @@ class SeeInvisible(Supernatural, frozen=True):
     """Shows invisible and ethereal creatures."""
 
 
-class Ethereal(Supernatural, frozen=True):
-    """The creature is on the Ethereal Plane."""
-
-
-class EtherealJaunt(Supernatural, frozen=True):
-    """The creature can leave for the Ethereal Plane as a move action, and return as a free action."""
-
-
 class Concealed(Supernatural, frozen=True):
     """A blurred outline or the like: attacks on the creature have this miss chance."""
 
     miss_chance: Percent = 20
 
 
-class Sense(Trait, frozen=True):
-    """A special sense, as listed on the sheet. No rule acts on it."""
+class Hiding(Component, frozen=True):
+    """The creature is hidden from each foe against which it has cover or concealment, until that foe spots it."""
 
-    name: Name
-    range: Squares | None = None
-
-
-class Contact(Record, frozen=True):
-    """What an observer knows of one other creature."""
-
-    creature: int
-    level: Awareness
-    at: tuple[int, int, int] | None = None
-    """Where it is, or was last known to be. None while it is seen."""
+    result: int | None = None
+    """Of its Hide check. None until the check is first needed."""
+    bonus: int = 0
+    spotted_by: tuple[int, ...] = ()
 
 
-class Knowledge(Bookkeeping, frozen=True):
-    contacts: tuple[Contact, ...] = ()
+class Floured(Trait, frozen=True):
+    """A coating that shows the creature's square."""
 
 
-class Noticed(Bookkeeping, frozen=True):
-    """The other way round: who sees this creature, and who only knows its square."""
-
-    seen_by: tuple[int, ...] = ()
-    located_by: tuple[int, ...] = ()
+class Darkvision(Trait, frozen=True):
+    range: Squares = 12
 
 
-class Trail(Bookkeeping, frozen=True):
-    """Where a creature's latest moves ended, oldest first: the ground that it remembers having looked over."""
-
-    stops: tuple[tuple[int, int], ...] = ()
+class LowLightVision(Trait, frozen=True):
+    superior: bool = False
 
 
-class Stranger(Bookkeeping, frozen=True):
-    """Only in a side's belief: the creature is a stand-in for one that the side has located but cannot see."""
+class Scent(Trait, frozen=True):
+    range: Squares = 6
+    """In still air, for an ordinary smell."""
+
+
+class Odor(Trait, frozen=True):
+    strength: Literal["strong", "overpowering"] = "strong"
+
+
+class MaskingOdor(Trait, frozen=True):
+    """No creature within `radius` of its bearer can be smelled."""
+
+    radius: Squares = 4
+
+
+class Tremorsense(Trait, frozen=True):
+    range: Squares = 12
+
+
+class Blindsense(Trait, frozen=True):
+    range: Squares = 6
+
+
+class Blindsight(Trait, frozen=True):
+    range: Squares = 12
+    senses: tuple[Literal["vibration", "smell", "hearing", "sonar"], ...] = ("vibration",)
+
+
+class Detection(Supernatural, frozen=True):
+    """Gives the direction of each creature of a type, seen or not, to which there is line of effect."""
+
+    creature_type: CreatureType
+    range: Squares = 12

@@ -9,6 +9,7 @@ from ..components.turns import LastId, MapEdits
 from ..errors import InvalidValueError
 from .events import Change
 from .geometry import Grid, Point
+from .geometry.outlook import Box
 from .world import BUCKET, NO_ROW, TABLE, Row, World
 
 C = TypeVar("C", bound=Component)
@@ -16,7 +17,6 @@ F = TypeVar("F")
 T = TypeVar("T", bound=Trait)
 
 _WIDEST_SPACE = 6
-_FEW = 32  # creatures; below this the spatial index costs more than it saves
 
 
 class _Rows(dict[int, Row]):
@@ -38,6 +38,7 @@ class Draft:
         self.rows: _Rows = _Rows(parent.rows if parent else ())
         self.rows.committed = world.rows
         self.changed: dict[int, frozenset[type[Any]]] = dict(parent.changed) if parent else {}
+        self._written: frozenset[type[Any]] = parent._written if parent else frozenset()
         self.unsettled: dict[int, Row] = {}
         """Each entity written since the rules last settled, as it was before."""
         self._unreported: list[Change] = []
@@ -88,6 +89,7 @@ class Draft:
             row = self.rows[entity] = Row(row)
         kinds = row.put(kind, new)
         self.changed[entity] = self.changed.get(entity, frozenset()) | kinds
+        self._written |= kinds
         self._unreported.append(Change(entity, old, new))
 
     def take_changes(self) -> tuple[Change, ...]:
@@ -114,20 +116,28 @@ class Draft:
             return sorted(committed)
         return sorted(entity for entity in {*committed, *touched} if kind in self.rows[entity])
 
+    def any_has(self, kind: type[Component]) -> bool:
+        """A quick test. It may still say yes of a class whose last holder this draft has removed."""
+        return bool(self.world.holders.get(kind)) or kind in self._written
+
     def near(self, at: Point, distance: int) -> list[int]:
-        """By id, the creatures that may be within `distance` of a cell. Some may be farther."""
-        if len(self.world.holders.get(Position, ())) <= _FEW:
-            return self.holders(Position)
-        reach = distance + _WIDEST_SPACE
+        """By id, the creatures that may be within `distance` of a space. Some may be farther."""
+        far = distance + _WIDEST_SPACE - 1
+        return self.within((at[0] - distance, at[1] - distance, at[0] + far, at[1] + far))
+
+    def within(self, box: Box) -> list[int]:
+        """By id, the creatures whose space may touch a box."""
+        left, top, right, bottom = box[0] - _WIDEST_SPACE + 1, box[1] - _WIDEST_SPACE + 1, box[2], box[3]
         found = {entity for entity, kinds in self.changed.items() if Position in kinds}
-        grid = self.world.first_grid
-        for x in range(max(at[0] - reach, 0) // BUCKET, min(at[0] + reach, grid.width) // BUCKET + 1):
-            for y in range(max(at[1] - reach, 0) // BUCKET, min(at[1] + reach, grid.height) // BUCKET + 1):
-                found.update(self.world.buckets.get((x, y), ()))
+        grid, buckets = self.world.first_grid, self.world.buckets
+        for x in range(max(left, 0) // BUCKET, min(right, grid.width - 1) // BUCKET + 1):
+            for y in range(max(top, 0) // BUCKET, min(bottom, grid.height - 1) // BUCKET + 1):
+                found.update(buckets.get((x, y), ()))
+        rows = self.rows
         return sorted(
             entity
             for entity in found
-            if (place := self.get(entity, Position)) and abs(place.x - at[0]) <= reach >= abs(place.y - at[1])
+            if (place := rows[entity].get(Position)) and left <= place.x <= right and top <= place.y <= bottom
         )
 
     @property

@@ -76,7 +76,7 @@ class World:
         self.borrowed: set[int] = set()
         # Doors swing back and forth, and the layers that a grid has built are worth keeping.
         self.grid_with = lru_cache(maxsize=16)(partial(_edited, grid))
-        self.about_map = lru_cache(maxsize=1024)(partial(_about_map, grid, self.grid_with))
+        self.about_map = lru_cache(maxsize=8192)(partial(_about_map, grid, self.grid_with))
         self.name = name or f"stonegaze-{next(_world_numbers)}"
         self._discard = None if name else weakref.finalize(self, _delete_world, self.name)
 

@@ -8,8 +8,8 @@ import msgspec
 from ..components.base import AnyComponent, Component, Count, Record, Trait
 from ..components.body import Abilities, Body, Health, HitDice, Identity, Position, Side, Speed
 from ..components.items import Carried, Inventory, Item
+from ..components.knowledge import Knowledge, Noticed
 from ..components.ruleset import Ruleset
-from ..components.senses import Knowledge, Noticed
 from ..components.turns import LastId, MapEdits, Order, Round
 from ..engine.geometry import Grid
 from ..engine.world import TABLE
@@ -128,5 +128,5 @@ def _creature_faults(
     if any(not {Item, Carried} <= rows.get(item, {}).keys() for item in row.get(Inventory, Inventory()).items):
         yield "carries an item that is not there"
     noticed, known = row.get(Noticed, Noticed()), row.get(Knowledge, Knowledge()).contacts
-    if not creatures.issuperset((*noticed.seen_by, *noticed.located_by, *(contact.creature for contact in known))):
+    if not creatures.issuperset((*noticed.seen_by, *noticed.located_by, *noticed.sensed_by, *(contact.creature for contact in known))):
         yield "knows of, or is known to, a creature that is not there"

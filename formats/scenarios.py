@@ -8,6 +8,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from ..components.surroundings import Environment
 from ..components.base import AnyComponent, Name, Positive, Record
 from ..components.creature import Creature
 from ..components.ruleset import Ruleset
@@ -50,6 +51,7 @@ class _File(Record, frozen=True, kw_only=True):
     player: Name | None = None
     seed: int | None = None
     ruleset: Ruleset = Ruleset()
+    environment: Environment = Environment()
     map: MapData | str
     place: tuple[_Place, ...]
     order: tuple[Name, ...] | None = None
@@ -74,6 +76,7 @@ class Scenario(Struct, frozen=True, kw_only=True):
     """The side that a person plays."""
     seed: int | None
     ruleset: Ruleset
+    environment: Environment
     grid: Grid
     entrants: tuple[Entrant, ...]
     order: tuple[str, ...] | None
@@ -122,6 +125,7 @@ def parse_scenario(document: Mapping[str, Any], source: str, codec: Codec) -> Sc
         player=file.player or sides[0],
         seed=file.seed,
         ruleset=file.ruleset,
+        environment=file.environment,
         grid=read_map(Path(source).parent / file.map) if isinstance(file.map, str) else grid_of(file.map),
         entrants=entrants,
         order=file.order,

@@ -38,6 +38,8 @@ class Move(Travel, frozen=True):
     """Walk up to one's speed as a move action, or up to twice that as both of the turn's actions."""
 
     tumble: bool = False
+    silently: bool = False
+    """Keep to half speed, which is the hardest to hear."""
 
 
 class Withdraw(Travel, frozen=True):
@@ -122,6 +124,46 @@ class ShiftPlane(Action, frozen=True):
     """Leave for the Ethereal Plane, or come back."""
 
 
+class Manifest(Action, frozen=True):
+    """Appear on the Material Plane while staying ethereal, or fade from it."""
+
+    on: bool = True
+
+
+class TurnGaseous(Action, frozen=True):
+    on: bool = True
+
+
+class Listen(Action, frozen=True):
+    """Take a move action to listen and look again, beyond the free checks that start each turn."""
+
+
+class Hide(Action, frozen=True):
+    pass
+
+
+class Speak(Action, frozen=True):
+    """Make oneself heard, as a free action."""
+
+
+class Sniff(Action, frozen=True):
+    """Find the direction of whatever can be smelled."""
+
+
+class Track(Action, frozen=True):
+    """Follow the freshest trail of a foe that passes by one's own space."""
+
+
+class Grope(Action, frozen=True):
+    """Feel about in one or two neighbouring squares."""
+
+    squares: tuple[Place, ...]
+
+
+class ThrowFlour(Action, frozen=True):
+    at: Place
+
+
 class Magical(Action, frozen=True, kw_only=True):
     targets: tuple[int, ...] = ()
     """For a spell of several missiles, which are dealt round in turn."""
@@ -178,6 +220,10 @@ class Drop(Handling, frozen=True):
 
 class PickUp(Handling, frozen=True):
     pass
+
+
+class TuckAway(Handling, frozen=True):
+    """Hide under one's clothes a small thing that was picked up while invisible."""
 
 
 class Reload(Action, frozen=True):

@@ -110,8 +110,8 @@ def _issue_from(area: Area, aim: Aim, at: Cube, wide: int) -> Template:
             continue
         if area.shape == "cone":
             # It only widens, so it is clear of the space if its first cube is.
-            if _moved(origin, _heading(offset)) not in own:
-                return Template(area, origin, aim=_heading(offset))
+            if _moved(origin, measure.heading(offset)) not in own:
+                return Template(area, origin, aim=measure.heading(offset))
         else:
             ahead = _moved(origin, offset)
             if all(own.isdisjoint(lane) for lane in shapes.lanes(origin, ahead, area.size, area.width, aim.hand)):
@@ -126,12 +126,6 @@ def straight_squared(a: Cube, b: Cube) -> int:
 
 def _moved(origin: Cube, offset: Point) -> Cube:
     return origin[0] + offset[0], origin[1] + offset[1], origin[2] + offset[2]
-
-
-def _heading(offset: Cube) -> Point:
-    """The nearest of a cone's directions. 5/12 is close to the tangent of 22.5 degrees."""
-    longest = max(map(abs, offset))
-    return tuple(measure.sign(part) if 12 * abs(part) > 5 * longest else 0 for part in offset)
 
 
 def outline(grid: Grid, template: Template, level: int = 0) -> list[Cell]:

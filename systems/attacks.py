@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from ..components.body import HitDice, Identity
 from ..components.items import Armed, Carried, Item, Unloaded, Weapon
 from ..engine.geometry import Cube, Point, measure
+from ..engine.geometry.layout import MAX_SIDE
 from ..engine.modifiers import Term
 from ..engine.play import Play
 from ..engine.plugin import Plugin
@@ -38,7 +39,7 @@ def check_target(play: Play, actor: int, target: int, descriptors: frozenset[str
 
 
 def on_map(play: Play, place: Point, side: int = 1) -> Cube:
-    if len(place) not in (2, 3) or not play.grid.contains(place, side) or measure.cube(place)[2] < 0:
+    if len(place) not in (2, 3) or not play.grid.contains(place, side) or abs(measure.cube(place)[2]) > MAX_SIDE:
         raise InvalidValueError(f"{tuple(place)} is not a place on the {play.grid.width} x {play.grid.height} map")
     return measure.cube(place)
 

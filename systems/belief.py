@@ -2,10 +2,14 @@
 
 from msgspec.structs import replace
 
+from ..components.items import Lying
+from ..components.surroundings import Darkness, LightSource
+from .space import position
 from ..components.base import Held, Traits
 from ..components.body import Body, Identity, Position, Side, Squeezing
 from ..components.creature import Creature
-from ..components.senses import Invisible, Noticed, Stranger
+from ..components.knowledge import Noticed, Stranger
+from ..components.senses import Invisible
 from ..components.turns import Order, Readied, Round
 from ..components.words import Awareness
 from ..engine.play import Play
@@ -39,6 +43,8 @@ def believed(play: Play, side: str | None) -> Play:
     belief = play.fork()
     levels = {creature: acquaintance(play, side, creature) for creature in play.holders(Identity)}
     for creature, level in levels.items():
+        if level != "seen":
+            _leave_its_light(belief, creature)
         if level == "unaware":
             belief.destroy(creature)
         elif level == "located":
@@ -63,4 +69,11 @@ def _stand_in(belief: Play, creature: int) -> None:
             belief.clear(creature, type(part))
     build_body(belief, creature, replace(_SOMETHING, size=size))
     belief.set(creature, Stranger())
-    belief.set(creature, Traits((Held(Invisible(), 0),)))
+
+
+def _leave_its_light(belief: Play, creature: int) -> None:
+    """Its light or darkness is there for all to see, though it is not."""
+    if glow := (*belief.traits(creature, LightSource), *belief.traits(creature, Darkness)):
+        # No entity has an id below the table's, so the next one to be given out stays the same.
+        belief.set(-creature, Lying(*position(belief, creature)[:2]))
+        belief.set(-creature, Traits(tuple(Held(trait, key) for key, trait in enumerate(glow))))

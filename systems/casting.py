@@ -5,6 +5,7 @@ from typing import ClassVar
 from ..components.body import HitDice, Identity
 from ..components.items import Item
 from ..components.magic import Casting, Power, Spell, SpentPowers
+from ..components.senses import Blindsight, LowLightVision
 from ..engine.events import Event
 from ..engine.geometry.walking import STEPS
 from ..engine.modifiers import Term, Total, stack
@@ -12,21 +13,23 @@ from ..engine.play import Play
 from ..engine.plugin import Plugin
 from ..errors import IllegalActionError, StonegazeError
 from .actions import Cast, UseItem
+from .activity import stir
 from .aiming import Aimed, aim_spell
 from .areas import inside
 from .checks import fixed_dc, skill_check
-from .conditions import can_act, is_helpless
+from .conditions import can_act, check_able, conditions, is_helpless
 from .durations import end_on_attack
 from .economy import Cost, begin
 from .effects import Delivery
 from .figures import has_feat, modifier
 from .health import Damaged
 from .inventory import carried, find_item, spend_charge
+from .light import seeing
 from .opportunity import provoke, provoke_by_kind
 from .questions import Options
-from .space import are_allies, side_of
+from .space import are_allies, position, side_of
 from .spells import delivery_of, fill_area, strike_target
-from .trace import report
+from .trace import Ruled, report
 from .zones import is_meant
 
 plugin = Plugin("casting")
@@ -96,8 +99,13 @@ def magic_of(play: Play, action: Cast | UseItem) -> tuple[Spell, Delivery]:
 def cast(play: Play, action: Cast) -> None:
     caster = action.actor
     spell, delivery = magic_of(play, action)
+    components = spell.components if delivery.kind == "spell" else ()
+    if components:
+        check_able(play, caster, "use components")
     aimed = aim_spell(play, action, spell, delivery.level)
     with play.because(begin(play, action, "standard", target=action.target, about=spell.name)):
+        if components:
+            stir(play, caster, talking="verbal" in components)
         report(play, aimed.rulings)
         if uses_left(play, caster, spell.name) is not None:
             play.set(caster, SpentPowers((*(play.get(caster, SpentPowers) or SpentPowers()).names, spell.name)))
@@ -115,16 +123,29 @@ def use_item(play: Play, action: UseItem) -> None:
     spell, delivery = magic_of(play, action)
     entity = find_item(play, user, action.item)
     item = play.need(entity, Item)
+    check_able(play, user, "use items")
+    reading = _read_by(play, user) if item.use == "scroll" else ()
     aimed = _aim(play, action, spell, delivery, item)
     cost: Cost = "full-round" if item.use == "potion" and aimed.targets != (user,) else "standard"
     with play.because(begin(play, action, cost, target=action.target, about=item.name)):
         report(play, aimed.rulings)
+        report(play, (Ruled(user, rule=rule) for rule in reading))
+        stir(play, user, talking=item.use != "potion")
         spend_charge(play, entity)
         if item.use == "scroll" and action.defensively:
             play.then(_cast_defensively, user)
         elif item.use in ("potion", "scroll"):
             provoke(play, user, "drinking" if item.use == "potion" else "casting")
         _queue_release(play, action, spell, delivery, item, item.use == "scroll")
+
+
+def _read_by(play: Play, reader: int) -> tuple[str, ...]:
+    """The rules under which it can make out a scroll. It is refused if it cannot."""
+    page, keen = seeing(play, reader, position(play, reader)), play.has(reader, LowLightVision)
+    if "blinded" in conditions(play, reader) or page.level == "dark" or (page.level == "shadowy" and not keen):
+        rule = "blindsight.no-color-or-reading" if play.has(reader, Blindsight) else "d20.light-levels"
+        raise IllegalActionError(rule, "cannot-read", creature=reader)
+    return ("low-light.color-and-reading",) if page.level == "shadowy" else page.rules
 
 
 def _aim(play: Play, action: Cast | UseItem, spell: Spell, delivery: Delivery, item: Item | None) -> Aimed:

@@ -13,13 +13,14 @@ from ..engine.plugin import Plugin
 from ..errors import IllegalActionError
 from .actions import Charge
 from .attacks import check_target, deliver, swing_with
-from .conditions import can_act, is_down, is_helpless
+from .conditions import can_act, check_able, is_down, is_helpless
 from .economy import begin
+from .mobility import gait
 from .movement import check_length, check_sure_footed, set_off, straight_fault, whole_turn
 from .opportunity import offer_opportunity
 from .questions import Options, Swing
 from .readying import alert
-from .routes import Terrain, gait, straight_paths
+from .routes import Terrain, straight_paths
 from .sight import can_touch, sees
 from .space import are_allies, distance, full_side, position, space
 from .tactics import adopt, adopt_tactics
@@ -81,6 +82,7 @@ def lance(play: Play, action: Charge) -> Armed:
 def charge(play: Play, action: Charge) -> None:
     actor, target = action.actor, action.target
     check_sure_footed(play, action, "d20.charge")
+    check_able(play, actor, "strike")
     check_target(play, actor, target)
     if not sees(play, actor, target):
         raise IllegalActionError("d20.charge", "must-see", creature=actor, target=target)

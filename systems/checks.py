@@ -74,8 +74,12 @@ def saving_throw(
     return event
 
 
+def check_bonus(play: Play, creature: int, skill: str, terms: Iterable[Term] = ()) -> CheckBonus:
+    return play.ask(CheckBonus(creature, skill, [*skill_terms(play, creature, skill), *terms]))
+
+
 def skill_check(play: Play, creature: int, skill: str, dc: Total, terms: Iterable[Term] = ()) -> CheckRolled:
-    asked = play.ask(CheckBonus(creature, skill, [*skill_terms(play, creature, skill), *terms]))
+    asked = check_bonus(play, creature, skill, terms)
     bonus = stack(asked.terms)
     needed = dc.value - bonus.value
     die = play.die(creature, 20, needed)

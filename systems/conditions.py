@@ -11,7 +11,8 @@ from ..engine.modifiers import Term
 from ..engine.play import Play
 from ..engine.plugin import Plugin
 from ..engine.world import Row
-from .questions import ArmorClass, AttackBonus, ConditionsHeld, Immune
+from ..errors import IllegalActionError
+from .questions import Able, ArmorClass, AttackBonus, ConditionsHeld, Immune
 
 plugin = Plugin("conditions")
 
@@ -20,6 +21,7 @@ _RULES = {
     "blinded": "condition.blinded",
     "dazed": "condition.dazed",
     "dazzled": "condition.dazzled",
+    "deafened": "condition.deafened",
     "flat-footed": "condition.flat-footed",
     "helpless": "condition.helpless",
     "paralyzed": "condition.paralyzed",
@@ -42,12 +44,15 @@ _IMPLIES = {
 _PENALTIES = {
     "blinded": {"ac": -2},
     "dazzled": {"attack": -1, "spot": -1, "search": -1},
+    "deafened": {"initiative": -4},
     "shaken": {"attack": -2, "saves": -2, "checks": -2},
     "sickened": {"attack": -2, "damage": -2, "saves": -2, "checks": -2},
     "stunned": {"ac": -2},
 }
 _CANNOT_ACT = ("dead", "petrified", "dying", "unconscious", "paralyzed", "helpless", "stunned", "dazed")
 _NO_DEX_BONUS = ("flat-footed", "blinded", "stunned", "helpless")
+POOR_SIGHT = "poor sight"
+"""Whoever is immune to this is not slowed or thrown off guard by being blinded, nor by fog or darkness."""
 SENSELESS = frozenset({"dead", "unconscious", "asleep"})
 
 
@@ -82,9 +87,32 @@ def conditions(play: Play, creature: int) -> Mapping[str, str]:
     return found
 
 
-def immunity(play: Play, creature: int, to: str) -> str | None:
+def immunity(play: Play, creature: int, to: str, source: int | None = None) -> str | None:
     """The rule that makes it immune, if one does."""
-    return play.ask(Immune(creature, to)).rule
+    return play.ask(Immune(creature, to, source)).rule
+
+
+def is_unhampered(play: Play, creature: int) -> bool:
+    return immunity(play, creature, POOR_SIGHT) is not None
+
+
+def is_hampered_by(play: Play, creature: int, condition: str) -> bool:
+    """Whether it has a condition, and suffers from it."""
+    return condition in conditions(play, creature) and not (condition == "blinded" and is_unhampered(play, creature))
+
+
+def inability(play: Play, creature: int, act: str) -> str | None:
+    """The rule under which its body cannot do this, if there is one."""
+    memo = play.memo(creature)
+    if (Able, act) not in memo:
+        memo[Able, act] = play.ask(Able(creature, act)).forbidden_by
+    rule: str | None = memo[Able, act]
+    return rule
+
+
+def check_able(play: Play, creature: int, act: str) -> None:
+    if rule := inability(play, creature, act):
+        raise IllegalActionError(rule, f"cannot-{act.replace(' ', '-')}", creature=creature)
 
 
 def hindrance(play: Play, creature: int) -> str | None:
@@ -112,13 +140,12 @@ def condition_terms(play: Play, creature: int, stat: str) -> list[Term]:
     return [
         Term(_PENALTIES[name][stat], rule, name)
         for name, rule in conditions(play, creature).items()
-        if stat in _PENALTIES.get(name, ())
+        if stat in _PENALTIES.get(name, ()) and is_hampered_by(play, creature, name)
     ]
 
 
 def dex_denials(play: Play, creature: int) -> list[str]:
-    held = conditions(play, creature)
-    return [_RULES[name] for name in _NO_DEX_BONUS if name in held]
+    return [_RULES[name] for name in _NO_DEX_BONUS if is_hampered_by(play, creature, name)]
 
 
 @plugin.answers(ConditionsHeld, order=10)

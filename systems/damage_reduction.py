@@ -8,7 +8,7 @@ from ..components.magic import Casting
 from ..engine.events import Event
 from ..engine.play import Play
 from ..engine.plugin import Plugin
-from .questions import Harm, Swing
+from .questions import Harm, Reductions, Swing
 
 plugin = Plugin("damage reduction")
 
@@ -27,6 +27,10 @@ class DamageReduced(Event, frozen=True):
 
     def outcome_seen(self, unseen: tuple[int, ...]) -> str:
         return "unseen" if self.creature in unseen else self.outcome
+
+
+def reductions_of(play: Play, creature: int) -> list[DamageReduction]:
+    return play.ask(Reductions(creature, list(play.traits(creature, DamageReduction)))).reductions
 
 
 def qualities(play: Play, swing: Swing) -> dict[str, str]:
@@ -53,7 +57,7 @@ def qualities(play: Play, swing: Swing) -> dict[str, str]:
 @plugin.answers(Harm, order=Harm.REDUCTION)
 def reduce_damage(play: Play, harm: Harm) -> None:
     target, swing = harm.target, harm.swing
-    reductions = [reduction for reduction in play.traits(target, DamageReduction) if reduction.amount]
+    reductions = [reduction for reduction in reductions_of(play, target) if reduction.amount]
     if not reductions or not harm.amount:
         return
     if swing is None or harm.damage_type != "weapon":

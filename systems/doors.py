@@ -4,17 +4,20 @@ from collections.abc import Mapping
 
 from ..components.body import Position
 from ..components.turns import MapEdits
-from ..engine.geometry import Cell, Door, Grid, measure
-from ..engine.geometry.features import EFFECT, MOVEMENT, unit_edges
+from ..engine.geometry import Cell, Door, measure
+from ..engine.geometry.features import EFFECT, unit_edges
 from ..engine.play import Play
 from ..engine.plugin import Plugin
 from ..engine.world import TABLE
 from ..errors import IllegalActionError, InvalidValueError
 from .actions import CloseDoor, OpenDoor
+from .conditions import check_able
 from .economy import begin
+from .knowledge import side_awareness
 from .questions import Options
-from .routes import gait, side_at
-from .space import position, space
+from .routes import side_at
+from .space import position, side_of, space
+from .stepping import bump
 
 plugin = Plugin("doors")
 
@@ -38,12 +41,6 @@ def _has_room(play: Play, creature: int) -> bool:
     return (side_at(play, creature, position(play, creature)) or 0) >= space(play, creature)[1]
 
 
-def with_doors_open(play: Play) -> Grid:
-    edits = play.get(TABLE, MapEdits) or MapEdits()
-    shut = [number for number, door in enumerate(play.world.first_grid.doors) if not door.open]
-    return play.world.grid_with(MapEdits(edits.cells, tuple((number, True) for number in shut)))
-
-
 def is_at_hand(play: Play, creature: int, door: Door) -> bool:
     """Whether its space touches the door. To touch a thin one is to touch the cells on both sides."""
     at, side = space(play, creature)
@@ -61,16 +58,20 @@ def swing_door(play: Play, action: OpenDoor | CloseDoor) -> None:
     actor, opening, doors = action.actor, isinstance(action, OpenDoor), play.grid.doors
     if not 0 <= action.door < len(doors):
         raise InvalidValueError(f"there is no door {action.door}; the map has {len(doors)}")
-    if not gait(play, actor).barriers & MOVEMENT:
-        raise IllegalActionError("ethereal.cannot-affect-material", "cannot-handle", creature=actor)
-    if not is_at_hand(play, actor, doors[action.door]):
+    check_able(play, actor, "handle")
+    if position(play, actor)[2] < 0 or not is_at_hand(play, actor, doors[action.door]):
         raise IllegalActionError("reach.melee", "door-out-of-reach", creature=actor)
     if doors[action.door].open == opening:
         raise IllegalActionError("d20.action-economy", "already-open" if opening else "already-shut")
-    if edit_map(play, {}, {action.door: opening}) is not None:
+    blocker = edit_map(play.fork(), {}, {action.door: opening})
+    if blocker is not None and side_awareness(play, side_of(play, actor), blocker) != "unaware":
         raise IllegalActionError("d20.occupied-squares", "doorway-taken")
     with play.because(begin(play, action, "move")):
-        play.settle()
+        if blocker is None:
+            edit_map(play, {}, {action.door: opening})
+            play.settle()
+        else:  # a refusal would give it away for nothing
+            bump(play, actor, blocker)
 
 
 @plugin.answers(Options)

@@ -39,6 +39,8 @@ class Delivery(Struct, frozen=True):
     rule: str = "effect.from-actions"
     target: int = 0
     saved: bool = False
+    rides: bool = False
+    """It comes with a blow, or from the referee, so whether it is magical has been settled already."""
 
 
 class DiceRolled(Event, frozen=True):
@@ -63,6 +65,8 @@ class Unaffected(Event, frozen=True):
 def is_unaffected(play: Play, target: int, delivery: Delivery) -> bool:
     """Whether a rule keeps the target out of it altogether. If so, that goes on the record."""
     descriptors = delivery.descriptors | {delivery.save} if delivery.save else delivery.descriptors
+    if delivery.kind == "ex" and not delivery.rides:
+        descriptors |= {"mundane"}
     reach = play.ask(CanAffect(delivery.source, target, descriptors))
     report(play, reach.rulings)
     if reach.forbidden_by:
@@ -119,6 +123,7 @@ def damage_dice_of(effect: Damage, level: int) -> Dice:
 
 def _harm(play: Play, roll: Roll, damage_type: str, delivery: Delivery, nonlethal: bool = False) -> None:
     harm = Harm(delivery.target, max(0, roll.total), damage_type, delivery.source, nonlethal=nonlethal)
+    harm.kind = None if delivery.rides else delivery.kind
     harm.half_on = delivery.save if delivery.half else None
     harm.saved, harm.roll = delivery.saved, roll if roll.faces else None
     deal(play, harm, delivery.rule)

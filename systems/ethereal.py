@@ -1,18 +1,19 @@
 """The Ethereal Plane, and the few things that cross into it."""
 
-from ..components.senses import Ethereal, EtherealJaunt, SeeInvisible
-from ..engine.geometry.features import COVER, FORCE, SOLID
+from ..components.forms import Ethereal, EtherealJaunt, Manifestation, Manifested
+from ..components.senses import SeeInvisible
+from ..engine.geometry.features import COVER, FORCE
 from ..engine.play import Play
 from ..engine.plugin import Plugin
 from ..errors import IllegalActionError
-from .actions import ShiftPlane
+from .actions import Manifest, ShiftPlane
 from .economy import begin
-from .knowledge import side_awareness
-from .questions import CanAffect, ConditionsHeld, Mobility, Options, Sight
-from .routes import fit_in, gait, obstruction
-from .space import cells, distance, full_side, overlapping, position, side_of
+from .ground import is_inside
+from .questions import Able, CanAffect, ConditionsHeld, Imperceptible, Mobility, Options, Sight
+from .routes import check_can_stay, fit_in
+from .space import distance
 from .trace import ruled
-from .traits import attach, detach
+from .traits import attach, detach, strip
 
 plugin = Plugin("ethereal")
 
@@ -24,35 +25,55 @@ _CROSSING = {
 }
 
 
+def is_away(play: Play, creature: int | None) -> bool:
+    """Whether it is on the Ethereal Plane alone."""
+    return creature is not None and play.has(creature, Ethereal) and not play.has(creature, Manifested)
+
+
+def _looks_across(play: Play, observer: int | None, target: int) -> bool:
+    return is_away(play, observer) and not play.has(target, Ethereal)
+
+
+def _is_out_of_reach(play: Play, observer: int | None, target: int) -> bool:
+    return is_away(play, target) and (observer is None or not play.has(observer, Ethereal))
+
+
 @plugin.answers(ConditionsHeld)
 def ethereal(play: Play, held: ConditionsHeld) -> None:
     if play.has(held.creature, Ethereal):
         held.rules["ethereal"] = "ethereal.other-plane"
 
 
-def _is_inside(play: Play, creature: int, flags: int) -> bool:
-    return all(play.grid.flags(cell) & flags == flags for cell in cells(play, creature))
-
-
 @plugin.answers(Sight, order=5)
 def across_the_planes(play: Play, sight: Sight) -> None:
     observer, target = sight.observer, sight.target
-    if play.has(observer, Ethereal):
-        if _is_inside(play, observer, COVER):
-            sight.hide("ethereal.blind-inside-solids")
-        elif not play.has(target, Ethereal):
-            if distance(play, observer, target) > MATERIAL_SIGHT:
-                sight.hide("ethereal.perceives-material")
-            else:
-                sight.note("ethereal.perceives-material", observer, target)
-    elif play.has(target, Ethereal):
+    if play.has(observer, Ethereal) and is_inside(play, observer, COVER):
+        sight.hide("ethereal.blind-inside-solids")
+    elif _looks_across(play, observer, target):
+        if distance(play, observer, target) > MATERIAL_SIGHT:
+            sight.hide("ethereal.perceives-material")
+        else:
+            sight.note("ethereal.perceives-material", observer, target)
+    elif _is_out_of_reach(play, observer, target):
         if play.has(observer, SeeInvisible):
             sight.note("ethereal.revealed-by-magic", observer, target)
         else:
             sight.hide("ethereal.imperceptible", absent=True)
     # A line of sight ignores the squares at its ends, so the wall around the target has to be counted here.
-    if play.has(target, Ethereal) and _is_inside(play, target, SOLID):
+    on_the_far_side = is_away(play, target) or (play.has(target, Ethereal) and play.has(observer, Ethereal))
+    if on_the_far_side and is_inside(play, target):
         sight.hide("d20.total-concealment")
+
+
+@plugin.answers(Imperceptible, order=10)
+def gives_no_sign(play: Play, question: Imperceptible) -> None:
+    observer, target, sense = question.observer, question.target, question.sense
+    if _is_out_of_reach(play, observer, target) or (sense == "tracks" and is_away(play, target)):
+        rules = {"blindsight": "blindsight.no-ethereal", "tracks": "ethereal.imperceptible"}
+        question.rule = rules.get(sense, "invisibility.ethereal-unfindable")
+    elif _looks_across(play, observer, target):
+        within_earshot = sense == "hearing" and distance(play, observer, target) <= MATERIAL_SIGHT
+        question.rule = None if within_earshot else "ethereal.perceives-material"
 
 
 @plugin.answers(CanAffect, order=10)
@@ -60,26 +81,36 @@ def between_the_planes(play: Play, question: CanAffect) -> None:
     source, target = question.source, question.target
     if source is None and "material" not in question.descriptors:
         return
-    if source is not None and play.has(source, Ethereal):
-        if play.has(target, Ethereal):
-            question.note("ethereal.ethereal-to-ethereal", source, target)
-        else:
-            question.forbidden_by = "ethereal.cannot-affect-material"
-    elif play.has(target, Ethereal):
+    if _looks_across(play, source, target):
+        question.forbidden_by = "ethereal.cannot-affect-material"
+    elif _is_out_of_reach(play, source, target):
         crossing = [rule for descriptor, rule in _CROSSING.items() if descriptor in question.descriptors]
         if crossing:
             question.note(crossing[0], target, source)
         else:
             question.forbidden_by = "ethereal.material-attacks-fail"
+    elif source is not None and play.has(source, Ethereal) and play.has(target, Ethereal):
+        question.note("ethereal.ethereal-to-ethereal", source, target)
+    elif play.has(target, Ethereal) or (source is not None and play.has(source, Ethereal)):
+        question.note("ethereal.manifestation", source, target)
 
 
-@plugin.answers(Mobility)
+@plugin.answers(Able, order=10)
+def touches_nothing(play: Play, able: Able) -> None:
+    if able.act == "handle" and is_away(play, able.creature):
+        able.forbidden_by = "ethereal.cannot-affect-material"
+
+
+@plugin.answers(Mobility, order=60)
 def free_movement(play: Play, mobility: Mobility) -> None:
-    if play.has(mobility.creature, Ethereal):
-        mobility.barriers, mobility.flies = FORCE, True
-        mobility.note("ethereal.free-movement", mobility.creature)
-        if position(play, mobility.creature)[2]:
-            mobility.note("ethereal.no-falling", mobility.creature)
+    if is_away(play, mobility.creature):
+        mobility.barriers, mobility.floats, mobility.kept_from_water_by = FORCE, True, None
+        mobility.rules.update(
+            move="ethereal.free-movement",
+            water="ethereal.liquids",
+            fall="ethereal.no-falling",
+            plate="ethereal.cannot-affect-material",
+        )
 
 
 @plugin.resolves(ShiftPlane)
@@ -87,29 +118,48 @@ def shift_plane(play: Play, action: ShiftPlane) -> None:
     actor = action.actor
     if not play.has(actor, EtherealJaunt):
         raise IllegalActionError("ethereal.other-plane", "cannot-shift", creature=actor)
-    # A refusal would give away whoever is there unnoticed, so the two share the square.
-    side = side_of(play, actor)
-    unnoticed = [
-        c
-        for c in overlapping(play, position(play, actor), full_side(play, actor))
-        if side_awareness(play, side, c) == "unaware"
-    ]
+    trial = play.fork()
+    _cross_over(trial, actor, settle=False)
+    check_can_stay(trial, actor)
     if play.has(actor, Ethereal):
         # It is announced once it is back, since only then can onlookers see it.
         with play.because(ruled(play, "ethereal.other-plane", actor)):
-            detach(play, actor, lambda held: isinstance(held.trait, Ethereal), "ethereal.other-plane")
+            _cross_over(play, actor)
             begin(play, action, "free", "ethereal.other-plane")
     else:
         with play.because(begin(play, action, "move", "ethereal.other-plane")):
-            attach(play, actor, Ethereal(source="ethereal jaunt"), "ethereal.other-plane")
-    if position(play, actor)[2] and not gait(play, actor).airborne:
-        raise IllegalActionError("d20.speed", "cannot-fly", creature=actor)
-    if error := obstruction(play, actor, position(play, actor), unnoticed):
-        raise error
+            _cross_over(play, actor)
     fit_in(play, actor)
+
+
+def _cross_over(play: Play, creature: int, *, settle: bool = True) -> None:
+    if not play.has(creature, Ethereal):
+        attach(play, creature, Ethereal(source="ethereal jaunt"), "ethereal.other-plane")
+    elif settle:
+        detach(play, creature, lambda held: isinstance(held.trait, Ethereal), "ethereal.other-plane")
+    else:
+        strip(play, creature, Ethereal)
+
+
+@plugin.resolves(Manifest)
+def manifest(play: Play, action: Manifest) -> None:
+    actor, rule = action.actor, "ethereal.manifestation"
+    if not (play.has(actor, Manifestation) and play.has(actor, Ethereal)):
+        raise IllegalActionError(rule, "cannot-manifest", creature=actor)
+    if action.on == play.has(actor, Manifested):
+        raise IllegalActionError(rule, "already-so", creature=actor)
+    if not action.on:
+        with play.because(begin(play, action, "standard", rule, about="fades")):
+            detach(play, actor, lambda held: isinstance(held.trait, Manifested), rule)
+        return
+    with play.because(ruled(play, rule, actor)):
+        attach(play, actor, Manifested(source="manifestation"), rule)
+        check_can_stay(play, actor)
+        play.settle()
+        begin(play, action, "standard", rule, about="appears")
 
 
 @plugin.answers(Options)
 def offer(play: Play, options: Options) -> None:
-    if play.has(options.actor, EtherealJaunt):
-        options.actions.append(ShiftPlane(options.actor))
+    actor = options.actor
+    options.actions += [ShiftPlane(actor), Manifest(actor, not play.has(actor, Manifested))]

@@ -99,7 +99,7 @@ def _spoils_precision(play: Play, damage: DamageBonus) -> str | None:
         return "d20.concealment"
     if swing.ranged and distance(play, swing.attacker, damage.target) > POINT_BLANK:
         return "d20.sneak-attack"
-    return immunity(play, damage.target, "critical hits")
+    return immunity(play, damage.target, "critical hits", swing.attacker)
 
 
 @plugin.answers(Harm, order=Harm.SAVE - 1)

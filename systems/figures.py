@@ -9,7 +9,8 @@ from ..components.items import Armored, Weapon
 from ..components.words import Ability, Save
 from ..engine.modifiers import REMAINDER, Term, Total, stack
 from ..engine.play import Play
-from .conditions import condition_terms, conditions
+from .conditions import condition_terms, conditions, is_hampered_by
+from .questions import Pace, StandingArmor
 from .space import SIZE_MODIFIER, SIZES, size_rank
 
 P = ParamSpec("P")
@@ -34,7 +35,7 @@ _STAT_RULES = {
     "speed": "d20.speed",
     **dict.fromkeys(("fort", "ref", "will", "saves"), "d20.saves"),
 }
-_BODY_ARMOR = frozenset({"armor", "shield", "natural armor"})
+BODY_ARMOR = frozenset({"armor", "shield", "natural armor"})
 DEX = "dex"
 """The source of the Dexterity term."""
 
@@ -123,20 +124,21 @@ def _size_and_squeezing(play: Play, creature: int) -> list[Term]:
 @_cached
 def armor_terms(play: Play, creature: int, /) -> tuple[Term, ...]:
     worn = play.traits(creature, Armored)
-    dex = min([modifier(play, creature, "dex"), *(w.armor.max_dex for w in worn if w.armor.max_dex is not None)])
     pieces = [(w.armor.bonus + w.armor.enhancement, w.source, w.armor.weight == "shield") for w in worn]
-    return (
+    terms = [
         Term(10, "d20.armor-class", "base"),
         *(Term(bonus, "d20.armor-class", name, "shield" if shield else "armor") for bonus, name, shield in pieces),
-        Term(dex, "d20.ability-modifier", DEX),
         *_size_and_squeezing(play, creature),
         *_standing(play, creature, "ac"),
-    )
+    ]
+    armor = play.ask(StandingArmor(creature, terms))
+    caps = [w.armor.max_dex for w in worn if w.armor.max_dex is not None and not armor.unencumbered]
+    return *armor.terms, Term(min([modifier(play, creature, "dex"), *caps]), "d20.ability-modifier", DEX)
 
 
 def armor_class(terms: list[Term] | tuple[Term, ...], *, touch: bool = False, dex_denied: bool = False) -> Total:
     def weighed(term: Term) -> Term:
-        if touch and term.bonus_type in _BODY_ARMOR:
+        if touch and term.bonus_type in BODY_ARMOR:
             return term.cancelled("d20.touch-ac")
         agile = term.source == DEX or term.bonus_type == "dodge"
         if dex_denied and agile and (term.value > 0 or term.source == REMAINDER):
@@ -216,14 +218,13 @@ def speed(play: Play, creature: int, mode: str, /) -> Total:
     """Squares per move action by "land", "fly" and so on."""
     now: int = getattr(play.need(creature, Speed), mode)
     terms = [Term(now, "d20.speed", "base speed")]
-    if not now:
-        return stack(terms)
-    terms += modifier_terms(play, creature, "speed")
-    if wears(play, creature, "medium", "heavy"):
+    if now:
+        terms += modifier_terms(play, creature, "speed")
+    if now and wears(play, creature, "medium", "heavy"):
         terms.append(Term(-(now // 3), "d20.speed", "armor"))
+    terms = play.ask(Pace(creature, mode, terms)).terms
     for name in ("blinded", "disabled"):
-        if rule := conditions(play, creature).get(name):
-            now = stack(terms).value
-            terms.append(Term(now // 2 - now, rule, name))
+        if (now := stack(terms).value) and is_hampered_by(play, creature, name):
+            terms.append(Term(now // 2 - now, conditions(play, creature)[name], name))
     total = stack(terms)
     return Total(max(0, total.value), total.terms)

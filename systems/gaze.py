@@ -131,20 +131,29 @@ def _expose(play: Play, viewer: int, gazer: int, gaze: Gaze, rule: str) -> None:
         return
     reach = play.ask(CanAffect(gazer, viewer, frozenset({"gaze", gaze.save})))
     if protection := _protection(play, viewer, gazer, gaze) or reach.forbidden_by:
-        play.emit(GazeHarmless(viewer, gazer, rule=protection))
+        with play.because(play.emit(GazeHarmless(viewer, gazer, rule=protection))):
+            _note_blindsight(play, viewer, gazer)
         return
-    sight = look(play, viewer, gazer)
+    sight = look(play, viewer, gazer, eyes_only=True)
     chancy = play.ruleset.gaze_total_concealment == "fifty-percent"
     if unseen := [veil.rule for veil in sight.obscured if veil.total and not (veil.ambient and chancy)]:
         with play.because(play.emit(GazeHarmless(viewer, gazer, rule="gaze.must-see-gazer"))):
             ruled(play, unseen[0], viewer, gazer)
+            _note_blindsight(play, viewer, gazer)
         return
     with play.because(play.emit(GazeMet(viewer, gazer, rule=rule))):
         report(play, reach.rulings)
+        if any(ruling.rule == "darkvision.sees-in-dark" for ruling in sight.rulings):
+            ruled(play, "gaze.darkvision-exposes", viewer, gazer)
         if gaze.kind == "su":
             ruled(play, "gaze.supernatural", gazer)
         if not _is_spared(play, viewer, gazer, sight):
             _suffer(play, viewer, gazer, gaze)
+
+
+def _note_blindsight(play: Play, viewer: int, gazer: int) -> None:
+    if viewer != gazer and look(play, viewer, gazer).without_eyes:
+        ruled(play, "blindsight.no-gaze-exposure", viewer, gazer)
 
 
 def _is_spared(play: Play, viewer: int, gazer: int, sight: Sight) -> bool:
@@ -194,7 +203,7 @@ def choose_stance(play: Play, viewer: int) -> None:
         gazer
         for gazer in play.holders(Gaze)
         if _is_cause_for_care(play, viewer, gazer)
-        and not look(play, viewer, gazer, eyes_open=True).hidden_by
+        and not look(play, viewer, gazer, eyes_open=True, eyes_only=True).hidden_by
         and not dormancy(play, gazer)
     ]
     if not can_act(play, viewer) or (not known and eyes.stance == "open"):

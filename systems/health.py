@@ -47,14 +47,38 @@ class Healed(Event, frozen=True):
     roll: Roll | None = None
 
 
+class HarmIgnored(Event, frozen=True):
+    """The roll for damage that may pass through its target."""
+
+    creature: int
+    chance: int
+    roll: int
+
+    @property
+    def outcome(self) -> str:
+        return "ignored" if self.roll <= self.chance else "lands"
+
+
+def weigh(play: Play, harm: Harm) -> None:
+    """Let the rules cut the damage down."""
+    play.ask(harm)
+    if harm.ignored:
+        chance, rule = harm.ignored
+        harm.void, roll = play.percent(harm.target, chance)
+        play.emit(HarmIgnored(harm.target, chance, roll, rule=rule))
+        if harm.void:
+            harm.amount, harm.stopped_by = 0, rule
+            return
+    report(play, harm.rulings)
+
+
 def deal(play: Play, harm: Harm, rule: str = "d20.damage") -> Harm:
-    """Let the rules cut the damage down, then apply what is left."""
+    """Weigh the damage, then apply what is left."""
     target = harm.target
     if play.need(target, Health).dead:
         harm.amount = 0
         return harm
-    play.ask(harm)
-    report(play, harm.rulings)
+    weigh(play, harm)
     play.tally(target, "damage", harm.amount)
     health = play.need(target, Health)
     if harm.nonlethal:

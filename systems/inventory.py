@@ -1,25 +1,25 @@
 """Carrying, wielding, wearing, dropping and picking up. An item gives its traits only while it is in use."""
 
-from typing import Literal, TypeAlias
+from typing import ClassVar, Literal, TypeAlias
 
 from msgspec.structs import replace
 
 from ..components.base import Trait
 from ..components.body import Identity
 from ..components.items import Armed, Armored, Carried, Inventory, Item, Lying
+from ..engine.events import Event
 from ..engine.geometry import Cell, measure
-from ..engine.geometry.features import EFFECT, MOVEMENT
+from ..engine.geometry.features import EFFECT
 from ..engine.play import Play
 from ..engine.plugin import Plugin
 from ..errors import IllegalActionError
 from .actions import Drop, PickUp, Stow, Wear, Wield
-from .conditions import can_act, is_down
+from .conditions import can_act, check_able, is_down
 from .economy import Cost, begin
 from .figures import has_feat
 from .knowledge import side_awareness
 from .opportunity import provoke
 from .questions import Options
-from .routes import gait
 from .space import are_allies, position, side_of, space
 from .traits import attach, detach
 
@@ -28,6 +28,13 @@ plugin = Plugin("inventory")
 State: TypeAlias = Literal["stowed", "wielded", "worn"]
 RULE = "d20.action-economy"
 HANDS = 2
+
+
+class ItemTaken(Event, frozen=True):
+    creature: int
+    item: int
+
+    audience: ClassVar = "referee"
 
 
 def carried(play: Play, creature: int) -> tuple[int, ...]:
@@ -152,6 +159,7 @@ def _cost_of_changing(play: Play, creature: int, item: Item, usual: Cost) -> Cos
 
 @plugin.resolves(Wield)
 def wield(play: Play, action: Wield) -> None:
+    check_able(play, action.actor, "use items")
     actor = action.actor
     item = find_item(play, actor, action.item)
     cost: Cost = "free" if has_feat(play, actor, "quick draw") else "move"
@@ -165,6 +173,7 @@ def wield(play: Play, action: Wield) -> None:
 
 @plugin.resolves(Wear)
 def wear(play: Play, action: Wear) -> None:
+    check_able(play, action.actor, "use items")
     entity = find_item(play, action.actor, action.item)
     item = play.need(entity, Item)
     _check_fit(play, action.actor, entity, "worn")
@@ -179,6 +188,7 @@ def _cost_of_removing(play: Play, creature: int, entity: int, usual: Cost) -> Co
 
 @plugin.resolves(Stow)
 def stow(play: Play, action: Stow) -> None:
+    check_able(play, action.actor, "use items")
     actor = action.actor
     item = find_item(play, actor, action.item, prefer="wielded")
     name = play.need(item, Item).name
@@ -218,8 +228,7 @@ def pick_up(play: Play, action: PickUp) -> None:
     actor = action.actor
     if (item := _pick(play, lying_at_hand(play, actor), action.item)) is None:
         raise IllegalActionError("reach.melee", "nothing-to-pick-up", creature=actor, name=str(action.item))
-    if not gait(play, actor).barriers & MOVEMENT:
-        raise IllegalActionError("ethereal.cannot-affect-material", "cannot-handle", creature=actor)
+    check_able(play, actor, "handle")
     with play.because(begin(play, action, "move", about=play.need(item, Item).name)):
         provoke(play, actor, "handling an item")
         play.then(_finish_picking_up, actor, item)
@@ -228,6 +237,7 @@ def pick_up(play: Play, action: PickUp) -> None:
 def _finish_picking_up(play: Play, creature: int, item: int) -> None:
     if can_act(play, creature) and play.has(item, Lying):
         _take(play, creature, item)
+        play.emit(ItemTaken(creature, item, rule=RULE))
 
 
 @plugin.answers(Options)

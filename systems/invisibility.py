@@ -8,8 +8,9 @@ from ..engine.plugin import Plugin
 from .conditions import conditions
 from .figures import has_feat
 from .knowledge import learn
+from .mobility import is_in_water
 from .questions import ArmorClass, AttackBonus, ConditionsHeld, MissChance, Sight, Swing
-from .sight import sees
+from .sight import look
 from .space import natural_reach
 from .strikes import AttackRolled
 from .weapons import reach_with
@@ -25,16 +26,22 @@ def invisible(play: Play, held: ConditionsHeld) -> None:
 
 @plugin.answers(Sight)
 def unseen(play: Play, sight: Sight) -> None:
-    if play.has(sight.target, Invisible) and not play.has(sight.observer, SeeInvisible):
-        miss_chance = max(trait.miss_chance for trait in play.traits(sight.target, Invisible))
-        sight.hide("invisibility.unseen", miss_chance)
-        rule = "invisibility.pinpointed-still-concealed" if miss_chance >= 50 else "invisibility.huge-and-slow"
-        sight.note(rule, sight.target, sight.observer, miss_chance)
+    if not play.has(sight.target, Invisible) or play.has(sight.observer, SeeInvisible):
+        return
+    miss_chance = max(trait.miss_chance for trait in play.traits(sight.target, Invisible))
+    if is_in_water(play, sight.target):
+        sight.blur("invisibility.in-water", min(miss_chance, 20))
+        sight.note("invisibility.in-water", sight.target, sight.observer)
+        return
+    sight.hide("invisibility.unseen", miss_chance)
+    rule = "invisibility.pinpointed-still-concealed" if miss_chance >= 50 else "invisibility.huge-and-slow"
+    sight.note(rule, sight.target, sight.observer, miss_chance)
 
 
 def _edge_lost_to(play: Play, swing: Swing, target: int) -> str | None:
-    if sees(play, target, swing.attacker):
-        return "invisibility.unseen"
+    sight = look(play, target, swing.attacker)
+    if not sight.hidden_by:
+        return "condition.invisible-other-senses" if sight.without_eyes else "invisibility.unseen"
     return "invisibility.blind-fight" if not swing.ranged and has_feat(play, target, "blind-fight") else None
 
 

@@ -1,31 +1,33 @@
-"""What each creature knows of each other one, kept up to date as things move and change."""
+"""What each creature knows of each other one."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import ClassVar, get_args
 
-from ..components.base import Bookkeeping, Traits
-from ..components.body import Health, Identity, Position, Side
-from ..components.conditions import Conditions
-from ..components.senses import Contact, Knowledge, Noticed
-from ..components.turns import MapEdits, Tactic
+from msgspec.structs import replace
+
+from ..components.body import Identity, Side
+from ..components.knowledge import Contact, Knowledge, Noticed
 from ..components.words import Awareness
 from ..engine.events import Event, Witness
-from ..engine.geometry import Cube
+from ..engine.geometry import Cell, measure
 from ..engine.play import Play, Witnesses
 from ..engine.plugin import Plugin
-from ..engine.world import TABLE, Row
 from .conditions import SENSELESS, conditions
-from .sight import look
-from .space import are_allies, position, side_of
+from .space import are_allies, position, side_of, space
+from .trace import report
 
 plugin = Plugin("knowledge")
 
-HORIZON = 120
-"""Nobody is seen from farther: it is the longest shot of a shortbow."""
 LEVELS: tuple[Awareness, ...] = get_args(Awareness)
+RANK = {level: rank for rank, level in enumerate(LEVELS)}
 _UNNOTICED = Noticed()
-# Changes to these never matter to sight, except through the conditions and other traits that they bring.
-_UNSEEING = (Bookkeeping, Traits, Health, Tactic)
+_COMPASS = dict(
+    zip(
+        ((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, 0)),
+        ("north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west", "overhead"),
+        strict=True,
+    )
+)
 
 
 class AwarenessChanged(Event, frozen=True):
@@ -41,6 +43,24 @@ class AwarenessChanged(Event, frozen=True):
         return self.level
 
 
+class Perceived(Event, frozen=True):
+    """A creature has learned more than its side knew, of something that it cannot see."""
+
+    creature: int
+    level: Awareness
+    heading: Cell | None = None
+
+    audience: ClassVar = "own side"
+
+    @property
+    def outcome(self) -> str:
+        return self.level
+
+    @property
+    def bearing(self) -> str:
+        return _COMPASS[self.heading or (0, 0)]
+
+
 def contacts(play: Play, observer: int) -> tuple[Contact, ...]:
     knowledge = play.get(observer, Knowledge)
     return knowledge.contacts if knowledge else ()
@@ -53,6 +73,10 @@ def contact_with(play: Play, observer: int, target: int) -> Contact | None:
     return None
 
 
+def noticed(play: Play, creature: int) -> Noticed:
+    return play.get(creature, Noticed) or _UNNOTICED
+
+
 def awareness(play: Play, observer: int, target: int) -> Awareness:
     if observer == target:
         return "seen"
@@ -61,42 +85,68 @@ def awareness(play: Play, observer: int, target: int) -> Awareness:
 
 
 def side_awareness(play: Play, side: str, target: int) -> Awareness:
-    """The best that any of a side knows. Allies call out to each other, so a side always knows its own."""
+    """Whether any of a side sees it or has its square. Allies call out to each other, so a side knows its own."""
     if not play.has(target, Side):
         return "unaware"
-    if side_of(play, target) == side:
+    if side_of(play, target) == side or side in _sides(play, noticed(play, target).seen_by):
         return "seen"
-    noticed = play.get(target, Noticed) or _UNNOTICED
-    if side in _sides(play, noticed.seen_by):
-        return "seen"
-    return "located" if side in _sides(play, noticed.located_by) else "unaware"
+    return "located" if side in _sides(play, noticed(play, target).located_by) else "unaware"
+
+
+def is_awake(play: Play, creature: int) -> bool:
+    return SENSELESS.isdisjoint(conditions(play, creature))
 
 
 def _sides(play: Play, creatures: Iterable[int]) -> set[str]:
     return {side.name for creature in creatures if (side := play.get(creature, Side))}
 
 
+def contact_at(play: Play, observer: int, target: int, level: Awareness, rule: str) -> Contact:
+    """What knowing this much of it amounts to, now. Short of its square, the last known one is kept."""
+    if level == "located":
+        return Contact(target, level, rule, position(play, target))
+    known = contact_with(play, observer, target)
+    contact = Contact(target, level, rule, known.at if known else None)
+    if level != "direction":
+        return contact
+    (own, own_side), (other, other_side) = space(play, observer), space(play, target)
+    dx, dy = (2 * (other[axis] - own[axis]) + other_side - own_side for axis in (0, 1))
+    return replace(contact, origin=own[:2], heading=measure.heading((dx, dy, 0))[:2])
+
+
 def learn(play: Play, observer: int, target: int, level: Awareness, rule: str) -> None:
     """Learn of an unseen creature by other means than sight, unless more is known already."""
-    awake = SENSELESS.isdisjoint(conditions(play, observer))
-    if awake and LEVELS.index(level) > LEVELS.index(awareness(play, observer, target)):
-        at = position(play, target) if level == "located" else None
-        _record(play, observer, target, Contact(target, level, at), rule)
+    if is_awake(play, observer) and RANK[level] >= RANK[awareness(play, observer, target)]:
+        record(play, observer, target, contact_at(play, observer, target, level, rule), rule)
 
 
-def _record(play: Play, observer: int, target: int, contact: Contact | None, rule: str) -> None:
-    was, level = awareness(play, observer, target), contact.level if contact else "unaware"
-    others = [known for known in contacts(play, observer) if known.creature != target]
-    play.set(observer, Knowledge(tuple(sorted([*others, contact] if contact else others, key=lambda c: c.creature))))
-    if level == was or not play.has(target, Identity):
+def record(
+    play: Play, observer: int, target: int, contact: Contact | None, rule: str, rulings: Iterable[Event] = ()
+) -> None:
+    """`rulings` go into the trace if this changes how well a foe is known."""
+    known = contact_with(play, observer, target)
+    if contact == known:
         return
-    noticed = play.get(target, Noticed) or _UNNOTICED
-    seen_by, located_by = set(noticed.seen_by) - {observer}, set(noticed.located_by) - {observer}
-    if level in ("seen", "located"):
-        (seen_by if level == "seen" else located_by).add(observer)
-    play.set(target, Noticed(tuple(sorted(seen_by)), tuple(sorted(located_by))))
-    if not are_allies(play, observer, target):
-        play.emit(AwarenessChanged(observer, target, level, rule=rule))
+    was, level = known.level if known else "unaware", contact.level if contact else "unaware"
+    others = [other for other in contacts(play, observer) if other.creature != target]
+    play.set(observer, Knowledge(tuple(sorted([*others, contact] if contact else others, key=lambda c: c.creature))))
+    news = side_awareness(play, side_of(play, observer), target) == "unaware"
+    if level != was:
+        _file_under(play, target, observer, level)
+    if level != was and not are_allies(play, observer, target):
+        with play.because(play.emit(AwarenessChanged(observer, target, level, rule=rule))):
+            report(play, rulings)
+    sharper = RANK[level] > RANK[was] or (contact and known and level == was and contact.heading != known.heading)
+    if contact and news and sharper and level != "seen":
+        play.emit(Perceived(observer, level, contact.heading, rule=rule))
+
+
+def _file_under(play: Play, target: int, observer: int, level: Awareness) -> None:
+    old = noticed(play, target)
+    groups = [set(group) - {observer} for group in (old.seen_by, old.located_by, old.sensed_by)]
+    if level != "unaware":
+        groups[{"seen": 0, "located": 1}.get(level, 2)].add(observer)
+    play.set(target, Noticed(*(tuple(sorted(group)) for group in groups)))
 
 
 def forget(play: Play, leaver: int) -> None:
@@ -104,73 +154,8 @@ def forget(play: Play, leaver: int) -> None:
         if contact_with(play, observer, leaver):
             play.set(observer, Knowledge(tuple(c for c in contacts(play, observer) if c.creature != leaver)))
     for contact in contacts(play, leaver):
-        noticed = play.get(contact.creature, Noticed) or _UNNOTICED
-        seen_by, located_by = (
-            tuple(c for c in group if c != leaver) for group in (noticed.seen_by, noticed.located_by)
-        )
-        play.set(contact.creature, Noticed(seen_by, located_by))
-
-
-def _may_change_sight(play: Play, entity: int, old: Row) -> bool:
-    new = play.rows[entity]
-    return any(
-        old.get(kind) is not new.get(kind)
-        for kind in play.changed[entity]
-        if kind in (Position, Conditions) or not issubclass(kind, _UNSEEING)
-    )
-
-
-@plugin.settles(order=60)
-def refresh(play: Play, before: Mapping[int, Row]) -> None:
-    if TABLE in before and before[TABLE].get(MapEdits) is not play.get(TABLE, MapEdits):
-        stirred = play.holders(Position)
-    else:
-        stirred = [e for e, old in before.items() if play.has(e, Position) and _may_change_sight(play, e, old)]
-    done: set[int] = set()
-    for creature in stirred:
-        at = position(play, creature)
-        noticed = play.get(creature, Noticed) or _UNNOTICED
-        in_touch = (*noticed.seen_by, *noticed.located_by, *(c.creature for c in contacts(play, creature)))
-        for other in sorted({*play.near(at, HORIZON), *in_touch} - done - {creature}):
-            if play.has(other, Position):
-                _refresh_pair(play, creature, other, before)
-                _refresh_pair(play, other, creature, before)
-        done.add(creature)
-
-
-def _refresh_pair(play: Play, observer: int, target: int, before: Mapping[int, Row]) -> None:
-    known, at = contact_with(play, observer, target), position(play, target)
-    eye = position(play, observer)
-    sight = look(play, observer, target)
-    too_far = max(abs(eye[0] - at[0]), abs(eye[1] - at[1])) > HORIZON
-    if too_far:
-        sight.hide("d20.total-concealment")
-    hidden_by = sight.hidden_by
-    if not hidden_by:
-        if known is None or known.level != "seen":
-            rule = sight.rulings[0].rule if sight.rulings else "d20.total-concealment"
-            _record(play, observer, target, Contact(target, "seen"), rule)
-        return
-    absent = next((veil.rule for veil in sight.obscured if veil.absent), None)
-    if not play.round:
-        # Nothing is remembered from before the fight, but whoever chose not to look knows what at.
-        chose_not_to = not (too_far or look(play, observer, target, eyes_open=True).hidden_by)
-        _record(play, observer, target, Contact(target, "located", at) if chose_not_to else None, hidden_by[0])
-    elif known is not None:
-        last_at = _former_place(before, target, at) if known.level == "seen" else known.at
-        moved = _former_place(before, target, at) != at
-        if known.level == "seen" and not (moved or absent):
-            _record(play, observer, target, Contact(target, "located", at), hidden_by[0])
-        elif known.level != "unaware" and (moved or absent):
-            stale = "invisibility.pinpoint-lost-on-move" if known.level == "located" else hidden_by[0]
-            _record(play, observer, target, Contact(target, "unaware", last_at), absent or stale)
-        elif known.level == "unaware" and known.at and max(abs(eye[0] - known.at[0]), abs(eye[1] - known.at[1])) <= 1:
-            _record(play, observer, target, None, hidden_by[0])  # the last known square has been searched
-
-
-def _former_place(before: Mapping[int, Row], creature: int, now: Cube) -> Cube:
-    old = before[creature].get(Position) if creature in before else None
-    return (old.x, old.y, old.z) if old else now
+        if play.has(contact.creature, Identity):
+            _file_under(play, contact.creature, leaver, "unaware")
 
 
 @plugin.answers(Witnesses)
@@ -181,10 +166,7 @@ def who_perceives(play: Play, question: Witnesses) -> None:
     if event.audience == "everyone":
         question.sides += [Witness(side) for side in sorted(_sides(play, play.holders(Side)))]
         return
-    watchers = {
-        creature: _sides(play, (creature, *(play.get(creature, Noticed) or _UNNOTICED).seen_by))
-        for creature in event.creatures
-    }
+    watchers = {creature: _sides(play, (creature, *noticed(play, creature).seen_by)) for creature in event.creatures}
     if not watchers:
         return
     main = event.creatures[0]

@@ -14,13 +14,15 @@ from ..engine.play import Play
 from ..engine.plugin import Plugin
 from ..errors import IllegalActionError
 from .actions import DropProne, FiveFootStep, Move, Run, StandUp, Travel, Withdraw
+from .activity import stir
 from .attacks import on_map
-from .conditions import can_act, conditions
+from .conditions import can_act, check_able, conditions, is_hampered_by
 from .economy import Cost, actions_left, begin, single_action_rule, turn_of, update_turn
-from .figures import ranks, wears
+from .figures import ranks, speed, wears
+from .mobility import Gait, gait
 from .opportunity import provoke, threateners
 from .questions import Options
-from .routes import Terrain, gait, straight_paths
+from .routes import Terrain, straight_paths
 from .sight import sees
 from .space import position
 from .stepping import Walk, leave_square
@@ -40,9 +42,9 @@ class RouteTaken(Event, frozen=True):
     audience: ClassVar = "referee"
 
 
-def pace(play: Play, creature: int, *, tumbling: bool = False, aloft: bool = False) -> int:
-    """Squares per move action. The prone crawl one, and tumblers go at half speed."""
-    squares = gait(play, creature, aloft=aloft).speed.value
+def pace(play: Play, creature: int, *, tumbling: bool = False, way: Gait | None = None) -> int:
+    """Squares per move action. The prone crawl one, and tumblers and sneaks go at half speed."""
+    squares = (way or gait(play, creature)).speed.value
     if "prone" in conditions(play, creature):
         return min(squares, 1)
     return squares // 2 if tumbling else squares
@@ -66,15 +68,25 @@ def plan(play: Play, action: Travel) -> tuple[Terrain, list[Cube]]:
         raise IllegalActionError("d20.speed", "broken-path", creature=actor, at=goal[:2])
     if not path and goal == position(play, actor):
         raise IllegalActionError("d20.speed", "already-there", creature=actor)
-    aloft = any(at[2] for at in (goal, *path))
-    limit = 2 * gait(play, actor, aloft=aloft).speed.value
-    away = max(measure.distance(position(play, actor), 1, at, 1) for at in (goal, *path))
+    try:
+        return _plan(play, actor, goal, path, aloft=False)
+    except IllegalActionError as error:
+        # One that walks faster than it flies takes to the air only where its feet will not do.
+        if error.reason not in ("no-route", "cannot-cross") or not speed(play, actor, "fly").value:
+            raise
+        return _plan(play, actor, goal, path, aloft=True)
+
+
+def _plan(play: Play, actor: int, goal: Cube, path: list[Cube], *, aloft: bool) -> tuple[Terrain, list[Cube]]:
+    through = goal, *path
+    limit = 2 * gait(play, actor, aloft=aloft, through=through).speed.value
+    away = max(measure.distance(position(play, actor), 1, at, 1) for at in through)
     if away > limit + 1:
         raise IllegalActionError("d20.speed", "too-far", creature=actor, distance=away, limit=limit)
-    terrain = Terrain(play, actor, limit + 1, goal[2], aloft=aloft)
+    terrain = Terrain(play, actor, limit + 1, goal[2], aloft=aloft, through=through)
     if not path:
         path = terrain.route(goal[:2]) or _refuse_route(terrain, goal)
-        if terrain.cost(path) > 2 * pace(play, actor, aloft=aloft) and not terrain.fault([goal]):
+        if terrain.cost(path) > 2 * pace(play, actor, way=terrain.gait) and not terrain.fault([goal]):
             path = [goal]  # a way round may be cheaper, but only the one step is a minimum move
     if error := terrain.fault(path):
         raise error
@@ -85,6 +97,8 @@ def _refuse_route(terrain: Terrain, goal: Cube) -> list[Cube]:
     bit, facts = terrain.floor.bit(goal[:2]), {"creature": terrain.creature, "at": goal[:2]}
     if not bit & terrain.floor.stand:
         raise IllegalActionError("d20.space-and-reach", "no-room", **facts)
+    if error := terrain.out_of_its_element(goal):
+        raise error
     if bit & terrain.taken:
         raise IllegalActionError("d20.occupied-squares", "occupied", **facts)
     raise IllegalActionError("d20.occupied-squares" if terrain.barred else "d20.speed", "no-route", **facts)
@@ -96,12 +110,19 @@ def check_length(terrain: Terrain, path: Sequence[Cube], limit: int, rule: str) 
 
 
 def set_off(
-    play: Play, terrain: Terrain, path: Sequence[Cube], *, tumbling: bool = False, wary_of: Sequence[int] = ()
+    play: Play,
+    terrain: Terrain,
+    path: Sequence[Cube],
+    *,
+    tumbling: bool = False,
+    wary_of: Sequence[int] = (),
+    moves: int = 2,
 ) -> None:
     actor = terrain.creature
     if turn_of(play, actor).stepped:
         raise IllegalActionError("d20.five-foot-step", "already-stepped", creature=actor)
     update_turn(play, actor, moved=True)
+    stir(play, actor, "half" if terrain.cost(path) <= moves * (terrain.gait.speed.value // 2) else "full")
     with play.because(play.emit(RouteTaken(actor, terrain.cost(path), terrain.gait.speed, rule="d20.speed"))):
         report(play, terrain.rulings(path))
     crawling = "prone" in conditions(play, actor)
@@ -112,7 +133,7 @@ def set_off(
 def check_sure_footed(play: Play, action: Action, rule: str) -> None:
     """Running, charging and withdrawing need open eyes and both feet."""
     for condition in ("blinded", "prone"):
-        if condition in conditions(play, action.actor):
+        if is_hampered_by(play, action.actor, condition):
             raise IllegalActionError(rule, "not-while", creature=action.actor, condition=condition)
 
 
@@ -123,7 +144,7 @@ def whole_turn(play: Play, creature: int) -> tuple[Cost, int]:
 
 def _can_move_at_all(play: Play, creature: int) -> bool:
     own = play.need(creature, Speed)
-    return bool(own.land or own.fly)
+    return bool(own.land or own.fly or own.swim or own.burrow)
 
 
 @plugin.resolves(Move)
@@ -132,14 +153,15 @@ def move(play: Play, action: Move) -> None:
     if action.tumble and (not ranks(play, actor, "tumble") or wears(play, actor, "medium", "heavy")):
         raise IllegalActionError("d20.checks", "cannot-tumble", creature=actor)
     terrain, path = plan(play, action)
-    one_move, length = pace(play, actor, tumbling=action.tumble, aloft=any(at[2] for at in path)), terrain.cost(path)
+    one_move = pace(play, actor, tumbling=action.tumble or action.silently, way=terrain.gait)
+    length = terrain.cost(path)
     if len(path) == 1 and length > 2 * one_move and _can_move_at_all(play, actor):
         begun = begin(play, action, "full-round", "d20.minimum-move")
     else:
         check_length(terrain, path, one_move * (1 + ("double move" in actions_left(play, actor))), "d20.speed")
         begun = begin(play, action, "move" if length <= one_move else "double move")
     with play.because(begun):
-        set_off(play, terrain, path, tumbling=action.tumble)
+        set_off(play, terrain, path, tumbling=action.tumble, moves=1 if begun.cost == "move" else 2)
 
 
 @plugin.resolves(Withdraw)
@@ -161,13 +183,13 @@ def straight_fault(terrain: Terrain, path: Sequence[Cube]) -> IllegalActionError
 
 def straight_run(play: Play, action: Run) -> tuple[Terrain, tuple[Cube, ...]]:
     actor, goal = action.actor, on_map(play, action.to)
-    limit = gait(play, actor, aloft=goal[2] > 0).speed.value * (3 if wears(play, actor, "heavy") else 4)
+    limit = gait(play, actor, through=[goal]).speed.value * (3 if wears(play, actor, "heavy") else 4)
     away = measure.distance(position(play, actor), 1, goal, 1)
     if not away:
         raise IllegalActionError("d20.run", "already-there", creature=actor)
     if away > limit:
         raise IllegalActionError("d20.run", "too-far", creature=actor, distance=away, limit=limit)
-    terrain = Terrain(play, actor, away, goal[2])
+    terrain = Terrain(play, actor, away, goal[2], through=[goal])
     path = min(straight_paths(terrain.start, goal), key=lambda path: straight_fault(terrain, path) is not None)
     if error := straight_fault(terrain, path):
         raise error
@@ -177,6 +199,7 @@ def straight_run(play: Play, action: Run) -> tuple[Terrain, tuple[Cube, ...]]:
 @plugin.resolves(Run)
 def run(play: Play, action: Run) -> None:
     check_sure_footed(play, action, "d20.run")
+    check_able(play, action.actor, "run")
     terrain, path = straight_run(play, action)
     with play.because(begin(play, action, "full-round", "d20.run")):
         adopt(play, action.actor, Tactic("running"), "d20.run")
@@ -190,10 +213,10 @@ def five_foot_step(play: Play, action: FiveFootStep) -> None:
         raise IllegalActionError("d20.five-foot-step", "already-moved", creature=actor)
     if max(measure.gaps(position(play, actor), 1, goal, 1)) != 1:
         raise IllegalActionError("d20.five-foot-step", "one-square-only", creature=actor)
-    terrain = Terrain(play, actor, 1, goal[2])
+    terrain = Terrain(play, actor, 1, goal[2], through=[goal])
     if error := terrain.fault([goal]):
         raise error
-    if terrain.factor(goal) > 1 or pace(play, actor) <= 1:
+    if terrain.factor(goal) > 1 or pace(play, actor, way=terrain.gait) <= 1:
         raise IllegalActionError("d20.five-foot-step", "hindered", creature=actor, at=goal[:2])
     with play.because(begin(play, action, "free", "d20.five-foot-step")):
         update_turn(play, actor, stepped=True)

@@ -1,48 +1,26 @@
 """Our rules, in order, with the components that they use."""
 
-from ..components import body, defenses, items, magic, senses
-from ..components import conditions as causes
-from ..components import gaze as eyes
-from ..components import turns as turn_state
+from importlib import import_module
+
 from ..components.base import Component, Traits
 from ..engine.plugin import Plugin
 from . import (
-    attacks,
-    casting,
-    charging,
-    conditions,
-    creature_types,
-    damage_reduction,
-    doors,
-    durations,
-    dying,
-    effects,
-    ethereal,
-    feats,
-    gaze,
-    health,
-    inventory,
-    invisibility,
-    knowledge,
-    movement,
-    positioning,
-    readying,
-    referee,
-    routes,
-    sight,
-    spawning,
-    tactics,
-    traits,
-    turns,
-    zones,
+    activity, attacks, blind_senses, casting, charging, conditions, creature_types, damage_reduction, doors, durations,
+    dying, effects, ethereal, feats, gaseous, gaze, hazards, health, hiding, incorporeal, inventory, invisibility,
+    knowledge, light, movement, noticing, perception, positioning, readying, referee, routes, scent, sight, spawning,
+    tactics, telltales, tracking, traits, turns, unseen, zones,
 )
+
+_COMPONENT_MODULES = (
+    "body", "conditions", "defenses", "forms", "gaze", "items", "knowledge", "magic", "senses", "surroundings", "turns",
+)  # fmt: skip
 
 _components = Plugin("components")
 _components.register(
     Traits,
     *(
         kind
-        for module in (body, causes, defenses, eyes, items, magic, senses, turn_state)
+        for module in (import_module(f"..components.{name}", __package__) for name in _COMPONENT_MODULES)
         for kind in vars(module).values()
         if isinstance(kind, type) and issubclass(kind, Component) and kind.__module__ == module.__name__
     ),
@@ -75,9 +53,23 @@ PLUGINS: tuple[Plugin, ...] = (
     inventory.plugin,
     casting.plugin,
     zones.plugin,
+    hazards.plugin,
+    # Who perceives whom
+    light.plugin,
+    perception.plugin,
+    activity.plugin,
+    noticing.plugin,
+    hiding.plugin,
+    scent.plugin,
+    tracking.plugin,
+    blind_senses.plugin,
+    telltales.plugin,
+    unseen.plugin,
     # Special abilities
     damage_reduction.plugin,
     ethereal.plugin,
+    incorporeal.plugin,
+    gaseous.plugin,
     gaze.plugin,
     invisibility.plugin,
     feats.plugin,

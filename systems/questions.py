@@ -1,13 +1,15 @@
 """What the core asks and topics answer. A rule adds to a question's fields; it never rolls or writes."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from msgspec import Struct
 
-from ..components.base import Trait
+from ..components.base import Kind, Trait
+from ..components.defenses import DamageReduction
 from ..components.items import Weapon
 from ..components.turns import Action
+from ..components.words import Awareness
 from ..engine.dice import Dice, Roll
 from ..engine.events import Event
 from ..engine.geometry import Cube
@@ -56,6 +58,54 @@ class Suppression:
 
 
 @dataclass(slots=True)
+class OwnSuppression:
+    """The same, for a rule that reads only the bearer's own components. It is asked only when those change."""
+
+    bearer: int
+    trait: Trait
+    granted: bool
+    """Whether it comes from an item or a zone."""
+    rule: str | None = None
+
+
+@dataclass(slots=True)
+class Able:
+    """Can its body "strike", "run", "handle" its surroundings, "use items" or "use components"?
+
+    The answer is cached: read only its own components.
+    """
+
+    creature: int
+    act: str
+    forbidden_by: str | None = None
+
+
+@dataclass(slots=True)
+class StandingArmor:
+    """Its armor class against anyone. The answer is cached: read only its own components."""
+
+    creature: int
+    terms: list[Term]
+    unencumbered: bool = False
+    """Whether its armor leaves its Dexterity uncapped."""
+
+
+@dataclass(slots=True)
+class Pace:
+    """Its speed by "land", "fly" and so on, before conditions. The answer is cached: read only its own components."""
+
+    creature: int
+    mode: str
+    terms: list[Term]
+
+
+@dataclass(slots=True)
+class Reductions:
+    creature: int
+    reductions: list[DamageReduction]
+
+
+@dataclass(slots=True)
 class ConditionsHeld:
     """Which conditions has it, and under which rule each? The answer is cached: read only its own components."""
 
@@ -69,6 +119,7 @@ class Immune:
 
     creature: int
     to: str
+    source: int | None = None
     rule: str | None = None
 
 
@@ -76,7 +127,8 @@ class Immune:
 class CanAffect(Question):
     """Can something with these descriptors pass from one to the other?
 
-    "touch" is any bodily contact. "material" marks an area on the Material Plane that has no creature behind it.
+    "touch" is any bodily contact, "hold" a grip or a shove, and "room" merely being in each other's way. "mundane" is
+    an effect with no magic in it. "material" marks an area on the Material Plane that has no creature behind it.
     """
 
     source: int | None
@@ -97,12 +149,15 @@ class Obscured(NamedTuple):
 
 @dataclass(slots=True)
 class Sight(Question):
-    """How well does one see the other? With `eyes_open`, as it would whatever its stance."""
+    """How well does one see the other? With `eyes_open`, whatever its stance; with `eyes_only`, without blindsight."""
 
     observer: int
     target: int
     eyes_open: bool = False
+    eyes_only: bool = False
     obscured: list[Obscured] = field(default_factory=list)
+    without_eyes: bool = False
+    """Whether it is blindsight that shows the target."""
 
     def hide(self, rule: str, miss_chance: int = 50, *, ambient: bool = False, absent: bool = False) -> None:
         self.obscured.append(Obscured(rule, miss_chance, True, ambient, absent))
@@ -120,6 +175,32 @@ class Sight(Question):
 
 
 @dataclass(slots=True)
+class Sensing(Question):
+    """What do its other senses tell, with no check, of a creature that it does not see?"""
+
+    observer: int
+    target: int
+    sight: Sight
+    level: Awareness = "unaware"
+    rule: str | None = None
+
+    def find(self, level: Awareness, rule: str) -> None:
+        levels = get_args(Awareness)
+        if levels.index(level) > levels.index(self.level):
+            self.level, self.rule = level, rule
+
+
+@dataclass(slots=True)
+class Imperceptible:
+    """Is the target beyond "hearing", "smell", "vibration", "blindsense", "blindsight", "divination" or "tracks"?"""
+
+    observer: int
+    target: int
+    sense: str
+    rule: str | None = None
+
+
+@dataclass(slots=True)
 class AttackBonus(Question):
     swing: Swing
     terms: list[Term]
@@ -130,6 +211,7 @@ class ArmorClass(Question):
     swing: Swing
     target: int
     terms: list[Term]
+    touch: bool = False
     dex_denied_by: list[str] = field(default_factory=list)
 
 
@@ -140,6 +222,8 @@ class MissChance(Question):
     swing: Swing
     percent: int
     rolls: int = 1
+    rolls_counted: int | None = None
+    """Set where the later rolls are thrown only for show."""
 
 
 @dataclass(slots=True)
@@ -187,19 +271,34 @@ class Harm(Question):
     stopped_by: str | None = None
     """The rule that brought it to nothing."""
     roll: Roll | None = None
+    kind: Kind | None = None
+    """Of an effect. None for a blow, and for damage that nothing turns aside for being magical or not."""
+    ignored: tuple[int, str] | None = None
+    """A chance in a hundred that none of it lands, and the rule."""
+    void: bool = False
+    """It passed through, so nothing that rides on it lands either."""
 
+    INCORPOREAL = 5
     IMMUNITY = 10
     SAVE = 20
     REDUCTION = 30
 
 
 @dataclass(slots=True)
-class Mobility(Question):
-    """What stops it (flags of `geometry.features`), and whether it needs the ground."""
+class Mobility:
+    """What stops it (flags of `geometry.features`), and what its body lets it do."""
 
     creature: int
     barriers: int
-    flies: bool
+    floats: bool = False
+    """It needs neither floor nor wings."""
+    seeps: bool = False
+    """It gets through shut doors."""
+    intangible: bool = False
+    """It passes through creatures, and nothing sticks to it."""
+    kept_from_water_by: str | None = None
+    rules: dict[str, str] = field(default_factory=dict)
+    """The rule to cite for any "move", through a "solid" or "water", and for no "fall" and no "plate"."""
 
 
 @dataclass(slots=True)

@@ -2,10 +2,14 @@
 
 from typing import ClassVar
 
-from ..components.base import AnyComponent, Bookkeeping, Count, Held, Positive, Trait, Traits, type_name
+from msgspec.structs import replace
+
+from ..components.base import AnyComponent, Bookkeeping, Count, Held, Kind, Positive, Trait, Traits, type_name
 from ..components.body import Abilities, Body, Health, HitDice, Identity, Position, Side, Speed, Squeezing
 from ..components.items import Item
+from ..components.knowledge import Recognized
 from ..components.magic import Aim, Spell, Zone
+from ..components.surroundings import Environment
 from ..components.turns import Action, Command, ForcedDice
 from ..components.words import DiceText
 from ..engine.events import Event
@@ -63,6 +67,8 @@ class Apply(Command, frozen=True):
     aim: Aim = Aim()
     caster_level: Positive = 1
     dc: Count | None = None
+    kind: Kind | None = "spell"
+    """None for the referee's own word, which nothing turns aside for being magical or not."""
 
 
 class Restore(Command, frozen=True):
@@ -75,6 +81,10 @@ class Restore(Command, frozen=True):
 class EditMap(Command, frozen=True):
     cells: tuple[tuple[tuple[int, int], str], ...] = ()
     doors: tuple[tuple[int, bool], ...] = ()
+
+
+class SetEnvironment(Command, frozen=True):
+    environment: Environment
 
 
 class ForceDice(Command, frozen=True):
@@ -105,7 +115,9 @@ def _record(play: Play, creature: int | None, what: str) -> None:
 def add(play: Play, command: Add) -> None:
     creature, part = command.creature, command.component
     play.need(creature, Identity)
-    if isinstance(part, Bookkeeping | Traits | Squeezing) and not isinstance(part, Position | Side):
+    if isinstance(part, Bookkeeping | Traits | Squeezing | Environment | Recognized) and not isinstance(
+        part, Position | Side
+    ):
         raise InvalidValueError(f"the rules keep {type(part).__name__} for themselves; it cannot be added")
     if isinstance(part, Zone):
         place(play, part.area, part.aim, None if part.area.shape == "emanation" else space(play, creature))
@@ -155,7 +167,8 @@ def hand_over(play: Play, command: Give) -> None:
 def apply(play: Play, command: Apply) -> None:
     spell, target = command.spell, command.target
     dc = item_dc(spell) if command.dc is None else fixed_dc(command.dc, "d20.save-dcs")
-    delivery = delivery_of(spell, None, "spell", command.caster_level, dc)
+    delivery = delivery_of(spell, None, command.kind or "spell", command.caster_level, dc)
+    delivery = replace(delivery, rides=command.kind is None)
     if target is not None:
         play.need(target, Identity)
     if spell.area and (command.aim != Aim() or spell.lingers or target is None):
@@ -182,6 +195,12 @@ def redraw(play: Play, command: EditMap) -> None:
     if (trapped := edit_map(play, dict(command.cells), dict(command.doors))) is not None:
         raise IllegalActionError("d20.space-and-reach", "no-room", creature=trapped, at=position(play, trapped)[:2])
     _record(play, None, "map")
+
+
+@plugin.resolves(SetEnvironment)
+def change_the_weather(play: Play, command: SetEnvironment) -> None:
+    play.set(TABLE, command.environment)
+    _record(play, None, "environment")
 
 
 @plugin.resolves(ForceDice)

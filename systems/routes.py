@@ -4,25 +4,27 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import reduce
 from itertools import pairwise
 from operator import or_
-from typing import NamedTuple
 
 from ..components.body import Body, Position, Squeezing
+from ..components.forms import Ethereal
+from ..components.senses import Blindsense
 from ..components.turns import MapEdits
 from ..engine.events import Event
 from ..engine.geometry import Cell, Cube, Grid, measure
-from ..engine.geometry.features import MOVEMENT
+from ..engine.geometry.features import FORCE, MOVEMENT, WATER
 from ..engine.geometry.walking import Wave, squeezed
-from ..engine.modifiers import Total
 from ..engine.play import Play
 from ..engine.plugin import Plugin
 from ..engine.world import TABLE, Row
 from ..errors import IllegalActionError
 from .conditions import is_helpless
 from .figures import speed
+from .ground import floor_level
 from .knowledge import side_awareness
+from .mobility import gait, impassable, map_for, marked, mobility, murk, stays_up
 from .opportunity import why_no_opportunity
 from .positioning import LONGEST_REACH
-from .questions import Mobility
+from .questions import CanAffect
 from .sight import can_touch
 from .space import are_allies, cells, full_side, is_tiny, overlapping, position, side_of, size_rank, space
 from .trace import Ruled
@@ -32,36 +34,29 @@ plugin = Plugin("routes")
 
 _QUARTERS = (0, 4, 6, 7)  # the cost of a step along one, two or three axes, in quarter squares
 _SIZES_APART_TO_PASS = 3
-
-
-class Gait(NamedTuple):
-    barriers: int
-    airborne: bool
-    speed: Total
-    rulings: list[Event]
-
-
-def gait(play: Play, creature: int, *, aloft: bool = False) -> Gait:
-    """How it gets about. A winged creature flies if that is no slower, or if it must."""
-    land, fly = speed(play, creature, "land"), speed(play, creature, "fly")
-    wings = fly.value > 0 and (fly.value >= land.value or aloft or position(play, creature)[2] > 0)
-    mobility = play.ask(Mobility(creature, MOVEMENT, wings))
-    return Gait(mobility.barriers, mobility.flies, fly if wings else land, mobility.rulings)
+_ROOM = frozenset({"room"})
 
 
 def may_pass(play: Play, mover: int, other: int) -> bool:
     far_apart = abs(size_rank(play, mover) - size_rank(play, other)) >= _SIZES_APART_TO_PASS
-    return far_apart or are_allies(play, mover, other) or may_share(play, mover, other)
+    if far_apart or are_allies(play, mover, other) or may_share(play, mover, other):
+        return True
+    return not play.has(other, Ethereal) and mobility(play, mover).intangible
 
 
 def may_share(play: Play, mover: int, other: int) -> bool:
-    return is_helpless(play, other) or is_tiny(play, mover) or not can_touch(play, mover, other)
+    return (
+        is_helpless(play, other) or is_tiny(play, mover) or bool(play.ask(CanAffect(mover, other, _ROOM)).forbidden_by)
+    )
 
 
 def side_at(play: Play, creature: int, at: Cube) -> int | None:
     """The side of the space that it would fill there, whole or squeezed. None if it cannot stand there."""
     side = full_side(play, creature)
-    floor = play.grid.floor(gait(play, creature).barriers, side, squeeze=True, near=(at, 1))
+    own, underground = mobility(play, creature), at[2] < floor_level(play, at, 1)
+    if underground and not speed(play, creature, "burrow").value:
+        return None
+    floor = map_for(play, own).floor(FORCE if underground else own.barriers, side, squeeze=True, near=(at, 1))
     bit = floor.bit(at[:2])
     return None if not bit & floor.stand else squeezed(side) if bit & floor.tight else side
 
@@ -75,6 +70,16 @@ def obstruction(play: Play, creature: int, at: Cube, ignoring: Sequence[int] = (
     if any(not may_share(play, creature, other) for other in others):
         return IllegalActionError("d20.occupied-squares", "occupied", creature=creature, at=at[:2])
     return None
+
+
+def check_can_stay(play: Play, creature: int, *, may_fall: bool = False) -> None:
+    """Refuse a change of form that leaves it no room. A refusal would give away anyone unnoticed, so they share."""
+    at, own = position(play, creature), side_of(play, creature)
+    around = overlapping(play, at, full_side(play, creature))
+    if at[2] > floor_level(play, at, 1) and not may_fall and not stays_up(play, creature):
+        raise IllegalActionError("d20.speed", "cannot-fly", creature=creature)
+    if error := obstruction(play, creature, at, [c for c in around if side_awareness(play, own, c) == "unaware"]):
+        raise error
 
 
 def fit_in(play: Play, creature: int) -> None:
@@ -99,7 +104,7 @@ def refit(play: Play, before: Mapping[int, Row]) -> None:
 class Terrain:
     """The ground within `reach` of a creature, as its side knows it.
 
-    `height` is where the route is to end, and `aloft` says that it leaves the ground on the way.
+    `height` is where the route is to end. `through` and `aloft` are as for `gait`.
     """
 
     def __init__(
@@ -111,25 +116,30 @@ class Terrain:
         grid: Grid | None = None,
         *,
         aloft: bool = False,
+        through: Sequence[Cube] = (),
     ) -> None:
         self._play, self.creature = play, creature
         self.start = position(play, creature)
         self.height = self.start[2] if height is None else height
-        self.gait = gait(play, creature, aloft=aloft or self.height > 0)
+        self.gait = way = gait(play, creature, aloft=aloft or self.height > 0, through=through)
         self.side = full_side(play, creature)
-        grid = grid or play.grid
-        self.floor = floor = grid.floor(self.gait.barriers, self.side, squeeze=True, near=(self.start, reach))
-        self.rough = 0 if self.gait.airborne else grid.rough(floor)
+        self.grid = grid = grid or map_for(play, way.mobility)
+        self.floor = floor = grid.floor(way.barriers, self.side, squeeze=True, near=(self.start, reach))
+        self.rough = grid.rough(floor) if way.mode == "walk" else 0
+        self.murk = 0 if way.mode == "burrow" else murk(play, creature, floor)
+        wades = way.mode == "walk" and not speed(play, creature, "swim").value
+        self.deep = marked(grid, floor, WATER) if wades else 0
+        """Water that it has to struggle through, at a quarter of its speed."""
         own = side_of(play, creature)
         self.known = [
             other
             for other in play.near(self.start, reach + self.side + LONGEST_REACH)
             if other != creature and side_awareness(play, own, other) in ("seen", "located")
         ]
-        self.barred = self.taken = 0
+        self.barred = self.taken = impassable(grid, floor, way, self.height)
         """Places that it can neither cross nor stop in; places that it cannot stop in."""
-        self._barred_on_high = 0
-        low, high = sorted((self.start[2], self.height))
+        self._barred_on_high = self.barred
+        low, high = (-self.side, -self.side) if way.mode == "burrow" else sorted((self.start[2], self.height))
         for other in self.known:
             if not may_share(play, creature, other):
                 (*_, z), tall = space(play, other)
@@ -143,12 +153,15 @@ class Terrain:
     def wave(self, limit: int | None = None, goal: int = 0) -> Wave:
         """All that it reaches within `limit` squares, stopping early at any place of `goal`."""
         floor, halves = self.floor, None if limit is None else 2 * limit + 1
-        hindrances = self.rough, floor.tight
-        return Wave(floor, floor.bit(self.start[:2]), halves, barred=self.barred, hindrances=hindrances, goal=goal)
+        start = floor.bit(self.start[:2])
+        return Wave(floor, start, halves, barred=self.barred, hindrances=self._hindrances(), goal=goal)
+
+    def _hindrances(self) -> tuple[int, ...]:
+        return self.rough, self.floor.tight, self.murk, self.deep, self.deep
 
     def factor(self, at: Cube) -> int:
         bit = self.floor.bit(at[:2])
-        return (2 if bit & self.rough else 1) * (2 if bit & self.floor.tight else 1)
+        return 1 << sum(bool(bit & places) for places in self._hindrances())
 
     def cost(self, path: Sequence[Cube]) -> int:
         steps = pairwise((self.start, *path))
@@ -205,6 +218,8 @@ class Terrain:
 
     def _with_heights(self, flat: list[Cell]) -> list[Cube]:
         """Rise or sink along the way, on diagonals first, where it adds least."""
+        if self.gait.mode == "burrow":
+            return self._underground(flat)
         rise, z = self.height - self.start[2], self.start[2]
         steps = list(pairwise((self.start[:2], *flat)))
         straight = [a[0] == b[0] or a[1] == b[1] for a, b in steps]
@@ -216,16 +231,38 @@ class Terrain:
         last = flat[-1] if flat else self.start[:2]
         return path + [(*last, z + measure.sign(rise) * (n + 1)) for n in range(abs(self.height - z))]
 
+    def _underground(self, flat: list[Cell]) -> list[Cube]:
+        """Dive at once, and come up only at the end."""
+        z, depth, path = self.start[2], min(self.height, self.start[2], -self.side), []
+        for left, cell in zip(reversed(range(len(flat))), flat, strict=True):
+            z += measure.sign(max(depth, self.height - left) - z)
+            path.append((*cell, z))
+        last = flat[-1] if flat else self.start[:2]
+        return path + [(*last, z + measure.sign(self.height - z) * (n + 1)) for n in range(abs(self.height - z))]
+
+    def out_of_its_element(self, at: Cube) -> IllegalActionError | None:
+        way, facts = self.gait, {"creature": self.creature, "at": at[:2]}
+        if way.mode == "burrow" and at[2] > 0:
+            return IllegalActionError("d20.speed", "cannot-fly", **facts)
+        if (way.mode == "burrow" or at[2] < 0) and side_at(self._play, self.creature, at) is None:
+            return IllegalActionError("d20.space-and-reach", "no-room", **facts)
+        if not self.floor.bit(at[:2]) & impassable(self.grid, self.floor, way, at[2]):
+            return None
+        shunned = way.mobility.kept_from_water_by if self.grid.rows[at[1]][at[0]] == WATER else None
+        return IllegalActionError(shunned or "d20.speed", "cannot-cross", **facts)
+
     def fault(self, path: Sequence[Cube]) -> IllegalActionError | None:
         """What is wrong with a path, however long it is."""
         floor, who = self.floor, {"creature": self.creature}
         for a, b in pairwise((self.start, *path)):
             if max(abs(i - j) for i, j in zip(a, b, strict=True)) != 1:
                 return IllegalActionError("d20.speed", "broken-path", at=b[:2], **who)
-            if b[2] != a[2] and not self.gait.airborne:
-                return IllegalActionError("d20.speed", "cannot-fly", **who)
+            if b[2] != a[2] and self.gait.mode not in ("fly", "burrow"):
+                return IllegalActionError("d20.speed", "cannot-fly" if b[2] > a[2] else "cannot-burrow", **who)
             if not floor.bit(b[:2]) & floor.stand:
                 return IllegalActionError("d20.space-and-reach", "no-room", at=b[:2], **who)
+            if error := self.out_of_its_element(b):
+                return error
             if a[:2] != b[:2] and not floor.can_step(a[:2], b[:2]):
                 if a[0] != b[0] and a[1] != b[1]:
                     return IllegalActionError("d20.corners", "cuts-corner", at=b[:2], **who)
@@ -248,11 +285,19 @@ class Terrain:
         applied = {
             "d20.diagonals": any(a[0] != b[0] and a[1] != b[1] for a, b in pairwise(flat)),
             "d20.corners": any(not floor.can_step(a, c) for a, c in bends),
-            "d20.difficult-terrain": walked & self.rough,
+            "d20.difficult-terrain": walked & (self.rough | self.murk | self.deep),
             "d20.squeezing": walked & floor.tight,
             "d20.occupied-squares": any(map(self.occupants, path)),
+            "blindsense.movement-hampered": walked & self.murk and self._play.has(self.creature, Blindsense),
         }
-        yield from self.gait.rulings
+        if special := self.gait.mobility.rules:
+            solid = self._play.grid.floor(MOVEMENT, self.side, squeeze=True, near=(self.start, len(path)))
+            cases = {
+                "move": True,
+                "solid": any(a != b and not solid.can_step(a, b) for a, b in pairwise(flat)),
+                "water": walked & marked(self.grid, floor, WATER),
+            }
+            applied = {special[case]: applies for case, applies in cases.items() if case in special} | applied
         yield from (Ruled(self.creature, rule=rule) for rule, applies in applied.items() if applies)
 
 

@@ -4,10 +4,10 @@ from typing import Any, NamedTuple, get_args
 
 from ..components.base import Traits, type_name
 from ..components.body import Body, Feat, Health, HitDice, Identity, Modifier, SneakAttack, Speed, Text
-from ..components.defenses import DamageReduction, Immunity, TemporaryHp
+from ..components.defenses import Immunity, TemporaryHp
 from ..components.items import Armed, Carried, Item
 from ..components.magic import Power
-from ..components.senses import Sense
+from ..components.senses import Blindsense, Blindsight, Darkvision, LowLightVision, Scent, Tremorsense
 from ..components.words import Ability, Save
 from ..engine.dice import parse_dice
 from ..engine.modifiers import stack
@@ -15,6 +15,7 @@ from ..engine.play import Play
 from . import figures
 from .casting import power_dc, uses_left
 from .conditions import conditions, dex_denials
+from .damage_reduction import reductions_of
 from .inventory import carried
 from .space import SIZES, natural_reach, side_of
 from .tactics import standing_armor_terms
@@ -74,7 +75,7 @@ def sheet(play: Play, creature: int) -> dict[str, Any]:
         **armor_classes(play, creature)._asdict(),
         "saves": {save: stack(figures.save_terms(play, creature, save)).value for save in get_args(Save)},
         "abilities": {ability: figures.score(play, creature, ability) for ability in get_args(Ability)},
-        "speed_ft": {mode: FEET * total.value for mode, total in speeds.items() if total.terms[0].value},
+        "speed_ft": {mode: FEET * total.value for mode, total in speeds.items() if total.value or total.terms[0].value},
         "maneuverability": play.need(creature, Speed).maneuverability,
         "space_ft": _SPACE_FEET[size],
         "reach_ft": FEET * natural_reach(play, creature),
@@ -88,15 +89,24 @@ def _defenses(play: Play, creature: int) -> dict[str, Any]:
     return {
         "damage_reduction": [
             {"amount": reduction.amount, "bypass": reduction.bypass if reduction.ways_past else None}
-            for reduction in play.traits(creature, DamageReduction)
+            for reduction in reductions_of(play, creature)
         ],
         "immunities": sorted({immunity.to for immunity in play.traits(creature, Immunity)}),
-        "senses": {sense.name: FEET * sense.range if sense.range else True for sense in play.traits(creature, Sense)},
+        "senses": _senses(play, creature),
         # No component gives these, so no creature has them.
         "resistances": {},
         "vulnerabilities": [],
         **dict.fromkeys(("spell_resistance", "regeneration", "fast_healing", "turn_resistance")),
     }
+
+
+def _senses(play: Play, creature: int) -> dict[str, int | bool]:
+    senses: dict[str, int | bool] = {}
+    for kind in (Darkvision, Blindsight, Blindsense, Tremorsense):
+        if ranges := [sense.range for sense in play.traits(creature, kind)]:  # type: ignore[attr-defined]
+            senses[kind.__name__.lower()] = FEET * max(ranges)
+    plain = {"low_light_vision": LowLightVision, "scent": Scent}
+    return senses | {name: True for name, kind in plain.items() if play.has(creature, kind)}
 
 
 def _offense(play: Play, creature: int) -> dict[str, Any]:

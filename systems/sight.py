@@ -2,21 +2,25 @@
 
 from ..components.conditions import Condition
 from ..components.gaze import Eyes
+from ..components.knowledge import Stranger
 from ..components.senses import Concealed
+from ..engine.geometry import measure
 from ..engine.geometry.features import NEAR_SIGHT, SIGHT
 from ..engine.play import Play
 from ..engine.plugin import Plugin
 from .conditions import SENSELESS, conditions
 from .questions import CanAffect, Sight
-from .space import cells, has_line
+from .space import cells, has_line, space
 
 plugin = Plugin("sight")
 
+HORIZON = 120
+"""Nobody is seen from farther: it is the longest shot of a shortbow."""
 TOUCH = frozenset({"touch"})
 
 
-def look(play: Play, observer: int, target: int, *, eyes_open: bool = False) -> Sight:
-    return play.ask(Sight(observer, target, eyes_open))
+def look(play: Play, observer: int, target: int, *, eyes_open: bool = False, eyes_only: bool = False) -> Sight:
+    return play.ask(Sight(observer, target, eyes_open, eyes_only))
 
 
 def sees(play: Play, observer: int, target: int) -> bool:
@@ -44,10 +48,18 @@ def eyes_and_obstacles(play: Play, sight: Sight) -> None:
     if "blinded" in held and not _has_only_shut_its_eyes(play, observer):
         sight.hide("condition.blinded")
     grid = play.grid
-    if not has_line(play, SIGHT, observer, target):
+    if max(measure.gaps(*space(play, observer), *space(play, target))) > HORIZON:
+        sight.hide("d20.total-concealment")
+    elif not has_line(play, SIGHT, observer, target):
         only_fog = has_line(play, NEAR_SIGHT, observer, target)
         sight.hide("d20.fog" if only_fog else "d20.total-concealment", ambient=only_fog)
     elif all(grid.flags(cell) & (SIGHT | NEAR_SIGHT) == SIGHT for cell in cells(play, target)):
         sight.blur("d20.fog", ambient=True)
     for blur in play.traits(target, Concealed):
         sight.blur("d20.concealment", blur.miss_chance)
+
+
+@plugin.answers(Sight, order=95)
+def strangers_stay_unseen(play: Play, sight: Sight) -> None:
+    if play.has(sight.target, Stranger):
+        sight.hide("d20.total-concealment")

@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ..components.body import Identity, Position
-from ..components.senses import Trail
+from ..components.knowledge import Trail
 from ..engine.events import Event
 from ..engine.geometry import Cube
 from ..engine.modifiers import Term, Total, stack
@@ -37,6 +37,15 @@ class Stepped(Event, frozen=True):
         return False
 
 
+class Halted(Event, frozen=True):
+    """A move is over. `path` is the ground that it covered."""
+
+    creature: int
+    path: tuple[Cube, ...]
+
+    audience: ClassVar = "referee"
+
+
 class Bumped(Event, frozen=True):
     creature: int
     other: int
@@ -51,6 +60,7 @@ class Walk(Struct, frozen=True):
     path: tuple[Cube, ...]
     haven: Cube
     """The latest place where it could have stopped."""
+    walked: tuple[Cube, ...] = ()
     provokes: bool = True
     tumbling: bool = False
     crawling: bool = False
@@ -99,11 +109,10 @@ def _enter_square(play: Play, walk: Walk) -> None:
     there = [other for other in overlapping(play, at, side) if other != mover]
     allowed = may_pass if rest else may_share
     if blockers := [other for other in there if not allowed(play, mover, other)]:
-        with play.because(play.emit(Bumped(mover, blockers[0], rule="d20.occupied-squares"))):
-            learn(play, mover, blockers[0], "located", "d20.occupied-squares")
-            _halt(play, walk)
+        bump(play, mover, blockers[0])
+        _halt(play, walk)
         return
-    _put(play, mover, at, "d20.speed")
+    put(play, mover, at, "d20.speed")
     done = walk.had_their_chance
     if there and is_tiny(play, mover):
         for foe in there:
@@ -112,11 +121,18 @@ def _enter_square(play: Play, walk: Walk) -> None:
                     play.then(offer_opportunity, foe, mover, "entering")
                 done |= {foe}
     haven = at if all(may_share(play, mover, other) for other in there) else walk.haven
-    onward = replace(walk, path=tuple(rest), haven=haven, had_their_chance=done)
+    onward = replace(walk, path=tuple(rest), haven=haven, walked=(*walk.walked, at), had_their_chance=done)
     play.then(leave_square if rest else _halt, onward)
 
 
-def _put(play: Play, mover: int, at: Cube, rule: str) -> None:
+def bump(play: Play, mover: int, other: int) -> None:
+    """Each learns the other's square, and nothing more."""
+    with play.because(play.emit(Bumped(mover, other, rule="d20.occupied-squares"))):
+        learn(play, mover, other, "located", "d20.occupied-squares")
+        learn(play, other, mover, "located", "d20.occupied-squares")
+
+
+def put(play: Play, mover: int, at: Cube, rule: str) -> None:
     start = position(play, mover)
     play.set(mover, Position(*at))
     fit_in(play, mover)
@@ -129,7 +145,9 @@ def _halt(play: Play, walk: Walk) -> None:
     if not play.has(mover, Identity) or is_helpless(play, mover):
         return
     if walk.path and obstruction(play, mover, position(play, mover)):
-        _put(play, mover, walk.haven, "d20.occupied-squares")
+        put(play, mover, walk.haven, "d20.occupied-squares")
     here = position(play, mover)[:2]
     stops = [stop for stop in (play.get(mover, Trail) or Trail()).stops if stop != here]
     play.set(mover, Trail((*stops[1 - _REMEMBERED_STOPS :], here)))
+    if walk.walked:
+        play.emit(Halted(mover, walk.walked, rule="d20.speed"))

@@ -13,7 +13,7 @@ from .conditions import immunity, is_down
 from .durations import end_on_attack
 from .effects import Delivery, affect
 from .figures import armor_class, armor_terms, attack_terms, damage_terms
-from .health import deal
+from .health import deal, weigh
 from .positioning import FLANKING
 from .questions import ArmorClass, AttackBonus, CanAffect, DamageBonus, Harm, MissChance, Sight, Swing
 from .sight import look
@@ -118,11 +118,11 @@ def figures(play: Play, swing: Swing) -> Figures:
     if target is None:
         miss = play.ask(MissChance(swing, BLIND_MISS_CHANCE))
         return Figures(stack(bonus.terms), None, miss, False, None, bonus.rulings)
-    armor = play.ask(ArmorClass(swing, target, list(armor_terms(play, target))))
+    armor = play.ask(ArmorClass(swing, target, list(armor_terms(play, target)), "touch" in weapon.qualities))
     for rule in armor.dex_denied_by:
         armor.note(rule, target, attacker)
     denied = bool(armor.dex_denied_by)
-    ac = armor_class(armor.terms, touch="touch" in weapon.qualities, dex_denied=denied)
+    ac = armor_class(armor.terms, touch=armor.touch, dex_denied=denied)
     sight = look(play, attacker, target)
     miss = play.ask(MissChance(swing, sight.miss_chance))
     reach = play.ask(CanAffect(attacker, target, descriptors_of_blow(weapon)))
@@ -143,10 +143,11 @@ def roll_attack(play: Play, swing: Swing, known: Figures, *, can_crit: bool = Tr
     die = play.die(attacker, 20, needed, max(needed, weapon.threat))
     # Rolled hit or miss, so that a wrong square uses up the same dice as a right one.
     luck = [play.percent(attacker, known.miss.percent) for _ in range(known.miss.rolls if known.miss.percent else 0)]
+    luck = luck[: known.miss.rolls_counted]
     result: Result = "miss" if die < needed else "concealed" if luck and all(lost for lost, _ in luck) else "hit"
     aftermath: list[Event] = []
     if result == "hit" and target is not None and can_crit and die >= weapon.threat:
-        if rule := immunity(play, target, "critical hits"):
+        if rule := immunity(play, target, "critical hits", attacker):
             aftermath.append(Ruled(target, overruled_by=rule, rule="d20.critical-hit"))
         else:
             second = play.die(attacker, 20, needed)
@@ -230,7 +231,9 @@ def _wound(play: Play, swing: Swing, target: int, dice: Dice, bonus: Total, mult
         harm.amount, harm.roll = max(1, roll.total), roll
         with play.because(play.emit(DamageRolled(swing.attacker, target, roll, bonus, multiplier, rule="d20.damage"))):
             deal(play, harm)
-    for rider in swing.weapon.riders:
+    elif swing.weapon.riders:
+        weigh(play, harm)
+    for rider in () if harm.void else swing.weapon.riders:
         play.then(_ride, swing, target, rider, harm.stopped_by if not harm.amount else None)
     if was_up and swing.weapon.riders:
         play.then(_note_fall, swing, target)
@@ -249,4 +252,5 @@ def _ride(play: Play, swing: Swing, target: int, rider: Rider, stopped_by: str |
         ruled(play, rule[rider.vector], target, swing.attacker)
     if not (stopped_by and rider.vector == "wound"):
         dc = fixed_dc(rider.dc, "d20.saves")
-        affect(play, target, (rider.effect,), Delivery(swing.attacker, swing.weapon.name, save=rider.save, dc=dc))
+        delivery = Delivery(swing.attacker, swing.weapon.name, save=rider.save, dc=dc, rides=True)
+        affect(play, target, (rider.effect,), delivery)

@@ -11,7 +11,7 @@ from ..engine.events import Event
 from ..engine.play import Play
 from ..engine.plugin import Plugin
 from ..engine.world import TABLE, Row
-from .questions import Suppression
+from .questions import OwnSuppression, Suppression
 
 plugin = Plugin("traits")
 
@@ -108,6 +108,11 @@ def detach(play: Play, bearer: int, ends: Callable[[Held], bool], rule: str = "e
     return len(ending)
 
 
+def strip(trial: Play, bearer: int, kind: type[Trait]) -> None:
+    """Take a class of trait away with no event and no consequence, on a draft that is only to be looked at."""
+    store(trial, bearer, tuple(entry for entry in held_by(trial, bearer) if not isinstance(entry.trait, kind)))
+
+
 def rewrite(play: Play, bearer: int, entry: Held) -> None:
     """Put `entry` in the place of the one with its key."""
     store(play, bearer, tuple(entry if other.key == entry.key else other for other in held_by(play, bearer)))
@@ -115,12 +120,12 @@ def rewrite(play: Play, bearer: int, entry: Held) -> None:
 
 @plugin.settles(order=20)
 def apply_suppressors(play: Play, before: Mapping[int, Row]) -> None:
-    # A suppressor may rest on anything, so any change is a reason to ask again.
-    if not play.is_answered(Suppression):
-        return
-    for bearer in play.holders(Traits):
+    # A general suppressor may rest on anything, so any change is a reason to ask it again about everyone.
+    general = play.is_answered(Suppression)
+    for bearer in play.holders(Traits) if general else (b for b, row in before.items() if row.memo is not play.memo(b)):
         for entry in held_by(play, bearer):
-            rule = play.ask(Suppression(bearer, entry.trait)).rule
+            rule = play.ask(OwnSuppression(bearer, entry.trait, entry.granted_by is not None)).rule
+            rule = rule or (play.ask(Suppression(bearer, entry.trait)).rule if general else None)
             if rule == entry.suppressed_by:
                 continue
             rewrite(play, bearer, replace(entry, suppressed_by=rule))

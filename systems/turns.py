@@ -98,11 +98,14 @@ def _roll_initiative(play: Play, creature: int) -> tuple[int, int]:
 
 
 def _ranked(play: Play, ranks: Mapping[int, tuple[int, ...]]) -> list[int]:
-    """Highest first. Those still tied on total and modifier roll again among themselves."""
+    """Highest first. Those still tied on total and modifier roll again among themselves.
+
+    They do so on a side stream, or a tie with someone unknown would shift their own dice.
+    """
     order = []
     for _, group in groupby(sorted(ranks, key=ranks.__getitem__, reverse=True), key=ranks.__getitem__):
         tied = list(group)
-        order += tied if len(tied) == 1 else _ranked(play, {c: (play.roll(c, "1d20").total,) for c in tied})
+        order += tied if len(tied) == 1 else _ranked(play, {c: (play.roll(c << 32, "1d20").total,) for c in tied})
     return order
 
 

@@ -1,12 +1,16 @@
 """What a screen shows of a fight, as plain data. Give these a side's belief, and they show only what it knows."""
 
+from collections.abc import Iterator, Mapping
+
 from msgspec import Struct
 
+from .lighting import field_of_view, lighting
+from ..components.knowledge import Contact
 from ..components.body import Identity
 from ..components.gaze import Eyes, Gaze
 from ..components.items import Item, Lying
+from ..components.knowledge import Stranger
 from ..components.magic import Zone
-from ..components.senses import Stranger
 from ..components.turns import Action, InitiativeCount, Order, Round
 from ..components.words import Awareness, Stance
 from ..engine.geometry import Cell, Cube, Grid, measure
@@ -22,7 +26,7 @@ from .conditions import SENSELESS, conditions, is_down
 from .economy import actions_left, is_legal, turn_of
 from .figures import hp, max_hp
 from .gaze import dormancy
-from .knowledge import HORIZON, contacts, side_awareness
+from .knowledge import contacts, side_awareness
 from .movement import pace, plan, straight_run
 from .questions import Options
 from .sight import sees
@@ -57,6 +61,19 @@ class Patch(Struct, frozen=True):
     cells: tuple[Cell, ...]
 
 
+class Hint(Struct, frozen=True):
+    """A member of the side knows that something is there, or which way, but not its square."""
+
+    observer: int
+    level: Awareness
+    rule: str
+    origin: Cell
+    """Where the observer stood."""
+    heading: Cell | None
+    name: str | None
+    """Of a creature known by its smell."""
+
+
 class View(Struct, frozen=True, kw_only=True):
     round: int
     surprise: bool
@@ -70,6 +87,7 @@ class View(Struct, frozen=True, kw_only=True):
     """The squares that the current creature covers in one move action."""
     last_seen: tuple[Cell, ...]
     """Where the side lost track of foes."""
+    hints: tuple[Hint, ...]
     items: tuple[Patch, ...]
     zones: tuple[Patch, ...]
 
@@ -93,15 +111,15 @@ class Footprint(Struct, frozen=True):
     creatures: tuple[int, ...]
 
 
-def view(belief: Play, side: str | None) -> View:
+def view(belief: Play, side: str | None, names: Mapping[int, str]) -> View:
     now, order = belief.get(TABLE, Round) or Round(0), belief.get(TABLE, Order)
     creatures = order.creatures if order else belief.holders(Identity)
     left: set[str] = set()
     if now.current is not None:
         turn = turn_of(belief, now.current)
         left = {*actions_left(belief, now.current), *([] if turn.moved or turn.stepped else ["step"])} - {"free"}
-    sight = None if side is None else visible_cells(belief, side)
-    spots = {item: belief.need(item, Lying) for item in belief.holders(Lying)}
+    spots = {item: belief.need(item, Lying) for item in belief.holders(Lying) if belief.has(item, Item)}
+    sight = lighting(belief, side) if side is not None and spots else None
     return View(
         round=now.number,
         surprise=now.surprise,
@@ -110,6 +128,7 @@ def view(belief: Play, side: str | None) -> View:
         actions_left=frozenset(left),
         pace=0 if now.current is None else pace(belief, now.current),
         last_seen=() if side is None else tuple(_lost_foes(belief, side)),
+        hints=() if side is None else tuple(_hints(belief, side, names)),
         items=tuple(
             Patch(belief.need(item, Item).name, ((spot.x, spot.y),))
             for item, spot in spots.items()
@@ -123,10 +142,26 @@ def view(belief: Play, side: str | None) -> View:
     )
 
 
+def _vague_contacts(belief: Play, side: str) -> Iterator[tuple[int, Contact]]:
+    for member in belief.holders(Identity):
+        if side_of(belief, member) == side and not is_down(belief, member):
+            unplaced = (c for c in contacts(belief, member) if not belief.has(c.creature, Identity))
+            yield from ((member, contact) for contact in unplaced if contact.level not in ("located", "seen"))
+
+
 def _lost_foes(belief: Play, side: str) -> list[Cell]:
-    members = (c for c in belief.holders(Identity) if side_of(belief, c) == side and not is_down(belief, c))
-    stale = (contact for member in members for contact in contacts(belief, member) if contact.level == "unaware")
-    return sorted({c.at[:2] for c in stale if c.at and not belief.has(c.creature, Identity)})
+    return sorted({contact.at[:2] for _, contact in _vague_contacts(belief, side) if contact.at})
+
+
+def _hints(belief: Play, side: str, names: Mapping[int, str]) -> list[Hint]:
+    hints = set()
+    for member, contact in _vague_contacts(belief, side):
+        if contact.level != "unaware":
+            name = names.get(contact.creature) if contact.rule == "scent.familiar-odors" else None
+            origin = contact.origin or space(belief, member)[0][:2]
+            hints.add(Hint(member, contact.level, contact.rule, origin, contact.heading, name))
+    # Not in the order of the creatures behind them, which the side does not know.
+    return sorted(hints, key=repr)
 
 
 def _figure(belief: Play, creature: int, side: str | None) -> Figure:
@@ -151,22 +186,6 @@ def _figure(belief: Play, creature: int, side: str | None) -> Figure:
         initiative=count.count if count else None,
         gazes=belief.has(creature, Gaze) and not dormancy(belief, creature),
     )
-
-
-def field_of_view(grid: Grid, cell: Cell, radius: int) -> frozenset[Cell]:
-    return frozenset(grid.field_of_view(cell, min(radius, 2 * max(grid.width, grid.height))))
-
-
-def visible_cells(play: Play, side: str) -> set[Cell]:
-    """What the side's members see between them. The blinded see their own squares."""
-    seen: set[Cell] = set()
-    for member in play.holders(Identity):
-        if side_of(play, member) == side:
-            held = conditions(play, member)
-            radius = HORIZON if SENSELESS.isdisjoint(held) and "blinded" not in held else 0
-            for cell in measure.cells_of(*space(play, member)):
-                seen |= play.about_map(field_of_view, cell, radius)
-    return seen
 
 
 def gaze_reach(play: Play, gazer: int) -> list[Cell]:

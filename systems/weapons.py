@@ -6,7 +6,7 @@ from ..engine.geometry import Cube, measure
 from ..engine.geometry.features import EFFECT
 from ..engine.play import Play
 from ..errors import IllegalActionError
-from .conditions import can_act, conditions
+from .conditions import can_act, conditions, inability
 from .figures import has_feat
 from .sight import TOUCH, can_touch
 from .space import SIZES, natural_reach, space
@@ -73,6 +73,8 @@ def obstacle_to(play: Play, attacker: int, weapon: Weapon, ranged: bool, aim: Sp
     """Why this weapon cannot be used on that space from where the attacker stands, if it cannot."""
     own = space(play, attacker)
     facts = {"creature": attacker, "weapon": weapon.name, "distance": measure.distance(*own, *aim)}
+    if rule := inability(play, attacker, "strike"):
+        return IllegalActionError(rule, "cannot-strike", creature=attacker)
     if not ranged and not can_reach(play, attacker, weapon, own, aim):
         return IllegalActionError("reach.melee", "out-of-reach", limit=reach_with(play, attacker, weapon), **facts)
     if ranged and measure.distance(*own, *aim) > longest_shot(play, weapon):
@@ -92,7 +94,7 @@ def threat_on(play: Play, creature: int, other: Space) -> Armed | None:
     own = space(play, creature)
     if max(measure.gaps(*own, *other)) > 2 * natural_reach(play, creature) or not can_act(play, creature):
         return None
-    for armed in arms(play, creature):
+    for armed in () if inability(play, creature, "strike") else arms(play, creature):
         weapon = armed.weapon
         if is_armed_with(play, creature, weapon) and can_reach(play, creature, weapon, own, other):
             return armed if play.grid.has_line(EFFECT, *own, *other) else None

@@ -29,6 +29,7 @@ EDGE_FLAGS: dict[str, int] = {
     "opening": MOVEMENT | GAP,
 }
 DOOR_CELL = "+"
+FOG, WATER, SOFT, CHASM, PLATE = "fwsc^"
 CELL_FLAGS: dict[str, int] = {
     ".": 0,
     "~": DIFFICULT,
@@ -38,6 +39,7 @@ CELL_FLAGS: dict[str, int] = {
     "f": SIGHT,
     "F": EDGE_FLAGS["force"],
     "o": EDGE_FLAGS["opening"],
+    **dict.fromkeys((WATER, SOFT, CHASM, PLATE), 0),  # no obstacles: it is for the rules to say who crosses them
     DOOR_CELL: 0,  # its door says whether it blocks
 }
 

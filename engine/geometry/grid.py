@@ -14,6 +14,7 @@ from .features import CELL_FLAGS, COVER, DIFFICULT, EFFECT, MOVEMENT, NEAR_SIGHT
 from .layer import Layer
 from .layout import Layout, checked_rows, walls_and_doors
 from .measure import Cell, Cube, Point, cells_of
+from .rays import CELL
 from .shadows import visible_cells
 from .walking import Floor, Wave
 
@@ -43,6 +44,7 @@ class Grid:
         self.width, self.height = len(self.rows[0]), len(self.rows)
         self._layout = Layout(self.rows, self.walls, self.doors)
         self._layers: dict[int, Layer] = {}
+        self._marked: dict[str, Layer] = {}
         self._floors: dict[tuple[int, int, bool], Floor] = {}
 
     @classmethod
@@ -220,6 +222,13 @@ class Grid:
             # On most maps the same obstacles block everything, and one layer then serves for all.
             layer = self._layers[flags] = next((old for old in self._layers.values() if old.codes == new.codes), new)
         return layer
+
+    def marked(self, symbols: str) -> Layer:
+        """The cells that have any of these symbols, as if they were obstacles."""
+        if symbols not in self._marked:
+            codes = bytes(CELL if chr(byte) in symbols else 0 for byte in range(256))
+            self._marked[symbols] = Layer(self.width, self.height, "".join(self.rows).encode().translate(codes))
+        return self._marked[symbols]
 
     def has_line(self, flags: int, a: Point, size_a: int, b: Point, size_b: int) -> bool:
         """Whether some ray between two spaces is clear of all that has any of these flags."""

@@ -56,3 +56,10 @@ def cells_round(corner: Point) -> list[Cell]:
 
 def sign(number: int) -> int:
     return (number > 0) - (number < 0)
+
+
+def heading(offset: Cube) -> Cube:
+    """The nearest direction made of -1, 0 and 1. 5/12 is close to the tangent of 22.5 degrees."""
+    longest = max(map(abs, offset))
+    x, y, z = (sign(part) if 12 * abs(part) > 5 * longest else 0 for part in offset)
+    return x, y, z

@@ -1,7 +1,17 @@
 """The baseline: look for foes, close on the nearest, and use the attack with the best average."""
 
+from collections.abc import Iterator
+
+from ..actions import Manifest, Sniff, TurnGaseous, Wear
+from ..knowledge import contacts
+from .wayfinding import follow_bearing
+from ..light import is_in_darkness
+from ..inventory import carried
+from ...components.items import Item
+from ...components.surroundings import LightSource
+from ...components.senses import Blindsight
 from ...components.body import Identity
-from ...components.senses import Ethereal, EtherealJaunt
+from ...components.forms import Ethereal, EtherealJaunt
 from ...components.turns import Action
 from ...engine.choices import Choice
 from ...engine.play import Play
@@ -11,6 +21,8 @@ from ..economy import actions_left, is_legal, turn_of
 from ..space import are_allies, distance, natural_reach
 from .appraisal import best_attack
 from .wayfinding import approach, search
+
+_CLOSE = 6  # squares
 
 
 def answer(choice: Choice) -> str:
@@ -32,6 +44,8 @@ def _choose(belief: Play, actor: int) -> Action | None:
         return first_legal(StandUp(actor))
     others = (c for c in belief.holders(Identity) if not are_allies(belief, c, actor) and not is_down(belief, c))
     foes = sorted(others, key=lambda foe: distance(belief, actor, foe))
+    if readiness := first_legal(*_get_ready(belief, actor, foes)):
+        return readiness
     ethereal = belief.has(actor, Ethereal)
     can_pounce = ethereal and belief.has(actor, EtherealJaunt)
     can_pounce = can_pounce and any(distance(belief, actor, foe) <= natural_reach(belief, actor) for foe in foes[:1])
@@ -49,4 +63,21 @@ def _choose(belief: Play, actor: int) -> Action | None:
     for foe in foes:
         if step := first_legal(approach(belief, actor, foe)):
             return step
-    return None if foes else first_legal(search(belief, actor))
+    if foes:
+        return None
+    smelled = any(contact.fleeting and contact.level == "presence" for contact in contacts(belief, actor))
+    return (
+        first_legal(Sniff(actor) if smelled and "double move" in actions_left(belief, actor) else None)
+        or first_legal(follow_bearing(belief, actor))
+        or first_legal(search(belief, actor))
+    )
+
+
+def _get_ready(belief: Play, actor: int, foes: list[int]) -> Iterator[Action]:
+    """Light a lamp in the dark, and take a shape in which it can fight."""
+    if is_in_darkness(belief, actor) and not belief.has(actor, LightSource) and not belief.has(actor, Blindsight):
+        for item in carried(belief, actor):
+            if any(isinstance(trait, LightSource) for trait in belief.need(item, Item).grants):
+                yield Wear(actor, item)
+    if foes and distance(belief, actor, foes[0]) <= _CLOSE:
+        yield from (Manifest(actor), TurnGaseous(actor, on=False))

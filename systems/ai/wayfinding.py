@@ -2,8 +2,13 @@
 
 from itertools import pairwise, product
 
+from ..ground import environment, is_buried
+from ..light import darkvision_range
+from ..conditions import conditions
+from ...components.surroundings import LightSource
+from ...components.senses import Blindsight
 from ...components.body import Identity
-from ...components.senses import Trail
+from ...components.knowledge import Trail
 from ...components.turns import Action
 from ...engine.geometry import Cell, measure
 from ...engine.geometry.features import EFFECT, MOVEMENT, cells_beside
@@ -11,15 +16,17 @@ from ...engine.geometry.walking import squeezed
 from ...engine.play import Play
 from ..actions import Move, OpenDoor
 from ..conditions import is_down, is_helpless
-from ..doors import is_at_hand, with_doors_open
+from ..doors import is_at_hand
 from ..economy import is_legal
 from ..knowledge import contacts
 from ..movement import squares_left
-from ..routes import Terrain, gait
+from ..routes import Terrain
 from ..space import are_allies, cells, is_tiny, natural_reach, position, space
-from ..views import field_of_view
+from ..lighting import field_of_view
+from ..mobility import gait, map_for, with_doors_open
 
 _FARTHEST_PLAN = 96  # squares
+_BEARING_STRIDES = (3, 2, 4, 1, 5, 6)  # squares, in order of preference
 _LOOKS_OVER = 12  # squares round a stop that count as searched
 
 
@@ -29,10 +36,11 @@ class _Planner:
     def __init__(self, belief: Play, actor: int, height: int | None = None) -> None:
         self.belief, self.actor = belief, actor
         self.grid = with_doors_open(belief)
+        height = 0 if is_buried(belief, actor) else height
         self.terrain = terrain = Terrain(belief, actor, _FARTHEST_PLAN, height, self.grid)
         near = terrain.start, _FARTHEST_PLAN
         self.ground = self.grid.floor(MOVEMENT, terrain.side, squeeze=True, near=near)
-        self.as_it_is = belief.grid.floor(terrain.gait.barriers, terrain.side, squeeze=True, near=near)
+        self.as_it_is = map_for(belief, terrain.gait.mobility).floor(terrain.gait.barriers, terrain.side, squeeze=True, near=near)
         bodies = (cell for other in terrain.known if not is_helpless(belief, other) for cell in cells(belief, other))
         self.elsewhere = self.ground.stand & ~self.ground.bit(terrain.start[:2])
         taken = 0 if is_tiny(belief, actor) else self.ground.touching(self.ground.board(bodies))
@@ -67,7 +75,7 @@ class _Planner:
 def approach(belief: Play, actor: int, foe: int) -> Action | None:
     """Head for the nearest free place within reach of the foe; failing that, queue behind those who are there."""
     (x, y, z), wide = aim = space(belief, foe)
-    planner = _Planner(belief, actor, z if gait(belief, actor, aloft=True).airborne else None)
+    planner = _Planner(belief, actor, max(z, 0) if gait(belief, actor, aloft=True).airborne else None)
     ground, reach, whole = planner.ground, natural_reach(belief, actor), planner.terrain.side
     offsets = range(-reach - whole + 1, reach + wide)
     goal = 0
@@ -85,6 +93,26 @@ def approach(belief: Play, actor: int, foe: int) -> Action | None:
     )
 
 
+def follow_bearing(belief: Play, actor: int) -> Action | None:
+    """Go the way that a sound or a smell came from, if it was noticed from here."""
+    x, y = here = position(belief, actor)[:2]
+    fresh = (c for c in contacts(belief, actor) if c.origin == here and not belief.has(c.creature, Identity))
+    for dx, dy in sorted({contact.heading for contact in fresh if contact.heading}):
+        planner = _Planner(belief, actor)
+        for far in _BEARING_STRIDES:
+            if step := planner.head_for(planner.free & planner.ground.bit((x + far * dx, y + far * dy))):
+                return step
+    return None
+
+
+def _search_radius(belief: Play, actor: int) -> int:
+    if environment(belief).light != "dark" and "blinded" not in conditions(belief, actor):
+        return _LOOKS_OVER
+    glow = (source.shadowy for source in belief.traits(actor, LightSource))
+    sonar = (sense.range for sense in belief.traits(actor, Blindsight))
+    return min(_LOOKS_OVER, max(1, darkvision_range(belief, actor), *glow, *sonar))
+
+
 def search(belief: Play, actor: int) -> Action | None:
     """Go where a foe was last seen, else to the ground that has gone longest without being looked over."""
     planner = _Planner(belief, actor)
@@ -93,8 +121,10 @@ def search(belief: Play, actor: int) -> Action | None:
     if step := planner.head_for(planner.free & planner.ground.board(lost)):
         return step
 
+    radius = _search_radius(belief, actor)
+
     def unseen_from(stop: Cell, places: int) -> int:
-        return places & ~planner.ground.board(belief.about_map(field_of_view, stop, _LOOKS_OVER))
+        return places & ~planner.ground.board(belief.about_map(field_of_view, stop, radius))
 
     def trail(creature: int) -> tuple[Cell, ...]:
         return *(belief.get(creature, Trail) or Trail()).stops, position(belief, creature)[:2]

@@ -1,0 +1,38 @@
+"""What a creature stands on or in, and what holds over the whole map."""
+
+from ..components.surroundings import Environment
+from ..engine.draft import Draft
+from ..engine.geometry import Cube, measure
+from ..engine.geometry.features import CHASM, SOLID
+from ..engine.world import TABLE
+from .space import cells, position, space
+
+_CALM_DAYLIGHT = Environment()
+
+
+def environment(play: Draft) -> Environment:
+    return play.get(TABLE, Environment) or _CALM_DAYLIGHT
+
+
+def is_all(play: Draft, symbol: str, at: Cube, side: int) -> bool:
+    rows = play.grid.rows
+    return all(play.grid.contains(cell) and rows[cell[1]][cell[0]] == symbol for cell in measure.cells_of(at, side))
+
+
+def is_over(play: Draft, creature: int, symbol: str) -> bool:
+    """Whether all its cells have this symbol, at whatever height it is."""
+    return is_all(play, symbol, *space(play, creature))
+
+
+def floor_level(play: Draft, at: Cube, side: int) -> int:
+    return -environment(play).chasm_depth if is_all(play, CHASM, at, side) else 0
+
+
+def is_buried(play: Draft, creature: int) -> bool:
+    return position(play, creature)[2] < 0 and not is_over(play, creature, CHASM)
+
+
+def is_inside(play: Draft, creature: int, flags: int = SOLID) -> bool:
+    """Whether it is wholly within obstacles that have all these flags, or under the ground."""
+    grid = play.grid
+    return all(grid.flags(cell) & flags == flags for cell in cells(play, creature)) or is_buried(play, creature)

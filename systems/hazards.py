@@ -1,0 +1,100 @@
+"""What the ground does to whoever is on it, or is not: falling, pressure plates, and being buried."""
+
+from collections.abc import Mapping
+
+from ..components.base import Traits
+from ..components.body import Position, Speed
+from ..components.conditions import Condition, Conditions
+from ..components.knowledge import Stranger
+from ..components.turns import MapEdits
+from ..engine.dice import Dice
+from ..engine.events import Event
+from ..engine.geometry.features import PLATE
+from ..engine.play import Play
+from ..engine.plugin import Plugin
+from ..engine.world import TABLE, Row
+from .casting import item_dc
+from .conditions import conditions
+from .ground import environment, floor_level, is_buried
+from .health import deal
+from .mobility import gait, mobility, stays_up
+from .questions import CanAffect, Harm, Sight
+from .space import cells, position, space
+from .spells import delivery_of, strike_target
+from .stepping import Stepped, put
+from .trace import Ruled
+from .traits import attach
+
+plugin = Plugin("hazards")
+
+FALLING = "d20.falling"
+MOST_FALLING_DICE = 20
+
+
+class Fell(Event, frozen=True):
+    creature: int
+    squares: int
+
+
+class PlatePressed(Event, frozen=True):
+    creature: int
+    at: tuple[int, int]
+
+
+def _drop(play: Play, creature: int) -> int:
+    at, side = space(play, creature)
+    return at[2] - floor_level(play, at, side)
+
+
+@plugin.settles(Position, Traits, Conditions, Speed, MapEdits, order=70)
+def find_the_unsupported(play: Play, before: Mapping[int, Row]) -> None:
+    for creature in play.holders(Position) if TABLE in before else before:
+        if not play.has(creature, Position) or play.has(creature, Stranger) or _drop(play, creature) <= 0:
+            continue
+        if not stays_up(play, creature):
+            play.then(_fall, creature)
+        elif rule := mobility(play, creature).rules.get("fall"):
+            play.emit(Ruled(creature, overruled_by=rule, rule=FALLING))
+
+
+def _fall(play: Play, creature: int) -> None:
+    if not play.has(creature, Position) or stays_up(play, creature) or (squares := _drop(play, creature)) <= 0:
+        return
+    x, y, z = position(play, creature)
+    with play.because(play.emit(Fell(creature, squares, rule=FALLING))):
+        put(play, creature, (x, y, z - squares), FALLING)
+        if dice := min(squares // 2, MOST_FALLING_DICE):
+            if "prone" not in conditions(play, creature):
+                attach(play, creature, Condition("prone"), FALLING)
+            roll = play.roll(creature, Dice(((dice, 6),)))
+            deal(play, Harm(creature, roll.total, "untyped", roll=roll), FALLING)
+
+
+@plugin.after(Stepped)
+def tread_on_plates(play: Play, event: Stepped) -> None:
+    creature, rows = event.creature, play.grid.rows
+    plate = next(((x, y) for x, y in cells(play, creature) if rows[y][x] == PLATE), None)
+    if plate is None or event.end[2]:
+        return
+    if rule := mobility(play, creature).rules.get("plate"):
+        play.emit(Ruled(creature, overruled_by=rule, rule="effect.from-actions"))
+    elif event.rule == FALLING or not gait(play, creature).airborne:
+        with play.because(play.emit(PlatePressed(creature, plate, rule="effect.from-actions"))):
+            if trap := environment(play).plates:
+                play.then(
+                    strike_target, creature, trap, delivery_of(trap, None, "ex", max(1, trap.level), item_dc(trap))
+                )
+
+
+@plugin.answers(Sight, order=11)
+def earth_hides(play: Play, sight: Sight) -> None:
+    if is_buried(play, sight.observer) or is_buried(play, sight.target):
+        sight.hide("d20.total-cover")
+
+
+@plugin.answers(CanAffect)
+def earth_shields(play: Play, question: CanAffect) -> None:
+    source, target, descriptors = question.source, question.target, question.descriptors
+    from_outside = "material" in descriptors if source is None else source != target
+    if from_outside and "room" not in descriptors and any(c and is_buried(play, c) for c in (source, target)):
+        question.forbidden_by = question.forbidden_by or "d20.total-cover"

@@ -1,0 +1,65 @@
+"""How the ground looks to a side: which cells its members make out, and how well."""
+
+from collections.abc import Iterator
+from typing import Literal, TypeAlias
+
+from ..components.body import Identity
+from ..components.senses import Blindsight
+from ..engine.geometry import Cell, Grid, measure
+from ..engine.geometry.features import COVER, EFFECT
+from ..engine.play import Play
+from .conditions import conditions, is_unhampered
+from .ethereal import MATERIAL_SIGHT, is_away
+from .ground import environment, is_inside
+from .knowledge import is_awake
+from .light import Seeing, is_broad_daylight, seeing, shade_over
+from .sight import HORIZON
+from .space import cells, position, side_of, space
+
+Look: TypeAlias = Literal["bright", "shadowy", "grey"]
+"""Grey is seen without color: by darkvision, by blindsight, or from the Ethereal Plane."""
+_RANK: dict[Look | None, int] = {None: 0, "grey": 1, "shadowy": 2, "bright": 3}
+
+
+def field_of_view(grid: Grid, cell: Cell, radius: int) -> frozenset[Cell]:
+    return frozenset(grid.field_of_view(cell, min(radius, 2 * max(grid.width, grid.height))))
+
+
+def _by_eye(play: Play, member: int, known: dict[Cell, Look]) -> Iterator[tuple[Cell, Look]]:
+    blind = "blinded" in conditions(play, member) or shade_over(play, position(play, member)) == "dark"
+    if blind or is_inside(play, member, COVER):
+        return
+    away, daylight = is_away(play, member), is_broad_daylight(play)
+    radius = MATERIAL_SIGHT if away else HORIZON
+    for cell in {seen for own in cells(play, member) for seen in play.about_map(field_of_view, own, radius)}:
+        if known.get(cell) == "bright":
+            continue
+        lit = Seeing("bright") if daylight else seeing(play, member, (*cell, 0))
+        if lit.level != "dark":
+            yield cell, lit.level if lit.in_color and not away else "grey"
+
+
+def _by_blindsight(play: Play, member: int) -> Iterator[tuple[Cell, Look]]:
+    if not play.has(member, Blindsight) or not is_unhampered(play, member) or environment(play).vacuum:
+        return
+    (at, side), grid = space(play, member), play.grid
+    reach = max(sense.range for sense in play.traits(member, Blindsight))
+    for x in range(max(at[0] - reach, 0), min(at[0] + side + reach, grid.width)):
+        for y in range(max(at[1] - reach, 0), min(at[1] + side + reach, grid.height)):
+            if measure.distance(at, side, (x, y, 0), 1) <= reach and grid.has_line(EFFECT, at, side, (x, y), 1):
+                yield (x, y), "grey"
+
+
+def lighting(play: Play, side: str) -> dict[Cell, Look]:
+    """The best that any member makes of each cell. Each knows the squares that it stands in."""
+    known: dict[Cell, Look] = {}
+    for member in play.holders(Identity):
+        if side_of(play, member) != side:
+            continue
+        looks: list[tuple[Cell, Look]] = [(cell, "grey") for cell in cells(play, member)]
+        if is_awake(play, member):
+            looks += [*_by_eye(play, member, known), *_by_blindsight(play, member)]
+        for cell, look in looks:
+            if _RANK[look] > _RANK[known.get(cell)]:
+                known[cell] = look
+    return dict(sorted(known.items()))

@@ -1,0 +1,216 @@
+"""Listen and Spot checks against what cannot be seen: once as each turn starts, and again for a move action."""
+
+from collections.abc import Iterable
+from typing import ClassVar, Literal
+
+from msgspec.structs import replace
+
+from ..components.body import Identity
+from ..components.knowledge import Activity
+from ..components.senses import Hiding
+from ..engine.events import Event
+from ..engine.geometry.features import EFFECT
+from ..engine.modifiers import Term, Total, stack
+from ..engine.play import Play
+from ..engine.plugin import Phase, Plugin
+from .actions import Listen
+from .checks import check_bonus
+from .conditions import conditions
+from .economy import begin
+from .figures import ranks
+from .ground import environment, is_buried
+from .knowledge import RANK, awareness, is_awake, learn
+from .mobility import with_doors_open
+from .questions import Imperceptible, Options, Sensing
+from .sight import look
+from .space import are_allies, distance, has_line, position, space
+from .trace import Ruled, report, ruled
+
+plugin = Plugin("noticing")
+
+EARSHOT = 40  # squares, at which the distance alone adds 20 to the DC
+PINPOINT_MARGIN = 20
+HUNCH_RANGE = 6  # squares within which Spot can notice the invisible
+LIKE_INVISIBILITY = frozenset({"invisibility.unseen", "incorporeal.located-like-invisible"})
+_PACE = {"half": 0, "full": -4, "running": -20}
+_BREATHLESS = ("undead", "construct", "elemental")
+
+Result = Literal["failure", "success", "pinpoint"]
+
+
+class NoticeRolled(Event, frozen=True):
+    """A check to find `other`. `die` is None where no face could have succeeded."""
+
+    creature: int
+    other: int
+    name: str
+    die: int | None
+    bonus: Total
+    dc: Total
+    result: Result
+
+    involves: ClassVar = ("creature", "other")
+    audience: ClassVar = "referee"
+
+    @property
+    def outcome(self) -> str:
+        return "hopeless" if self.die is None else self.result
+
+    @property
+    def total(self) -> int:
+        return (self.die or 0) + self.bonus.value
+
+
+class StealthRolled(Event, frozen=True):
+    creature: int
+    name: str
+    die: int
+    bonus: Total
+
+    audience: ClassVar = "referee"
+
+    @property
+    def total(self) -> int:
+        return self.die + self.bonus.value
+
+
+def pair_stream(observer: int, target: int) -> int:
+    """A roll that happens only because of a hidden creature must not shift anyone's own dice."""
+    return observer << 32 | target
+
+
+def roll_to_notice(
+    play: Play, observer: int, target: int, skill: str, dc: Iterable[Term], rule: str, *, pinpoints: bool = False
+) -> NoticeRolled:
+    asked, against = check_bonus(play, observer, skill), stack(dc)
+    bonus = stack(asked.terms)
+    needed = against.value - bonus.value
+    cuts = (needed, needed + PINPOINT_MARGIN) if pinpoints else (needed,)
+    die = play.die(pair_stream(observer, target), 20, *cuts) if needed <= 20 else None
+    results: tuple[Result, ...] = ("failure", "success", "pinpoint")
+    result = results[sum(die is not None and die >= cut for cut in cuts)]
+    event = play.emit(NoticeRolled(observer, target, skill, die, bonus, against, result, rule=rule))
+    with play.because(event):
+        report(play, asked.rulings)
+    return event
+
+
+def roll_stealth(play: Play, creature: int, skill: str, rule: str) -> StealthRolled:
+    asked, die = check_bonus(play, creature, skill), play.roll(pair_stream(creature, creature), "1d20").total
+    event = play.emit(StealthRolled(creature, skill, die, stack(asked.terms), rule=rule))
+    with play.because(event):
+        report(play, asked.rulings)
+        if skill == "move silently" and not ranks(play, creature, skill):
+            ruled(play, "invisibility.untrained-stealth", creature, value=event.bonus.value)
+    return event
+
+
+def hide_result(play: Play, creature: int) -> Hiding:
+    """Its Hide check, rolled now if it has not been."""
+    hiding = play.need(creature, Hiding)
+    if hiding.result is None:
+        check = roll_stealth(play, creature, "hide", "d20.hide-and-spot")
+        play.set(creature, hiding := replace(hiding, result=check.total, bonus=check.bonus.value))
+    return hiding
+
+
+def unseen_foes(play: Play, observer: int) -> list[int]:
+    if not is_awake(play, observer):
+        return []
+    return [
+        other
+        for other in play.near(position(play, observer), EARSHOT)
+        if not are_allies(play, observer, other)
+        and awareness(play, observer, other) != "seen"
+        and "dead" not in conditions(play, other)
+        and distance(play, observer, other) <= EARSHOT
+    ]
+
+
+@plugin.on(Phase.TURN_START, order=90)
+def take_stock(play: Play, observer: int) -> None:
+    # These checks change only what is known, and come last, so the odds can take the foes one at a time.
+    if foes := unseen_foes(play, observer):
+        play.each(_try_to_find, foes, observer)
+
+
+@plugin.resolves(Listen)
+def listen(play: Play, action: Listen) -> None:
+    with play.because(begin(play, action, "move", "invisibility.listen-opposed")):
+        play.then(take_stock, action.actor)
+
+
+def _try_to_find(play: Play, target: int, observer: int) -> None:
+    sight = look(play, observer, target)
+    report(play, play.ask(Sensing(observer, target, sight)).rulings)
+    if RANK[awareness(play, observer, target)] >= RANK["located"]:
+        return
+    if not LIKE_INVISIBILITY.isdisjoint(sight.hidden_by) and LIKE_INVISIBILITY.issuperset(
+        set(sight.hidden_by) - {"d20.hide-and-spot"}
+    ):
+        _spot_the_invisible(play, observer, target)
+    if awareness(play, observer, target) != "located":
+        _listen_for(play, observer, target)
+
+
+def _spot_the_invisible(play: Play, observer: int, target: int) -> None:
+    if distance(play, observer, target) > HUNCH_RANGE:
+        return
+    moving = play.has(target, Activity)
+    frozen = not conditions(play, target).keys().isdisjoint(("paralyzed", "petrified"))
+    inert = frozen or play.need(target, Identity).creature_type in _BREATHLESS
+    rule = "invisibility.spot-moving" if moving else "invisibility.spot-inert" if inert else "invisibility.spot-still"
+    dc = [Term(20 if moving else 40 if inert else 30, rule, "base")]
+    if play.has(target, Hiding):
+        hidden = [Term(hide_result(play, target).result or 0, "d20.hide-and-spot", "hide")]
+        hidden.append(Term(20 if moving else 40, "invisibility.can-also-hide", "invisible"))
+        dc = max(dc, hidden, key=lambda terms: stack(terms).value)
+    check = roll_to_notice(play, observer, target, "spot", dc, rule, pinpoints=True)
+    with play.because(check):
+        if check.result == "pinpoint":
+            learn(play, observer, target, "located", "invisibility.spot-pinpoint")
+        elif check.result == "success":
+            learn(play, observer, target, "presence", rule)
+
+
+def _listen_for(play: Play, observer: int, target: int) -> None:
+    doing = play.get(target, Activity)
+    if doing is None or environment(play).vacuum:
+        return
+    deaf = conditions(play, observer).get("deafened")
+    if rule := deaf or play.ask(Imperceptible(observer, target, "hearing")).rule:
+        play.emit(Ruled(observer, target, overruled_by=rule, rule="invisibility.listen-opposed"))
+        return
+    dc = [*_loudness(play, target, doing), *_muffling(play, observer, target)]
+    check = roll_to_notice(play, observer, target, "listen", dc, "invisibility.listen-opposed", pinpoints=True)
+    with play.because(check):
+        if check.result == "pinpoint":
+            learn(play, observer, target, "located", "invisibility.listen-pinpoint")
+        elif check.result == "success":
+            learn(play, observer, target, "direction", "invisibility.listen-opposed")
+
+
+def _loudness(play: Play, creature: int, doing: Activity) -> list[Term]:
+    table = "invisibility.listen-table"
+    if doing.talking or doing.fighting:
+        return [Term(0, table, "talking or fighting")]
+    result = doing.stealth
+    if result is None:
+        result = roll_stealth(play, creature, "move silently", "invisibility.listen-opposed").total
+        play.set(creature, replace(doing, stealth=result))
+    return [Term(result, table, "move silently"), Term(_PACE[doing.pace], table, f"{doing.pace} speed")]
+
+
+def _muffling(play: Play, observer: int, target: int) -> list[Term]:
+    table = "invisibility.listen-table"
+    terms = [Term(distance(play, observer, target) // 2, table, "distance")]
+    underground = is_buried(play, observer) != is_buried(play, target)
+    if has_line(play, EFFECT, observer, target) and not underground:
+        return terms
+    by_a_door = with_doors_open(play).has_line(EFFECT, *space(play, observer), *space(play, target))
+    return [*terms, Term(5, table, "door") if by_a_door and not underground else Term(15, table, "stone wall")]
+
+
+@plugin.answers(Options)
+def offer(play: Play, options: Options) -> None:
+    options.actions.append(Listen(options.actor))
