@@ -1,12 +1,5 @@
 """The events that a trace is made of. Each has the fields of `Event`, and its own."""
 
-from .systems.knowledge import Perceived
-from .systems.noticing import NoticeRolled, StealthRolled
-from .systems.tracking import TrailSought
-from .systems.hazards import Fell, PlatePressed
-from .systems.health import HarmIgnored
-from .systems.inventory import ItemTaken
-from .systems.stepping import Halted
 from .engine.dice import Roll
 from .engine.events import Change, Event, Witness
 from .engine.modifiers import Term, Total
@@ -19,17 +12,77 @@ from .systems.economy import ActionBegun
 from .systems.effects import DiceRolled, Unaffected
 from .systems.feats import Cleaved
 from .systems.gaze import EyesChanged, GazeDodged, GazeHarmless, GazeMet
-from .systems.health import Damaged, Healed
-from .systems.knowledge import AwarenessChanged
+from .systems.hazards import Fell, PlatePressed
+from .systems.health import Damaged, HarmIgnored, Healed
+from .systems.inventory import ItemTaken
+from .systems.knowledge import AwarenessChanged, Perceived
 from .systems.movement import RouteTaken
+from .systems.noticing import NoticeRolled, StealthRolled
 from .systems.opportunity import OpportunityTaken
 from .systems.referee import Edited
 from .systems.spawning import Despawned, Spawned
 from .systems.spells import AreaFilled
-from .systems.stepping import Bumped, Stepped
+from .systems.stepping import Bumped, Halted, Stepped
 from .systems.strikes import AttackRolled, CriticalRolled, DamageRolled, Felled, MissChanceRolled
 from .systems.trace import Ruled
+from .systems.tracking import TrailSought
 from .systems.traits import TraitEnded, TraitGained, TraitRestored, TraitSuppressed
 from .systems.turns import FightEnded, InitiativeRolled, RoundStarted, TurnStarted
 
-__all__ = ['ActionBegun', 'AreaFilled', 'AttackRolled', 'AwarenessChanged', 'Bumped', 'Change', 'CheckRolled', 'Cleaved', 'ConditionChanged', 'CriticalRolled', 'DamageReduced', 'DamageRolled', 'Damaged', 'Despawned', 'DiceRolled', 'DyingCheck', 'Edited', 'Event', 'EyesChanged', 'Fell', 'Felled', 'FightEnded', 'GazeDodged', 'GazeHarmless', 'GazeMet', 'Halted', 'HarmIgnored', 'Healed', 'InitiativeRolled', 'ItemTaken', 'MissChanceRolled', 'NoticeRolled', 'OpportunityTaken', 'Perceived', 'PlatePressed', 'Roll', 'RoundStarted', 'RouteTaken', 'Ruled', 'SaveRolled', 'Spawned', 'SpellCast', 'SpellLost', 'StealthRolled', 'Stepped', 'Term', 'Total', 'TrailSought', 'TraitEnded', 'TraitGained', 'TraitRestored', 'TraitSuppressed', 'TurnStarted', 'Unaffected', 'Witness']
+__all__ = [
+    "ActionBegun",
+    "AreaFilled",
+    "AttackRolled",
+    "AwarenessChanged",
+    "Bumped",
+    "Change",
+    "CheckRolled",
+    "Cleaved",
+    "ConditionChanged",
+    "CriticalRolled",
+    "DamageReduced",
+    "DamageRolled",
+    "Damaged",
+    "Despawned",
+    "DiceRolled",
+    "DyingCheck",
+    "Edited",
+    "Event",
+    "EyesChanged",
+    "Fell",
+    "Felled",
+    "FightEnded",
+    "GazeDodged",
+    "GazeHarmless",
+    "GazeMet",
+    "Halted",
+    "HarmIgnored",
+    "Healed",
+    "InitiativeRolled",
+    "ItemTaken",
+    "MissChanceRolled",
+    "NoticeRolled",
+    "OpportunityTaken",
+    "Perceived",
+    "PlatePressed",
+    "Roll",
+    "RoundStarted",
+    "RouteTaken",
+    "Ruled",
+    "SaveRolled",
+    "Spawned",
+    "SpellCast",
+    "SpellLost",
+    "StealthRolled",
+    "Stepped",
+    "Term",
+    "Total",
+    "TrailSought",
+    "TraitEnded",
+    "TraitGained",
+    "TraitRestored",
+    "TraitSuppressed",
+    "TurnStarted",
+    "Unaffected",
+    "Witness",
+]

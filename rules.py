@@ -1,6 +1,5 @@
 """What a host needs to write rules of its own: the plugin, the questions to answer, and the verbs that ours use."""
 
-from .systems.questions import Able, Imperceptible, Sensing
 from .components.turns import Order
 from .engine.dice import Dice, parse_dice
 from .engine.modifiers import Term, Total
@@ -15,6 +14,7 @@ from .systems.figures import hp, max_hp
 from .systems.health import deal, heal
 from .systems.opportunity import provoke
 from .systems.questions import (
+    Able,
     ArmorClass,
     AttackBonus,
     CanAffect,
@@ -23,9 +23,11 @@ from .systems.questions import (
     DamageBonus,
     Harm,
     Immune,
+    Imperceptible,
     MissChance,
     Options,
     SaveBonus,
+    Sensing,
     Sight,
     Suppression,
     Swing,
@@ -35,4 +37,53 @@ from .systems.space import are_allies, distance, position
 from .systems.trace import ruled
 from .systems.traits import attach, detach
 
-__all__ = ['Able', 'ArmorClass', 'AttackBonus', 'CanAffect', 'CheckBonus', 'ConditionsHeld', 'DamageBonus', 'Delivery', 'Dice', 'Harm', 'Immune', 'Imperceptible', 'MissChance', 'Options', 'Order', 'Phase', 'Play', 'Plugin', 'SaveBonus', 'Sensing', 'Sight', 'Suppression', 'Swing', 'TABLE', 'Term', 'Total', 'TurnOrder', 'affect', 'are_allies', 'attach', 'begin', 'can_act', 'conditions', 'deal', 'detach', 'distance', 'fixed_dc', 'heal', 'hp', 'is_down', 'max_hp', 'parse_dice', 'position', 'provoke', 'ruled', 'saving_throw', 'sees', 'skill_check']
+__all__ = [
+    "TABLE",
+    "Able",
+    "ArmorClass",
+    "AttackBonus",
+    "CanAffect",
+    "CheckBonus",
+    "ConditionsHeld",
+    "DamageBonus",
+    "Delivery",
+    "Dice",
+    "Harm",
+    "Immune",
+    "Imperceptible",
+    "MissChance",
+    "Options",
+    "Order",
+    "Phase",
+    "Play",
+    "Plugin",
+    "SaveBonus",
+    "Sensing",
+    "Sight",
+    "Suppression",
+    "Swing",
+    "Term",
+    "Total",
+    "TurnOrder",
+    "affect",
+    "are_allies",
+    "attach",
+    "begin",
+    "can_act",
+    "conditions",
+    "deal",
+    "detach",
+    "distance",
+    "fixed_dc",
+    "heal",
+    "hp",
+    "is_down",
+    "max_hp",
+    "parse_dice",
+    "position",
+    "provoke",
+    "ruled",
+    "saving_throw",
+    "sees",
+    "skill_check",
+]

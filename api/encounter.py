@@ -7,10 +7,7 @@ from typing import Any, Self, TypeVar, get_args, overload
 
 from msgspec.structs import replace
 
-from ..components.base import Kind
-from ..components.surroundings import Environment
-from ..systems.referee import SetEnvironment
-from ..components.base import Component, Duration, Effect, type_name
+from ..components.base import Component, Duration, Effect, Kind, type_name
 from ..components.body import Identity
 from ..components.conditions import InflictedCondition
 from ..components.creature import Creature
@@ -18,6 +15,7 @@ from ..components.effects import Damage, Inflict
 from ..components.items import Item
 from ..components.magic import Aim, Spell
 from ..components.ruleset import Ruleset
+from ..components.surroundings import Environment
 from ..components.turns import Action, Command
 from ..components.words import DamageType
 from ..engine.choices import Policy
@@ -33,7 +31,7 @@ from ..formats.files import MAP_LIMIT, FilePath, read_bytes, write_atomically
 from ..formats.saves import parse_save, write_save
 from ..formats.scenarios import grid_of
 from ..systems.inventory import State
-from ..systems.referee import Add, Apply, EditMap, ForceDice, Give, Remove, Restore
+from ..systems.referee import Add, Apply, EditMap, ForceDice, Give, Remove, Restore, SetEnvironment
 from ..systems.spawning import Despawn, Spawn, Spawned
 from ..systems.turns import Initiative, Start
 from .ledger import Ledger
@@ -190,7 +188,13 @@ class Encounter(Observer):
         return self._run(Restore(creature, _dice(amount)))
 
     def damage(
-        self, creature: int, amount: int | str, damage_type: DamageType = "untyped", *, nonlethal: bool = False, kind: Kind | None = None
+        self,
+        creature: int,
+        amount: int | str,
+        damage_type: DamageType = "untyped",
+        *,
+        nonlethal: bool = False,
+        kind: Kind | None = None,
     ) -> list[Event]:
         """Hurt it with a number or with dice. It is no weapon blow, so damage reduction does not count.
 

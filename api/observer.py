@@ -4,32 +4,29 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
-from ..components.items import Item
-from ..systems import perception
-from ..systems.lighting import Look, lighting
-from ..systems.ground import environment
-from ..components.surroundings import Environment
-from ..engine.geometry import Cube
 from ..components.base import Component, Trait
 from ..components.body import Identity, Side
+from ..components.items import Item
 from ..components.ruleset import Ruleset
+from ..components.surroundings import Environment
 from ..components.turns import Action, Order, Round, Victory
-from ..components.words import Awareness
 from ..engine.branching import forecast
 from ..engine.choices import Choice
 from ..engine.events import Event
-from ..engine.geometry import Cell, Grid
+from ..engine.geometry import Cell, Cube, Grid
 from ..engine.play import Play
 from ..engine.world import TABLE
 from ..errors import IllegalActionError, InvalidValueError, StonegazeError
 from ..formats.codec import Codec, unknown
 from ..formats.messages import Messages
 from ..formats.narration import LogEntry, Narrator
-from ..systems import knowledge, movement, sheets, space, views
+from ..systems import knowledge, movement, perception, sheets, space, views
 from ..systems.actions import Cast, Charge, Run, Travel, UseItem
 from ..systems.ai import simple
 from ..systems.belief import believed
 from ..systems.economy import refusal
+from ..systems.ground import environment
+from ..systems.lighting import Look, lighting
 from ..systems.referee import agenda
 from ..systems.traits import held_by
 from .ledger import Ledger
@@ -163,7 +160,9 @@ class Observer:
         It also takes the id of an item.
         """
         play = self._now()
-        return (play if isinstance(creature, int) and play.has(creature, Item) else self._with(creature)).get(creature, kind)
+        return (play if isinstance(creature, int) and play.has(creature, Item) else self._with(creature)).get(
+            creature, kind
+        )
 
     def get_all(self, creature: int, kind: type[C]) -> list[C]:
         """Every component of this class, oldest first, suppressed traits included."""

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec.structs import replace
 
-from ..components.surroundings import Ambient
 from ..components.base import Trait
+from ..components.surroundings import Ambient
 from ..engine.choices import Policy
 from ..engine.events import Event
 from ..engine.geometry import Cell, Grid

@@ -128,5 +128,7 @@ def _creature_faults(
     if any(not {Item, Carried} <= rows.get(item, {}).keys() for item in row.get(Inventory, Inventory()).items):
         yield "carries an item that is not there"
     noticed, known = row.get(Noticed, Noticed()), row.get(Knowledge, Knowledge()).contacts
-    if not creatures.issuperset((*noticed.seen_by, *noticed.located_by, *noticed.sensed_by, *(contact.creature for contact in known))):
+    if not creatures.issuperset(
+        (*noticed.seen_by, *noticed.located_by, *noticed.sensed_by, *(contact.creature for contact in known))
+    ):
         yield "knows of, or is known to, a creature that is not there"

@@ -8,10 +8,10 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ..components.surroundings import Environment
 from ..components.base import AnyComponent, Name, Positive, Record
 from ..components.creature import Creature
 from ..components.ruleset import Ruleset
+from ..components.surroundings import Environment
 from ..engine.geometry import Grid
 from ..engine.plugin import Plugin
 from ..errors import FileError, InvalidValueError

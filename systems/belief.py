@@ -2,14 +2,12 @@
 
 from msgspec.structs import replace
 
-from ..components.items import Lying
-from ..components.surroundings import Darkness, LightSource
-from .space import position
 from ..components.base import Held, Traits
 from ..components.body import Body, Identity, Position, Side, Squeezing
 from ..components.creature import Creature
+from ..components.items import Lying
 from ..components.knowledge import Noticed, Stranger
-from ..components.senses import Invisible
+from ..components.surroundings import Darkness, LightSource
 from ..components.turns import Order, Readied, Round
 from ..components.words import Awareness
 from ..engine.play import Play
@@ -17,7 +15,7 @@ from ..engine.world import TABLE
 from .conditions import SENSELESS, conditions, is_down
 from .knowledge import side_awareness
 from .sight import look
-from .space import side_of
+from .space import position, side_of
 from .spawning import build_body
 
 _SOMETHING = Creature(name="something", hp=10_000)

@@ -4,16 +4,14 @@ from collections.abc import Iterator, Mapping
 
 from msgspec import Struct
 
-from .lighting import field_of_view, lighting
-from ..components.knowledge import Contact
 from ..components.body import Identity
 from ..components.gaze import Eyes, Gaze
 from ..components.items import Item, Lying
-from ..components.knowledge import Stranger
+from ..components.knowledge import Contact, Stranger
 from ..components.magic import Zone
 from ..components.turns import Action, InitiativeCount, Order, Round
 from ..components.words import Awareness, Stance
-from ..engine.geometry import Cell, Cube, Grid, measure
+from ..engine.geometry import Cell, Cube, measure
 from ..engine.geometry.features import SOLID
 from ..engine.play import Play
 from ..engine.world import TABLE
@@ -22,11 +20,12 @@ from .aiming import aim_spell
 from .areas import covered, inside, outline
 from .casting import magic_of
 from .charging import lance, lane
-from .conditions import SENSELESS, conditions, is_down
+from .conditions import conditions, is_down
 from .economy import actions_left, is_legal, turn_of
 from .figures import hp, max_hp
 from .gaze import dormancy
 from .knowledge import contacts, side_awareness
+from .lighting import field_of_view, lighting
 from .movement import pace, plan, straight_run
 from .questions import Options
 from .sight import sees

@@ -2,25 +2,23 @@
 
 from collections.abc import Iterator
 
-from ..actions import Manifest, Sniff, TurnGaseous, Wear
-from ..knowledge import contacts
-from .wayfinding import follow_bearing
-from ..light import is_in_darkness
-from ..inventory import carried
-from ...components.items import Item
-from ...components.surroundings import LightSource
-from ...components.senses import Blindsight
 from ...components.body import Identity
 from ...components.forms import Ethereal, EtherealJaunt
+from ...components.items import Item
+from ...components.senses import Blindsight
+from ...components.surroundings import LightSource
 from ...components.turns import Action
 from ...engine.choices import Choice
 from ...engine.play import Play
-from ..actions import EndTurn, Reload, ShiftPlane, StandUp
+from ..actions import EndTurn, Manifest, Reload, ShiftPlane, Sniff, StandUp, TurnGaseous, Wear
 from ..conditions import can_act, conditions, is_down
 from ..economy import actions_left, is_legal, turn_of
+from ..inventory import carried
+from ..knowledge import contacts
+from ..light import is_in_darkness
 from ..space import are_allies, distance, natural_reach
 from .appraisal import best_attack
-from .wayfinding import approach, search
+from .wayfinding import approach, follow_bearing, search
 
 _CLOSE = 6  # squares
 

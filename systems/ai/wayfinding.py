@@ -2,28 +2,27 @@
 
 from itertools import pairwise, product
 
-from ..ground import environment, is_buried
-from ..light import darkvision_range
-from ..conditions import conditions
-from ...components.surroundings import LightSource
-from ...components.senses import Blindsight
 from ...components.body import Identity
 from ...components.knowledge import Trail
+from ...components.senses import Blindsight
+from ...components.surroundings import LightSource
 from ...components.turns import Action
 from ...engine.geometry import Cell, measure
 from ...engine.geometry.features import EFFECT, MOVEMENT, cells_beside
 from ...engine.geometry.walking import squeezed
 from ...engine.play import Play
 from ..actions import Move, OpenDoor
-from ..conditions import is_down, is_helpless
+from ..conditions import conditions, is_down, is_helpless
 from ..doors import is_at_hand
 from ..economy import is_legal
+from ..ground import environment, is_buried
 from ..knowledge import contacts
+from ..light import darkvision_range
+from ..lighting import field_of_view
+from ..mobility import gait, map_for, with_doors_open
 from ..movement import squares_left
 from ..routes import Terrain
 from ..space import are_allies, cells, is_tiny, natural_reach, position, space
-from ..lighting import field_of_view
-from ..mobility import gait, map_for, with_doors_open
 
 _FARTHEST_PLAN = 96  # squares
 _BEARING_STRIDES = (3, 2, 4, 1, 5, 6)  # squares, in order of preference
@@ -40,7 +39,9 @@ class _Planner:
         self.terrain = terrain = Terrain(belief, actor, _FARTHEST_PLAN, height, self.grid)
         near = terrain.start, _FARTHEST_PLAN
         self.ground = self.grid.floor(MOVEMENT, terrain.side, squeeze=True, near=near)
-        self.as_it_is = map_for(belief, terrain.gait.mobility).floor(terrain.gait.barriers, terrain.side, squeeze=True, near=near)
+        self.as_it_is = map_for(belief, terrain.gait.mobility).floor(
+            terrain.gait.barriers, terrain.side, squeeze=True, near=near
+        )
         bodies = (cell for other in terrain.known if not is_helpless(belief, other) for cell in cells(belief, other))
         self.elsewhere = self.ground.stand & ~self.ground.bit(terrain.start[:2])
         taken = 0 if is_tiny(belief, actor) else self.ground.touching(self.ground.board(bodies))
