@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from ..components.surroundings import Ambient
 from ..engine.geometry import Cell, Grid
 from ..errors import InvalidValueError
 from ..formats.maps import read_map
@@ -16,6 +17,13 @@ from ..formats.messages import user_language
 class Language(StrEnum):
     EN = "en"
     FR = "fr"
+
+
+class Light(StrEnum):
+    BRIGHT = "bright"
+    SHADOWY = "shadowy"
+    MOONLIGHT = "moonlight"
+    DARK = "dark"
 
 
 class Portals(StrEnum):
@@ -29,6 +37,7 @@ MapOption = Annotated[
 ]
 PortalsOption = Annotated[Portals, typer.Option(help="What a Universal VTT portal that is not closed stands for.")]
 AtOption = Annotated[list[str] | None, typer.Option(metavar="SIDE=X,Y", help="Start a side here. May be repeated.")]
+LightOption = Annotated[Light | None, typer.Option(help="The light over the whole map. Defaults to the scenario's.")]
 SeedOption = Annotated[int | None, typer.Option(help="The same seed gives the same dice.")]
 LanguageOption = Annotated[Language | None, typer.Option(help="Defaults to your locale.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Write JSON.")]
@@ -36,6 +45,10 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Write JSON.")]
 
 def language(chosen: Language | None) -> str:
     return chosen.value if chosen else user_language()
+
+
+def ambient(chosen: Light | None) -> Ambient | None:
+    return chosen.value if chosen else None
 
 
 def chosen_map(path: Path | None, open_portals: Portals) -> Grid | None:

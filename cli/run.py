@@ -21,6 +21,7 @@ def run(
     map_file: options.MapOption = None,
     at: options.AtOption = None,
     open_portals: options.PortalsOption = options.Portals.WINDOW,
+    light: options.LightOption = None,
     seed: options.SeedOption = None,
     as_json: Annotated[bool, typer.Option("--json", help="Write every event as a line of JSON.")] = False,
     explain: Annotated[bool, typer.Option("--explain", help="Show the tree of causes, rule by rule.")] = False,
@@ -29,7 +30,7 @@ def run(
 ) -> None:
     """Play a fight with the AI on every side."""
     grid, words = options.chosen_map(map_file, open_portals), Messages(options.language(lang))
-    with stage(scenario, seed=seed, grid=grid, at=options.starting_cells(at)) as fight:
+    with stage(scenario, seed=seed, grid=grid, at=options.starting_cells(at), light=options.ambient(light)) as fight:
         if not as_json:
             say(words("cli.seed", seed=fight.seed))
         for events in chain([fight.events], play_out(fight)):
