@@ -13,11 +13,36 @@ PRINTED = {
     "phase spider": (42, 7, 15, 12, 12, (7, 7, 2), [(7, "1d6+4")]),
     "skeleton": (6, 5, 15, 11, 14, (0, 1, 2), [(1, "1d6+1"), (1, "1d4+1")]),
     "werewolf": (20, 6, 16, 12, 14, (8, 5, 2), [(4, "1d4+2"), (0, "1d6+1")]),
+    # The block lists no attack, which leaves the unarmed strike that anyone can try.
+    "bat": (1, 2, 16, 16, 14, (2, 4, 2), [(4 - 5, "-4")]),
+    "grimlock": (11, 1, 15, 11, 14, (1, 4, 2), [(4, "1d8+3")]),
+    "pixie": (3, 4, 16, 15, 12, (0, 6, 4), [(5, "1d4-2"), (5, "1d6-2")]),
+    "shadow": (19, 2, 13, 13, 11, (1, 3, 4), [(3, "0")]),
+    # The block prints flat-footed 13, though 15 less its +3 for Dexterity is 12, as in the wraith's.
+    "spectre": (45, 7, 15, 15, 12, (2, 5, 7), [(6, "1d8")]),
+    "thoqqua": (16, 1, 18, 11, 17, (4, 2, 2), [(4, "1d6+3")]),
+    "vampire spawn": (29, 6, 15, 12, 13, (1, 5, 5), [(5, "1d6+4")]),
+    "wolf": (13, 2, 14, 12, 12, (5, 5, 1), [(3, "1d6+1")]),
+    "wraith": (32, 7, 15, 15, 12, (1, 4, 6), [(5, "1d4")]),
+    # Worked out from the template, on a fighter 5 with Dex 13, Wis 12 and Cha 8.
+    "ghost": (32, 1 + 4, 10 + 1 + 1, 12, 11, (4, 1 + 1, 1 + 1), [(5 + 1, "1d6")]),
     # Worked out from the class tables at level 7, with average hit points after the first die.
     "fighter": (10 + 33 + 14, 5, 10 + 9 + 3 + 1, 11, 22, (5 + 2 + 1, 2 + 1 + 1, 2 + 1 + 2 + 1), [(13, "1d8+7")]),
     "rogue": (6 + 21 + 7, 4, 10 + 4 + 4 + 1, 15, 19, (2 + 1 + 2, 5 + 4 + 2, 2 + 2), [(10, "1d6+2")]),
     "cleric": (8 + 27 + 14, -1, 10 + 9 + 2 - 1, 9, 20, (5 + 2 + 2 + 1, 2 - 1 + 2 + 1, 5 + 4 + 1), [(8, "1d8+2")]),
     "wizard": (4 + 15 + 7 + 3, 6, 15, 13, 13, (2 + 1 + 2 + 2, 2 + 2 + 2, 5 + 1 + 2), [(5, "1d8"), (2, "1d3-1")]),
+}
+SENSES_AND_SPEEDS = {
+    "bat": ({"blindsense": 20, "low_light_vision": True}, {"land": 5, "fly": 40}, "good"),
+    "ghost": ({"darkvision": 60}, {"land": 30, "fly": 30}, "perfect"),
+    "grimlock": ({"blindsight": 40, "scent": True}, {"land": 30}, None),
+    "pixie": ({"low_light_vision": True}, {"land": 20, "fly": 60}, "good"),
+    "shadow": ({"darkvision": 60}, {"fly": 40}, "good"),
+    "spectre": ({"darkvision": 60}, {"land": 40, "fly": 80}, "perfect"),
+    "thoqqua": ({"darkvision": 60, "tremorsense": 60}, {"land": 30, "burrow": 20}, None),
+    "vampire spawn": ({"darkvision": 60}, {"land": 30}, None),
+    "wolf": ({"low_light_vision": True, "scent": True}, {"land": 50}, None),
+    "wraith": ({"darkvision": 60}, {"fly": 60}, "good"),
 }
 
 
@@ -35,6 +60,29 @@ def sheet_of(creature):
 @pytest.mark.parametrize("name", bestiary())
 def test_a_bundled_creatures_parts_add_up_to_its_printed_totals(name):
     assert totals(sheet_of(name)) == PRINTED[name]
+
+
+@pytest.mark.parametrize("name", SENSES_AND_SPEEDS)
+def test_a_bundled_creature_has_its_printed_senses_and_speeds(name):
+    sheet = sheet_of(name)
+    assert (sheet["senses"], sheet["speed_ft"], sheet["maneuverability"]) == SENSES_AND_SPEEDS[name]
+
+
+@pytest.mark.parametrize(
+    ("name", "conditions", "reductions"),
+    [
+        ("ghost", ["ethereal"], []),
+        ("grimlock", ["blinded"], []),
+        ("pixie", ["invisible"], [{"amount": 10, "bypass": "cold iron"}]),
+        ("shadow", ["incorporeal"], []),
+        ("spectre", ["incorporeal"], []),
+        ("vampire spawn", [], [{"amount": 5, "bypass": "silver"}]),
+        ("wraith", ["incorporeal"], []),
+    ],
+)
+def test_a_bundled_creature_has_its_printed_defenses(name, conditions, reductions):
+    sheet = sheet_of(name)
+    assert (sheet["conditions"], sheet["damage_reduction"]) == (conditions, reductions)
 
 
 @pytest.mark.parametrize(("ac", "touch", "flat_footed"), [(19, 13, 16), (8, 8, 8), (22, 15, 22), (12, 12, 9)])
