@@ -24,10 +24,10 @@ from .effects import Delivery
 from .figures import has_feat, modifier
 from .health import Damaged
 from .inventory import carried, find_item, spend_charge
-from .light import seeing
+from .light import seeing_space
 from .opportunity import provoke, provoke_by_kind
 from .questions import Options
-from .space import are_allies, position, side_of
+from .space import are_allies, side_of
 from .spells import delivery_of, fill_area, strike_target
 from .trace import Ruled, report
 from .zones import is_meant
@@ -141,9 +141,12 @@ def use_item(play: Play, action: UseItem) -> None:
 
 def _read_by(play: Play, reader: int) -> tuple[str, ...]:
     """The rules under which it can make out a scroll. It is refused if it cannot."""
-    page, keen = seeing(play, reader, position(play, reader)), play.has(reader, LowLightVision)
-    if "blinded" in conditions(play, reader) or page.level == "dark" or (page.level == "shadowy" and not keen):
-        rule = "blindsight.no-color-or-reading" if play.has(reader, Blindsight) else "d20.light-levels"
+    page, keen = seeing_space(play, reader, reader), play.has(reader, LowLightVision)
+    blinded = "blinded" in conditions(play, reader)
+    if blinded or page.level == "dark" or (page.level == "shadowy" and not keen):
+        rule = "condition.blinded-skills" if blinded else "d20.light-levels"
+        if play.has(reader, Blindsight):
+            rule = "blindsight.no-color-or-reading"
         raise IllegalActionError(rule, "cannot-read", creature=reader)
     return ("low-light.color-and-reading",) if page.level == "shadowy" else page.rules
 

@@ -126,6 +126,12 @@ def _protection(play: Play, viewer: int, gazer: int, gaze: Gaze) -> str | None:
     return "gaze.image-is-harmless" if stance == "image-only" else None
 
 
+def _screens(play: Play, sight: Sight) -> list[str]:
+    """The rules that hide the gazer well enough to stop its gaze."""
+    chancy = play.ruleset.gaze_total_concealment == "fifty-percent"
+    return [veil.rule for veil in sight.obscured if veil.total and not (veil.ambient and chancy)]
+
+
 def _expose(play: Play, viewer: int, gazer: int, gaze: Gaze, rule: str) -> None:
     if not (play.has(viewer, Identity) and play.has(gazer, Identity)):
         return
@@ -135,8 +141,7 @@ def _expose(play: Play, viewer: int, gazer: int, gaze: Gaze, rule: str) -> None:
             _note_blindsight(play, viewer, gazer)
         return
     sight = look(play, viewer, gazer, eyes_only=True)
-    chancy = play.ruleset.gaze_total_concealment == "fifty-percent"
-    if unseen := [veil.rule for veil in sight.obscured if veil.total and not (veil.ambient and chancy)]:
+    if unseen := _screens(play, sight):
         with play.because(play.emit(GazeHarmless(viewer, gazer, rule="gaze.must-see-gazer"))):
             ruled(play, unseen[0], viewer, gazer)
             _note_blindsight(play, viewer, gazer)
@@ -203,7 +208,7 @@ def choose_stance(play: Play, viewer: int) -> None:
         gazer
         for gazer in play.holders(Gaze)
         if _is_cause_for_care(play, viewer, gazer)
-        and not look(play, viewer, gazer, eyes_open=True, eyes_only=True).hidden_by
+        and not _screens(play, look(play, viewer, gazer, eyes_open=True, eyes_only=True))
         and not dormancy(play, gazer)
     ]
     if not can_act(play, viewer) or (not known and eyes.stance == "open"):

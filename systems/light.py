@@ -1,19 +1,19 @@
 """How well each square is lit, and what darkvision and low-light vision make of it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple, TypeAlias, TypeVar
 
 from ..components.base import Trait
 from ..components.items import Item, Lying
 from ..components.knowledge import Reaches
-from ..components.senses import Darkvision, Invisible, LowLightVision
+from ..components.senses import Darkvision, Invisible, LowLightVision, SeeInvisible
 from ..components.surroundings import Darkness, LightSource
 from ..engine.geometry import Cell, Cube, Grid, measure
 from ..engine.geometry.features import EFFECT, NEAR_SIGHT
 from ..engine.play import Play
 from ..engine.plugin import Plugin
 from ..engine.world import TABLE
-from .ground import environment
+from .ground import environment, is_inside
 from .questions import Sight
 from .space import cubes, position, space
 
@@ -59,7 +59,12 @@ def _borne(play: Play, kind: type[T], near: Cube, distance: int) -> Iterator[tup
     """The traits of this class on creatures and on the floor: where each is, and who bears it."""
     for bearer in play.near(near, distance):
         for trait in play.traits(bearer, kind):
-            yield *space(play, bearer), trait, bearer
+            if not is_inside(play, bearer):
+                yield *space(play, bearer), trait, bearer
+    yield from _lying(play, kind)
+
+
+def _lying(play: Play, kind: type[T]) -> Iterator[tuple[Cube, int, T, None]]:
     for thing in play.holders(Lying):
         spot, item = play.need(thing, Lying), play.get(thing, Item)
         for found in item.grants if item else play.traits(thing, kind):
@@ -72,8 +77,12 @@ def carried_lamps(play: Play, near: Cube, multiplier: int, beyond: int = 0) -> l
     return [Lamp(*found) for found in _borne(play, LightSource, near, reach + beyond)]
 
 
+def _is_any_darkness(play: Play) -> bool:
+    return play.any_has(Darkness) or (play.any_has(Lying) and any(_lying(play, Darkness)))
+
+
 def shades(play: Play, near: Cube, beyond: int = 0) -> list[tuple[Cube, int, Darkness, int | None]]:
-    if not play.any_has(Darkness) and not play.any_has(Lying):
+    if not _is_any_darkness(play):
         return []
     return list(_borne(play, Darkness, near, (play.get(TABLE, Reaches) or Reaches()).light + beyond))
 
@@ -113,6 +122,11 @@ def shade_over(play: Play, cube: Cube) -> Level:
     return "bright" if not over else "dark" if any(shade.total for shade in over) else "shadowy"
 
 
+def is_engulfed(play: Play, creature: int) -> bool:
+    """Whether total magical darkness covers all its space, so that it sees nothing even outside."""
+    return _is_any_darkness(play) and all(shade_over(play, cube) == "dark" for cube in cubes(play, creature))
+
+
 def low_light_multiplier(play: Play, observer: int) -> int:
     return max((4 if eyes.superior else 2 for eyes in play.traits(observer, LowLightVision)), default=1)
 
@@ -139,12 +153,9 @@ def _by_light(play: Play, cube: Cube, multiplier: int) -> Seeing:
     return Seeing(level, rules=tuple(rules))
 
 
-def seeing(play: Play, observer: int, cube: Cube) -> Seeing:
-    """Walls and fog aside."""
+def _by_eyes(play: Play, observer: int, cube: Cube) -> Seeing:
     multiplier = low_light_multiplier(play, observer)
-    lit, cap = _by_light(play, cube, multiplier), shade_over(play, cube)
-    if cap != "bright":
-        return lit if _RANK[lit.level] < _RANK[cap] else Seeing(cap)
+    lit = _by_light(play, cube, multiplier)
     if lit.level == "bright" or measure.distance(*space(play, observer), cube, 1) > darkvision_range(play, observer):
         return lit
     rules = ["darkvision.sees-in-dark", *(["darkvision.no-color"] if lit.level == "dark" else [])]
@@ -153,13 +164,28 @@ def seeing(play: Play, observer: int, cube: Cube) -> Seeing:
     return Seeing("bright", lit.level != "dark", tuple(rules))
 
 
+def seeing(play: Play, observer: int, cube: Cube) -> Seeing:
+    """Walls and fog aside. Magical darkness dims what darkvision shows just as it dims a light."""
+    lit, cap = _by_eyes(play, observer, cube), shade_over(play, cube)
+    return lit if _RANK[lit.level] <= _RANK[cap] else Seeing(cap, lit.in_color)
+
+
+def best_of(looks: Iterable[Seeing]) -> Seeing:
+    return max(looks, key=lambda seen: (_RANK[seen.level], seen.in_color), default=Seeing("dark"))
+
+
+def seeing_space(play: Play, observer: int, creature: int) -> Seeing:
+    """A creature shows as well as the best lit of its squares."""
+    return best_of(seeing(play, observer, cube) for cube in cubes(play, creature))
+
+
 def is_broad_daylight(play: Play) -> bool:
-    return environment(play).light == "bright" and not play.any_has(Darkness) and not play.any_has(Lying)
+    return environment(play).light == "bright" and not _is_any_darkness(play)
 
 
 def is_in_darkness(play: Play, creature: int) -> bool:
     """Whether it cannot see its own space."""
-    return not is_broad_daylight(play) and all(seeing(play, creature, c).level == "dark" for c in cubes(play, creature))
+    return not is_broad_daylight(play) and seeing_space(play, creature, creature).level == "dark"
 
 
 @plugin.answers(Sight, order=20)
@@ -167,15 +193,15 @@ def light_on_the_target(play: Play, sight: Sight) -> None:
     if is_broad_daylight(play) or "d20.total-concealment" in sight.hidden_by:
         return
     observer, target = sight.observer, sight.target
-    best = max((seeing(play, observer, cube) for cube in cubes(play, target)), key=lambda seen: _RANK[seen.level])
-    if best.level == "dark" or shade_over(play, position(play, observer)) == "dark":
+    best = seeing_space(play, observer, target)
+    if best.level == "dark" or is_engulfed(play, observer):
         sight.hide(RULE, ambient=True)
         return
     if best.level == "shadowy":
         sight.blur(RULE, ambient=True)
     for rule in best.rules:
         sight.note(rule, observer, target)
-    if "darkvision.sees-in-dark" in best.rules and play.has(target, Invisible):
+    if "darkvision.sees-in-dark" in best.rules and play.has(target, Invisible) and not play.has(observer, SeeInvisible):
         sight.note("darkvision.reveals-nothing-more", observer, target)
 
 

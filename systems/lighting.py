@@ -6,15 +6,15 @@ from typing import Literal, TypeAlias
 from ..components.body import Identity
 from ..components.senses import Blindsight
 from ..engine.geometry import Cell, Grid, measure
-from ..engine.geometry.features import COVER, EFFECT
+from ..engine.geometry.features import COVER, EFFECT, NEAR_SIGHT
 from ..engine.play import Play
 from .conditions import conditions, is_unhampered
 from .ethereal import MATERIAL_SIGHT, is_away
 from .ground import environment, is_inside
 from .knowledge import is_awake
-from .light import Seeing, is_broad_daylight, seeing, shade_over
+from .light import Seeing, best_of, is_broad_daylight, is_engulfed, seeing
 from .sight import HORIZON
-from .space import cells, position, side_of, space
+from .space import cells, side_of, space
 
 Look: TypeAlias = Literal["bright", "shadowy", "grey"]
 """Grey is seen without color: by darkvision, by blindsight, or from the Ethereal Plane."""
@@ -25,16 +25,28 @@ def field_of_view(grid: Grid, cell: Cell, radius: int) -> frozenset[Cell]:
     return frozenset(grid.field_of_view(cell, min(radius, 2 * max(grid.width, grid.height))))
 
 
+def _faces(grid: Grid, cell: Cell, view: set[Cell]) -> list[Cell]:
+    """The cells whose light shows this one. A wall is lit from the floor before it, never by a torch behind it."""
+    if not grid.flags(cell) & NEAR_SIGHT:
+        return [cell]
+    around = measure.cells_of((cell[0] - 1, cell[1] - 1), 3)
+    return [near for near in around if near in view and not grid.flags(near) & NEAR_SIGHT]
+
+
 def _by_eye(play: Play, member: int, known: dict[Cell, Look]) -> Iterator[tuple[Cell, Look]]:
-    blind = "blinded" in conditions(play, member) or shade_over(play, position(play, member)) == "dark"
-    if blind or is_inside(play, member, COVER):
+    if "blinded" in conditions(play, member) or is_engulfed(play, member) or is_inside(play, member, COVER):
         return
     away, daylight = is_away(play, member), is_broad_daylight(play)
     radius = MATERIAL_SIGHT if away else HORIZON
-    for cell in {seen for own in cells(play, member) for seen in play.about_map(field_of_view, own, radius)}:
+    view = {seen for own in cells(play, member) for seen in play.about_map(field_of_view, own, radius)}
+    for cell in view:
         if known.get(cell) == "bright":
             continue
-        lit = Seeing("bright") if daylight else seeing(play, member, (*cell, 0))
+        lit = (
+            Seeing("bright")
+            if daylight
+            else best_of(seeing(play, member, (*c, 0)) for c in _faces(play.grid, cell, view))
+        )
         if lit.level != "dark":
             yield cell, lit.level if lit.in_color and not away else "grey"
 

@@ -1,5 +1,6 @@
 """What an attacker gains by not being seen, for any reason but invisibility."""
 
+from ..components.senses import Invisible
 from ..engine.modifiers import Term
 from ..engine.play import Play
 from ..engine.plugin import Plugin
@@ -30,4 +31,6 @@ def caught_off_guard(play: Play, ac: ArmorClass) -> None:
         return
     ac.dex_denied_by.append(rule)
     if blinded or is_in_darkness(play, target):
-        ac.terms.append(Term(-2, rule, "cannot see"))
+        # An invisible attacker's +2 is the same edge, and is already withheld against the blinded.
+        counted = not blinded and play.has(swing.attacker, Invisible)
+        ac.terms.append(Term(-2, rule, "cannot see", cancelled_by="condition.invisible" if counted else None))

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from stonegaze import Encounter
 from stonegaze.cli import main
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -51,6 +52,19 @@ def test_a_run_on_another_map_places_the_sides_as_asked(stonegaze, tmp_path):
     assert (code, first["x"], first["y"]) == (0, 22, 4)
 
 
+@pytest.mark.parametrize("light", ["bright", "shadowy", "moonlight", "dark"])
+def test_a_run_takes_place_in_the_light_asked_for(stonegaze, tmp_path, light):
+    placed = ("--at", "heroes=0,0", "--seed", 1, "--save", tmp_path / "fight.json")
+    assert stonegaze("run", EXAMPLES / "silver.toml", "--light", light, *placed)[0] == 0
+    with Encounter.load(tmp_path / "fight.json") as fight:
+        assert fight.environment.light == light
+
+
+def test_an_unknown_light_is_refused_with_the_choices(stonegaze):
+    code, out, err = stonegaze("run", "temple", "--light", "dusk")
+    assert (code, out, "moonlight" in err) == (2, "", True)
+
+
 def test_the_rule_book_shows_code_only_for_built_rules(stonegaze):
     book = {rule["id"]: rule for rule in json.loads(stonegaze("rules", "--json")[1])}
     assert len(book) == 563
@@ -73,7 +87,7 @@ def test_check_plays_a_scenarios_script_and_reports_what_it_did_not_expect(stone
         ("format = 1", "", "`format = 1` is missing"),
         ("at = [1, 0]", "at = [9, 0]", "not a place on the 4 x 1 map"),
         ("at = [1, 0]", "at = [0, 0]", "already someone"),
-        ('creature = "werewolf", side', 'creature = "wolf", side', "unknown creature 'wolf'"),
+        ('creature = "werewolf", side', 'creature = "wulf", side', "unknown creature 'wulf'"),
         ('"wield"', '"weild"', "did you mean 'wield'"),
         ('"end-turn", actor = "werewolf"', '"end-turn", actor = "fighter"', "not the turn of Fighter"),
         ("title", "titel", "unknown field `titel`"),

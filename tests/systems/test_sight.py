@@ -19,7 +19,7 @@ from stonegaze.components import (
     Spell,
     Weapon,
 )
-from stonegaze.components.senses import Knowledge
+from stonegaze.components.knowledge import Knowledge
 from stonegaze.events import AttackRolled, AwarenessChanged
 from stonegaze.rules import ConditionsHeld, Plugin
 
