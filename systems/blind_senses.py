@@ -14,11 +14,12 @@ from .knowledge import is_awake
 from .mobility import is_in_water, touches_ground
 from .questions import ArmorClass, Immune, Imperceptible, MissChance, Sensing, Sight
 from .sight import sees
-from .space import cells, distance, has_line, space
+from .space import cells, distance, has_line, position, space
 
 plugin = Plugin("blind senses")
 
 BLINDSIGHT = "blindsight.ignores-concealment"
+_LIFELESS = frozenset({"dead", "petrified"})
 _BY_SOUND = frozenset({"hearing", "sonar"})
 
 
@@ -26,7 +27,10 @@ def _through_the_ground(play: Play, observer: int, target: int, limit: int) -> i
     """The length of the shortest way round any chasm, if it is within `limit`."""
     grid, (at, side) = play.grid, space(play, observer)
     gaps, far = grid.marked(CHASM), limit + side + 1
-    if gaps.empty or any(gaps.has_line(own, other) for own in cells(play, observer) for other in cells(play, target)):
+    below = min(position(play, observer)[2], position(play, target)[2]) <= -environment(play).chasm_depth
+    if gaps.empty or below:  # no gap reaches lower than its own floor
+        return distance(play, observer, target)
+    if any(gaps.has_line(own, other) for own in cells(play, observer) for other in cells(play, target)):
         return distance(play, observer, target)
     window = max(at[0] - far, 0), max(at[1] - far, 0), min(at[0] + far, grid.width), min(at[1] + far, grid.height)
     floor = Floor(gaps, window)
@@ -40,7 +44,8 @@ def tremorsense(play: Play, sensing: Sensing) -> None:
     reach = max((sense.range for sense in play.traits(observer, Tremorsense)), default=-1)
     if reach < 0 or (away := distance(play, observer, target)) > reach:
         return
-    doing = play.get(target, Activity)
+    # The dead and the petrified get no new turn to wipe out what they last did.
+    doing = play.get(target, Activity) if _LIFELESS.isdisjoint(conditions(play, target)) else None
     if blocked := play.ask(Imperceptible(observer, target, "vibration")).rule:
         sensing.overrule(rule, blocked, observer, target)
     elif not (touches_ground(play, observer) and touches_ground(play, target)):

@@ -1,11 +1,13 @@
 """Scent: that something is there, then which way, then its square."""
 
+from collections.abc import Iterator
+
 from ..components.body import Identity
+from ..components.items import Item, Lying
 from ..components.knowledge import KnownSmells
 from ..components.senses import Invisible, MaskingOdor, Odor, Scent
-from ..engine.geometry import Cell, Cube, Grid
+from ..engine.geometry import Cell, Cube, Grid, measure
 from ..engine.geometry.features import EFFECT
-from ..engine.geometry.measure import cells_of
 from ..engine.geometry.walking import Wave
 from ..engine.play import Play
 from ..engine.plugin import Phase, Plugin
@@ -13,7 +15,7 @@ from ..errors import IllegalActionError
 from .actions import Sniff
 from .economy import begin
 from .ground import environment, is_buried
-from .knowledge import contacts, learn
+from .knowledge import contact_at, contacts, learn
 from .mobility import is_in_water, with_doors_open
 from .questions import Imperceptible, Options, Sensing
 from .sight import look
@@ -22,20 +24,31 @@ from .space import are_allies, cells, distance, has_line, position, space
 plugin = Plugin("scent")
 
 RULE = "scent.range"
+_FAMILIAR = "scent.familiar-odors"
 _CARRIES = {"strong": 2, "overpowering": 3}
 _FARTHEST = 6  # times the range
 
 
+def _masks(play: Play) -> Iterator[tuple[Cube, int, MaskingOdor]]:
+    """Each masking odor on a creature or on the floor, with the space that it comes from."""
+    for bearer in play.holders(MaskingOdor):
+        yield from ((*space(play, bearer), odor) for odor in play.traits(bearer, MaskingOdor))
+    for thing in play.holders(Lying):
+        spot, item = play.need(thing, Lying), play.get(thing, Item)
+        if item:
+            yield from (((spot.x, spot.y, 0), 1, odor) for odor in item.grants if isinstance(odor, MaskingOdor))
+
+
 def is_masked(play: Play, creature: int) -> bool:
-    return any(
-        distance(play, bearer, creature) <= odor.radius
-        for bearer in play.holders(MaskingOdor)
-        for odor in play.traits(bearer, MaskingOdor)
-    )
+    return any(measure.distance(at, side, *space(play, creature)) <= odor.radius for at, side, odor in _masks(play))
 
 
 def is_aquatic(play: Play, creature: int) -> bool:
     return "aquatic" in map(str.lower, play.need(creature, Identity).subtypes)
+
+
+def _is_familiar(play: Play, sniffer: int, source: int) -> bool:
+    return source in (play.get(sniffer, KnownSmells) or KnownSmells()).creatures
 
 
 def _wind_factor(play: Play, sniffer: int, source: int) -> tuple[int, int]:
@@ -52,7 +65,9 @@ def _wind_factor(play: Play, sniffer: int, source: int) -> tuple[int, int]:
 
 def _drifts_to(grid: Grid, at: Cube, side: int, reach: int, cells_reached: list[Cell]) -> bool:
     floor = grid.floor(EFFECT, near=(at, reach + side))
-    return bool(Wave(floor, floor.board(cells_of(at, side)), 2 * reach + 1).reached & floor.board(cells_reached))
+    return bool(
+        Wave(floor, floor.board(measure.cells_of(at, side)), 2 * reach + 1).reached & floor.board(cells_reached)
+    )
 
 
 def _smothered_by(play: Play, sniffer: int, source: int) -> str | None:
@@ -84,8 +99,7 @@ def smell(play: Play, sensing: Sensing) -> None:
     if rule := _smothered_by(play, sniffer, source):
         sensing.overrule(RULE, rule, sniffer, source)
         return
-    known = source in (play.get(sniffer, KnownSmells) or KnownSmells()).creatures
-    sensing.find("presence", "scent.familiar-odors" if known else "scent.presence-only")
+    sensing.find("presence", _FAMILIAR if _is_familiar(play, sniffer, source) else "scent.presence-only")
     if away <= 1 and in_line:
         sensing.find("located", "scent.pinpoint-adjacent")
     sensing.note(RULE, sniffer, source, reach)
@@ -122,9 +136,12 @@ def sniff(play: Play, action: Sniff) -> None:
         raise IllegalActionError("scent.direction", "no-scent", creature=actor)
     reach = _FARTHEST * max(nose.range for nose in play.traits(actor, Scent))
     with play.because(begin(play, action, "move", "scent.direction")):
-        for other in play.near(position(play, actor), reach):
-            if not are_allies(play, actor, other) and smells(play, actor, other):
-                learn(play, actor, other, "direction", "scent.direction")
+        foes = (other for other in play.near(position(play, actor), reach) if not are_allies(play, actor, other))
+        found = [contact_at(play, actor, foe, "direction", RULE) for foe in foes if smells(play, actor, foe)]
+        # By heading: the order of their ids is not the sniffer's to know.
+        for contact in sorted(found, key=lambda contact: contact.heading or ()):
+            rule = _FAMILIAR if _is_familiar(play, actor, contact.creature) else "scent.direction"
+            learn(play, actor, contact.creature, "direction", rule)
 
 
 @plugin.answers(Options)
