@@ -273,3 +273,26 @@ def test_detect_undead_keeps_pointing_at_the_invisible_undead_within_12_squares(
     assert [hint.heading for hint in fight.view("us").hints] == [(1, 1)]
     fight.add(ghoul, Position(13, 0))
     assert fight.view("us").hints == ()
+
+
+def test_a_second_blindsight_still_works_when_deafness_stops_the_first():
+    fight, bat, other = meet(Blindsight(senses=("sonar",)), (3, 0))
+    fight.add(bat, Blindsight(range=3))
+    fight.apply(bat, "deafened")
+    assert fight.awareness(bat, other) == "seen"
+    fight.add(other, Position(4, 0))
+    assert fight.awareness(bat, other) == "unaware"
+
+
+def test_open_eyes_meet_no_gaze_that_only_blindsight_shows():
+    fight, bat, gazer = meet(Blindsight(), (1, 0), dummy(Gaze(Damage("1")), name="Gazer"))
+    fight.set_environment(Environment(light="dark"))
+    assert not of(next_turn_of(fight, bat), SaveRolled)
+    assert fight.awareness(bat, gazer) == "seen"
+
+
+def test_only_tremorsense_works_from_under_the_ground():
+    for sense, level in ((Tremorsense(), "located"), (Blindsense(), "unaware"), (Blindsight(), "unaware")):
+        fight, walker, mole = meet(Invisible(), (4, 0, -1), dummy(sense, speed=Speed(burrow=2)))
+        fight.do(Move(walker, to=(1, 0)))
+        assert fight.awareness(mole, walker) == level

@@ -10,9 +10,9 @@ NOSE = Scent(range=0)  # so that only the trail tells of the quarry
 QUARRY = dummy(Invisible(), speed=Speed(land=20))
 
 
-def chase(*traits, row="." * 20, quarry=(QUARRY,), move=None, **fields):
+def chase(*traits, row="." * 20, quarry=(QUARRY,), move=None, walls=(), **fields):
     """It is the turn of a tracker at (0, 0), from whose side each quarry has just walked to (10, 0) or beyond."""
-    fight = arena(row, row)
+    fight = arena(row, row, walls=walls)
     skills = {"listen": -50, "spot": -50}
     tracker = fight.spawn(dummy(Feat("track"), *traits, name="Tracker", skills=skills, **fields), at=(0, 0), side="us")
     foes = [fight.spawn(foe, at=(18 - 2 * number, 0), side="them") for number, foe in enumerate(quarry)]
@@ -154,3 +154,24 @@ def test_tracking_needs_the_feat_and_either_eyes_or_a_nose():
         with pytest.raises(IllegalActionError) as caught:
             fight.do(Track(tracker))
         assert caught.value.rule == rule
+
+
+def test_a_burrower_leaves_no_trail():
+    mole = dummy(Invisible(), speed=Speed(burrow=20))
+    fight, *_ = chase(NOSE, quarry=[mole], move={"path": ((2, 0, 0), (3, 0, -1), (4, 0, -1), (5, 0, -1))})
+    assert seek(fight) == (10, (2, 0))
+
+
+@pytest.mark.parametrize(("side", "end"), [("them", (4, 1)), ("us", (10, 0))])
+def test_the_freshest_trail_of_a_foe_is_the_one_followed(side, end):
+    fight, tracker, _ = chase(NOSE)
+    latecomer = fight.spawn(QUARRY, at=(1, 1), side=side)
+    next_turn_of(fight, latecomer)
+    fight.do(Move(latecomer, to=(4, 1)))
+    next_turn_of(fight, tracker)
+    assert seek(fight) == (10, end)
+
+
+def test_a_trail_behind_a_wall_is_not_found():
+    fight, *_ = chase(NOSE, walls=[((1, 0), (1, 2), "wall")])
+    assert seek(fight) == (None, None)
