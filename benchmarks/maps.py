@@ -43,3 +43,17 @@ def all_maps() -> dict[str, list[str]]:
 
 def open_cells(rows: list[str]) -> list[tuple[int, int]]:
     return [(x, y) for y, row in enumerate(rows) for x, symbol in enumerate(row) if symbol == "."]
+
+
+def warren(side: int = 256, tile: int = 16) -> list[str]:
+    """A room in each tile, with corridors to the next ones, so that every part of it is like every other."""
+    dice = Random(4)
+    floor: set[tuple[int, int]] = set()
+    for left in range(0, side, tile):
+        for top in range(0, side, tile):
+            x, y = left + dice.randint(1, 4), top + dice.randint(1, 4)
+            floor.update((x + i, y + j) for i in range(dice.randint(7, 10)) for j in range(dice.randint(7, 10)))
+            east, south = top + dice.randint(5, 7), left + dice.randint(5, 7)
+            floor.update((left + 6 + step, east) for step in range(tile))
+            floor.update((south, top + 6 + step) for step in range(tile))
+    return ["".join("." if (x, y) in floor else "#" for x in range(side)) for y in range(side)]

@@ -1,6 +1,6 @@
 """The fight as one side takes it to be. Whatever is asked of this draft can give nothing away."""
 
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from ..components.base import Held, Traits
 from ..components.body import Body, Identity, Position, Side, Squeezing
@@ -14,8 +14,9 @@ from ..engine.play import Play
 from ..engine.world import TABLE
 from .conditions import SENSELESS, conditions, is_down
 from .knowledge import side_awareness
+from .light import sheds_light
 from .sight import look
-from .space import position, side_of
+from .space import cells, side_of
 from .spawning import build_body
 
 _SOMETHING = Creature(name="something", hp=10_000)
@@ -49,6 +50,8 @@ def believed(play: Play, side: str | None) -> Play:
             _stand_in(belief, creature)
         elif side_of(play, creature) != side:
             belief.clear(creature, Readied)
+        if level != "unaware" and belief.has(creature, Noticed):
+            belief.set(creature, _without_unseen_watchers(belief.need(creature, Noticed), levels))
     if order := play.get(TABLE, Order):
         known = (tuple(c for c in group if levels[c] != "unaware") for group in (order.creatures, order.aware))
         belief.set(TABLE, Order(*known))
@@ -71,7 +74,13 @@ def _stand_in(belief: Play, creature: int) -> None:
 
 def _leave_its_light(belief: Play, creature: int) -> None:
     """Its light or darkness is there for all to see, though it is not."""
-    if glow := (*belief.traits(creature, LightSource), *belief.traits(creature, Darkness)):
+    glow = (*belief.traits(creature, LightSource), *belief.traits(creature, Darkness))
+    for number, cell in enumerate(cells(belief, creature) if glow and sheds_light(belief, creature) else ()):
         # No entity has an id below the table's, so the next one to be given out stays the same.
-        belief.set(-creature, Lying(*position(belief, creature)[:2]))
-        belief.set(-creature, Traits(tuple(Held(trait, key) for key, trait in enumerate(glow))))
+        lamp = -(creature << 8 | number)
+        belief.set(lamp, Lying(*cell))
+        belief.set(lamp, Traits(tuple(Held(trait, key) for key, trait in enumerate(glow))))
+
+
+def _without_unseen_watchers(noticed: Noticed, levels: dict[int, Awareness]) -> Noticed:
+    return Noticed(*(tuple(c for c in group if levels[c] == "seen") for group in astuple(noticed)))

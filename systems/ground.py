@@ -1,5 +1,6 @@
 """What a creature stands on or in, and what holds over the whole map."""
 
+from ..components.forms import Ethereal, Manifested
 from ..components.surroundings import Environment
 from ..engine.draft import Draft
 from ..engine.geometry import Cube, measure
@@ -29,10 +30,16 @@ def floor_level(play: Draft, at: Cube, side: int) -> int:
 
 
 def is_buried(play: Draft, creature: int) -> bool:
-    return position(play, creature)[2] < 0 and not is_over(play, creature, CHASM)
+    height = position(play, creature)[2]
+    return height < 0 and height < floor_level(play, *space(play, creature))
 
 
 def is_inside(play: Draft, creature: int, flags: int = SOLID) -> bool:
     """Whether it is wholly within obstacles that have all these flags, or under the ground."""
     grid = play.grid
     return all(grid.flags(cell) & flags == flags for cell in cells(play, creature)) or is_buried(play, creature)
+
+
+def is_away(play: Draft, creature: int | None) -> bool:
+    """Whether it is on the Ethereal Plane alone."""
+    return creature is not None and play.has(creature, Ethereal) and not play.has(creature, Manifested)

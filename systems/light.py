@@ -13,7 +13,7 @@ from ..engine.geometry.features import EFFECT, NEAR_SIGHT
 from ..engine.play import Play
 from ..engine.plugin import Plugin
 from ..engine.world import TABLE
-from .ground import environment, is_inside
+from .ground import environment, is_away, is_inside
 from .questions import Sight
 from .space import cubes, position, space
 
@@ -55,11 +55,16 @@ def fixed_lamps(grid: Grid) -> list[Lamp]:
     return lamps
 
 
+def sheds_light(play: Play, bearer: int) -> bool:
+    """Whether its light, or its darkness, would fall on the map."""
+    return not is_inside(play, bearer) and not is_away(play, bearer)
+
+
 def _borne(play: Play, kind: type[T], near: Cube, distance: int) -> Iterator[tuple[Cube, int, T, int | None]]:
     """The traits of this class on creatures and on the floor: where each is, and who bears it."""
     for bearer in play.near(near, distance):
         for trait in play.traits(bearer, kind):
-            if not is_inside(play, bearer):
+            if sheds_light(play, bearer):
                 yield *space(play, bearer), trait, bearer
     yield from _lying(play, kind)
 

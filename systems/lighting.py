@@ -9,8 +9,8 @@ from ..engine.geometry import Cell, Grid, measure
 from ..engine.geometry.features import COVER, EFFECT, NEAR_SIGHT
 from ..engine.play import Play
 from .conditions import conditions, is_unhampered
-from .ethereal import MATERIAL_SIGHT, is_away
-from .ground import environment, is_inside
+from .ethereal import MATERIAL_SIGHT
+from .ground import environment, is_away, is_inside
 from .knowledge import is_awake
 from .light import Seeing, best_of, is_broad_daylight, is_engulfed, seeing
 from .sight import HORIZON

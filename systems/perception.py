@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from ..components.base import Bookkeeping, Traits
-from ..components.body import Health, Position
+from ..components.body import Body, Health, Position
 from ..components.conditions import Conditions
 from ..components.items import Item, Lying
 from ..components.knowledge import Activity, Contact, InPlainSight, Reaches
@@ -23,7 +23,7 @@ from .knowledge import RANK, contact_at, contact_with, contacts, is_awake, notic
 from .light import low_light_multiplier
 from .questions import Sensing, Sight
 from .sight import HORIZON, look
-from .space import position, space
+from .space import SIDE, position, space
 
 plugin = Plugin("perception")
 
@@ -77,18 +77,19 @@ def _place_of(row: Row) -> Cube | None:
     return (row[Lying].x, row[Lying].y, 0) if Lying in row else None
 
 
-def _influence(play: Play, row: Row) -> list[tuple[Cube, int, bool]]:
-    """For each light, shade or stench of an entity: where it is, how far it tells, and whether walls stop it."""
+def _influence(play: Play, row: Row) -> list[tuple[Cube, int, int, bool]]:
+    """For each light, shade or stench of an entity: its space, how far it tells, and whether walls stop it."""
     at, lit = _place_of(row), environment(play).light != "bright"
     grants = row[Item].grants if Item in row else ()
     traits = (*grants, *(t for kind in (LightSource, Darkness, MaskingOdor) for t in row.active.get(kind, ())))
     low_light = (play.get(TABLE, Reaches) or Reaches()).low_light
+    side = SIDE[row[Body].size] if Body in row else 1
     found = []
     for trait in traits if at else ():
         if at and isinstance(trait, LightSource) and lit:
-            found.append((at, max(trait.bright, trait.shadowy) * low_light, True))
+            found.append((at, side, max(trait.bright, trait.shadowy) * low_light, True))
         elif at and isinstance(trait, Darkness | MaskingOdor):
-            found.append((at, trait.radius, False))
+            found.append((at, side, trait.radius, False))
     return found
 
 
@@ -99,13 +100,13 @@ def _stirred(play: Play, before: Mapping[int, Row]) -> list[int]:
     stirred = {
         entity for entity, old in before.items() if play.has(entity, Position) and _is_stirred(play, entity, old)
     }
+    touched: set[int] = set()
     for entity, old in before.items():
         was, now = _influence(play, old), _influence(play, play.rows[entity])
-        side = space(play, entity)[1] if play.has(entity, Position) else 1
-        for at, radius, walled in (*was, *now) if was != now else ():
+        for at, side, radius, walled in {*was, *now} if was != now or entity in stirred else ():
             fits = play.grid.contains(at, side)
-            stirred.update(_in_view(play, at, side, radius) if walled and fits else play.near(at, radius))
-    return sorted(stirred)
+            touched.update(_in_view(play, at, side, radius) if walled and fits else play.near(at, radius))
+    return sorted(stirred | touched)
 
 
 @plugin.settles(order=60)

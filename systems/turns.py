@@ -120,8 +120,10 @@ def start(play: Play, command: Start) -> None:
         raise InvalidValueError(
             f"the order must name each of the creatures {creatures} once; got {list(command.order)}"
         )
-    aware = [c for c in creatures if _is_aware(play, c)] if command.order is None else creatures
-    surprise = bool(aware) and any(c not in aware and not is_down(play, c) for c in creatures)
+    aware = [c for c in creatures if _known_foes(play, c)] if command.order is None else creatures
+    # One that neither knows of a foe nor is known to any is no combatant yet, and must not give itself away.
+    noticed = {foe for creature in aware for foe in _known_foes(play, creature)}
+    surprise = any(c not in aware and not is_down(play, c) for c in noticed)
     order = command.order or play.setting.turn_order.begin(play, creatures)
     play.set(TABLE, Order(tuple(order), tuple(aware) if surprise else ()))
     for creature in creatures:
@@ -129,9 +131,9 @@ def start(play: Play, command: Start) -> None:
     play.then(_open_round, surprise)
 
 
-def _is_aware(play: Play, creature: int) -> bool:
+def _known_foes(play: Play, creature: int) -> list[int]:
     noticed = (contact.creature for contact in contacts(play, creature) if contact.level != "unaware")
-    return any(not are_allies(play, creature, other) and "dead" not in conditions(play, other) for other in noticed)
+    return [c for c in noticed if not are_allies(play, creature, c) and "dead" not in conditions(play, c)]
 
 
 def _takes_turns(play: Play, creature: int) -> bool:
