@@ -8,6 +8,7 @@ from ..components.knowledge import Activity
 from ..engine.play import Play
 from ..engine.plugin import Phase, Plugin
 from .actions import Speak
+from .conditions import ConditionChanged
 from .economy import ActionBegun, begin
 from .questions import Options
 from .strikes import AttackRolled
@@ -29,6 +30,13 @@ def stir(play: Play, creature: int, pace: Pace = "half", *, fighting: bool = Fal
 @plugin.on(Phase.TURN_START, order=5)
 def begin_afresh(play: Play, creature: int) -> None:
     play.clear(creature, Activity)
+
+
+@plugin.after(ConditionChanged)
+def fall_still(play: Play, event: ConditionChanged) -> None:
+    # A statue has no next turn to begin, so it would be heard fighting for ever.
+    if event.gained and event.condition in ("dead", "helpless"):
+        play.clear(event.creature, Activity)
 
 
 @plugin.after(ActionBegun)

@@ -78,6 +78,11 @@ def check_bonus(play: Play, creature: int, skill: str, terms: Iterable[Term] = (
     return play.ask(CheckBonus(creature, skill, [*skill_terms(play, creature, skill), *terms]))
 
 
+def wins_tie(play: Play, stream: int, own: int, other: int) -> bool:
+    """In an opposed check, by the two modifiers. Between equal ones a reroll favours neither, so it is a toss."""
+    return own > other if own != other else play.percent(stream, 50)[0]
+
+
 def skill_check(play: Play, creature: int, skill: str, dc: Total, terms: Iterable[Term] = ()) -> CheckRolled:
     asked = check_bonus(play, creature, skill, terms)
     bonus = stack(asked.terms)

@@ -6,15 +6,16 @@ from typing import ClassVar, Literal
 from msgspec.structs import replace
 
 from ..components.body import Identity
-from ..components.knowledge import Activity
-from ..components.senses import Hiding
+from ..components.gaze import Gaze
+from ..components.knowledge import Activity, Recognized
+from ..components.senses import Hiding, Invisible
 from ..engine.events import Event
 from ..engine.geometry.features import EFFECT
 from ..engine.modifiers import Term, Total, stack
 from ..engine.play import Play
 from ..engine.plugin import Phase, Plugin
 from .actions import Listen
-from .checks import check_bonus
+from .checks import check_bonus, wins_tie
 from .conditions import conditions
 from .economy import begin
 from .figures import ranks
@@ -31,6 +32,9 @@ plugin = Plugin("noticing")
 EARSHOT = 40  # squares, at which the distance alone adds 20 to the DC
 PINPOINT_MARGIN = 20
 HUNCH_RANGE = 6  # squares within which Spot can notice the invisible
+HIDE = "d20.hide-and-spot"
+MIST = "gaseous.spot-dc"
+MIST_DC = 15
 LIKE_INVISIBILITY = frozenset({"invisibility.unseen", "incorporeal.located-like-invisible"})
 _PACE = {"half": 0, "full": -4, "running": -20}
 _BREATHLESS = ("undead", "construct", "elemental")
@@ -80,15 +84,28 @@ def pair_stream(observer: int, target: int) -> int:
 
 
 def roll_to_notice(
-    play: Play, observer: int, target: int, skill: str, dc: Iterable[Term], rule: str, *, pinpoints: bool = False
+    play: Play,
+    observer: int,
+    target: int,
+    skill: str,
+    dc: Iterable[Term],
+    rule: str,
+    *,
+    pinpoints: bool = False,
+    opposed_die: int | None = None,
 ) -> NoticeRolled:
+    """`opposed_die` is the face within the DC, if the check is an opposed one."""
     asked, against = check_bonus(play, observer, skill), stack(dc)
     bonus = stack(asked.terms)
     needed = against.value - bonus.value
     cuts = (needed, needed + PINPOINT_MARGIN) if pinpoints else (needed,)
-    die = play.die(pair_stream(observer, target), 20, *cuts) if needed <= 20 else None
+    stream, tie = pair_stream(observer, target), () if opposed_die is None else (needed + 1,)
+    die = play.die(stream, 20, *sorted((*cuts, *tie))) if needed <= 20 else None
     results: tuple[Result, ...] = ("failure", "success", "pinpoint")
     result = results[sum(die is not None and die >= cut for cut in cuts)]
+    tied = die == needed and opposed_die is not None
+    if tied and not wins_tie(play, stream, bonus.value, against.value - (opposed_die or 0)):
+        result, against = "failure", stack([*against.terms, Term(1, "d20.checks", "loses a tie")])
     event = play.emit(NoticeRolled(observer, target, skill, die, bonus, against, result, rule=rule))
     with play.because(event):
         report(play, asked.rulings)
@@ -109,44 +126,110 @@ def hide_result(play: Play, creature: int) -> Hiding:
     """Its Hide check, rolled now if it has not been."""
     hiding = play.need(creature, Hiding)
     if hiding.result is None:
-        check = roll_stealth(play, creature, "hide", "d20.hide-and-spot")
+        check = roll_stealth(play, creature, "hide", HIDE)
         play.set(creature, hiding := replace(hiding, result=check.total, bonus=check.bonus.value))
     return hiding
 
 
-def unseen_foes(play: Play, observer: int) -> list[int]:
-    if not is_awake(play, observer):
-        return []
-    return [
-        other
-        for other in play.near(position(play, observer), EARSHOT)
-        if not are_allies(play, observer, other)
+def _hide_dc(play: Play, observer: int, target: int) -> tuple[list[Term], int]:
+    """What a Spot check is up against, and the face of the Hide check."""
+    hiding = hide_result(play, target)
+    result = hiding.result or 0
+    terms = [Term(result, HIDE, "hide"), Term(distance(play, observer, target) // 2, HIDE, "distance")]
+    return terms, result - hiding.bonus
+
+
+def _is_unseen_foe(play: Play, observer: int, other: int) -> bool:
+    return (
+        not are_allies(play, observer, other)
         and awareness(play, observer, other) != "seen"
         and "dead" not in conditions(play, other)
-        and distance(play, observer, other) <= EARSHOT
-    ]
+    )
+
+
+def unseen_foes(play: Play, observer: int) -> list[int]:
+    near = play.near(position(play, observer), EARSHOT) if is_awake(play, observer) else ()
+    return [c for c in near if _is_unseen_foe(play, observer, c) and distance(play, observer, c) <= EARSHOT]
+
+
+def lurkers(play: Play, observer: int) -> list[int]:
+    """The foes that a Spot check would bring into view, however far off."""
+    hidden = sorted({*play.holders(Hiding), *play.holders(Recognized)}) if is_awake(play, observer) else ()
+    return [c for c in hidden if _is_unseen_foe(play, observer, c) and _veils_to_pierce(play, observer, c)]
+
+
+@plugin.on(Phase.TURN_START, order=50)
+def look_for_eyes(play: Play, observer: int) -> None:
+    """A gazer is looked for before gazes are met, since to spot it is to meet its eyes."""
+    for foe in lurkers(play, observer):
+        if play.has(foe, Gaze):
+            play.then(spot_hidden, foe, observer)
 
 
 @plugin.on(Phase.TURN_START, order=90)
 def take_stock(play: Play, observer: int) -> None:
-    # These checks change only what is known, and come last, so the odds can take the foes one at a time.
-    if foes := unseen_foes(play, observer):
-        play.each(_try_to_find, foes, observer)
+    _search(play, observer, [foe for foe in lurkers(play, observer) if not play.has(foe, Gaze)])
 
 
 @plugin.resolves(Listen)
 def listen(play: Play, action: Listen) -> None:
     with play.because(begin(play, action, "move", "invisibility.listen-opposed")):
-        play.then(take_stock, action.actor)
+        _search(play, action.actor, lurkers(play, action.actor))
+
+
+def _search(play: Play, observer: int, hidden: list[int]) -> None:
+    # These checks change only what is known, and come last, so the odds can take the foes one at a time.
+    if foes := sorted({*hidden, *unseen_foes(play, observer)}):
+        play.each(_search_for, foes, observer, frozenset(hidden))
+
+
+def _search_for(play: Play, target: int, observer: int, hidden: frozenset[int]) -> None:
+    if target in hidden:
+        spot_hidden(play, target, observer)
+    play.then(_try_to_find, target, observer)
+
+
+def mark_spotted(play: Play, creature: int, observer: int, spotted: bool) -> None:
+    hiding = play.need(creature, Hiding)
+    others = set(hiding.spotted_by) - {observer}
+    play.set(creature, replace(hiding, spotted_by=tuple(sorted(others | {observer} if spotted else others))))
+
+
+def _veils_to_pierce(play: Play, observer: int, target: int) -> set[str]:
+    """Empty if something hides it that no Spot check gets past."""
+    veils = set(look(play, observer, target).hidden_by)
+    return veils if veils <= {HIDE, MIST} else set()
+
+
+def spot_hidden(play: Play, target: int, observer: int) -> None:
+    veils = _veils_to_pierce(play, observer, target)
+    if HIDE in veils and _beats_hide(play, target, observer):
+        mark_spotted(play, target, observer, True)
+    if MIST in veils:
+        away = Term(distance(play, observer, target) // 2, HIDE, "distance")
+        check = roll_to_notice(play, observer, target, "spot", [Term(MIST_DC, MIST, "base"), away], MIST)
+        if check.result == "success":
+            play.set(target, Recognized(tuple(sorted((*play.need(target, Recognized).by, observer)))))
+
+
+def _beats_hide(play: Play, target: int, observer: int) -> bool:
+    dc, face = _hide_dc(play, observer, target)
+    check = roll_to_notice(play, observer, target, "spot", dc, HIDE, opposed_die=face)
+    if play.has(target, Invisible):
+        with play.because(check):
+            ruled(play, "invisibility.can-also-hide", target, observer)
+    return check.result == "success"
 
 
 def _try_to_find(play: Play, target: int, observer: int) -> None:
+    if awareness(play, observer, target) == "seen" or distance(play, observer, target) > EARSHOT:
+        return
     sight = look(play, observer, target)
     report(play, play.ask(Sensing(observer, target, sight)).rulings)
     if RANK[awareness(play, observer, target)] >= RANK["located"]:
         return
     if not LIKE_INVISIBILITY.isdisjoint(sight.hidden_by) and LIKE_INVISIBILITY.issuperset(
-        set(sight.hidden_by) - {"d20.hide-and-spot"}
+        set(sight.hidden_by) - {HIDE}
     ):
         _spot_the_invisible(play, observer, target)
     if awareness(play, observer, target) != "located":
@@ -161,11 +244,13 @@ def _spot_the_invisible(play: Play, observer: int, target: int) -> None:
     inert = frozen or play.need(target, Identity).creature_type in _BREATHLESS
     rule = "invisibility.spot-moving" if moving else "invisibility.spot-inert" if inert else "invisibility.spot-still"
     dc = [Term(20 if moving else 40 if inert else 30, rule, "base")]
+    opposed_die = None
     if play.has(target, Hiding):
-        hidden = [Term(hide_result(play, target).result or 0, "d20.hide-and-spot", "hide")]
+        hidden, face = _hide_dc(play, observer, target)
         hidden.append(Term(20 if moving else 40, "invisibility.can-also-hide", "invisible"))
-        dc = max(dc, hidden, key=lambda terms: stack(terms).value)
-    check = roll_to_notice(play, observer, target, "spot", dc, rule, pinpoints=True)
+        if stack(hidden).value >= stack(dc).value:
+            dc, opposed_die = hidden, face
+    check = roll_to_notice(play, observer, target, "spot", dc, rule, pinpoints=True, opposed_die=opposed_die)
     with play.because(check):
         if check.result == "pinpoint":
             learn(play, observer, target, "located", "invisibility.spot-pinpoint")
@@ -192,13 +277,16 @@ def _listen_for(play: Play, observer: int, target: int) -> None:
 
 def _loudness(play: Play, creature: int, doing: Activity) -> list[Term]:
     table = "invisibility.listen-table"
-    if doing.talking or doing.fighting:
-        return [Term(0, table, "talking or fighting")]
+    din = [Term(0, table, "talking or fighting")] if doing.talking or doing.fighting else None
+    if din and doing.pace != "running":
+        return din
     result = doing.stealth
     if result is None:
         result = roll_stealth(play, creature, "move silently", "invisibility.listen-opposed").total
         play.set(creature, replace(doing, stealth=result))
-    return [Term(result, table, "move silently"), Term(_PACE[doing.pace], table, f"{doing.pace} speed")]
+    steps = [Term(result, table, "move silently"), Term(_PACE[doing.pace], table, f"{doing.pace} speed")]
+    # Every charge ends in a blow, which must not make it harder to hear.
+    return din if din and stack(steps).value > 0 else steps
 
 
 def _muffling(play: Play, observer: int, target: int) -> list[Term]:

@@ -9,22 +9,21 @@ from ..components.knowledge import InPlainSight
 from ..components.senses import Floured, Invisible
 from ..engine.geometry import Cube, measure
 from ..engine.geometry.features import EFFECT, SOFT
-from ..engine.geometry.walking import STEPS
 from ..engine.play import Play
 from ..engine.plugin import Phase, Plugin
 from ..engine.world import Row
 from ..errors import IllegalActionError
 from .actions import Grope, ThrowFlour, TuckAway
 from .attacks import on_map
-from .conditions import can_act, check_able
+from .conditions import ConditionChanged, can_act, check_able
 from .economy import begin
 from .ground import environment, is_over
 from .inventory import ItemTaken, carried, find_item, spend_charge
-from .knowledge import learn
+from .knowledge import awareness, learn
 from .mobility import is_in_water, mobility, touches_ground
 from .questions import Options, Sensing, Swing
 from .sight import can_touch
-from .space import overlapping, position, space
+from .space import overlapping, space
 from .strikes import figures, roll_attack
 from .traits import attach, detach
 
@@ -64,7 +63,9 @@ def grope(play: Play, action: Grope) -> None:
 
 def _feel_about(play: Play, actor: int, at: Cube) -> None:
     if can_act(play, actor):
-        swing = Swing(actor, next(iter(_solid_at(play, actor, at)), None), _GROPING_HAND, at=at)
+        # A body or a friend in plain view is not what the hand is after.
+        sought = (other for other in _solid_at(play, actor, at) if awareness(play, actor, other) != "seen")
+        swing = Swing(actor, next(sought, None), _GROPING_HAND, at=at)
         touch = roll_attack(play, swing, figures(play, swing), can_crit=False)
         if touch.hit and swing.target is not None:
             with play.because(touch):
@@ -113,12 +114,20 @@ def _shows(play: Play, creature: int) -> tuple[int, ...]:
 @plugin.after(ItemTaken)
 def stays_visible(play: Play, event: ItemTaken) -> None:
     if play.has(event.creature, Invisible):
-        play.set(event.creature, InPlainSight((*_shows(play, event.creature), event.item)))
+        play.set(event.creature, InPlainSight(tuple(sorted({*_shows(play, event.creature), event.item}))))
+
+
+@plugin.after(ConditionChanged)
+def vanishes_with_its_bearer(play: Play, event: ConditionChanged) -> None:
+    """What it carries when it next turns invisible does so too."""
+    if event.condition == "invisible":
+        play.clear(event.creature, InPlainSight)
 
 
 @plugin.resolves(TuckAway)
 def tuck_away(play: Play, action: TuckAway) -> None:
     actor, rule = action.actor, "invisibility.picked-up-objects"
+    check_able(play, actor, "handle")
     named = [item for item in _shows(play, actor) if action.item in (item, play.need(item, Item).name)]
     entity = named[0] if named else find_item(play, actor, action.item)
     item = play.need(entity, Item)
@@ -143,12 +152,18 @@ def signs_in_view(play: Play, sensing: Sensing) -> None:
         sensing.find("located", "invisibility.tracks")
 
 
+def _squares_around(play: Play, actor: int, reach: int) -> list[Cube]:
+    own = (x, y, z), side = space(play, actor)
+    box = ((*cell, z) for cell in sorted(measure.cells_of((x - reach, y - reach), side + 2 * reach)))
+    near = (at for at in box if play.grid.contains(at[:2]) and 0 < measure.distance(*own, at, 1) <= reach)
+    return [at for at in near if play.grid.has_line(EFFECT, *own, at, 1)]
+
+
 @plugin.answers(Options)
 def offer(play: Play, options: Options) -> None:
     actor = options.actor
-    x, y, z = position(play, actor)
-    around = [(x + dx, y + dy, z) for dx, dy in sorted(STEPS)]
-    options.actions += [Grope(actor, pair) for pair in zip(around[::2], around[1::2], strict=True)]
+    around = _squares_around(play, actor, 1)
+    options.actions += [Grope(actor, tuple(around[n : n + 2])) for n in range(0, len(around), 2)]
     options.actions += [TuckAway(actor, item) for item in _shows(play, actor)]
     if _flour_of(play, actor) is not None:
-        options.actions += [ThrowFlour(actor, at) for at in around]
+        options.actions += [ThrowFlour(actor, at) for at in _squares_around(play, actor, FLOUR_RANGE)]
