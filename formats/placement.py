@@ -8,11 +8,13 @@ from math import isqrt
 from typing import NamedTuple, TypeAlias
 
 from ..engine.geometry import Cell, Grid
+from ..engine.geometry.features import CHASM, PLATE, WATER
 from ..engine.geometry.walking import squeezed
 from ..errors import InvalidValueError
 from .placement_ground import Appeal, Ground, Walk
 
 CREATURE_LIMIT = 5000
+_HAZARDS = {WATER: "in water", CHASM: "over a chasm", PLATE: "on a pressure plate"}
 
 _Sides: TypeAlias = Mapping[str, Sequence[int]]
 _Places: TypeAlias = dict[str, list[int]]
@@ -48,8 +50,9 @@ def place_sides(grid: Grid, sides: _Sides, at: Mapping[str, Cell] | None = None)
     """The top-left cell of each creature, given for each side the size in squares of each creature's space.
 
     Each side stands in a group, 8 to 20 squares' walk from the next where the map allows, and all can reach each other
-    by opening doors and squeezing. Enclosed rooms with a door or a light come first. `at` names the cell round which
-    a side gathers; its first creature stands there if it fits. Raises `InvalidValueError` if this cannot be done.
+    by opening doors and squeezing. Nobody starts in water, over a chasm or on a pressure plate. Enclosed rooms with a
+    door or a light come first. `at` names the cell round which a side gathers; its first creature stands there if it
+    fits. Raises `InvalidValueError` if this cannot be done.
     """
     at = at or {}
     ground = Ground(grid)
@@ -88,6 +91,8 @@ def _anchor(ground: Ground, sides: _Sides, side: str, cell: Cell) -> int:
         raise InvalidValueError(f"the side {side!r} must start at (x, y) in whole squares; got {cell!r}")
     if not grid.contains(cell):
         raise InvalidValueError(f"the side {side!r} cannot start at {cell}, off the {grid.width} x {grid.height} map")
+    if hazard := _HAZARDS.get(grid.rows[cell[1]][cell[0]]):
+        raise InvalidValueError(f"the side {side!r} cannot start at {cell}, {hazard}")
     if not ground.fits(ground.place(cell), 1):
         raise InvalidValueError(f"the side {side!r} cannot start at {cell}, inside an obstacle or a doorway")
     return ground.place(cell)
@@ -191,8 +196,7 @@ class _Arena:
     def _seeds(self) -> list[int]:
         """Where the first side might stand: the middle, then the far corners, then a spread of other places."""
         ground, size = self.ground, max(self.sides[self._waiting[0]])
-        stand = ground.paths(size, doors_open=False).stand
-        places = [place for place in self.places if stand[place]]
+        places = [place for place in self.places if ground.fits(place, size)]
         if not places:
             return []
         cells = [ground.cell(place) for place in places[:: len(places) // 5000 + 1]]

@@ -7,7 +7,7 @@ from functools import cached_property
 from heapq import heappop, heappush
 
 from ..engine.geometry import Cell, Grid
-from ..engine.geometry.features import EDGE_FLAGS, MOVEMENT, cells_beside, unit_edges
+from ..engine.geometry.features import CHASM, EDGE_FLAGS, MOVEMENT, PLATE, WATER, cells_beside, unit_edges
 from ..engine.geometry.walking import Floor
 
 SMALLEST_CAVE = 25  # squares; with no door or light, anything smaller is likely a pillar or a gap between walls
@@ -117,8 +117,18 @@ class Ground:
     def __init__(self, grid: Grid) -> None:
         self.grid = grid
         self.stride = grid.width + 1
+        firm = grid
+        if any(CHASM in row for row in grid.rows):  # to a walker, as good as rock
+            firm = Grid([row.replace(CHASM, "#") for row in grid.rows], grid.walls, doors=grid.doors)
+        self._unsafe = {
+            self.place((x, y))
+            for y, row in enumerate(grid.rows)
+            if WATER in row or PLATE in row
+            for x, symbol in enumerate(row)
+            if symbol in (WATER, PLATE)
+        }
         self._grids = {
-            is_open: grid.edited(doors=dict.fromkeys(range(len(grid.doors)), is_open)) if grid.doors else grid
+            is_open: firm.edited(doors=dict.fromkeys(range(len(grid.doors)), is_open)) if grid.doors else firm
             for is_open in (False, True)
         }
         self._paths: dict[tuple[int, bool], Paths] = {}
@@ -139,12 +149,13 @@ class Ground:
         return self._paths[key]
 
     def fits(self, place: int, size: int) -> bool:
-        """Whether a space stands whole here, with no wall or doorway inside it."""
-        return bool(self.paths(size, doors_open=False).stand[place])
+        """Whether a space stands whole here, with no wall, doorway, water or pressure plate inside it."""
+        whole = bool(self.paths(size, doors_open=False).stand[place])
+        return whole and (not self._unsafe or self._unsafe.isdisjoint(self.space(place, size)))
 
     def is_doorway(self, place: int) -> bool:
         """Whether a door fills this cell: a walk may cross it, but nobody starts there."""
-        return bool(self.paths(doors_open=True).stand[place]) and not self.fits(place, 1)
+        return self.paths(doors_open=True).stand[place] > self.paths(doors_open=False).stand[place]
 
     @cached_property
     def appeal(self) -> list[Appeal]:

@@ -1,12 +1,12 @@
 """The charge."""
 
+from functools import partial
 from itertools import product
 
 from ..components.body import Identity
 from ..components.items import Armed
 from ..components.turns import Tactic
 from ..engine.geometry import Cube, measure
-from ..engine.geometry.features import EFFECT
 from ..engine.modifiers import Term
 from ..engine.play import Play
 from ..engine.plugin import Plugin
@@ -15,8 +15,8 @@ from .actions import Charge
 from .attacks import check_target, deliver, swing_with
 from .conditions import can_act, check_able, is_down, is_helpless
 from .economy import begin
-from .mobility import gait
-from .movement import check_length, check_sure_footed, set_off, straight_fault, whole_turn
+from .mobility import Gait, gait
+from .movement import Course, best_course, check_length, check_sure_footed, set_off, straight_fault, whole_turn
 from .opportunity import offer_opportunity
 from .questions import Options, Swing
 from .readying import alert
@@ -24,7 +24,7 @@ from .routes import Terrain, straight_paths
 from .sight import can_touch, sees
 from .space import are_allies, distance, full_side, position, space
 from .tactics import adopt, adopt_tactics
-from .weapons import arms, can_reach, is_armed_with, is_melee, named_arm, obstacle_to, reach_with
+from .weapons import arms, can_reach, has_opening, is_armed_with, is_melee, named_arm, obstacle_to, reach_with
 
 plugin = Plugin("charging")
 
@@ -43,28 +43,41 @@ def _striking_places(play: Play, actor: int, target: int, armed: Armed) -> list[
         if play.grid.contains(at := (x + dx, y + dy, height), side)
         and can_reach(play, actor, armed.weapon, (at, side), aim)
     ]
-    nearest = min((measure.distance(start, 1, at, 1) for at in places), default=0)
+    nearest = min((measure.distance(start, 1, at, 1) for at in places), default=SHORTEST)
     if nearest < SHORTEST:
         raise IllegalActionError("d20.charge", "too-close-to-charge", creature=actor, target=target)
     closest = [at for at in places if measure.distance(start, 1, at, 1) == nearest]
     return sorted(closest, key=lambda at: (at[0] - start[0]) ** 2 + (at[1] - start[1]) ** 2)
 
 
-def lane(play: Play, action: Charge, armed: Armed) -> tuple[Terrain, tuple[Cube, ...]]:
+def lane(play: Play, action: Charge, armed: Armed) -> Course:
     """A clear straight path to the foe."""
     actor, target = action.actor, action.target
-    error = IllegalActionError("d20.charge", "charge-blocked", creature=actor, target=target)
+    error = _blocked(actor, target)
     for end in _striking_places(play, actor, target, armed):
-        terrain = Terrain(play, actor, distance(play, actor, target) + full_side(play, actor), end[2])
-        for path in straight_paths(terrain.start, end):
-            check_length(terrain, path, whole_turn(play, actor)[1] * terrain.gait.speed.value, "d20.charge")
-            fault = straight_fault(terrain, path)
-            if fault and fault.reason == "hindered":
-                error = fault
-            crowd = (other for at in path for other in terrain.occupants(at) if other != target)
-            in_the_way = any(not is_helpless(play, other) and can_touch(play, actor, other) for other in crowd)
-            if not fault and not in_the_way and play.grid.has_line(EFFECT, end, terrain.side, *space(play, target)):
-                return terrain, path
+        try:
+            return best_course(play, actor, [end], partial(_lane_to, play, actor, target, end))
+        except IllegalActionError as refusal:
+            error = error if refusal.reason == "charge-blocked" else refusal
+    raise error
+
+
+def _blocked(actor: int, target: int) -> IllegalActionError:
+    return IllegalActionError("d20.charge", "charge-blocked", creature=actor, target=target)
+
+
+def _lane_to(play: Play, actor: int, target: int, end: Cube, way: Gait) -> Course:
+    error = _blocked(actor, target)
+    terrain = Terrain(play, actor, distance(play, actor, target) + full_side(play, actor), end[2], way=way)
+    for path in straight_paths(terrain.start, end):
+        check_length(terrain, path, whole_turn(play, actor)[1] * way.speed.value, "d20.charge")
+        fault = straight_fault(terrain, path)
+        if fault and fault.reason == "hindered":
+            error = fault
+        crowd = (other for at in path for other in terrain.occupants(at) if other != target)
+        in_the_way = any(not is_helpless(play, other) and can_touch(play, actor, other) for other in crowd)
+        if not fault and not in_the_way and has_opening(play, actor, (end, terrain.side), space(play, target)):
+            return terrain, path
     raise error
 
 

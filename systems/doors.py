@@ -13,9 +13,9 @@ from ..errors import IllegalActionError, InvalidValueError
 from .actions import CloseDoor, OpenDoor
 from .conditions import check_able
 from .economy import begin
+from .footing import side_at
 from .knowledge import side_awareness
 from .questions import Options
-from .routes import side_at
 from .space import position, side_of, space
 from .stepping import bump
 

@@ -122,6 +122,8 @@ def damage_dice_of(effect: Damage, level: int) -> Dice:
 
 
 def _harm(play: Play, roll: Roll, damage_type: str, delivery: Delivery, nonlethal: bool = False) -> None:
+    if damage_type == "untyped" and "force" in delivery.descriptors:
+        damage_type = "force"
     harm = Harm(delivery.target, max(0, roll.total), damage_type, delivery.source, nonlethal=nonlethal)
     harm.kind = None if delivery.rides else delivery.kind
     harm.half_on = delivery.save if delivery.half else None

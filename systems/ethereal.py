@@ -2,16 +2,17 @@
 
 from ..components.forms import Ethereal, EtherealJaunt, Manifestation, Manifested
 from ..components.senses import SeeInvisible
+from ..engine.geometry.cover import distant_cover
 from ..engine.geometry.features import COVER, FORCE
 from ..engine.play import Play
 from ..engine.plugin import Plugin
 from ..errors import IllegalActionError
 from .actions import Manifest, ShiftPlane
 from .economy import begin
-from .ground import is_inside
-from .questions import Able, CanAffect, ConditionsHeld, Imperceptible, Mobility, Options, Sight
-from .routes import check_can_stay, fit_in
-from .space import distance
+from .footing import check_can_stay, fit_in
+from .ground import is_away, is_inside
+from .questions import Able, ArmorClass, CanAffect, ConditionsHeld, Imperceptible, Mobility, Options, Sight
+from .space import cells, distance
 from .trace import ruled
 from .traits import attach, detach, strip
 
@@ -23,11 +24,6 @@ _CROSSING = {
     "abjuration": "ethereal.abjuration-crosses",
     "gaze": "gaze.reaches-ethereal",
 }
-
-
-def is_away(play: Play, creature: int | None) -> bool:
-    """Whether it is on the Ethereal Plane alone."""
-    return creature is not None and play.has(creature, Ethereal) and not play.has(creature, Manifested)
 
 
 def _looks_across(play: Play, observer: int | None, target: int) -> bool:
@@ -93,6 +89,16 @@ def between_the_planes(play: Play, question: CanAffect) -> None:
         question.note("ethereal.ethereal-to-ethereal", source, target)
     elif play.has(target, Ethereal) or (source is not None and play.has(source, Ethereal)):
         question.note("ethereal.manifestation", source, target)
+
+
+@plugin.answers(ArmorClass, order=70)
+def no_cover_from_the_material(play: Play, ac: ArmorClass) -> None:
+    attacker, target = ac.swing.attacker, ac.target
+    if not (play.has(attacker, Ethereal) and play.has(target, Ethereal)):
+        return
+    if distant_cover(play.grid.layer(FORCE), cells(play, attacker), cells(play, target), set()) == "none":
+        rule = "ethereal.ethereal-to-ethereal"
+        ac.terms = [term.cancelled(rule) if term.rule == "d20.cover" else term for term in ac.terms]
 
 
 @plugin.answers(Able, order=10)

@@ -57,13 +57,22 @@ def has_feat(play: Play, creature: int, name: str, /) -> bool:
     return any(feat.name == name for feat in play.traits(creature, Feat))
 
 
+def _source_of(mod: Modifier, place: int) -> str:
+    return mod.source or f"modifier {place}"
+
+
+def force_armor(play: Play, creature: int) -> set[str]:
+    """The sources of its armor terms that are made of force."""
+    return {_source_of(mod, place) for place, mod in enumerate(play.traits(creature, Modifier), 1) if mod.force}
+
+
 def modifier_terms(
     play: Play, creature: int, stat: str, applies: Callable[[Modifier], bool] | None = None
 ) -> list[Term]:
     """The modifier traits on a statistic. Those limited to a weapon or a descriptor count if `applies` says so."""
     rule = _STAT_RULES.get(stat, "d20.checks")
     return [
-        Term(mod.value, rule, mod.source or f"modifier {place}", mod.bonus_type)
+        Term(mod.value, rule, _source_of(mod, place), mod.bonus_type)
         for place, mod in enumerate(play.traits(creature, Modifier), 1)
         if mod.stat == stat and (not (mod.weapon or mod.against) or (applies is not None and applies(mod)))
     ]

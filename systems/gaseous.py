@@ -1,13 +1,14 @@
 """Gaseous form."""
 
 from collections.abc import Mapping
+from itertools import count
 
 from ..components.base import Traits
-from ..components.body import Modifier
 from ..components.conditions import Condition
 from ..components.defenses import DamageReduction
 from ..components.forms import Gaseous, GaseousForm
 from ..components.knowledge import Recognized
+from ..engine.geometry import measure
 from ..engine.geometry.features import EFFECT, FOG
 from ..engine.modifiers import Term
 from ..engine.play import Play
@@ -17,8 +18,9 @@ from ..errors import IllegalActionError
 from .actions import TurnGaseous
 from .conditions import can_act
 from .economy import begin
-from .figures import BODY_ARMOR
-from .ground import environment, is_over
+from .figures import BODY_ARMOR, force_armor
+from .footing import check_can_stay, fit_in, obstruction
+from .ground import environment, is_away, is_over
 from .knowledge import noticed
 from .mobility import is_in_water
 from .opportunity import provoke_by_kind
@@ -37,7 +39,7 @@ from .questions import (
     Sight,
     StandingArmor,
 )
-from .routes import Terrain, check_can_stay, fit_in, obstruction
+from .routes import Terrain
 from .space import are_allies, position
 from .stepping import put
 from .trace import ruled
@@ -133,7 +135,7 @@ def breathes_nothing(play: Play, question: CanAffect) -> None:
 @plugin.answers(StandingArmor)
 def wears_nothing(play: Play, armor: StandingArmor) -> None:
     if play.has(armor.creature, Gaseous):
-        force = {bonus.source for bonus in play.traits(armor.creature, Modifier) if bonus.force}
+        force = force_armor(play, armor.creature)
         armor.unencumbered = True
         armor.terms = [
             term.cancelled("gaseous.armor-class")
@@ -160,12 +162,14 @@ def seeps(play: Play, mobility: Mobility) -> None:
 @plugin.on(Phase.TURN_START, order=30)
 def drift(play: Play, creature: int) -> None:
     wind = environment(play).wind
-    if wind is None or not any(wind.toward) or not play.has(creature, Gaseous):
+    if wind is None or not any(wind.toward) or not play.has(creature, Gaseous) or is_away(play, creature):
         return
     with play.because(ruled(play, "gaseous.wind", creature, value=_DRIFT[wind.force])):
-        for _ in range(_DRIFT[wind.force]):
-            x, y, z = position(play, creature)
-            onward = x + wind.toward[0], y + wind.toward[1], z
+        (x, y, z), (dx, dy) = position(play, creature), wind.toward
+        for steps in count(1):
+            onward = x + steps * dx, y + steps * dy, z
+            if measure.length(steps * dx, steps * dy) > _DRIFT[wind.force]:
+                break
             if Terrain(play, creature, 1).fault([onward]) or obstruction(play, creature, onward):
                 break
             put(play, creature, onward, "gaseous.wind")

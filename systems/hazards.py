@@ -9,6 +9,7 @@ from ..components.knowledge import Stranger
 from ..components.turns import MapEdits
 from ..engine.dice import Dice
 from ..engine.events import Event
+from ..engine.geometry import Cell, measure
 from ..engine.geometry.features import PLATE
 from ..engine.play import Play
 from ..engine.plugin import Plugin
@@ -17,11 +18,11 @@ from .casting import item_dc
 from .conditions import conditions
 from .ground import environment, floor_level, is_buried
 from .health import deal
-from .mobility import gait, mobility, stays_up
+from .mobility import gait, mobility, stays_up, touches_ground
 from .questions import CanAffect, Harm, Sight
 from .space import cells, position, space
 from .spells import delivery_of, strike_target
-from .stepping import Stepped, put
+from .stepping import Halted, Stepped, put
 from .trace import Ruled
 from .traits import attach
 
@@ -70,20 +71,38 @@ def _fall(play: Play, creature: int) -> None:
             deal(play, Harm(creature, roll.total, "untyped", roll=roll), FALLING)
 
 
+def _plates_under(play: Play, creature: int) -> list[Cell]:
+    rows = play.grid.rows
+    return [] if position(play, creature)[2] else [(x, y) for x, y in cells(play, creature) if rows[y][x] == PLATE]
+
+
+def _press(play: Play, creature: int, plate: Cell) -> None:
+    with play.because(play.emit(PlatePressed(creature, plate, rule="effect.from-actions"))):
+        if trap := environment(play).plates:
+            play.then(strike_target, creature, trap, delivery_of(trap, None, "ex", max(1, trap.level), item_dc(trap)))
+
+
 @plugin.after(Stepped)
 def tread_on_plates(play: Play, event: Stepped) -> None:
-    creature, rows = event.creature, play.grid.rows
-    plate = next(((x, y) for x, y in cells(play, creature) if rows[y][x] == PLATE), None)
-    if plate is None or event.end[2]:
+    creature = event.creature
+    if not (plates := _plates_under(play, creature)):
         return
+    held_down = () if event.start[2] else measure.cells_of(event.start, space(play, creature)[1])
     if rule := mobility(play, creature).rules.get("plate"):
         play.emit(Ruled(creature, overruled_by=rule, rule="effect.from-actions"))
     elif event.rule == FALLING or not gait(play, creature).airborne:
-        with play.because(play.emit(PlatePressed(creature, plate, rule="effect.from-actions"))):
-            if trap := environment(play).plates:
-                play.then(
-                    strike_target, creature, trap, delivery_of(trap, None, "ex", max(1, trap.level), item_dc(trap))
-                )
+        for plate in plates:
+            if plate not in held_down:
+                _press(play, creature, plate)
+
+
+@plugin.after(Halted)
+def land_on_plates(play: Play, event: Halted) -> None:
+    """A flier skims the plates on its way, but not the one where it comes to rest."""
+    creature = event.creature
+    for plate in _plates_under(play, creature):
+        if gait(play, creature).airborne and touches_ground(play, creature):
+            _press(play, creature, plate)
 
 
 @plugin.answers(Sight, order=11)

@@ -1,6 +1,6 @@
 """Creatures with no body, on the same plane as those that have one."""
 
-from ..components.body import Modifier
+from ..components.effects import Damage
 from ..components.forms import Ethereal, Incorporeal, Manifested
 from ..components.items import Armored
 from ..components.knowledge import Activity
@@ -10,7 +10,7 @@ from ..engine.modifiers import Term
 from ..engine.play import Play
 from ..engine.plugin import Plugin
 from .damage_reduction import qualities
-from .figures import BODY_ARMOR
+from .figures import BODY_ARMOR, force_armor
 from .ground import is_inside
 from .questions import (
     Able,
@@ -88,7 +88,7 @@ def half_passes_through(play: Play, harm: Harm) -> None:
         harm.amount, harm.stopped_by, harm.void = 0, "incorporeal.mundane-immunity", True
     elif _bites_deep(swing) if swing else harm.damage_type == "force":
         harm.note("incorporeal.force-and-ghost-touch", target, source)
-    else:
+    elif harm.amount or (swing and any(isinstance(rider.effect, Damage) for rider in swing.weapon.riders)):
         harm.note("incorporeal.harmed-only-by", target, source)
         harm.ignored = IGNORE_CHANCE, "incorporeal.half-ignore"
 
@@ -104,7 +104,7 @@ def reaches_through_armor(play: Play, ac: ArmorClass) -> None:
     target = ac.target
     if not is_incorporeal(play, ac.swing.attacker, target) or is_incorporeal(play, target, ac.swing.attacker):
         return
-    holds = {bonus.source for bonus in play.traits(target, Modifier) if bonus.force}
+    holds = force_armor(play, target)
     holds.update(piece.source for piece in play.traits(target, Armored) if piece.armor.ghost_touch)
     ac.touch = False  # force armor counts even against its touch
     ac.terms = [

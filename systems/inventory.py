@@ -206,6 +206,7 @@ def _finish_stowing(play: Play, creature: int, item: int) -> None:
 
 @plugin.resolves(Drop)
 def drop(play: Play, action: Drop) -> None:
+    check_able(play, action.actor, "use items")
     actor = action.actor
     item = find_item(play, actor, action.item, prefer="wielded")
     cost = _cost_of_removing(play, actor, item, "free")

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from ..components.surroundings import LightSource
 from ..components.turns import MapEdits
 from ..engine.geometry import Cube, Grid, measure
-from ..engine.geometry.features import CHASM, EFFECT, FOG, FORCE, MOVEMENT, WATER
+from ..engine.geometry.features import CELL_FLAGS, CHASM, EFFECT, FOG, FORCE, MOVEMENT, WATER
 from ..engine.geometry.walking import Floor
 from ..engine.modifiers import Total
 from ..engine.play import Play
@@ -14,9 +14,11 @@ from ..engine.world import TABLE
 from . import light
 from .conditions import conditions, is_helpless, is_unhampered
 from .figures import speed
-from .ground import environment, is_all, is_buried, is_over
+from .ground import environment, floor_level, is_all, is_buried, is_over
 from .questions import Mobility
-from .space import position
+from .space import position, space
+
+_FOOTHOLDS = "".join(symbol for symbol in CELL_FLAGS if symbol != CHASM)
 
 
 class Gait(NamedTuple):
@@ -37,21 +39,46 @@ def mobility(play: Play, creature: int) -> Mobility:
     return play.ask(Mobility(creature, MOVEMENT))
 
 
-def gait(play: Play, creature: int, *, aloft: bool = False, through: Sequence[Cube] = ()) -> Gait:
-    """Its fastest way to the places in `through`. A winged creature flies if that is no slower, or if it must."""
+def passes_solids(own: Mobility) -> bool:
+    return own.barriers == FORCE
+
+
+def _is_wet(play: Play, at: Cube, side: int) -> bool:
+    return any(is_all(play, WATER, (*cell, 0), 1) for cell in measure.cells_of(at, side))
+
+
+def gaits(play: Play, creature: int, through: Sequence[Cube] = ()) -> list[Gait]:
+    """The ways by which it might get to the places in `through`, the likeliest first."""
     land, fly, swim, burrow = (speed(play, creature, mode) for mode in ("land", "fly", "swim", "burrow"))
-    own, places = mobility(play, creature), (position(play, creature), *through)
-    over_chasm = [is_all(play, CHASM, at, 1) for at in places]
-    if burrow.value and any(at[2] < 0 and not pit for at, pit in zip(places, over_chasm, strict=True)):
-        return Gait("burrow", burrow, own)
-    if fly.value and (fly.value >= land.value or aloft or any(over_chasm) or any(at[2] > 0 for at in places)):
-        return Gait("fly", fly, own)
+    own, (here, side) = mobility(play, creature), space(play, creature)
+    places = here, *through
     if own.floats:
-        return Gait("fly", land, own)
-    afloat = all(is_all(play, WATER, at, 1) for at in places)
-    return (
-        Gait("swim", swim, own) if swim.value > land.value and (afloat or not land.value) else Gait("walk", land, own)
-    )
+        return [Gait("fly", fly if fly.value >= land.value else land, own)]
+    if burrow.value and any(at[2] < floor_level(play, at, side) for at in places):
+        return [Gait("burrow", burrow, own)]
+    if fly.value and any(at[2] > floor_level(play, at, side) for at in places):
+        return [Gait("fly", fly, own)]
+    ways = [Gait("walk", land, own)] if land.value or not (fly.value or swim.value) else []
+    if swim.value and (not ways or _is_wet(play, here, side)):
+        ways.insert(0, Gait("swim", swim, own))
+    if fly.value:
+        flies_best = not ways or fly.value >= ways[0].speed.value
+        ways.insert(0 if flies_best else len(ways), Gait("fly", fly, own))
+    return ways
+
+
+def gait(play: Play, creature: int, *, aloft: bool = False, through: Sequence[Cube] = ()) -> Gait:
+    """Its likeliest way to the places in `through`. A winged creature flies if that is no slower, or if it must."""
+    ways = gaits(play, creature, through)
+    if not all(_is_wet(play, at, space(play, creature)[1]) for at in through):
+        ways = [way for way in ways if way.mode != "swim"] or ways
+    return next((way for way in ways if aloft and way.airborne), ways[0])
+
+
+def drag(play: Play, creature: int) -> int:
+    """How many times water halves its pace on foot: down to its swim speed, and to a quarter at worst."""
+    land, swim = (speed(play, creature, mode).value for mode in ("land", "swim"))
+    return 2 if not swim or land > 2 * swim else int(land > swim)
 
 
 def stays_up(play: Play, creature: int) -> bool:
@@ -90,16 +117,22 @@ def marked(grid: Grid, floor: Floor, symbols: str) -> int:
     return 0 if layer.empty else floor.holding(layer)
 
 
+def _over_the_drop(grid: Grid, floor: Floor) -> int:
+    """The places with nothing underfoot. A big creature strides over a chasm narrower than itself."""
+    near = marked(grid, floor, CHASM)
+    return near & ~marked(grid, floor, _FOOTHOLDS) if near and floor.size > 1 else near
+
+
 def impassable(grid: Grid, floor: Floor, way: Gait, height: int) -> int:
     """The places that this gait cannot cross at a height, though no barrier stands there."""
     if way.mode == "swim":
         return floor.stand & ~marked(grid, floor, WATER)
     if way.mode == "burrow":
         return marked(grid, floor, CHASM + WATER)
-    if height < 0:
-        return floor.stand & ~marked(grid, floor, CHASM)
+    if height < 0 and not passes_solids(way.mobility):
+        return floor.stand & ~_over_the_drop(grid, floor)
     if way.mode == "walk":
-        return marked(grid, floor, CHASM)
+        return _over_the_drop(grid, floor)
     return marked(grid, floor, WATER) if way.mobility.kept_from_water_by and not height else 0
 
 

@@ -1,13 +1,14 @@
 """The ways of moving in a turn: move, withdraw, run, 5-foot step, and getting up or down."""
 
-from collections.abc import Sequence
-from typing import ClassVar
+from collections.abc import Callable, Sequence
+from typing import ClassVar, TypeAlias
 
 from ..components.body import Speed
 from ..components.conditions import Condition
 from ..components.turns import Action, Tactic
 from ..engine.events import Event
 from ..engine.geometry import Cube, measure
+from ..engine.geometry.layout import MAX_SIDE
 from ..engine.geometry.walking import STEPS
 from ..engine.modifiers import Total
 from ..engine.play import Play
@@ -18,8 +19,8 @@ from .activity import stir
 from .attacks import on_map
 from .conditions import can_act, check_able, conditions, is_hampered_by
 from .economy import Cost, actions_left, begin, single_action_rule, turn_of, update_turn
-from .figures import ranks, speed, wears
-from .mobility import Gait, gait
+from .figures import ranks, wears
+from .mobility import Gait, gait, gaits
 from .opportunity import provoke, threateners
 from .questions import Options
 from .routes import Terrain, straight_paths
@@ -31,6 +32,9 @@ from .trace import report
 from .traits import attach, detach
 
 plugin = Plugin("movement")
+
+Course: TypeAlias = tuple[Terrain, tuple[Cube, ...]]
+_WRONG_ELEMENT = ("no-route", "cannot-cross")
 
 
 class RouteTaken(Event, frozen=True):
@@ -50,11 +54,35 @@ def pace(play: Play, creature: int, *, tumbling: bool = False, way: Gait | None 
     return squares // 2 if tumbling else squares
 
 
-def squares_left(play: Play, creature: int, *, tumbling: bool = False) -> int:
+def squares_left(play: Play, creature: int, *, tumbling: bool = False, way: Gait | None = None) -> int:
     """How far one `Move` could take it now."""
     left = actions_left(play, creature)
     moves = 0 if turn_of(play, creature).stepped else ("move" in left) + ("double move" in left)
-    return moves * pace(play, creature, tumbling=tumbling)
+    return moves * pace(play, creature, tumbling=tumbling, way=way)
+
+
+def _moves_taken(cost: int, one_move: int) -> int:
+    return -(-cost // max(1, one_move))
+
+
+def best_course(
+    play: Play, actor: int, through: Sequence[Cube], attempt: Callable[[Gait], Course], *, tumbling: bool = False
+) -> Course:
+    """Try each of its gaits, and keep the likeliest of those that take the fewest moves."""
+    found: list[tuple[int, Course]] = []
+    errors = []
+    for way in gaits(play, actor, through):
+        try:
+            terrain, path = attempt(way)
+        except IllegalActionError as error:
+            errors.append(error)
+            continue
+        found.append((_moves_taken(terrain.cost(path), pace(play, actor, tumbling=tumbling, way=way)), (terrain, path)))
+        if found[-1][0] <= 1:
+            break
+    if not found:
+        raise next((error for error in errors if error.reason not in _WRONG_ELEMENT), errors[0])
+    return min(found, key=lambda entry: entry[0])[1]
 
 
 def plan(play: Play, action: Travel) -> tuple[Terrain, list[Cube]]:
@@ -68,29 +96,26 @@ def plan(play: Play, action: Travel) -> tuple[Terrain, list[Cube]]:
         raise IllegalActionError("d20.speed", "broken-path", creature=actor, at=goal[:2])
     if not path and goal == position(play, actor):
         raise IllegalActionError("d20.speed", "already-there", creature=actor)
-    try:
-        return _plan(play, actor, goal, path, aloft=False)
-    except IllegalActionError as error:
-        # One that walks faster than it flies takes to the air only where its feet will not do.
-        if error.reason not in ("no-route", "cannot-cross") or not speed(play, actor, "fly").value:
-            raise
-        return _plan(play, actor, goal, path, aloft=True)
+    slowly = isinstance(action, Move) and (action.tumble or action.silently)
+    terrain, steps = best_course(
+        play, actor, (goal, *path), lambda way: _plan(play, actor, goal, path, way), tumbling=slowly
+    )
+    return terrain, list(steps)
 
 
-def _plan(play: Play, actor: int, goal: Cube, path: list[Cube], *, aloft: bool) -> tuple[Terrain, list[Cube]]:
-    through = goal, *path
-    limit = 2 * gait(play, actor, aloft=aloft, through=through).speed.value
+def _plan(play: Play, actor: int, goal: Cube, path: list[Cube], way: Gait) -> Course:
+    through, limit = (goal, *path), 2 * way.speed.value
     away = max(measure.distance(position(play, actor), 1, at, 1) for at in through)
     if away > limit + 1:
         raise IllegalActionError("d20.speed", "too-far", creature=actor, distance=away, limit=limit)
-    terrain = Terrain(play, actor, limit + 1, goal[2], aloft=aloft, through=through)
+    terrain = Terrain(play, actor, limit + 1, goal[2], way=way)
     if not path:
         path = terrain.route(goal[:2]) or _refuse_route(terrain, goal)
         if terrain.cost(path) > 2 * pace(play, actor, way=terrain.gait) and not terrain.fault([goal]):
             path = [goal]  # a way round may be cheaper, but only the one step is a minimum move
     if error := terrain.fault(path):
         raise error
-    return terrain, path
+    return terrain, tuple(path)
 
 
 def _refuse_route(terrain: Terrain, goal: Cube) -> list[Cube]:
@@ -101,7 +126,8 @@ def _refuse_route(terrain: Terrain, goal: Cube) -> list[Cube]:
         raise error
     if bit & terrain.taken:
         raise IllegalActionError("d20.occupied-squares", "occupied", **facts)
-    raise IllegalActionError("d20.occupied-squares" if terrain.barred else "d20.speed", "no-route", **facts)
+    rule = "d20.occupied-squares" if terrain.would_reach_alone(goal[:2]) else "d20.speed"
+    raise IllegalActionError(rule, "no-route", **facts)
 
 
 def check_length(terrain: Terrain, path: Sequence[Cube], limit: int, rule: str) -> None:
@@ -181,15 +207,19 @@ def straight_fault(terrain: Terrain, path: Sequence[Cube]) -> IllegalActionError
     return terrain.fault(path) or hindered or None
 
 
-def straight_run(play: Play, action: Run) -> tuple[Terrain, tuple[Cube, ...]]:
+def straight_run(play: Play, action: Run) -> Course:
     actor, goal = action.actor, on_map(play, action.to)
-    limit = gait(play, actor, through=[goal]).speed.value * (3 if wears(play, actor, "heavy") else 4)
+    return best_course(play, actor, [goal], lambda way: _run_to(play, actor, goal, way))
+
+
+def _run_to(play: Play, actor: int, goal: Cube, way: Gait) -> Course:
+    limit = way.speed.value * (3 if wears(play, actor, "heavy") else 4)
     away = measure.distance(position(play, actor), 1, goal, 1)
     if not away:
         raise IllegalActionError("d20.run", "already-there", creature=actor)
     if away > limit:
         raise IllegalActionError("d20.run", "too-far", creature=actor, distance=away, limit=limit)
-    terrain = Terrain(play, actor, away, goal[2], through=[goal])
+    terrain = Terrain(play, actor, away, goal[2], way=way)
     path = min(straight_paths(terrain.start, goal), key=lambda path: straight_fault(terrain, path) is not None)
     if error := straight_fault(terrain, path):
         raise error
@@ -206,6 +236,15 @@ def run(play: Play, action: Run) -> None:
         set_off(play, terrain, path)
 
 
+def _step_to(play: Play, actor: int, goal: Cube, way: Gait) -> Course:
+    terrain = Terrain(play, actor, 1, goal[2], way=way)
+    if error := terrain.fault([goal]):
+        raise error
+    if terrain.factor(goal) > 1 or pace(play, actor, way=way) <= 1:
+        raise IllegalActionError("d20.five-foot-step", "hindered", creature=actor, at=goal[:2])
+    return terrain, (goal,)
+
+
 @plugin.resolves(FiveFootStep)
 def five_foot_step(play: Play, action: FiveFootStep) -> None:
     actor, goal, turn = action.actor, on_map(play, action.to), turn_of(play, action.actor)
@@ -213,11 +252,7 @@ def five_foot_step(play: Play, action: FiveFootStep) -> None:
         raise IllegalActionError("d20.five-foot-step", "already-moved", creature=actor)
     if max(measure.gaps(position(play, actor), 1, goal, 1)) != 1:
         raise IllegalActionError("d20.five-foot-step", "one-square-only", creature=actor)
-    terrain = Terrain(play, actor, 1, goal[2], through=[goal])
-    if error := terrain.fault([goal]):
-        raise error
-    if terrain.factor(goal) > 1 or pace(play, actor, way=terrain.gait) <= 1:
-        raise IllegalActionError("d20.five-foot-step", "hindered", creature=actor, at=goal[:2])
+    terrain, _ = best_course(play, actor, [goal], lambda way: _step_to(play, actor, goal, way))
     with play.because(begin(play, action, "free", "d20.five-foot-step")):
         update_turn(play, actor, stepped=True)
         play.then(leave_square, Walk(actor, (goal,), terrain.start, provokes=False))
@@ -249,8 +284,19 @@ def reachable(play: Play, creature: int, *, tumbling: bool = False) -> dict[tupl
     """Each cell where one `Move` on the level could end, with its cost."""
     if not can_act(play, creature) or turn_of(play, creature).stepped:
         return {}
-    limit = squares_left(play, creature, tumbling=tumbling)
-    terrain = Terrain(play, creature, max(1, limit))
+    best: dict[tuple[int, int], tuple[int, int]] = {}
+    for way in gaits(play, creature):
+        one_move = pace(play, creature, tumbling=tumbling, way=way)
+        for cell, cost in _reachable_by(play, creature, way, tumbling).items():
+            moves = _moves_taken(cost, one_move)
+            if cell not in best or moves < best[cell][0]:
+                best[cell] = moves, cost
+    return {cell: cost for cell, (_, cost) in best.items()}
+
+
+def _reachable_by(play: Play, creature: int, way: Gait, tumbling: bool) -> dict[tuple[int, int], int]:
+    limit = squares_left(play, creature, tumbling=tumbling, way=way)
+    terrain = Terrain(play, creature, max(1, limit), way=way)
     floor, rings = terrain.floor, terrain.wave(limit).rings.items()
     costs = {cell: halves // 2 for halves, ring in rings if halves for cell in floor.cells(ring & ~terrain.taken)}
     if "full-round" in actions_left(play, creature) and _can_move_at_all(play, creature):
@@ -268,6 +314,7 @@ def offer(play: Play, options: Options) -> None:
     ends = [(*cell, *level) for cell in reachable(play, actor)]
     options.actions += [StandUp(actor), DropProne(actor), *(Move(actor, to) for to in ends)]
     options.actions += [FiveFootStep(actor, (x + dx, y + dy, *level)) for dx, dy in STEPS]
+    options.actions += [FiveFootStep(actor, (x, y, z + dz)) for dz in (1, -1) if abs(z + dz) <= MAX_SIDE]
     if threateners(play, actor):
         options.actions += [Withdraw(actor, to) for to in ends]
     longest = 4 * pace(play, actor)

@@ -1,110 +1,37 @@
-"""Where a creature may stand and step, and the routes that it can plan from what its side knows."""
+"""The routes that a creature can plan from what its side knows."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
 from itertools import pairwise
 from operator import or_
 
-from ..components.body import Body, Position, Squeezing
-from ..components.forms import Ethereal
 from ..components.senses import Blindsense
-from ..components.turns import MapEdits
 from ..engine.events import Event
 from ..engine.geometry import Cell, Cube, Grid, measure
-from ..engine.geometry.features import FORCE, MOVEMENT, WATER
-from ..engine.geometry.walking import Wave, squeezed
+from ..engine.geometry.features import MOVEMENT, WATER
+from ..engine.geometry.walking import Floor, Wave, squeezed
 from ..engine.play import Play
-from ..engine.plugin import Plugin
-from ..engine.world import TABLE, Row
 from ..errors import IllegalActionError
-from .conditions import is_helpless
-from .figures import speed
+from .footing import fit_in, may_pass, may_share, obstruction, plugin, side_at
 from .ground import floor_level
 from .knowledge import side_awareness
-from .mobility import gait, impassable, map_for, marked, mobility, murk, stays_up
+from .mobility import Gait, drag, gait, impassable, map_for, marked, murk
 from .opportunity import why_no_opportunity
 from .positioning import LONGEST_REACH
-from .questions import CanAffect
 from .sight import can_touch
-from .space import are_allies, cells, full_side, is_tiny, overlapping, position, side_of, size_rank, space
+from .space import are_allies, cells, full_side, overlapping, position, side_of, space
 from .trace import Ruled
 from .weapons import threat_on
 
-plugin = Plugin("routes")
+__all__ = ["Terrain", "fit_in", "obstruction", "plugin", "straight_paths"]
 
 _QUARTERS = (0, 4, 6, 7)  # the cost of a step along one, two or three axes, in quarter squares
-_SIZES_APART_TO_PASS = 3
-_ROOM = frozenset({"room"})
-
-
-def may_pass(play: Play, mover: int, other: int) -> bool:
-    far_apart = abs(size_rank(play, mover) - size_rank(play, other)) >= _SIZES_APART_TO_PASS
-    if far_apart or are_allies(play, mover, other) or may_share(play, mover, other):
-        return True
-    return not play.has(other, Ethereal) and mobility(play, mover).intangible
-
-
-def may_share(play: Play, mover: int, other: int) -> bool:
-    return (
-        is_helpless(play, other) or is_tiny(play, mover) or bool(play.ask(CanAffect(mover, other, _ROOM)).forbidden_by)
-    )
-
-
-def side_at(play: Play, creature: int, at: Cube) -> int | None:
-    """The side of the space that it would fill there, whole or squeezed. None if it cannot stand there."""
-    side = full_side(play, creature)
-    own, underground = mobility(play, creature), at[2] < floor_level(play, at, 1)
-    if underground and not speed(play, creature, "burrow").value:
-        return None
-    floor = map_for(play, own).floor(FORCE if underground else own.barriers, side, squeeze=True, near=(at, 1))
-    bit = floor.bit(at[:2])
-    return None if not bit & floor.stand else squeezed(side) if bit & floor.tight else side
-
-
-def obstruction(play: Play, creature: int, at: Cube, ignoring: Sequence[int] = ()) -> IllegalActionError | None:
-    """Why it cannot stay at this place, if it cannot."""
-    side = side_at(play, creature, at)
-    if side is None:
-        return IllegalActionError("d20.space-and-reach", "no-room", creature=creature, at=at[:2])
-    others = (other for other in overlapping(play, at, side) if other != creature and other not in ignoring)
-    if any(not may_share(play, creature, other) for other in others):
-        return IllegalActionError("d20.occupied-squares", "occupied", creature=creature, at=at[:2])
-    return None
-
-
-def check_can_stay(play: Play, creature: int, *, may_fall: bool = False) -> None:
-    """Refuse a change of form that leaves it no room. A refusal would give away anyone unnoticed, so they share."""
-    at, own = position(play, creature), side_of(play, creature)
-    around = overlapping(play, at, full_side(play, creature))
-    if at[2] > floor_level(play, at, 1) and not may_fall and not stays_up(play, creature):
-        raise IllegalActionError("d20.speed", "cannot-fly", creature=creature)
-    if error := obstruction(play, creature, at, [c for c in around if side_awareness(play, own, c) == "unaware"]):
-        raise error
-
-
-def fit_in(play: Play, creature: int) -> None:
-    """Squeeze where there is no room for the whole body, and stop where there is."""
-    side = full_side(play, creature)
-    if side > 1 and side_at(play, creature, position(play, creature)) != side:
-        play.set(creature, Squeezing())
-    else:
-        play.clear(creature, Squeezing)
-
-
-@plugin.settles(MapEdits, Body, order=5)
-def refit(play: Play, before: Mapping[int, Row]) -> None:
-    for creature in play.holders(Position) if TABLE in before else before:
-        if not play.has(creature, Position):
-            continue
-        # A door that opens beside a squeezed creature does not let it spread over its neighbours.
-        if not (play.has(creature, Squeezing) and obstruction(play, creature, position(play, creature))):
-            fit_in(play, creature)
 
 
 class Terrain:
     """The ground within `reach` of a creature, as its side knows it.
 
-    `height` is where the route is to end. `through` and `aloft` are as for `gait`.
+    `height` is where the route is to end. `through` and `aloft` are as for `gait`, unless the `way` is given.
     """
 
     def __init__(
@@ -117,19 +44,20 @@ class Terrain:
         *,
         aloft: bool = False,
         through: Sequence[Cube] = (),
+        way: Gait | None = None,
     ) -> None:
         self._play, self.creature = play, creature
         self.start = position(play, creature)
         self.height = self.start[2] if height is None else height
-        self.gait = way = gait(play, creature, aloft=aloft or self.height > 0, through=through)
+        self.gait = way = way or gait(play, creature, aloft=aloft or self.height > 0, through=through)
         self.side = full_side(play, creature)
         self.grid = grid = grid or map_for(play, way.mobility)
         self.floor = floor = grid.floor(way.barriers, self.side, squeeze=True, near=(self.start, reach))
         self.rough = grid.rough(floor) if way.mode == "walk" else 0
         self.murk = 0 if way.mode == "burrow" else murk(play, creature, floor)
-        wades = way.mode == "walk" and not speed(play, creature, "swim").value
-        self.deep = marked(grid, floor, WATER) if wades else 0
-        """Water that it has to struggle through, at a quarter of its speed."""
+        self._drag = drag(play, creature) if way.mode == "walk" else 0
+        self.deep = marked(grid, floor, WATER) if self._drag else 0
+        """Water that it has to struggle through."""
         own = side_of(play, creature)
         self.known = [
             other
@@ -138,7 +66,7 @@ class Terrain:
         ]
         self.barred = self.taken = impassable(grid, floor, way, self.height)
         """Places that it can neither cross nor stop in; places that it cannot stop in."""
-        self._barred_on_high = self.barred
+        self._barred_on_high = impassable(grid, floor, way, max(self.start[2], self.height))
         low, high = (-self.side, -self.side) if way.mode == "burrow" else sorted((self.start[2], self.height))
         for other in self.known:
             if not may_share(play, creature, other):
@@ -156,8 +84,13 @@ class Terrain:
         start = floor.bit(self.start[:2])
         return Wave(floor, start, halves, barred=self.barred, hindrances=self._hindrances(), goal=goal)
 
+    def would_reach_alone(self, goal: Cell) -> bool:
+        """Whether there would be a way there with nobody else about."""
+        floor, barred = self.floor, impassable(self.grid, self.floor, self.gait, self.height)
+        return Wave(floor, floor.bit(self.start[:2]), barred=barred, goal=floor.bit(goal)).goal_cost is not None
+
     def _hindrances(self) -> tuple[int, ...]:
-        return self.rough, self.floor.tight, self.murk, self.deep, self.deep
+        return self.rough, self.floor.tight, self.murk, *[self.deep] * self._drag
 
     def factor(self, at: Cube) -> int:
         bit = self.floor.bit(at[:2])
@@ -198,22 +131,24 @@ class Terrain:
         flat = wave.route(goal, danger)
         if self.height == self.start[2] and wave.goal_cost % 2 == 0 and exposure(flat) > exposure([]):
             flat = min(flat, _half_a_square_longer(wave, wave.goal_cost, goal, danger) or flat, key=exposure)
-        return self._with_heights(flat)
+        return self._sloping_or_square(flat)
 
     def _over_the_top(self, goal: Cell) -> list[Cube] | None:
-        """A route that clears the foes on the lower level, by rising first or sinking last."""
-        floor, (*start, z) = self.floor, self.start
+        """A route that clears what bars the lower level."""
+        floor = self.floor
         if self._barred_on_high == self.barred:
             return None
         wave = Wave(floor, floor.bit(self.start[:2]), barred=self._barred_on_high, goal=floor.bit(goal))
-        if wave.goal_cost is None:
-            return None
-        flat, high = wave.route(goal), max(z, self.height)
-        sloping = self._with_heights(flat)
-        if not self.fault(sloping):
+        return None if wave.goal_cost is None else self._sloping_or_square(wave.route(goal))
+
+    def _sloping_or_square(self, flat: list[Cell]) -> list[Cube]:
+        """Where a slope would run into something, such as the side of a chasm, rise first or sink last."""
+        sloping, (x, y, z) = self._with_heights(flat), self.start
+        if z == self.height or not flat or not self.gait.airborne or not self.fault(sloping):
             return sloping
-        climb = [(start[0], start[1], level) for level in range(z + 1, high + 1)]
-        descent = [(*goal, level) for level in range(high - 1, self.height - 1, -1)]
+        high = max(z, self.height)
+        climb = [(x, y, level) for level in range(z + 1, high + 1)]
+        descent = [(*flat[-1], level) for level in range(high - 1, self.height - 1, -1)]
         return climb + [(*cell, high) for cell in flat] + descent
 
     def _with_heights(self, flat: list[Cell]) -> list[Cube]:
@@ -251,6 +186,12 @@ class Terrain:
         shunned = way.mobility.kept_from_water_by if self.grid.rows[at[1]][at[0]] == WATER else None
         return IllegalActionError(shunned or "d20.speed", "cannot-cross", **facts)
 
+    def _floor_between(self, a: Cube, b: Cube) -> Floor:
+        """Walls stop a burrower only while it is above the ground."""
+        if self.gait.mode != "burrow" or min(a[2], b[2]) < 0:
+            return self.floor
+        return self.grid.floor(self.gait.mobility.barriers, self.side, squeeze=True, near=(a, 1))
+
     def fault(self, path: Sequence[Cube]) -> IllegalActionError | None:
         """What is wrong with a path, however long it is."""
         floor, who = self.floor, {"creature": self.creature}
@@ -263,7 +204,7 @@ class Terrain:
                 return IllegalActionError("d20.space-and-reach", "no-room", at=b[:2], **who)
             if error := self.out_of_its_element(b):
                 return error
-            if a[:2] != b[:2] and not floor.can_step(a[:2], b[:2]):
+            if a[:2] != b[:2] and not self._floor_between(a, b).can_step(a[:2], b[:2]):
                 if a[0] != b[0] and a[1] != b[1]:
                     return IllegalActionError("d20.corners", "cuts-corner", at=b[:2], **who)
                 return IllegalActionError("d20.speed", "no-route", at=b[:2], **who)
@@ -294,7 +235,8 @@ class Terrain:
             solid = self._play.grid.floor(MOVEMENT, self.side, squeeze=True, near=(self.start, len(path)))
             cases = {
                 "move": True,
-                "solid": any(a != b and not solid.can_step(a, b) for a, b in pairwise(flat)),
+                "solid": any(a != b and not solid.can_step(a, b) for a, b in pairwise(flat))
+                or any(at[2] < floor_level(self._play, at, self.side) for at in path),
                 "water": walked & marked(self.grid, floor, WATER),
             }
             applied = {special[case]: applies for case, applies in cases.items() if case in special} | applied

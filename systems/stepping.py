@@ -13,9 +13,9 @@ from ..engine.modifiers import Term, Total, stack
 from ..engine.play import Play
 from .checks import skill_check
 from .conditions import can_act, conditions, is_helpless
+from .footing import fit_in, may_pass, may_share, obstruction, side_at
 from .knowledge import learn
 from .opportunity import offer_opportunity, shelter, threateners
-from .routes import fit_in, may_pass, may_share, obstruction, side_at
 from .space import is_tiny, overlapping, position
 from .trace import Ruled, ruled
 
@@ -102,7 +102,9 @@ def _tumble_past(play: Play, foe: int, mover: int, earlier_foes: int) -> None:
 def _enter_square(play: Play, walk: Walk) -> None:
     mover, (at, *rest) = walk.creature, walk.path
     going = can_act(play, mover) and (walk.crawling or "prone" not in conditions(play, mover))
-    side = side_at(play, mover, at) if going else None
+    # A fall takes it off its path.
+    on_course = going and position(play, mover) == (walk.walked[-1] if walk.walked else walk.haven)
+    side = side_at(play, mover, at) if on_course else None
     if side is None:
         _halt(play, walk)
         return

@@ -3,11 +3,12 @@
 from ..components.body import Body
 from ..components.items import Armed, Unloaded, Weapon
 from ..engine.geometry import Cube, measure
-from ..engine.geometry.features import EFFECT
+from ..engine.geometry.features import EFFECT, FORCE
 from ..engine.play import Play
 from ..errors import IllegalActionError
 from .conditions import can_act, conditions, inability
 from .figures import has_feat
+from .ground import is_away
 from .sight import TOUCH, can_touch
 from .space import SIZES, natural_reach, space
 
@@ -69,6 +70,11 @@ def longest_shot(play: Play, weapon: Weapon) -> int:
     return weapon.increment * (min(most, 6) if play.ruleset.range_penalty == "six-increments" else most)
 
 
+def has_opening(play: Play, attacker: int, own: Space, aim: Space) -> bool:
+    """Whether a blow can pass from one space to the other. Of Material barriers, only force stops an ethereal one."""
+    return play.grid.has_line(FORCE if is_away(play, attacker) else EFFECT, *own, *aim)
+
+
 def obstacle_to(play: Play, attacker: int, weapon: Weapon, ranged: bool, aim: Space) -> IllegalActionError | None:
     """Why this weapon cannot be used on that space from where the attacker stands, if it cannot."""
     own = space(play, attacker)
@@ -84,7 +90,7 @@ def obstacle_to(play: Play, attacker: int, weapon: Weapon, ranged: bool, aim: Sp
         return IllegalActionError("condition.prone-attacks", "prone-shot", **facts)
     if weapon.name in (play.get(attacker, Unloaded) or Unloaded()).weapons:
         return IllegalActionError("d20.action-economy", "unloaded", **facts)
-    if not play.grid.has_line(EFFECT, *own, *aim):
+    if not has_opening(play, attacker, own, aim):
         return IllegalActionError("d20.total-cover", "total-cover", **facts)
     return None
 
@@ -97,7 +103,7 @@ def threat_on(play: Play, creature: int, other: Space) -> Armed | None:
     for armed in () if inability(play, creature, "strike") else arms(play, creature):
         weapon = armed.weapon
         if is_armed_with(play, creature, weapon) and can_reach(play, creature, weapon, own, other):
-            return armed if play.grid.has_line(EFFECT, *own, *other) else None
+            return armed if has_opening(play, creature, own, other) else None
     return None
 
 

@@ -160,3 +160,22 @@ def test_the_hash_seed_changes_nothing():
         for seed in "123"
     }
     assert len(outputs) == 1
+
+
+@pytest.mark.parametrize("symbol", "wc^")
+def test_nobody_starts_in_water_over_a_chasm_or_on_a_plate(symbol):
+    grid = Grid([("..." + symbol) * 8, ("..." + symbol) * 8, "." * 32] * 3)
+    assert {grid.rows[y][x] for cells in placed(grid).values() for x, y in cells} == {"."}
+    with pytest.raises(StonegazeError, match=r"cannot start at \(3, 0\), (in water|over a chasm|on a pressure plate)"):
+        place_sides(grid, SIDES, {"heroes": (3, 0)})
+    with pytest.raises(StonegazeError):
+        place_sides(Grid([symbol * 20] * 20), SIDES)
+
+
+def test_water_is_a_way_across_and_a_chasm_is_not():
+    river, gorge = (Grid(["." * 8 + symbol * 2 + "." * 8] * 8) for symbol in "wc")
+    banks = {"heroes": (1, 1), "monsters": (15, 1)}
+    assert placed(river, at=banks)
+    with pytest.raises(StonegazeError, match="could never meet"):
+        place_sides(gorge, SIDES, banks)
+    assert len({x < 8 for cells in placed(gorge).values() for x, _ in cells}) == 1

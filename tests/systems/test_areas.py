@@ -6,10 +6,11 @@ import pytest
 from arena import arena, dummy, of, only, rules_in, start
 
 from stonegaze import Cast, StonegazeError
-from stonegaze.components import Aim, Area, Damage, Position, Power, Saves, Spell
+from stonegaze.components import Aim, Area, Damage, Position, Power, Saves, Speed, Spell
 from stonegaze.events import AreaFilled, Damaged, DiceRolled, SaveRolled
 
 OPEN = ["." * 20] * 20
+WINGS = Speed(fly=6)
 
 
 def blast(shape, size, width=1, **fields):
@@ -24,8 +25,8 @@ class Scene:
 
     def __init__(self, spell, at, *foes, rows=OPEN, size="medium", foe_size="medium", **options):
         self.fight = arena(*rows, **options)
-        self.caster = self.fight.spawn(dummy(Power(spell, kind="su", dc=15), size=size), at=at, side="a")
-        self.foes = {spot: self.fight.spawn(dummy(size=foe_size), at=spot, side="b") for spot in foes}
+        self.caster = self.fight.spawn(dummy(Power(spell, kind="su", dc=15), size=size, speed=WINGS), at=at, side="a")
+        self.foes = {spot: self.fight.spawn(dummy(size=foe_size, speed=WINGS), at=spot, side="b") for spot in foes}
         self.fight.start(order=self.fight.creatures)
 
     def action(self, **aim):

@@ -19,7 +19,7 @@ from stonegaze.components import (
     Spell,
     Weapon,
 )
-from stonegaze.events import ActionBegun, AttackRolled, GazeHarmless, OpportunityTaken, SaveRolled
+from stonegaze.events import ActionBegun, AttackRolled, Fell, GazeHarmless, OpportunityTaken, PlatePressed, SaveRolled
 
 GHOSTLY, SEER, JAUNT = Ethereal(), SeeInvisible(), EtherealJaunt()
 GAZE = Gaze(Damage("1"))
@@ -233,3 +233,34 @@ def test_returning_onto_someone_unnoticed_is_not_refused():
     fight.spawn(dummy(Invisible()), at=(1, 1), side="b")
     start(fight)
     assert fight.refusal(ShiftPlane(spider)) is None
+
+
+@pytest.mark.rule("ethereal.liquids", "ethereal.no-falling")
+def test_water_is_air_to_it_and_it_neither_falls_nor_presses_a_plate():
+    fight, ghost, _ = pair([GHOSTLY], [], ".www^c....", x=9)
+    assert fight.reachable(ghost)[5, 0] == 5
+    events = fight.do(Move(ghost, (5, 0))) + fight.apply(ghost, "paralyzed")
+    assert (fight.position(ghost), of(events, Fell), of(events, PlatePressed)) == ((5, 0), [], [])
+    assert only(fight.remove(ghost, Ethereal), Fell).squares == 4
+
+
+def test_it_sinks_into_the_ground_and_cannot_come_back_there():
+    fight, ghost, _ = pair([GHOSTLY, JAUNT], [], x=5)
+    fight.do(Move(ghost, (1, 0, -2)))
+    assert refusal(fight, ShiftPlane(ghost)) == "d20.space-and-reach"
+
+
+def test_slow_wings_do_not_slow_it():
+    fight, ghost, _ = pair([GHOSTLY], [], x=5)
+    fight.add(ghost, Speed(6, fly=2))
+    fight.do(Move(ghost, (0, 0, 12)))
+    assert fight.position(ghost) == (0, 0, 12)
+
+
+@pytest.mark.rule("ethereal.ethereal-to-ethereal", "d20.total-cover")
+def test_glass_gives_no_cover_between_ethereal_creatures_and_force_gives_total_cover():
+    fight, one, two = pair([GHOSTLY], [GHOSTLY], "..", walls=[((1, 0), (1, 1), "glass")])
+    assert only(fight.do(Attack(one, two)), AttackRolled).ac.value == 10
+    for traits, kind in [([GHOSTLY], "force"), ([], "glass")]:
+        fight, one, two = pair(traits, traits, "..", walls=[((1, 0), (1, 1), kind)])
+        assert refusal(fight, Attack(one, two)) == "d20.total-cover"
