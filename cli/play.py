@@ -20,6 +20,7 @@ def play(
     map_file: options.MapOption = None,
     at: options.AtOption = None,
     open_portals: options.PortalsOption = options.Portals.WINDOW,
+    light: options.LightOption = None,
     seed: options.SeedOption = None,
     lang: options.LanguageOption = None,
     screenshot: Annotated[
@@ -34,11 +35,13 @@ def play(
     require_pygame(language)
     from ..demo import window
 
-    start = partial(stage, level, seed=seed, grid=grid, at=cells, policies={level.player: defer})
+    start = partial(
+        stage, level, seed=seed, grid=grid, at=cells, light=options.ambient(light), policies={level.player: defer}
+    )
     if screenshot:
         window.save_screenshot(level, start, language, screenshot)
     elif window.has_display():
         window.play(level, start, language)
     else:
         say(Messages(language)("cli.no-display"))
-        run(scenario, map_file=map_file, at=at, open_portals=open_portals, seed=seed, lang=lang)
+        run(scenario, map_file=map_file, at=at, open_portals=open_portals, light=light, seed=seed, lang=lang)

@@ -3,6 +3,8 @@
 from .areas import draw_cells, draw_gaze, draw_move_range, draw_rim, draw_spell_area
 from .board import Board
 from .camera import Camera
+from .markers import draw_direction, draw_last_known, draw_presence
+from .plan import Decor
 from .pointers import draw_brackets, draw_label, draw_path, draw_rising_text, draw_target_line
 from .tokens import Badge, Token, draw_portrait, draw_token
 
@@ -10,14 +12,18 @@ __all__ = [
     "Badge",
     "Board",
     "Camera",
+    "Decor",
     "Token",
     "draw_brackets",
     "draw_cells",
+    "draw_direction",
     "draw_gaze",
     "draw_label",
+    "draw_last_known",
     "draw_move_range",
     "draw_path",
     "draw_portrait",
+    "draw_presence",
     "draw_rim",
     "draw_rising_text",
     "draw_spell_area",

@@ -17,7 +17,7 @@ from .plan import SIDES
 _Look: TypeAlias = Literal["plain", "rim", "move", "second move", "gaze", "spell", "clipped"]
 _Point: TypeAlias = tuple[float, float]
 
-_FILL_ALPHA: dict[_Look, int] = {"plain": 46, "move": 20, "gaze": 20, "spell": 48}
+_FILL_ALPHA: dict[_Look, int] = {"plain": 46, "gaze": 20, "spell": 48}
 _MOVES = ("move", "second move")
 _DASHED = ("rim", "second move", "gaze", "clipped")
 

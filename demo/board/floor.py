@@ -17,24 +17,25 @@ from .aisle import draw_aisle, find_aisle
 from .barriers import draw_barrier_cell, draw_edge
 from .camera import Camera
 from .lighting import Lighting
-from .plan import SIDES, Plan, cells_in, scatter
+from .plan import PLAIN, SIDES, Decor, Plan, cells_in, scatter
+from .terrain import TERRAIN, terrain_tile
 
 _CHUNK = 384  # pixels a side, at most
 _KEPT_CHUNKS = 128  # under 76 MB, and enough for a 4K screen
 _STAIN_PERIOD = 24  # squares
-_PILLAR_LIFT = (84, 78, 62)  # pillars block sight, so they stand out even in shadow
+_PILLAR_LIFT = (66, 62, 62)  # pillars block sight, so they stand out even in shadow
 _RIM = (132, 136, 156)
 
 
 class Floor:
     """Paving, walls and light for one map, whatever its doors do."""
 
-    def __init__(self, grid: Grid) -> None:
-        self.plan = Plan(grid)
+    def __init__(self, grid: Grid, decor: Decor = PLAIN) -> None:
+        self.plan = Plan(grid, decor)
         self.lighting = Lighting(self.plan)
         self.picture = _decoded(grid.picture)
         self._chunks: OrderedDict[tuple[Cell, int], Surface] = OrderedDict()
-        self._aisle = find_aisle(self.plan)
+        self._aisle = find_aisle(self.plan) if decor.temple else None
 
     def draw(self, surface: Surface, camera: Camera) -> None:
         """Draw the chunks in view, baking those that are missing."""
@@ -56,6 +57,9 @@ class Floor:
             self._furnish(chunk, camera, area)
         else:
             chunk.blit(_cropped(self.picture, self.plan.bounds, area, size), (0, 0))
+        for cell in cells_in(area):
+            if self.plan.symbol(*cell) in TERRAIN:
+                chunk.blit(terrain_tile(self.plan, cell, size), camera.to_screen(cell))
         light = self._shading(area, size)
         chunk.blit(light, (0, 0), special_flags=pygame.BLEND_RGB_MULT)
         for x, y in cells_in(area):
@@ -91,7 +95,8 @@ class Floor:
             if symbol == "~":
                 prop = f"rubble-{1 + luck % 2}"
             elif symbol == "#":
-                if x % 4 == 0 and (x, y) not in sconces and all(plan.has_face(x + dx, y) for dx in range(-2, 3)):
+                has_room = (x, y) not in sconces and all(plan.has_face(x + dx, y) for dx in range(-2, 3))
+                if plan.decor.temple and x % 4 == 0 and has_room:
                     prop = "banner"
             elif self._aisle and self._aisle.collidepoint(x, y):
                 continue

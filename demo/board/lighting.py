@@ -1,4 +1,4 @@
-"""Lamplight, shadows and flames. It is decoration: no square is ever too dark to read."""
+"""Lamplight, shadows and flames. It is decoration, on a map drawn as if all were bright: `fog` tells the truth."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -14,8 +14,9 @@ from ..widgets.palette import WHITE, Color, mix
 from .camera import Camera
 from .plan import SIDES, Plan, cells_in, scatter
 
-_AMBIENT: Color = (104, 114, 150)
-_EVEN: Color = (158, 150, 156)
+_AMBIENT: Color = (172, 148, 140)
+_EVEN: Color = (208, 180, 156)
+_LAMPLIT: Color = (246, 196, 156)
 _PICTURE_AMBIENT: Color = (205, 208, 225)  # a picture brings its own shading
 _BRIGHTEST: Color = (255, 208, 196)  # where lamps overlap, red alone would saturate and the floor turn green
 _BLACK: Color = (0, 0, 0)
@@ -55,7 +56,8 @@ class Lighting:
         """The light on an area, at `detail` pixels a square, to be multiplied into the floor."""
         light = Surface((area.width * detail, area.height * detail), depth=32)
         between_lamps, without_lamps = (_PICTURE_AMBIENT, WHITE) if on_picture else (_AMBIENT, _EVEN)
-        light.fill(between_lamps if self.lamps else without_lamps)
+        ambient = between_lamps if self.lamps else without_lamps
+        light.fill(_LAMPLIT if self._plan.decor.lamplit and not on_picture else ambient)
         for number in area.collidelistall(self._lit_areas):
             lit = self._lit_areas[number]
             place = (lit.x - area.x) * detail, (lit.y - area.y) * detail
@@ -68,8 +70,8 @@ class Lighting:
         lamp, area = self.lamps[number], self._lit_areas[number]
         light = Surface((area.width * detail, area.height * detail), depth=32)
         center = (Vector2(lamp.source) - area.topleft) * detail
-        # The ambient light is already blue, so a lamp gives less of its own.
-        color = round(lamp.color[0] * 0.8), round(lamp.color[1] * 0.58), round(lamp.color[2] * 0.2)
+        # The floor is already lit, so a lamp only warms it.
+        color = round(lamp.color[0] * 0.62), round(lamp.color[1] * 0.5), round(lamp.color[2] * 0.2)
         if lamp.color[2] > lamp.color[0]:
             color = mix(_BLACK, lamp.color, 0.6)
         halo = _halo(max(round(lamp.reach * detail), 1), color, 1.45)

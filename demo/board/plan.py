@@ -14,6 +14,19 @@ SIDES = ((0, -1), (1, 0), (0, 1), (-1, 0))
 AROUND = (*SIDES, (-1, -1), (1, -1), (1, 1), (-1, 1))
 
 
+class Decor(NamedTuple):
+    """What a grid does not say of a map's look."""
+
+    lamplit: bool = False
+    """Whether all bright light comes from flames and the like, and so is warm."""
+    temple: bool = False
+    """Whether it has a carpet and banners."""
+
+
+PLAIN = Decor()
+_OPEN_GROUND = ".~fwsc^"
+
+
 class Edge(NamedTuple):
     """One square's length of thin wall, running south from a corner if `upright`, else east."""
 
@@ -40,8 +53,8 @@ def scatter(cell: Cell, purpose: str, choices: int) -> int:
 class Plan:
     """Questions about how a map looks. Beyond its edge is solid rock."""
 
-    def __init__(self, grid: Grid) -> None:
-        self.grid = grid
+    def __init__(self, grid: Grid, decor: Decor = PLAIN) -> None:
+        self.grid, self.decor = grid, decor
         self.bounds = Rect(0, 0, grid.width, grid.height)
         self._runs: list[tuple[Cell, Cell, str]] = [(wall.start, wall.end, wall.kind) for wall in grid.walls]
         self._runs += [(start, end, "door") for door in grid.doors for start, end in door.edges]
@@ -51,7 +64,7 @@ class Plan:
         return self.grid.rows[y][x] if 0 <= x < self.grid.width and 0 <= y < self.grid.height else "#"
 
     def is_pillar(self, x: int, y: int) -> bool:
-        return self.symbol(x, y) == "#" and all(self.symbol(x + dx, y + dy) in ".~f" for dx, dy in SIDES)
+        return self.symbol(x, y) == "#" and all(self.symbol(x + dx, y + dy) in _OPEN_GROUND for dx, dy in SIDES)
 
     def is_wall(self, x: int, y: int) -> bool:
         return self.symbol(x, y) == "#" and not self.is_pillar(x, y)
@@ -65,7 +78,7 @@ class Plan:
 
     def is_upright(self, x: int, y: int) -> bool:
         """Whether a gate or a door in this cell runs north to south."""
-        north, east, south, west = (self.symbol(x + dx, y + dy) not in ".~f" for dx, dy in SIDES)
+        north, east, south, west = (self.symbol(x + dx, y + dy) not in _OPEN_GROUND for dx, dy in SIDES)
         return north + south > east + west
 
     def edges_in(self, area: Rect) -> Iterator[Edge]:

@@ -14,6 +14,8 @@ from ..widgets.palette import ALLY, FOE, GOLD, GROUND, SECONDARY, TEXT, WHITE, C
 from .camera import Camera
 
 State: TypeAlias = Literal["up", "down", "dead", "petrified", "unseen"]
+Guise: TypeAlias = Literal["incorporeal", "gaseous", "hiding", "floured", "distant"]
+"""A distant creature is on the Material Plane, and seen from the Ethereal."""
 
 _BACKDROPS: dict[str, Color] = {
     "fighter": (44, 100, 146),
@@ -24,10 +26,21 @@ _BACKDROPS: dict[str, Color] = {
     "basilisk": (30, 72, 62),
     "phase-spider": (58, 36, 104),
     "invisible-stalker": (32, 58, 88),
+    "spectre": (22, 70, 72),
+    "shadow": (112, 104, 150),
+    "wraith": (70, 30, 52),
+    "ghost": (44, 66, 116),
+    "grimlock": (98, 72, 48),
+    "bat": (150, 132, 104),
+    "wolf": (44, 76, 60),
+    "thoqqua": (70, 30, 22),
+    "pixie": (40, 96, 70),
+    "vampire-spawn": (62, 34, 78),
 }
 _LARGEST = 2048  # pixels; a creature that fills more is drawn no larger
 _BADGE_ANGLES = (-45, -135, 0, 180)  # degrees; clear of the hit point bar
 _SMALLEST_WITH_BADGES = 20
+_BODILESS: frozenset[Guise] = frozenset({"incorporeal", "gaseous"})
 
 
 class Badge(NamedTuple):
@@ -50,6 +63,8 @@ class Token:
     translucent: bool = False
     current: bool = False
     badges: tuple[Badge, ...] = ()
+    guises: frozenset[Guise] = frozenset()
+    height: int = 0  # squares; below the ground if negative
 
 
 def draw_token(surface: Surface, camera: Camera, token: Token) -> None:
@@ -57,10 +72,14 @@ def draw_token(surface: Surface, camera: Camera, token: Token) -> None:
     space = camera.rect_of(token.cell, max(token.space, 1))
     if not space.inflate(space.size).colliderect(camera.viewport):
         return
-    size = min(round(space.width * (0.84 if token.state == "dead" else 1.08)), _LARGEST)
+    size = min(round(space.width * (0.84 if token.state == "dead" or token.height < 0 else 1.08)), _LARGEST)
     with clipped(surface, camera.viewport):
-        if not token.translucent and token.state != "unseen":
-            _draw_centered(surface, _shadow(size), (space.centerx, space.centery + size // 16))
+        if token.height < 0:
+            _draw_centered(surface, _pit(min(round(space.width * 1.1), _LARGEST)), space.center)
+        elif token.height or not (token.translucent or token.guises & _BODILESS or token.state == "unseen"):
+            _draw_centered(surface, _shadow(size), (space.centerx, space.centery + size // (7 if token.height else 16)))
+        if token.height > 0:
+            space.y -= camera.cell_size // 6
         if token.current:
             _draw_centered(surface, _turn_ring(size), space.center)
         draw_portrait(surface, token, space.center, size)
@@ -83,7 +102,9 @@ def draw_portrait(surface: Surface, token: Token, center: Pixel, size: int = 40)
     if token.state == "unseen":
         _draw_centered(surface, _question_mark(size), center)
     else:
-        _draw_centered(surface, _disc(replace(token, cell=(0, 0), hp=None, current=False, badges=()), size), center)
+        _draw_centered(
+            surface, _disc(replace(token, cell=(0, 0), hp=None, current=False, badges=(), height=0), size), center
+        )
 
 
 def _draw_centered(surface: Surface, image: Surface, center: Pixel) -> None:
@@ -114,12 +135,43 @@ def _disc(token: Token, size: int) -> Surface:
         image.fill((205, 180, 180), special_flags=pygame.BLEND_RGB_MULT)
     if token.state == "dead":
         draw_icon(image, "cross", image.get_rect().center, round(size * 0.7), mix(side, TEXT, 0.3))
+    image = _disguised(image, token.guises)
     if token.translucent:
         image.fill((255, 255, 255, 135), special_flags=pygame.BLEND_RGBA_MULT)
         ink = css(mix(side, WHITE, 0.5))
         dashes = f'<circle r="30" fill="none" stroke="{ink}" stroke-width="2" stroke-dasharray="5 4.4"/>'
         image.blit(_round_art(dashes, size), (0, 0))
     return image
+
+
+def _disguised(image: Surface, guises: frozenset[Guise]) -> Surface:
+    size, markup = image.get_width(), ""
+    if "incorporeal" in guises:
+        image.fill((10, 40, 46), special_flags=pygame.BLEND_RGB_ADD)
+        for y in range(size):  # it thins out toward its foot
+            image.fill((255, 255, 255, 250 - 190 * y * y // size**2), (0, y, size, 1), pygame.BLEND_RGBA_MULT)
+        wisps = "".join(f"M{x} {20 - abs(x) // 3}q-4 3 0 6t0 6" for x in (-18, -9, 0, 9, 18))
+        markup += f'<path d="{wisps}" fill="none" stroke="#bff8f0" stroke-width="1.8" opacity=".85"/>'
+    if "gaseous" in guises:
+        image = pygame.transform.box_blur(image, max(size // 36, 1))
+        puffs = ((-20, 10, 11), (-8, 19, 12), (8, 18, 13), (21, 8, 10), (-18, -14, 9), (17, -17, 9), (0, 0, 27))
+        markup += "".join(f'<circle cx="{x}" cy="{y}" r="{r}" fill="#dde8e4" opacity=".36"/>' for x, y, r in puffs)
+    if "hiding" in guises:
+        slats = "".join(f"M-{half} {y}H{half}" for y, half in ((3, 25), (9, 24), (15, 20), (21, 14)))
+        markup += f'<circle r="26" opacity=".25"/><path d="{slats}" stroke="#0a0c12" stroke-width="4.2" opacity=".85"/>'
+    if "floured" in guises:
+        specks = (pygame.Vector2(4 + n * 0.7, 0).rotate(n * 137.5) for n in range(34))
+        markup += "".join(f'<circle cx="{x:.1f}" cy="{y:.1f}" r="1.7" fill="#ffffff"/>' for x, y in specks)
+    if markup:
+        image.blit(_round_art(markup, size), (0, 0))
+    if "distant" in guises:
+        image = pygame.transform.box_blur(pygame.transform.grayscale(image), 1)
+    return image
+
+
+@lru_cache(maxsize=8)
+def _pit(size: int) -> Surface:
+    return _round_art('<circle r="29" fill="#120c08" stroke="#a98452" stroke-width="4" stroke-dasharray="7 3"/>', size)
 
 
 def _spikes() -> str:

@@ -3,11 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable
 from fractions import Fraction
-from typing import NamedTuple
-
-import esper
+from typing import NamedTuple, TypeVar
 
 from ...api.odds import Odds
+from ...components.base import Component
 from ...components.items import Item
 from ...components.magic import Power, Spell
 from ...components.turns import Action
@@ -17,6 +16,8 @@ from ...events import AttackRolled, Damaged
 from ...systems.actions import Cast, Charge, Run, Travel, UseItem
 from ...systems.views import Footprint, Route
 from .match import Match
+
+C = TypeVar("C", bound=Component)
 
 
 class Preview(NamedTuple):
@@ -78,13 +79,16 @@ class Advice:
         return {power.spell.name: power.spell for power in self._fight.get_all(hero, Power)}
 
     def item(self, item: int) -> Item:
-        """One that a hero carries. `Encounter.get` takes only creatures, so this asks esper, as a host would."""
-        before = esper.current_world
-        esper.switch_world(self._fight.world)
-        try:
-            return esper.component_for_entity(self._fight.entity(item), Item)
-        finally:
-            esper.switch_world(before)
+        found = self._fight.get(item, Item)
+        assert found is not None, "the id comes from a sheet"
+        return found
+
+    def part(self, hero: int, kind: type[C]) -> C | None:
+        return self._fight.get(hero, kind)
+
+    def owns(self, hero: int, kind: type[Component]) -> bool:
+        """Even if it is suppressed just now."""
+        return bool(self._fight.get_all(hero, kind))
 
     def _judged(self, action: Action) -> Preview:
         if action not in self._refusals:

@@ -1,11 +1,16 @@
-"""The lists behind the action bar: spells, items, tactics and the rarer actions."""
+"""The lists behind the action bar: spells, items, senses, tactics and the rarer actions."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple, get_args
 
 from ...components.base import type_name
+from ...components.forms import EtherealJaunt, Gaseous, GaseousForm, Incorporeal, Manifestation, Manifested
+from ...components.items import Item
+from ...components.knowledge import InPlainSight
 from ...components.magic import Spell
+from ...components.senses import Scent
+from ...components.surroundings import LightSource
 from ...components.turns import Action, Trigger
 from ...engine.geometry.features import cells_beside
 from ...systems import actions
@@ -47,7 +52,8 @@ def items(orders: Orders) -> Menu:
     for line in sorted(orders.sheet["items"], key=lambda line: line["state"] == "worn"):
         item = orders.advice.item(line["id"])
         icon = "potion" if item.use == "potion" else "cast" if item.spell else "attack" if item.weapon else "items"
-        counted = item.use == "wand" or item.ammunition is not None
+        counted = item.use in ("wand", "flour") or item.ammunition is not None
+        icon = "lamp" if _is_lamp(item) else "flour" if item.use == "flour" else icon
         detail = say("menu.uses", count=line["charges"]) if counted else say(f"menu.{line['state']}")
         entries.append(Entry(say.label(line["name"]), icon, partial(_item, orders, line), detail))
     for patch in orders.match.scene.view.items:
@@ -64,15 +70,70 @@ def _item(orders: Orders, line: dict[str, Any]) -> Menu:
         entries.append(_doing(orders, use, "potion", say("do.drink")))
     if item.spell:
         entries.append(_aiming(orders, say("do.pour" if item.use == "potion" else "do.use"), Magic(use, item.spell)))
-    if item.weapon and stowed:
+    if item.use == "flour":
+        entries.append(_entering(orders, "flour"))
+    if _is_lamp(item) and not item.weapon:
+        entries.append(_lighting(orders, line))
+    elif item.weapon and stowed:
         entries.append(_doing(orders, actions.Wield(hero, line["id"]), "attack"))
         entries.append(_doing(orders, actions.Wield(hero, line["id"], off_hand=True), "attack", say("do.off-hand")))
     elif (item.armor or item.grants) and stowed:
         entries.append(_doing(orders, actions.Wear(hero, line["id"]), "total-defense"))
-    if not stowed:
+    if not stowed and (item.weapon or not _is_lamp(item)):
         entries.append(_doing(orders, actions.Stow(hero, line["id"]), "items"))
     entries.append(_doing(orders, actions.Drop(hero, line["id"]), "down"))
     return Menu(say.label(line["name"]), entries)
+
+
+def _is_lamp(item: Item) -> bool:
+    return any(isinstance(trait, LightSource) for trait in item.grants)
+
+
+def _lighting(orders: Orders, line: dict[str, Any]) -> Entry:
+    key, handling = ("light", actions.Wear) if line["state"] == "stowed" else ("put-out", actions.Stow)
+    label = orders.words(f"do.{key}", name=orders.words.name(line["name"]))
+    return _doing(orders, handling(orders.hero, line["id"]), "lamp", label)
+
+
+def senses(orders: Orders) -> Menu:
+    """Ways of finding and of not being found. What the hero could never do is left out."""
+    say, hero, advice, lines = orders.words, orders.hero, orders.advice, orders.sheet["items"]
+    entries = [
+        _doing(orders, actions.Listen(hero), "ear"),
+        _doing(orders, actions.Hide(hero), "hide"),
+        _entering(orders, "sneak"),
+        _doing(orders, actions.Speak(hero), "speak"),
+        _entering(orders, "strike"),
+    ]
+    if not advice.owns(hero, Incorporeal):
+        entries.append(_entering(orders, "grope"))
+    if advice.owns(hero, Scent):
+        entries.append(_doing(orders, actions.Sniff(hero), "scent"))
+    if "track" in orders.sheet["feats"]:
+        entries.append(_doing(orders, actions.Track(hero), "tracks"))
+    if any(advice.item(line["id"]).use == "flour" for line in lines):
+        entries.append(_entering(orders, "flour"))
+    showing = (advice.part(hero, InPlainSight) or InPlainSight()).items
+    for line in lines:
+        if _is_lamp(item := advice.item(line["id"])) and not item.weapon:
+            entries.append(_lighting(orders, line))
+        if line["id"] in showing:
+            label = say("do.tuck-away", name=say.name(line["name"]))
+            entries.append(_doing(orders, actions.TuckAway(hero, line["id"]), "invisible", label))
+    return Menu(say("action.senses"), entries)
+
+
+def _forms(orders: Orders) -> Iterator[Entry]:
+    say, hero, advice = orders.words, orders.hero, orders.advice
+    is_gas = advice.part(hero, Gaseous) is not None
+    if is_gas or advice.owns(hero, GaseousForm):
+        yield _doing(orders, actions.TurnGaseous(hero, not is_gas), "gaseous", say("do.turn-solid") if is_gas else "")
+    if advice.owns(hero, EtherealJaunt):
+        label = say("do.shift-back") if "ethereal" in orders.sheet["conditions"] else ""
+        yield _doing(orders, actions.ShiftPlane(hero), "ethereal", label)
+    if advice.owns(hero, Manifestation):
+        shows = advice.part(hero, Manifested) is not None
+        yield _doing(orders, actions.Manifest(hero, not shows), "incorporeal", say("do.fade") if shows else "")
 
 
 def tactics(orders: Orders) -> Menu:
@@ -142,6 +203,7 @@ def more(orders: Orders) -> Menu:
         if prone
         else _doing(orders, actions.DropProne(hero), "prone"),
         _doing(orders, actions.Reload(hero), "ranged-attack"),
+        *_forms(orders),
         *_doors(orders),
     ]
     if "dodge" in orders.sheet["feats"]:

@@ -8,16 +8,46 @@ from msgspec import structs
 from ...components.magic import Spell
 from ...components.turns import Action
 from ...engine.geometry import Cell
-from ...engine.geometry.features import EFFECT, cells_beside, unit_edges
+from ...engine.geometry.features import CHASM, EFFECT, cells_beside, unit_edges
 from ...engine.geometry.walking import STEPS
-from ...systems.actions import Attack, Cast, Charge, FiveFootStep, FullAttack, Move, OpenDoor, Run, UseItem, Withdraw
+from ...systems.actions import (
+    Attack,
+    Cast,
+    Charge,
+    FiveFootStep,
+    FullAttack,
+    Grope,
+    Move,
+    OpenDoor,
+    Place,
+    Run,
+    ThrowFlour,
+    UseItem,
+    Withdraw,
+)
 from ...systems.views import Figure
 from .advice import Advice
 from .match import Match
 from .scene import cells_of, has_fallen
 from .words import Words
 
-Mode: TypeAlias = Literal["obvious", "move", "step", "run", "withdraw", "attack", "full-attack", "charge", "magic"]
+Mode: TypeAlias = Literal[
+    "obvious",
+    "move",
+    "step",
+    "run",
+    "withdraw",
+    "attack",
+    "full-attack",
+    "charge",
+    "magic",
+    "sneak",
+    "strike",
+    "grope",
+    "flour",
+]
+_BLIND_MODES = ("attack", "strike", "grope", "flour")  # may be aimed at ground that was never seen
+_WEIGHTLESS = frozenset({"ethereal", "incorporeal", "gaseous"})
 
 
 class Spot(NamedTuple):
@@ -58,6 +88,9 @@ class Orders:
         self.magic: Magic | None = None
         self.picked: tuple[int, ...] = ()
         """Targets set aside for the first missiles of a spell."""
+        self.felt: Cell | None = None
+        """The first of two squares to grope in."""
+        self._level: int | None = None
         self.notice = ""
         """Why the latest order was refused."""
         self._tactics: dict[int, Tactics] = {}
@@ -88,18 +121,44 @@ class Orders:
             tactics = replace(tactics, ammunition=None)
         return tactics
 
+    @property
+    def level(self) -> int:
+        """The height at which the next move ends: the hero's own, until another is chosen."""
+        return self.match.scene.figures[self.hero].at[2] if self._level is None else self._level
+
+    @property
+    def changes_level(self) -> bool:
+        return self.level != self.match.scene.figures[self.hero].at[2]
+
+    def can_go(self, step: int) -> bool:
+        """Whether the hero has any way of moving at the next level up, or down."""
+        speeds, conditions, level = self.sheet["speed_ft"], self.sheet["conditions"], self.level + step
+        flies, digs = "fly" in speeds or not _WEIGHTLESS.isdisjoint(conditions), "burrow" in speeds
+        if level >= 0:
+            return flies or (digs and level == 0)
+        sinks = "ethereal" in conditions or "incorporeal" in conditions
+        return digs or sinks or (flies and any(CHASM in row for row in self.match.scene.grid.rows))
+
+    def shift_level(self, step: int) -> None:
+        if self.can_go(step):
+            self._level, self.notice = self.level + step, ""
+
     def set_tactic(self, field: str, value: Any) -> None:
         self._tactics[self.hero] = replace(self.tactics, **{field: value})
 
     def choose(self, mode: Mode, magic: Magic | None = None) -> None:
-        self.mode, self.magic, self.picked, self.notice = mode, magic, (), ""
+        self.mode, self.magic, self.picked, self.felt, self.notice = mode, magic, (), None, ""
+
+    def reset(self) -> None:
+        self._level = None
+        self.choose("obvious")
 
     def give(self, action: Action) -> None:
         """Carry out an action, or say why not."""
         self.notice = self.advice.refusal(action)
         if not self.notice:
             self.match.do(action)
-            self.choose("obvious")
+            self.reset()
 
     def click(self, spot: Spot, *, more_to_come: bool = False) -> None:
         action = self.action_at(spot)
@@ -107,6 +166,8 @@ class Orders:
             return
         if more_to_come and isinstance(action, Cast | UseItem) and action.targets and not self.advice.refusal(action):
             self.picked = action.targets
+        elif isinstance(action, Grope) and self.felt is None and not self.advice.refusal(action):
+            self.felt = spot.cell
         else:
             self.give(action)
 
@@ -115,7 +176,8 @@ class Orders:
             return self._aimed(self.magic, spot)
         if self.mode == "obvious" and (opening := self._opening(spot)):
             return opening
-        if spot.cell not in self.match.scene.explored and not self.match.scene.figure_at(spot.cell):
+        is_known = spot.cell in self.match.scene.explored or self.match.scene.figure_at(spot.cell)
+        if not is_known and self.mode not in _BLIND_MODES:
             return None
         return self._obvious(spot.cell) if self.mode == "obvious" else self._in_mode(self.mode, spot.cell)
 
@@ -128,6 +190,12 @@ class Orders:
         around = [cell for cell in _around(scene.figures[self.hero]) if scene.grid.contains(cell)]
         cells = foes if mode == "charge" else foes + around if mode in ("attack", "full-attack") else around
         return self.advice.common_refusal(filter(None, (self._in_mode(mode, cell) for cell in cells)))
+
+    def steps(self) -> list[Cell]:
+        """Where a 5-foot step could end."""
+        x, y, _ = self.match.scene.figures[self.hero].at
+        around = ((x + dx, y + dy) for dx, dy in STEPS)
+        return [cell for cell in around if not self.advice.refusal(FiveFootStep(self.hero, self.place(cell)))]
 
     def offense(self) -> dict[str, Any]:
         """The hero's tactics, as the keywords of an attack."""
@@ -149,17 +217,26 @@ class Orders:
             case "charge":
                 return Charge(hero, figure.id, **self.offense()) if figure else None
             case "step":
-                return FiveFootStep(hero, cell)
+                return FiveFootStep(hero, self.place(cell))
             case "run":
-                return Run(hero, cell)
+                return Run(hero, self.place(cell))
             case "withdraw":
-                return Withdraw(hero, cell)
-        return Move(hero, cell, tumble=tactics.tumble)
+                return Withdraw(hero, self.place(cell))
+            case "strike":
+                return Attack(hero, at=figure.at if figure and figure.at[2] else cell, **self.offense())
+            case "grope":
+                return Grope(hero, tuple(map(self.place, dict.fromkeys((self.felt or cell, cell)))))
+            case "flour":
+                return ThrowFlour(hero, figure.at if figure and figure.at[2] else cell)
+        return Move(hero, self.place(cell), tumble=tactics.tumble, silently=mode == "sneak")
+
+    def place(self, cell: Cell) -> Place:
+        return (*cell, self.level) if self.level else cell
 
     def _obvious(self, cell: Cell) -> Action | None:
         hero, scene = self.hero, self.match.scene
         figure = scene.figure_at(cell)
-        if figure and not has_fallen(figure):
+        if figure and not has_fallen(figure) and not (figure.id == hero and self.changes_level):
             if figure.side == scene.side:
                 return None
             attack = Attack(hero, figure.id, **self.offense())
@@ -180,14 +257,13 @@ class Orders:
         return None
 
     def _walk_to(self, cell: Cell) -> Action:
-        step = FiveFootStep(self.hero, cell)
-        return Move(self.hero, cell, tumble=self.tactics.tumble) if self.advice.refusal(step) else step
+        step = FiveFootStep(self.hero, self.place(cell))
+        return Move(self.hero, step.to, tumble=self.tactics.tumble) if self.advice.refusal(step) else step
 
     def _approach(self, foe: Figure) -> Action | None:
         """The shortest way to a square beside a foe."""
         scene, hero = self.match.scene, self.hero
-        steps = {cell: 0 for cell in _around(scene.figures[hero]) if not self.advice.refusal(FiveFootStep(hero, cell))}
-        costs = self.advice.reachable(hero, self.tactics.tumble) | steps
+        costs = self.advice.reachable(hero, self.tactics.tumble) | dict.fromkeys(self.steps(), 0)
         beside = [c for c in _around(foe) if c in costs and scene.grid.has_line(EFFECT, c, 1, foe.at, foe.space)]
         return self._walk_to(min(beside, key=costs.__getitem__)) if beside else None
 

@@ -20,6 +20,7 @@ _SECONDS: dict[type[Event], float] = {
     events.AttackRolled: 0.45,
     events.ConditionChanged: 0.4,
     events.Damaged: 0.35,
+    events.Fell: 0.6,
     events.Healed: 0.35,
     events.SaveRolled: 0.4,
     events.SpellCast: 0.35,
@@ -29,7 +30,7 @@ _SECONDS: dict[type[Event], float] = {
 
 
 class Remark(NamedTuple):
-    """Something that rises from a creature. `detail` is an amount or a condition."""
+    """Something that rises from a creature. `detail` is an amount, a condition, or the squares of a fall."""
 
     kind: str
     detail: str
@@ -58,6 +59,12 @@ class Playback:
     @property
     def idle(self) -> bool:
         return self._playing is None and not self._waiting and self.scene is self._next
+
+    @property
+    def is_from_the_ether(self) -> bool:
+        """Whether the acting creature is the side's own, and looks on from the Ethereal Plane."""
+        figure = self.figures.get(self.acting or 0)
+        return figure is not None and figure.side == self.scene.side and self.scene.is_in_the_ether(figure)
 
     def queue(self, happened: Iterable[Event], after: Scene, footprint: Footprint | None) -> None:
         self._waiting.extend(event for event in happened if self._witness(event))
@@ -131,6 +138,10 @@ class Playback:
             case events.Damaged() | events.Healed():
                 self.figures[creature] = figure if figure.hp is None else replace(figure, hp=event.hp)
                 self._remark(creature, "damage" if isinstance(event, events.Damaged) else "healing", str(event.amount))
+            case events.Fell():
+                self._remark(creature, "fall", str(event.squares))
+            case events.PlatePressed():
+                self._remark(creature, "plate")
             case events.SaveRolled(success=True):
                 self._remark(creature, "saved")
             case events.ConditionChanged(gained=True):

@@ -1,13 +1,18 @@
 """All that a side knows at one moment. The screen draws from this, never from the fight."""
 
+from collections import Counter
 from dataclasses import dataclass
 from math import dist
 from typing import Any
 
 from ...api.encounter import Encounter
+from ...components.forms import Manifested
+from ...components.senses import Floured, Hiding
+from ...components.surroundings import Environment
 from ...engine.geometry import Cell, Grid
 from ...engine.geometry.features import SIGHT, cells_beside
 from ...engine.geometry.walking import STEPS
+from ...systems.lighting import Look
 from ...systems.views import Figure, View
 
 _FALLEN = frozenset({"dead", "petrified", "dying", "stable"})
@@ -19,16 +24,26 @@ class Scene:
     view: View
     grid: Grid
     """With each door as the side last saw it."""
-    visible: frozenset[Cell]
+    environment: Environment
+    lighting: dict[Cell, Look]
     explored: frozenset[Cell]
     figures: dict[int, Figure]
     sheets: dict[int, dict[str, Any]]
     """Strangers have none."""
     gazed: frozenset[Cell]
+    manifested: frozenset[int]
+    hiding: frozenset[int]
+    floured: frozenset[int]
+    located_by: dict[int, tuple[str, ...]]
+    """For each stranger, the rules by which members of the side know its square."""
 
     @property
     def friends(self) -> list[Figure]:
         return [figure for figure in self.view.creatures if figure.side == self.side]
+
+    def is_in_the_ether(self, figure: Figure) -> bool:
+        """One that has manifested is on both planes."""
+        return "ethereal" in figure.conditions and figure.id not in self.manifested
 
     def foes_from(self, creature: int) -> list[Figure]:
         """Those that have not fallen, nearest first."""
@@ -43,9 +58,16 @@ class Scene:
 
 def look(fight: Encounter, side: str, before: Scene | None = None) -> Scene:
     """What the side knows now, added to what it remembers."""
-    view, visible, grid = fight.view(side), frozenset(fight.visible_cells(side)), fight.grid
+    view, lighting, grid, environment = fight.view(side), fight.lighting(side), fight.grid, fight.environment
+    visible, friends = frozenset(lighting), [figure for figure in view.creatures if figure.side == side]
     explored = before.explored if before else frozenset()
-    if before is None or visible != before.visible:
+    if environment.light == "dark":
+        # Past the edge of the light, the side knows only the walls that bound it and the ground that it can feel.
+        underfoot = frozenset(cell for friend in friends for cell in cells_of(friend))
+        explored = explored.union(
+            visible, _walls_and_holes(grid, visible), _with_fringe(grid, _with_fringe(grid, underfoot))
+        )
+    elif before is None or visible != before.lighting.keys():
         explored |= _with_fringe(grid, _with_fringe(grid, visible))
     unnoticed = {
         number: old.open
@@ -58,12 +80,22 @@ def look(fight: Encounter, side: str, before: Scene | None = None) -> Scene:
         side=side,
         view=view,
         grid=grid.edited(doors=unnoticed) if unnoticed else grid,
-        visible=visible,
+        environment=environment,
+        lighting=lighting,
         explored=explored,
         figures={figure.id: figure for figure in view.creatures},
         sheets={figure.id: fight.sheet(figure.id) for figure in known},
         gazed=explored.intersection(gazed),
+        manifested=frozenset(figure.id for figure in known if fight.get(figure.id, Manifested)),
+        hiding=frozenset(figure.id for figure in known if fight.get(figure.id, Hiding)),
+        floured=frozenset(figure.id for figure in known if fight.get(figure.id, Floured)),
+        located_by={each.id: _locating_rules(fight, friends, each) for each in view.creatures if each.hp is None},
     )
+
+
+def _locating_rules(fight: Encounter, friends: list[Figure], stranger: Figure) -> tuple[str, ...]:
+    found = (fight.awareness(friend.id, stranger.id) for friend in friends)
+    return tuple(level.rule for level in found if level == "located")
 
 
 def _with_fringe(grid: Grid, cells: frozenset[Cell]) -> frozenset[Cell]:
@@ -75,6 +107,14 @@ def _with_fringe(grid: Grid, cells: frozenset[Cell]) -> frozenset[Cell]:
         for cell, beyond in pairs
         if grid.contains(beyond) and (grid.flags(beyond) & SIGHT or grid.has_line(SIGHT, cell, 1, beyond, 1))
     )
+
+
+def _walls_and_holes(grid: Grid, seen: frozenset[Cell]) -> list[Cell]:
+    """A hole is a dark square with seen ground on most sides. Left black, it would pass for chasms."""
+    beside = Counter(
+        (x + dx, y + dy) for x, y in seen if not grid.flags((x, y)) & SIGHT for dx, dy in STEPS if not (dx and dy)
+    )
+    return [cell for cell in _with_fringe(grid, seen) - seen if grid.flags(cell) & SIGHT or beside[cell] > 2]
 
 
 def has_fallen(figure: Figure) -> bool:

@@ -2,7 +2,10 @@
 
 from fractions import Fraction
 
+from ...engine.geometry import Cell
 from ...formats.messages import Messages, capitalized
+
+_BEARINGS = (("north-west", "north", "north-east"), ("west", "overhead", "east"), ("south-west", "south", "south-east"))
 
 
 class Words:
@@ -35,6 +38,12 @@ class Words:
         """Never rounded to a certainty that it is not."""
         points = 100 * float(chance)
         return self("units.percent", amount=self.number(min(max(points, 0.1), 99.9) if 0 < chance < 1 else points))
+
+    def bearing(self, heading: Cell) -> str:
+        return self(f"bearing.{_BEARINGS[heading[1] + 1][heading[0] + 1]}")
+
+    def height(self, z: int) -> str:
+        return self("units.up" if z > 0 else "units.down" if z else "units.ground", length=self.length(abs(z)))
 
     def length(self, squares: float) -> str:
         return self("units.length", amount=self.number(squares * float(self("units.per-square"))))

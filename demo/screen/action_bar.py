@@ -22,9 +22,10 @@ _MENUS: dict[str, tuple[Callable[[Orders], Menu], str, Color]] = {
     "items": (menus.items, "potion", CLEAR),
     "tactics": (menus.tactics, "flag", GOLD),
     "more": (menus.more, "ready", SPELL),
+    "senses": (menus.senses, "ear", GAZE),
 }
 _SLOTS = len(_MODES) + 1 + len(_MENUS)
-_WHO, _END, _GAP = 262, 128, 5
+_WHO, _END, _GAP = 262, 112, 4
 
 
 class ActionBar:
@@ -36,7 +37,7 @@ class ActionBar:
         draw_panel(surface, rect)
         if figure := playback.figures.get(playback.acting or 0):
             self._draw_who(surface, rect, figure)
-        eyes = Rect(0, rect.top + 10, min(max(rect.width - 1100, 240), 340), 75)
+        eyes = Rect(0, rect.top + 10, min(max(rect.width - 1112, 222), 340), 75)
         eyes.right = rect.right - _END - 24
         pitch = min((eyes.left - rect.left - _WHO - 24) // _SLOTS, 84)
         slots = [Rect(rect.left + _WHO + 10 + n * pitch, rect.top + 13, pitch - _GAP, 72) for n in range(_SLOTS)]
@@ -55,7 +56,7 @@ class ActionBar:
 
     def _draw_who(self, surface: Surface, rect: Rect, figure: Figure) -> None:
         say, scene = self._orders.words, self._orders.match.playback.scene
-        token, left = token_of(figure, scene.side), rect.left + 92
+        token, left = token_of(figure, scene), rect.left + 92
         draw_portrait(surface, token, (rect.left + 48, rect.centery), 72)
         name = draw_text(
             surface, say.label(figure.name), (left, rect.top + 9), Style(21, TEXT, "serif"), width=164, lines=1
@@ -80,7 +81,7 @@ class ActionBar:
 
         def offer(name: str, icon: str, color: Color, press: Callable[[Rect], object], refusal: str, on: bool) -> None:
             number, rect = next(places)
-            key, say = str(number % 10), orders.words
+            key, say = str(number % 10) if number <= 10 else "S", orders.words
 
             def pressed() -> None:
                 orders.notice = refusal
@@ -89,7 +90,7 @@ class ActionBar:
 
             disabled = bool(refusal) or not active
             button = Button(rect, say(f"action.{name}"), icon, key, color=color, selected=on, disabled=disabled)
-            self._controls.button(surface, name, button, pressed, key, tip=say(f"tip.{name}"), refusal=refusal)
+            self._controls.button(surface, name, button, pressed, key.lower(), tip=say(f"tip.{name}"), refusal=refusal)
 
         for mode, color in _MODES.items():
             refusal = orders.why_not(mode) if active else ""
@@ -100,6 +101,7 @@ class ActionBar:
             "spells": orders.mode == "magic",
             "tactics": active and bool(menus.tactics_in_force(orders)),
             "more": orders.mode in ("run", "withdraw"),
+            "senses": orders.mode in ("sneak", "strike", "grope", "flour"),
         }
         for name, (build, icon, color) in _MENUS.items():
             is_empty = active and name == "spells" and not orders.sheet["spells"]

@@ -5,9 +5,11 @@ from typing import Any
 
 from ...api.odds import Odds
 from ...events import AttackRolled, SaveRolled, SpellLost
-from ...systems.actions import Cast, FullAttack, Offensive, UseItem
+from ...formats.messages import capitalized
+from ...systems.actions import Cast, FiveFootStep, FullAttack, Move, Offensive, UseItem
 from ...systems.views import Figure
 from ..game.advice import Preview, expected_hits, miss_chance
+from ..game.clues import Clue, how_located
 from ..game.scene import Scene
 from ..game.words import Words
 from ..widgets.palette import CLEAR, FOE, GAZE, GOLD, SPELL
@@ -17,8 +19,32 @@ from .looks import color_of, token_of
 
 def creature_card(scene: Scene, say: Words, figure: Figure) -> Card:
     sheet = scene.sheets.get(figure.id)
-    lines = tuple(_figures(say, figure, sheet)) if sheet else (Line("ear", say("card.stranger")),)
+    lines = (*_whereabouts(scene, say, figure), *(_figures(say, figure, sheet) if sheet else ()))
     return _headed(scene, say, figure)._replace(lines=lines)
+
+
+def with_clues(card: Card | None, say: Words, clues: list[Clue]) -> Card | None:
+    """Put what the markers under the pointer mean at the top of a card, or on one of their own."""
+    if not clues:
+        return card
+    card = card or Card(say(f"legend.{clues[0].level}"), say("card.no-square"), accent=FOE)
+    return card._replace(lines=(*(Line(clue.icon, clue.text, color=FOE) for clue in clues), *card.lines))
+
+
+def needs_odds(preview: Preview) -> bool:
+    return isinstance(preview.action, Offensive | Cast | UseItem) or bool(preview.route and preview.route.provokes)
+
+
+def _whereabouts(scene: Scene, say: Words, figure: Figure) -> Iterator[Line]:
+    yield from (Line(clue.icon, clue.text, color=FOE) for clue in how_located(scene, say, figure.id))
+    if figure.id not in scene.sheets:
+        yield Line("not-applied", say("card.stranger"))
+    if height := figure.at[2]:
+        yield Line("rise" if height > 0 else "sink", say("card.height"), say.height(height))
+    if figure.id in scene.hiding:
+        yield Line("hide", say("card.hiding"))
+    if figure.id in scene.floured:
+        yield Line("flour", say("card.floured"))
 
 
 def action_card(scene: Scene, say: Words, preview: Preview, odds: Odds | None, pointed: Figure | None) -> Card | None:
@@ -29,7 +55,8 @@ def action_card(scene: Scene, say: Words, preview: Preview, odds: Odds | None, p
     elif odds and isinstance(action, Cast | UseItem):
         card = _magic_card(scene, say, action, preview, odds)
     elif pointed:
-        footer = "" if preview.refusal or isinstance(action, Offensive | Cast | UseItem) else say("card.approach")
+        approaches = isinstance(action, Move | FiveFootStep) and pointed.side != scene.side
+        footer = say("card.approach") if approaches and not preview.refusal else ""
         card = creature_card(scene, say, pointed)._replace(refusal=preview.refusal, footer=footer)
     elif odds and preview.route and preview.route.provokes:
         card = Card(say("card.risky-move"), say.length(preview.route.cost), accent=FOE)
@@ -45,7 +72,7 @@ def _headed(scene: Scene, say: Words, figure: Figure) -> Card:
     subtitle = say("legend.unseen")
     if sheet:
         subtitle = f"{say('card.hp', hp=figure.hp, max_hp=figure.max_hp)} · {say('card.ac', ac=sheet['ac'])}"
-    return Card(say.label(figure.name), subtitle, token_of(figure, scene.side), color_of(figure, scene.side))
+    return Card(say.label(figure.name), subtitle, token_of(figure, scene), color_of(figure, scene.side))
 
 
 def _figures(say: Words, figure: Figure, sheet: dict[str, Any]) -> Iterator[Line]:
@@ -58,6 +85,8 @@ def _figures(say: Words, figure: Figure, sheet: dict[str, Any]) -> Iterator[Line
     yield Line("total-defense", say("card.other-acs"), f"{sheet['touch']} / {sheet['flat_footed']}")
     yield Line("die", say("card.saves"), " / ".join(f"{bonus:+}" for bonus in sheet["saves"].values()))
     yield Line("move", say("card.speed"), say.length(max(sheet["speed_ft"].values(), default=0) / 5))
+    if senses := [say.name(sense) for sense in sheet["senses"]]:
+        yield Line("find", capitalized(", ".join(senses)))
     yield from (_weapon(say, attack) for attack in sheet["attacks"])
     yield from _reductions(say, sheet)
     if sheet["immunities"]:
@@ -82,7 +111,7 @@ def _attack_card(scene: Scene, say: Words, action: Offensive, odds: Odds, target
     card, spoiled = _headed(scene, say, target)._replace(footer=footer), miss_chance(odds, actor)
     if target.id not in scene.sheets:
         headlines = ((say.percent(spoiled), say("card.miss-chance")),)
-        return card._replace(headlines=headlines, lines=(Line("ear", say("card.stranger")),))
+        return card._replace(headlines=headlines, lines=tuple(_whereabouts(scene, say, target)))
     hits, is_full = expected_hits(odds, actor, target.id), isinstance(action, FullAttack)
     chance = (say.number(hits), say("card.hits")) if is_full else (say.percent(hits), say("card.to-hit"))
     lines = [Line("dead", say("card.fell"), say.percent(odds.chance(target.id, "down")), GOLD)]
@@ -117,7 +146,7 @@ def _magic_card(scene: Scene, say: Words, action: Cast | UseItem, preview: Previ
 def _fate(scene: Scene, say: Words, figure: Figure, odds: Odds) -> Line:
     name, damage = say.label(figure.name), odds.expected_damage(figure.id)
     if figure.id not in scene.sheets:
-        return Line("ear", name, "?")
+        return Line("find", name, "?")
     if not damage:
         return Line("tick", name, say("card.hp", hp=figure.hp, max_hp=figure.max_hp), CLEAR)
     successes = odds.expected_events(SaveRolled, "success", creature=figure.id)

@@ -14,7 +14,22 @@ from ..widgets.palette import FOE, GOLD, SECONDARY, Color
 from .controls import Controls
 from .looks import token_of
 
-_HELP = ("click", "hover", "card", "bar", "end", "cursor", "missiles", "pan", "zoom", "log", "speed", "cancel")
+_HELP = (
+    "click",
+    "hover",
+    "card",
+    "bar",
+    "senses",
+    "height",
+    "end",
+    "cursor",
+    "missiles",
+    "pan",
+    "zoom",
+    "log",
+    "speed",
+    "cancel",
+)
 
 
 class Way(NamedTuple):
@@ -27,7 +42,7 @@ class Way(NamedTuple):
 
 
 def draw_help(surface: Surface, say: Words, controls: Controls, ways: Sequence[Way]) -> None:
-    room = _draw_frame(surface, say, controls, (760, 530), GOLD, ways)
+    room = _draw_frame(surface, say, controls, (760, 584), GOLD, ways)
     draw_text(surface, say("help.title"), room.topleft, TITLE._replace(size=26))
     draw_text(surface, say("help.lead"), (room.left, room.top + 40), BODY, width=room.width, lines=3)
     for place, topic in enumerate(_HELP):
@@ -47,7 +62,7 @@ def draw_ending(surface: Surface, say: Words, controls: Controls, match: Match, 
     party = match.scene.friends[:5]
     for place, figure in enumerate(party):
         x = room.centerx + (2 * place - len(party) + 1) * 50
-        draw_portrait(surface, token_of(figure, match.side), (x, room.top + 142), 64)
+        draw_portrait(surface, token_of(figure, match.scene), (x, room.top + 142), 64)
         draw_text(surface, say.label(figure.name), (x, room.top + 178), DETAIL, anchor="midtop", width=96, lines=1)
 
 

@@ -8,25 +8,34 @@ from ...engine.geometry import Cell
 from ...systems.actions import FiveFootStep, Move, OpenDoor
 from ...systems.views import Footprint, Route
 from .. import board
-from ..board import Board, Camera
+from ..board import Board, Camera, Decor
 from ..game.advice import Preview
+from ..game.clues import points_somewhere
 from ..game.orders import Orders, Spot
 from ..game.playback import REMARK_SECONDS, Playback, Point
 from ..game.scene import Scene, center_of, has_fallen
 from ..game.words import Words
-from ..widgets import Pixel, clipped, draw_icon
-from ..widgets.palette import CLEAR, FOE, GAZE, GOLD, GROUND, SECONDARY, SPELL, TEXT, WHITE
+from ..widgets import Pixel, Style, clipped, draw_box, draw_icon, render_text
+from ..widgets.palette import CLEAR, FOE, GAZE, GOLD, GROUND, SPELL, TEXT, WHITE
 from .looks import token_of
 
 _SMALLEST_CELL = 36  # pixels; a map that would need less is scrolled instead
 _EDGE = 0.3  # squares from the middle of a square, past which the pointer is on its edge
 _GLIDE = 9  # the share of the way that the camera covers, per second
-_REMARK_COLORS = {"damage": FOE, "healing": CLEAR, "condition": GAZE, "saved": CLEAR, "miss": TEXT}
+_REMARK_COLORS = {
+    "damage": FOE,
+    "healing": CLEAR,
+    "condition": GAZE,
+    "saved": CLEAR,
+    "miss": TEXT,
+    "fall": SPELL,
+    "plate": SPELL,
+}
 
 
 class Field:
-    def __init__(self, viewport: Rect, scene: Scene) -> None:
-        self._board = Board()
+    def __init__(self, viewport: Rect, scene: Scene, decor: Decor) -> None:
+        self._board, self._decor = Board(), decor
         self._followed: Point | None = None
         self._gliding = False
         self.camera = Camera.fit(viewport, (scene.grid.width, scene.grid.height), _SMALLEST_CELL)
@@ -76,12 +85,21 @@ class Field:
         playback, camera = orders.match.playback, self.camera
         scene = playback.scene
         self._board.draw(
-            surface, camera, scene.grid, visible=scene.visible, remembered=scene.explored, seconds=playback.clock
+            surface,
+            camera,
+            scene.grid,
+            lighting=scene.lighting,
+            remembered=scene.explored,
+            decor=self._decor._replace(lamplit=scene.environment.light != "bright"),
+            blurred=playback.is_from_the_ether,
+            seconds=playback.clock,
         )
         board.draw_gaze(surface, camera, scene.gazed)
         self._draw_floor_marks(surface, scene)
         if orders.match.hero is not None:
             self._draw_range(surface, orders)
+        if orders.felt:
+            board.draw_cells(surface, camera, [orders.felt], GOLD)
         if spot:
             board.draw_cells(surface, camera, [spot.cell], FOE if preview and preview.refusal else WHITE)
         if footprint := playback.flash or (preview and preview.footprint):
@@ -91,10 +109,15 @@ class Field:
         if playback.ray:
             board.draw_target_line(surface, camera, *playback.ray)
         self._draw_tokens(surface, playback)
+        with clipped(surface, camera.viewport):
+            self._draw_hints(surface, playback)
+            self._draw_heights(surface, playback, orders.words)
         if preview and spot:
             self._draw_labels(surface, orders, preview, spot.cell)
         for remark in playback.remarks:
-            text = orders.words(f"remark.{remark.kind}", detail=orders.words.label(remark.detail))
+            say = orders.words
+            detail = say.length(int(remark.detail)) if remark.kind == "fall" else say.label(remark.detail)
+            text = say(f"remark.{remark.kind}", detail=detail)
             age = (playback.clock - remark.born) / REMARK_SECONDS
             board.draw_rising_text(surface, camera, text, remark.point, age, _REMARK_COLORS[remark.kind])
 
@@ -102,25 +125,49 @@ class Field:
         camera = self.camera
         for zone in scene.view.zones:
             board.draw_rim(surface, camera, scene.explored.intersection(zone.cells), CLEAR)
-        marks = [(cell, "items", GOLD) for item in scene.view.items for cell in item.cells]
-        marks += [(cell, "flag", SECONDARY) for cell in scene.view.last_seen]
         with clipped(surface, camera.viewport):
-            for cell, icon, color in marks:
+            for cell in scene.view.last_seen:
+                board.draw_last_known(surface, camera.rect_of(cell).center, camera.cell_size)
+            for cell in (cell for item in scene.view.items for cell in item.cells):
                 center, size = camera.rect_of(cell).center, camera.cell_size // 2
-                draw_icon(surface, icon, center, size + 4, GROUND)
-                draw_icon(surface, icon, center, size, color)
+                draw_icon(surface, "items", center, size + 4, GROUND)
+                draw_icon(surface, "items", center, size, GOLD)
+
+    def _draw_hints(self, surface: Surface, playback: Playback) -> None:
+        camera, marks = self.camera, {}
+        for hint in sorted(playback.scene.view.hints, key=lambda hint: hint.observer == playback.acting):
+            marks[(hint.origin, hint.heading) if points_somewhere(hint) else hint.observer] = hint
+        for hint in marks.values():
+            if hint.heading and points_somewhere(hint):
+                origin, faint = camera.rect_of(hint.origin).center, hint.observer != playback.acting
+                board.draw_direction(surface, origin, hint.heading, camera.cell_size, faint=faint)
+            else:
+                size = camera.cell_size * playback.figures[hint.observer].space
+                board.draw_presence(surface, camera.to_screen(playback.center_of(hint.observer)), size)
+
+    def _draw_heights(self, surface: Surface, playback: Playback, say: Words) -> None:
+        for figure in playback.figures.values():
+            if height := figure.at[2]:
+                words = render_text(say.length(abs(height)), Style(11, TEXT, "bold"))
+                tag = Rect(0, 0, words.get_width() + 19, 15)
+                tag.midtop = (
+                    self.camera.rect_of(playback.place_of(figure), figure.space)
+                    .move(0, -4 if height > 0 else 3)
+                    .midbottom
+                )
+                draw_box(surface, tag, GROUND, TEXT, radius=4)
+                draw_icon(surface, "rise" if height > 0 else "sink", (tag.left + 8, tag.centery), 10)
+                surface.blit(words, words.get_rect(midleft=(tag.left + 15, tag.centery)))
 
     def _draw_range(self, surface: Surface, orders: Orders) -> None:
         scene, hero = orders.match.scene, orders.hero
         here = scene.figures[hero].at[:2]
-        if orders.mode not in ("obvious", "move", "withdraw", "step"):
+        if orders.mode not in ("obvious", "move", "sneak", "withdraw", "step") or orders.changes_level:
             return
-        costs = orders.advice.reachable(hero, orders.tactics.tumble)
-        if orders.mode == "step":
-            around = ((here[0] + dx, here[1] + dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1))
-            costs = {cell: 0 for cell in around if not orders.advice.refusal(FiveFootStep(hero, cell))}
+        halved = orders.tactics.tumble or orders.mode == "sneak"
+        costs = dict.fromkeys(orders.steps(), 0) if orders.mode == "step" else orders.advice.reachable(hero, halved)
         if costs:
-            pace = scene.view.pace // 2 if orders.tactics.tumble else scene.view.pace
+            pace = scene.view.pace // 2 if halved else scene.view.pace
             near = [cell for cell, cost in costs.items() if cost <= pace]
             board.draw_move_range(surface, self.camera, [here, *near], costs)
 
@@ -146,8 +193,13 @@ class Field:
             board.draw_target_line(surface, self.camera, center_of(actor), center_of(target), bool(preview.refusal))
 
     def _draw_tokens(self, surface: Surface, playback: Playback) -> None:
-        for figure in sorted(playback.figures.values(), key=lambda f: (not has_fallen(f), f.id == playback.acting)):
-            token = token_of(figure, playback.scene.side)
+        for figure in sorted(
+            playback.figures.values(), key=lambda f: (not has_fallen(f), f.id == playback.acting, f.at[2])
+        ):
+            token = token_of(figure, playback.scene)
+            if playback.is_from_the_ether:
+                distant = "ethereal" not in figure.conditions
+                token = replace(token, guises=token.guises | {"distant"} if distant else token.guises)
             token = replace(token, cell=playback.place_of(figure), current=figure.id == playback.acting)
             board.draw_token(surface, self.camera, token)
 
@@ -159,18 +211,20 @@ class Field:
             color = SPELL if orders.magic else WHITE
             board.draw_brackets(surface, camera, figure.at[:2], figure.space, color)
         if preview.route:
-            self._draw_route_labels(surface, scene, say, preview.route, isinstance(action, Move))
+            halved = isinstance(action, Move) and (action.tumble or action.silently)
+            pace = scene.view.pace // (2 if halved else 1) if isinstance(action, Move) else None
+            self._draw_route_labels(surface, scene, say, preview.route, pace)
         elif isinstance(action, FiveFootStep) and not preview.refusal:
             board.draw_label(surface, camera, say("action.step"), (action.to[0] + 0.5, action.to[1]), TEXT, "step")
         elif isinstance(action, OpenDoor) and not preview.refusal:
             board.draw_label(surface, camera, say("do.open-door"), (cell[0] + 0.5, cell[1]), GOLD, "door")
 
-    def _draw_route_labels(self, surface: Surface, scene: Scene, say: Words, route: Route, walking: bool) -> None:
+    def _draw_route_labels(self, surface: Surface, scene: Scene, say: Words, route: Route, pace: int | None) -> None:
         if not route.path:
             return
-        x, y, _ = route.path[-1]
-        notes = [say.length(route.cost)]
-        notes += [say("map.double-move")] if walking and route.cost > scene.view.pace else []
+        x, y, z = route.path[-1]
+        notes = [say.length(route.cost), *([say.height(z)] if z else [])]
+        notes += [say("map.double-move")] if pace is not None and route.cost > pace else []
         notes += [say("map.in-gaze")] if (x, y) in scene.gazed else []
         color, icon = (GAZE, "eye-open") if (x, y) in scene.gazed else (TEXT, "")
         board.draw_label(surface, self.camera, " · ".join(notes), (x + 0.5, y), color, icon)

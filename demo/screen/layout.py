@@ -7,7 +7,7 @@ from pygame import Rect
 SMALLEST = (1280, 720)
 """A smaller window shows a scaled-down picture of this size."""
 
-_TOP, _SIDE, _BAR, _LEGEND, _GAP = 66, 302, 98, 166, 10
+_TOP, _SIDE, _BAR, _LEGEND, _GAP = 66, 302, 98, 256, 10
 
 
 class Layout(NamedTuple):

@@ -28,9 +28,12 @@ _ICONS: dict[type[Event], tuple[str, Color]] = {
     events.DiceRolled: ("die", SPELL),
     events.DyingCheck: ("dying", FOE),
     events.EyesChanged: ("eye-averted", GAZE),
+    events.Fell: ("sink", FOE),
     events.GazeDodged: ("eye-open", GAZE),
     events.Healed: ("heal", CLEAR),
     events.OpportunityTaken: ("warn", FOE),
+    events.Perceived: ("find", GOLD),
+    events.PlatePressed: ("warn", FOE),
     events.SpellCast: ("cast", SPELL),
 }
 _GOOD = ("hit", "critical", "success")

@@ -9,6 +9,7 @@ from ..game.orders import Orders
 from ..widgets import DETAIL, TITLE, Pixel, ScrollList, Style, draw_box, draw_icon, draw_key, draw_panel, draw_text
 from ..widgets.palette import FOE, GOLD, GROUND, MUTED, SECONDARY, TEXT, mix
 from .controls import Controls
+from .layout import Layout
 
 _WIDTH, _ROW, _HEAD, _FOOT = 440, 32, 34, 40
 _KEYS = "1234567890"
@@ -40,7 +41,10 @@ class Popup:
             return
         rows = min(len(menu.entries), (self._button.top - 180) // _ROW)
         rect = Rect(0, 0, _WIDTH, rows * _ROW + _HEAD + _FOOT + 20)
-        rect.midbottom = self._button.centerx, self._button.top - 18
+        rect.midbottom = (
+            min(self._button.centerx, Layout.of(surface.get_size()).field.right - _WIDTH // 2),
+            self._button.top - 18,
+        )
         room = draw_panel(surface, rect)
         controls.clear()
         controls.add("close", surface.get_rect(), partial(self.show, None), "escape")

@@ -43,7 +43,7 @@ def draw_question(
     if choice.kind in ("eyes", "opportunity"):
         calm = is_eyes and not any(odds.expected_events(SaveRolled) for odds in match.answers.values())
         title, lead = say(f"ask.{choice.kind}", **names), say(f"ask.{'calm' if calm else choice.kind}-lead", **names)
-    draw_portrait(surface, token_of(hero, match.side), (room.left + 22, room.top + 23), 44)
+    draw_portrait(surface, token_of(hero, match.scene), (room.left + 22, room.top + 23), 44)
     draw_text(surface, title, (room.left + 54, room.top), Style(20, TEXT, "serif"), width=room.width - 54, lines=1)
     draw_text(surface, lead, (room.left + 54, room.top + 27), DETAIL, width=room.width - 54, lines=1)
     for place, option in enumerate(choice.options):

@@ -10,8 +10,10 @@ from pygame import Rect, Surface
 from ...api.encounter import Encounter
 from ...formats.messages import LANGUAGES
 from ...formats.scenarios import Scenario
+from ..board import Decor
 from ..game import menus
 from ..game.advice import Preview
+from ..game.clues import clues_at
 from ..game.match import Match
 from ..game.orders import Orders
 from ..game.words import Words
@@ -19,10 +21,11 @@ from ..widgets import Button, Pixel, clipped, draw_chip
 from ..widgets.palette import FOE, GOLD, GROUND, TEXT
 from . import dialogs
 from .action_bar import ActionBar
-from .card_texts import action_card, creature_card
+from .card_texts import action_card, creature_card, needs_odds, with_clues
 from .cards import WIDTH, draw_card
 from .controls import Controls
 from .field import Field
+from .indicators import draw_indicators
 from .layout import Layout
 from .legend import draw_legend
 from .log_panel import LogPanel
@@ -45,7 +48,8 @@ class Screen:
         self.orders = Orders(self.match, Words(lang))
         self.controls = Controls()
         self.layout = Layout.of(size)
-        self.field = Field(self.layout.field, self.match.scene)
+        is_temple = scenario.source == "temple" and fight.grid.rows == scenario.grid.rows
+        self.field = Field(self.layout.field, self.match.scene, Decor(temple=is_temple))
         self.pointer = Pointer(self.field)
         self.log = LogPanel(self.match)
         self.popup = Popup(self.orders)
@@ -96,7 +100,7 @@ class Screen:
             self.popup.show(None)
             self._pin()
             if self._pinned is None:
-                self.orders.choose("obvious")
+                self.orders.reset()
 
     def turn_wheel(self, notches: int) -> None:
         mouse = self.controls.mouse
@@ -117,20 +121,17 @@ class Screen:
         surface.fill(GROUND)
         preview = self._preview()
         self.field.draw(surface, self.orders, self.pointer.spot, preview)
-        draw_title(surface, say, self._translated(self._scenario.title), match.playback)
+        draw_title(surface, say, say.name(self._scenario.title), match.playback)
         strip = Rect(290, 0, layout.field.right - 290, layout.top.height)
         draw_initiative(surface, strip, say, match.playback, controls, self._look_at)
         self.log.draw(surface, layout.log, say, controls)
-        draw_legend(surface, layout.legend, say, self._translated(self._scenario.goal) or say("legend.goal"))
+        draw_legend(surface, layout.legend, say, say.name(self._scenario.goal) or say("legend.goal"), controls)
         self._bar.draw(surface, layout.bar)
         self._draw_over_field(surface, preview)
         self.popup.draw(surface, controls)
         self._draw_dialog(surface)
         self._draw_settings(surface)
         controls.draw_tip(surface)
-
-    def _translated(self, text: str) -> str:
-        return self.orders.words.get(f"scenario.{text}", self.orders.words.name(text))
 
     def _listen(self) -> None:
         """The keys that have no button."""
@@ -165,10 +166,13 @@ class Screen:
     def _cancel(self) -> None:
         if self._reviewing:
             self._reviewing = False
-        elif self.orders.mode == "obvious" and self._pinned is None and not self.orders.notice:
+        elif self._pinned is None and not self.orders.notice and not self._is_aiming():
             self._helping = True
         self._pinned = None
-        self.orders.choose("obvious")
+        self.orders.reset()
+
+    def _is_aiming(self) -> bool:
+        return self.orders.mode != "obvious" or (self.match.hero is not None and self.orders.changes_level)
 
     def _preview(self) -> Preview | None:
         if self.match.hero is None or self.pointer.spot is None or self.popup.menu:
@@ -183,13 +187,16 @@ class Screen:
         card = None
         if preview:
             rest = _REST_ON_A_ROUTE if preview.route else _REST
-            odds = self.orders.advice.odds(preview.action, work_out=self.pointer.still_for >= rest)
+            work_out = needs_odds(preview) and self.pointer.still_for >= rest
+            odds = self.orders.advice.odds(preview.action, work_out=work_out)
             card = action_card(scene, say, preview, odds, pointed)
         pinned = scene.figures.get(self._pinned or 0)
         if (figure := pointed or pinned) and (card is None or figure is pinned):
             card = creature_card(scene, say, figure)
         with clipped(surface, field):
             self._draw_banner(surface, preview if card is None else None)
+        draw_indicators(surface, field, self.orders, self.controls)
+        card = with_clues(card, say, clues_at(scene, say, spot.cell) if spot else [])
         if match.question:
             asked = camera.to_screen(match.playback.center_of(match.question.creature))
             field = draw_question(
@@ -209,7 +216,7 @@ class Screen:
         if match.hero is not None:
             missiles = orders.magic and orders.magic.spell.missiles
             spent = orders.mode == "obvious" and not {"move", "standard"} & match.scene.view.actions_left
-            hint = "missiles" if missiles else "spent" if spent else orders.mode
+            hint = "missiles" if missiles else "spent" if spent else "grope-again" if orders.felt else orders.mode
             chips.append((say(f"hint.{hint}", count=len(orders.picked)), TEXT, ""))
         x = field.left + 4
         for text, color, icon in chips:

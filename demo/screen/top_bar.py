@@ -8,7 +8,7 @@ from pygame import Rect, Surface
 from ...systems.views import Figure
 from ..board import draw_portrait
 from ..game.playback import Playback
-from ..game.scene import has_fallen
+from ..game.scene import Scene, has_fallen
 from ..game.words import Words
 from ..widgets import DETAIL, TITLE, Button, Style, draw_hp_bar, draw_icon, draw_text
 from ..widgets.palette import GOLD, SECONDARY, TEXT
@@ -44,15 +44,15 @@ def draw_initiative(
     for figure in figures:
         rect = Rect(x, 8, _WIDE if figure.id == acting else shared, 54)
         Button(rect, selected=figure.id == acting).draw(surface, bool(rect.collidepoint(controls.mouse)))
-        _draw_place(surface, rect, say, figure, side)
+        _draw_place(surface, rect, say, figure, playback.scene)
         tip = say("top.look")
         press = partial(show, figure.id)
         controls.listed.append(Control(f"creature {figure.id}", rect, press, (), say.label(figure.name), [tip]))
         x = rect.right + _GAP
 
 
-def _draw_place(surface: Surface, rect: Rect, say: Words, figure: Figure, side: str) -> None:
-    count, token = "?" if figure.initiative is None else str(figure.initiative), token_of(figure, side)
+def _draw_place(surface: Surface, rect: Rect, say: Words, figure: Figure, scene: Scene) -> None:
+    count, token = "?" if figure.initiative is None else str(figure.initiative), token_of(figure, scene)
     if rect.width >= 100:
         draw_portrait(surface, token, (rect.left + 24, rect.centery))
         left, width = rect.left + 47, rect.width - 52
@@ -67,4 +67,4 @@ def _draw_place(surface: Surface, rect: Rect, say: Words, figure: Figure, side: 
             draw_text(surface, count, (rect.right - 15, rect.top + 22), DETAIL, anchor="center")
         bar = Rect(rect.left + 7, rect.bottom - 12, rect.width - 14, 7)
     if token.hp:
-        draw_hp_bar(surface, bar, *token.hp, SECONDARY if has_fallen(figure) else color_of(figure, side))
+        draw_hp_bar(surface, bar, *token.hp, SECONDARY if has_fallen(figure) else color_of(figure, scene.side))

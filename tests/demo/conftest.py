@@ -99,7 +99,7 @@ def sit_down(tmp_path):
     """`sit_down(heroes, monsters)` opens a window. Each maps creatures to squares, and they act in that order."""
     players = []
 
-    def open_window(heroes, monsters, *, rows=HALL, walls="", add=None, order=None, lang="en", seed=1):
+    def open_window(heroes, monsters, *, rows=HALL, walls="", add=None, order=None, environment="", lang="en", seed=1):
         places = [
             f'{{ creature = "{name}", side = "{side}", at = {list(at)}, add = [{(add or {}).get(name, "")}] }}'
             for side, group in (("heroes", heroes), ("monsters", monsters))
@@ -107,7 +107,7 @@ def sit_down(tmp_path):
         ]
         path = tmp_path / "level.toml"
         head = f"format = 1\norder = {order or [*heroes, *monsters]}\nplace = [{', '.join(places)}]"
-        path.write_text(f'{head}\n[map]\nwalls = [{walls}]\nrows = """\n{rows}\n"""')
+        path.write_text(f'{head}\n[environment]\n{environment}\n[map]\nwalls = [{walls}]\nrows = """\n{rows}\n"""')
         pygame.display.init()
         players.append(Player(read_scenario(path), lang, seed))
         return players[-1]

@@ -1,13 +1,16 @@
 from io import BytesIO
-from itertools import product
+from itertools import combinations, product
+from math import dist
+from typing import get_args
 
 import pygame
 import pytest
 from pygame import Rect, Surface
 
 from stonegaze.demo import board
-from stonegaze.demo.board import Badge, Board, Camera, Token
+from stonegaze.demo.board import Badge, Board, Camera, Decor, Token
 from stonegaze.demo.board.floor import Floor
+from stonegaze.demo.board.tokens import Guise
 from stonegaze.demo.widgets.palette import ALLY, FOE, GAZE, GROUND, SPELL
 from stonegaze.engine.geometry import Grid, Light
 
@@ -66,10 +69,10 @@ def test_the_map_cannot_be_dragged_out_of_sight():
 
 
 def test_every_symbol_and_thin_wall_has_its_own_look():
-    cells = [Grid([*OPEN[:2], f"....{symbol}.....", *OPEN[:2]]) for symbol in ".~#gpfFo+"]
+    cells = [Grid([*OPEN[:2], f"....{symbol}.....", *OPEN[:2]]) for symbol in ".~#gpfFo+wsc^"]
     kinds = ("wall", "glass", "portcullis", "fog", "force", "opening", "door")
     edges = [Grid(OPEN, [((4, 2), (4, 3), kind)]) for kind in kinds]
-    assert len({pixels(square(drawn(grid), (4, 2))) for grid in cells + edges}) == 16
+    assert len({pixels(square(drawn(grid), (4, 2))) for grid in cells + edges}) == 20
     assert pixels(drawn(cells[1])) == pixels(drawn(cells[1]))
 
 
@@ -125,17 +128,33 @@ def test_odd_lights_still_draw(light):
 def test_fog_hides_the_unknown_and_dims_the_remembered():
     grid = Grid(OPEN, lights=[Light((7.5, 2.5)), Light((1.5, 2.5))])
     visible, remembered = ({cell for cell in EVERY_CELL if cell[0] < edge} for edge in (4, 7))
-    clear, foggy = drawn(grid), drawn(grid, visible=visible, remembered=remembered)
+    clear, foggy = drawn(grid), drawn(grid, lighting=dict.fromkeys(visible, "bright"), remembered=remembered)
     assert pixels(square(foggy, (2, 0))) == pixels(square(clear, (2, 0)))
     assert 20 < brightness(foggy, (5, 0)) < 0.7 * brightness(clear, (5, 0))
     assert pygame.mask.from_threshold(square(foggy, (7, 2)), GROUND, (4, 4, 4, 255)).count() == 48 * 48
 
 
-def test_a_set_changed_in_place_moves_the_fog():
-    view, surface, visible = Board(), Surface(SCREEN), {(0, 0)}
-    view.draw(surface, CAMERA, Grid(OPEN), visible=visible)
-    visible.add((5, 0))
-    view.draw(surface, CAMERA, Grid(OPEN), visible=visible)
+@pytest.mark.parametrize("lamplit", [False, True])
+def test_bright_shadowy_grey_and_remembered_ground_are_far_apart(lamplit):
+    lighting = {(x, y): ("bright", "shadowy", "grey")[x // 2] for x, y in EVERY_CELL if x < 6}
+    surface = drawn(Grid(OPEN), lighting=lighting, remembered=EVERY_CELL, decor=Decor(lamplit))
+    tones = [pygame.transform.average_color(surface, CAMERA.rect_of((x, 2), 2))[:3] for x in (0, 2, 4, 6)]
+    assert min(dist(*pair) for pair in combinations(tones, 2)) > 30
+    assert [max(tone) - min(tone) < 8 for tone in tones] == [False, False, True, False]
+    assert min(map(max, tones)) > 45
+
+
+def test_only_the_temple_has_a_carpet():
+    plain, temple = drawn(Grid(OPEN)), drawn(Grid(OPEN), decor=Decor(temple=True))
+    red, green = zip(*(pygame.transform.average_color(square(s, (3, 2)))[:2] for s in (plain, temple)), strict=True)
+    assert red[0] < 1.5 * green[0] and red[1] > 1.5 * green[1]
+
+
+def test_lighting_changed_in_place_moves_the_fog():
+    view, surface, visible = Board(), Surface(SCREEN), {(0, 0): "bright"}
+    view.draw(surface, CAMERA, Grid(OPEN), lighting=visible)
+    visible[5, 0] = "bright"
+    view.draw(surface, CAMERA, Grid(OPEN), lighting=visible)
     assert brightness(surface, (5, 0)) > 50
 
 
@@ -151,7 +170,12 @@ def test_the_largest_map_keeps_only_a_few_chunks(monkeypatch):
 @pytest.mark.parametrize("steps", range(-8, 5, 2))
 def test_nothing_is_drawn_outside_the_viewport_at_any_zoom(steps):
     camera = CAMERA.zoomed(steps).panned(-200, -90)
-    surface = drawn(Grid(["#+~gpfFo.."] * 5, lights=[Light((4, 2))]), camera, visible=EVERY_CELL)
+    surface = drawn(
+        Grid(["#+~gpfFo.."] * 5, lights=[Light((4, 2))]),
+        camera,
+        lighting=dict.fromkeys(EVERY_CELL, "shadowy"),
+        blurred=steps > 0,
+    )
     board.draw_move_range(surface, camera, {(4, 2)}, EVERY_CELL)
     board.draw_gaze(surface, camera, EVERY_CELL)
     board.draw_spell_area(surface, camera, EVERY_CELL, (0, 0), [(4, 2)])
@@ -168,6 +192,7 @@ def test_nothing_is_drawn_outside_the_viewport_at_any_zoom(steps):
 def test_token_states_look_different():
     looks = [{}, {"foe": True}, {"translucent": True}, {"current": True}, {"hp": (1, 2)}, {"badges": (Badge("dying"),)}]
     looks += [{"state": state} for state in ("down", "dead", "petrified", "unseen")]
+    looks += [{"guises": frozenset({guise})} for guise in get_args(Guise)] + [{"height": 2}, {"height": -2}]
     assert len({pixels(overlay(board.draw_token, Token("rogue", (2, 2), **look))) for look in looks}) == len(looks)
 
 

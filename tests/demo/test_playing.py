@@ -124,9 +124,9 @@ def test_a_click_opens_a_door_and_the_ground_beyond_is_remembered(sit_down):
     player = sit_down({"fighter": (3, 1)}, {"skeleton": (9, 0)}, rows=DOORWAY)
     assert (8, 1) not in player.match.scene.explored
     player.click((4, 1))
-    assert (8, 1) in player.match.scene.visible
+    assert (8, 1) in player.match.scene.lighting
     player.click("more", "Shut the door")
-    assert (8, 1) in player.match.scene.explored - player.match.scene.visible
+    assert (8, 1) in player.match.scene.explored - player.match.scene.lighting
 
 
 def test_a_thin_door_opens_from_a_click_on_its_edge(sit_down):
