@@ -1,24 +1,26 @@
 """The baseline: look for foes, close on the nearest, and use the attack with the best average."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ...components.body import Identity
 from ...components.forms import Ethereal, EtherealJaunt
 from ...components.items import Item
+from ...components.knowledge import Stranger
 from ...components.senses import Blindsight
 from ...components.surroundings import LightSource
 from ...components.turns import Action
 from ...engine.choices import Choice
 from ...engine.play import Play
-from ..actions import EndTurn, Manifest, Reload, ShiftPlane, Sniff, StandUp, TurnGaseous, Wear
+from ..actions import EndTurn, Manifest, Reload, ShiftPlane, StandUp, TurnGaseous, Wear
 from ..conditions import can_act, conditions, is_down
 from ..economy import actions_left, is_legal, turn_of
 from ..inventory import carried
-from ..knowledge import contacts
 from ..light import is_in_darkness
 from ..space import are_allies, distance, natural_reach
-from .appraisal import best_attack
-from .wayfinding import approach, follow_bearing, search
+from ..weapons import arms
+from .appraisal import best_attack, better_weapon, can_hurt
+from .hunting import hunt
+from .wayfinding import approach, find_a_shot, is_cut_off, tunnel
 
 _CLOSE = 6  # squares
 
@@ -35,14 +37,17 @@ def next_action(belief: Play, actor: int) -> Action:
 
 
 def _choose(belief: Play, actor: int) -> Action | None:
-    def first_legal(*actions: Action | None) -> Action | None:
+    def first_of(actions: Iterable[Action | None]) -> Action | None:
         return next((action for action in actions if action and is_legal(belief, action)), None)
+
+    def first_legal(*actions: Action | None) -> Action | None:
+        return first_of(actions)
 
     if "prone" in conditions(belief, actor):
         return first_legal(StandUp(actor))
     others = (c for c in belief.holders(Identity) if not are_allies(belief, c, actor) and not is_down(belief, c))
     foes = sorted(others, key=lambda foe: distance(belief, actor, foe))
-    if readiness := first_legal(*_get_ready(belief, actor, foes)):
+    if readiness := first_of(_get_ready(belief, actor, foes)):
         return readiness
     ethereal = belief.has(actor, Ethereal)
     can_pounce = ethereal and belief.has(actor, EtherealJaunt)
@@ -51,24 +56,48 @@ def _choose(belief: Play, actor: int) -> Action | None:
         # A foe that walks on unawares would always be a whole turn ahead, so one that was chased is confronted.
         shifts = not ethereal or (can_pounce and turn_of(belief, actor).moved)
         return first_legal(ShiftPlane(actor) if shifts else None, Reload(actor))
-    for foe in foes:
-        if attack := best_attack(belief, actor, foe):
-            return attack
+    average, attack = _pick_attack(belief, actor, foes)
+    if average:
+        return attack
     if can_pounce:
         return first_legal(ShiftPlane(actor)) or first_legal(approach(belief, actor, foes[0]))
-    if reload := first_legal(Reload(actor)):
-        return reload
+    if attack:
+        # A critical hit or a rider may yet tell, but first comes whatever is sure to.
+        return first_of(_do_better(belief, actor, foes)) or attack
+    return first_of(_close_in(belief, actor, foes))
+
+
+def _pick_attack(belief: Play, actor: int, foes: list[int]) -> tuple[float, Action | None]:
+    """On the nearest foe that it can hurt. One that is unseen has to be worth more than the nearest in sight."""
+    ways: list[tuple[float, Action | None]] = []
     for foe in foes:
-        if step := first_legal(approach(belief, actor, foe)):
-            return step
-    if foes:
-        return None
-    smelled = any(contact.fleeting and contact.level == "presence" for contact in contacts(belief, actor))
-    return (
-        first_legal(Sniff(actor) if smelled and "double move" in actions_left(belief, actor) else None)
-        or first_legal(follow_bearing(belief, actor))
-        or first_legal(search(belief, actor))
+        if way := best_attack(belief, actor, foe):
+            ways.append(way)
+            if way[0] and not belief.has(foe, Stranger):
+                break
+    return max(ways, key=lambda way: way[0], default=(0, None))
+
+
+def _do_better(belief: Play, actor: int, foes: list[int]) -> Iterator[Action | None]:
+    """Its blows glance off those in reach: go for another foe, or draw another weapon."""
+    soft = [foe for foe in foes if can_hurt(belief, actor, foe)]
+    yield from (
+        approach(belief, actor, foe) for foe in soft if distance(belief, actor, foe) > natural_reach(belief, actor)
     )
+    if not soft:
+        yield from (better_weapon(belief, actor, foe) for foe in foes)
+
+
+def _close_in(belief: Play, actor: int, foes: list[int]) -> Iterator[Action | None]:
+    yield Reload(actor)
+    yield from (approach(belief, actor, foe) for foe in sorted(foes, key=lambda foe: not can_hurt(belief, actor, foe)))
+    if not all(is_cut_off(belief, actor, foe) for foe in foes):
+        return  # it waits for room
+    if foes:
+        yield tunnel(belief, actor)
+    if any(armed.weapon.ranged for armed in arms(belief, actor)):
+        yield from (find_a_shot(belief, actor, foe) for foe in foes)
+    yield from hunt(belief, actor)
 
 
 def _get_ready(belief: Play, actor: int, foes: list[int]) -> Iterator[Action]:

@@ -15,6 +15,7 @@ from ..actions import Move, OpenDoor
 from ..conditions import conditions, is_down, is_helpless
 from ..doors import is_at_hand
 from ..economy import is_legal
+from ..figures import speed
 from ..ground import environment, is_buried
 from ..knowledge import contacts
 from ..light import darkvision_range
@@ -22,11 +23,12 @@ from ..lighting import field_of_view
 from ..mobility import gait, map_for, with_doors_open
 from ..movement import squares_left
 from ..routes import Terrain
-from ..space import are_allies, cells, is_tiny, natural_reach, position, space
+from ..space import are_allies, cells, full_side, is_tiny, natural_reach, position, space
 
 _FARTHEST_PLAN = 96  # squares
 _BEARING_STRIDES = (3, 2, 4, 1, 5, 6)  # squares, in order of preference
 _LOOKS_OVER = 12  # squares round a stop that count as searched
+_COMBS = 2  # the same, for a foe that eyes would miss
 
 
 class _Planner:
@@ -73,8 +75,7 @@ class _Planner:
         return None
 
 
-def approach(belief: Play, actor: int, foe: int) -> Action | None:
-    """Head for the nearest free place within reach of the foe; failing that, queue behind those who are there."""
+def _plan_to_reach(belief: Play, actor: int, foe: int) -> tuple[_Planner, int]:
     (x, y, z), wide = aim = space(belief, foe)
     planner = _Planner(belief, actor, max(z, 0) if gait(belief, actor, aloft=True).airborne else None)
     ground, reach, whole = planner.ground, natural_reach(belief, actor), planner.terrain.side
@@ -85,7 +86,14 @@ def approach(belief: Play, actor: int, foe: int) -> Action | None:
         side = squeezed(whole) if bit & ground.tight else whole
         if bit and measure.in_reach(at, side, *aim, reach) and planner.grid.has_line(EFFECT, at, side, *aim):
             goal |= bit
-    if goal & ~planner.elsewhere and (door := planner.door_toward((x, y), within=reach + wide)):
+    return planner, goal
+
+
+def approach(belief: Play, actor: int, foe: int) -> Action | None:
+    """Head for the nearest free place within reach of the foe; failing that, queue behind those who are there."""
+    (planner, goal), (at, wide) = _plan_to_reach(belief, actor, foe), space(belief, foe)
+    ground, reach = planner.ground, natural_reach(belief, actor)
+    if goal & ~planner.elsewhere and (door := planner.door_toward(at[:2], within=reach + wide)):
         return door
     return (
         planner.head_for(goal & planner.free & ~ground.tight)
@@ -94,15 +102,66 @@ def approach(belief: Play, actor: int, foe: int) -> Action | None:
     )
 
 
-def follow_bearing(belief: Play, actor: int) -> Action | None:
-    """Go the way that a sound or a smell came from, if it was noticed from here."""
-    x, y = here = position(belief, actor)[:2]
-    fresh = (c for c in contacts(belief, actor) if c.origin == here and not belief.has(c.creature, Identity))
-    for dx, dy in sorted({contact.heading for contact in fresh if contact.heading}):
+def is_cut_off(belief: Play, actor: int, foe: int) -> bool:
+    """Whether no way leads to the foe, as against there being no room beside it yet."""
+    planner, goal = _plan_to_reach(belief, actor, foe)
+    return not goal or planner.terrain.wave(goal=goal).goal_cost is None
+
+
+def find_a_shot(belief: Play, actor: int, foe: int) -> Action | None:
+    """Head for the nearest place with a clear line to the foe."""
+    planner, aim = _Planner(belief, actor), space(belief, foe)
+    in_view = belief.about_map(field_of_view, aim[0][:2], _LOOKS_OVER)
+    side = planner.terrain.side
+    clear = (
+        cell for cell in in_view if belief.grid.contains(cell, side) and belief.grid.has_line(EFFECT, cell, side, *aim)
+    )
+    return planner.head_for(planner.free & planner.ground.board(clear))
+
+
+def tunnel(belief: Play, actor: int) -> Action | None:
+    """Go underground, from where `approach` plans under the walls."""
+    x, y, z = position(belief, actor)
+    return Move(actor, (x, y, -full_side(belief, actor))) if z == 0 and speed(belief, actor, "burrow").value else None
+
+
+def _stops(belief: Play, creature: int) -> tuple[Cell, ...]:
+    return *(belief.get(creature, Trail) or Trail()).stops, position(belief, creature)[:2]
+
+
+def _friends(belief: Play, actor: int) -> list[int]:
+    return [
+        c for c in belief.holders(Identity) if c != actor and are_allies(belief, c, actor) and not is_down(belief, c)
+    ]
+
+
+def follow_bearing(belief: Play, actor: int, heading: Cell, *, retrace: bool) -> Action | None:
+    """Go the way that a sound or a smell came from. Without `retrace`, only onto ground that it has not trodden."""
+    planner, (x, y, _), (dx, dy) = _Planner(belief, actor), position(belief, actor), heading
+    trodden = () if retrace else _stops(belief, actor)
+    for far in _BEARING_STRIDES:
+        goal = x + far * dx, y + far * dy
+        if any(measure.length(goal[0] - i, goal[1] - j) <= _COMBS for i, j in trodden):
+            continue
+        if step := planner.head_for(planner.free & planner.ground.bit(goal)):
+            return step
+    return None
+
+
+def go_where_last_known(belief: Play, actor: int) -> Action | None:
+    """Where it lost a foe itself, else where an ally did, unless that is ground which it has just been over."""
+
+    def lost_by(member: int) -> list[Cell]:
+        stale = (c for c in contacts(belief, member) if c.level != "located" and not belief.has(c.creature, Identity))
+        return [contact.at[:2] for contact in stale if contact.at]
+
+    stops = _stops(belief, actor)
+    told = (cell for friend in _friends(belief, actor) for cell in lost_by(friend))
+    untried = [(x, y) for x, y in told if all(measure.length(x - i, y - j) > 1 for i, j in stops)]
+    for lost in filter(None, (lost_by(actor), untried)):
         planner = _Planner(belief, actor)
-        for far in _BEARING_STRIDES:
-            if step := planner.head_for(planner.free & planner.ground.bit((x + far * dx, y + far * dy))):
-                return step
+        if step := planner.head_for(planner.free & planner.ground.board(lost)):
+            return step
     return None
 
 
@@ -115,29 +174,24 @@ def _search_radius(belief: Play, actor: int) -> int:
 
 
 def search(belief: Play, actor: int) -> Action | None:
-    """Go where a foe was last seen, else to the ground that has gone longest without being looked over."""
+    """Go to the ground that has gone longest without being looked over. With all of it in view, comb it on foot."""
     planner = _Planner(belief, actor)
-    stale = (c for c in contacts(belief, actor) if c.level != "located" and not belief.has(c.creature, Identity))
-    lost = (contact.at[:2] for contact in stale if contact.at)
-    if step := planner.head_for(planner.free & planner.ground.board(lost)):
-        return step
+    return _sweep(planner, _search_radius(belief, actor)) or _sweep(planner, _COMBS)
 
-    radius = _search_radius(belief, actor)
+
+def _sweep(planner: _Planner, radius: int) -> Action | None:
+    belief, actor = planner.belief, planner.actor
 
     def unseen_from(stop: Cell, places: int) -> int:
         return places & ~planner.ground.board(belief.about_map(field_of_view, stop, radius))
 
-    def trail(creature: int) -> tuple[Cell, ...]:
-        return *(belief.get(creature, Trail) or Trail()).stops, position(belief, creature)[:2]
-
     # The stalest ground stays the stalest while it walks there, so it never turns back half way.
     stalest = unseen_from(position(belief, actor)[:2], planner.free & planner.terrain.wave().reached)
-    for stop in reversed(trail(actor)):
+    for stop in reversed(_stops(belief, actor)):
         if not (staler := unseen_from(stop, stalest)):
             break
         stalest = staler
-    friends = (c for c in belief.holders(Identity) if are_allies(belief, c, actor) and not is_down(belief, c))
     new_to_all = stalest
-    for stop in {stop for friend in friends if friend != actor for stop in trail(friend)}:
+    for stop in {stop for friend in _friends(belief, actor) for stop in _stops(belief, friend)}:
         new_to_all = new_to_all and unseen_from(stop, new_to_all)
     return planner.head_for(new_to_all) or planner.head_for(stalest)

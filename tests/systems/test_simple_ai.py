@@ -8,15 +8,41 @@ from stonegaze import (
     Attack,
     EndTurn,
     FullAttack,
+    Grope,
     IllegalActionError,
+    Listen,
+    Manifest,
     Move,
     OpenDoor,
     ShiftPlane,
+    Sniff,
+    Speak,
     StandUp,
+    Track,
+    UseItem,
+    Wear,
+    Wield,
     bestiary,
     play_out,
+    stage,
 )
-from stonegaze.components import DamageReduction, Ethereal, EtherealJaunt, Invisible, Position, Speed, Weapon
+from stonegaze.components import (
+    Damage,
+    DamageReduction,
+    Environment,
+    Ethereal,
+    EtherealJaunt,
+    Health,
+    Invisible,
+    Item,
+    Modifier,
+    Position,
+    Scent,
+    Speed,
+    Spell,
+    Weapon,
+    Wind,
+)
 
 POST = dummy(hp=1, speed=Speed(land=0), attacks=())
 ROOMS = (
@@ -32,11 +58,23 @@ ROOMS = (
     ".....................",
 )
 PARTITIONS = [((8, 7), (8, 8)), ((8, 8), (8, 9), "door"), ((8, 9), (8, 10)), ((14, 7), (14, 9), "glass")]
+WILDS = (
+    "..ss....#..ww...",
+    "..ss.cc.+..ww.^.",
+    ".....cc.#.....F.",
+    ".ff..^..#.~~....",
+    ".ff.ww..p.cc.ss.",
+    "..g.ww..o.cc.ss.",
+    "................",
+)
+# These can shrug off every blow, or stay out of reach for good.
+UNBEATABLE = {"ghost", "phase spider", "pixie", "shadow", "spectre", "werewolf", "wraith"}
 
 
-def facing(hunter, *foes, rows=(), walls=(), at=(0, 0)):
+def facing(hunter, *foes, rows=(), walls=(), at=(0, 0), light="bright"):
     """The hunter is creature 1, and it is its turn. Each foe is a creature and its place."""
     fight = arena(*rows, walls=walls)
+    fight.set_environment(Environment(light=light))
     fight.spawn(hunter, at=at, side="a")
     for foe, place in foes:
         fight.spawn(foe, at=place, side="b")
@@ -121,11 +159,135 @@ def test_a_jaunter_strikes_and_fades_but_confronts_a_foe_that_it_had_to_chase():
     assert turn(facing(jaunter, (dummy(), (11, 0)))) == [Move(1, (10, 0, 0)), ShiftPlane(1)]
 
 
+def kinds(actions):
+    return [type(action) for action in actions]
+
+
+def test_it_sniffs_out_the_invisible_and_strikes_once_it_is_beside_it():
+    fight = facing(dummy(Scent()), (dummy(Invisible()), (4, 0)))
+    assert turn(fight) == [Sniff(1), Move(1, (3, 0, 0))]
+    fight.do(EndTurn(1))
+    fight.do(EndTurn(2))
+    assert turn(fight) == [Attack(1, 2, weapon="club")]
+
+
+def test_it_follows_a_sound():
+    fight = facing(dummy(Modifier("listen", 10)), (dummy(Invisible()), (9, 9)))
+    fight.do(EndTurn(1))
+    fight.do(Speak(2))
+    fight.force_dice(5)
+    fight.do(EndTurn(2))
+    assert (fight.awareness(1, 2), fight.suggest()) == ("direction", Move(1, (3, 3, 0)))
+
+
+def test_it_stops_to_listen_on_a_hunch():
+    fight = facing(dummy(Modifier("spot", 29)), (dummy(Invisible()), (0, 4)))
+    assert (fight.awareness(1, 2), fight.suggest()) == ("presence", Listen(1))
+
+
+@pytest.mark.parametrize(
+    ("allies", "guess"), [(0, Attack(1, at=(4, 0, 0), weapon="club")), (1, Grope(1, ((4, 0, 0),)))]
+)
+def test_having_closed_on_a_smell_it_tries_the_next_square(allies, guess):
+    fight = facing(dummy(Scent()), (dummy(Invisible()), (6, 0)))
+    for _ in range(allies):
+        fight.spawn(dummy(), at=(0, 1), side="a")
+    fight.do(Sniff(1))
+    for _ in fight.creatures:
+        fight.do(EndTurn(fight.current))
+    assert turn(fight) == [Move(1, (3, 0, 0)), guess]
+
+
+def test_it_goes_to_where_an_ally_lost_a_foe():
+    fight = facing(dummy(), rows=("..#...", "..#...", "......"))
+    fight.spawn(dummy(), at=(5, 0), side="a")
+    foe = fight.spawn(dummy(), at=(3, 0), side="b")
+    fight.add(foe, Ethereal())
+    assert fight.suggest() == Move(1, (3, 0, 0))
+
+
+def test_a_tracker_that_has_been_hurt_looks_for_a_trail_now_and_then():
+    fight = facing("wolf", (dummy(Ethereal(), speed=Speed(land=0)), (15, 9)))
+    fight.add(1, Health(damage=1))
+    actions = []
+    while fight.round < 9:
+        fight.do(action := fight.suggest())
+        actions.append(action)
+    assert actions.count(Track(1)) == 2
+
+
+def test_it_combs_a_room_that_looks_empty():
+    hunter = dummy(Modifier("spot", -20), base_attack=20)
+    assert (
+        winner(facing(hunter, (dummy(Invisible(), hp=1, speed=Speed(land=0), attacks=()), (6, 0)), rows=("." * 9,)), 12)
+        == "a"
+    )
+
+
+@pytest.mark.parametrize(("light", "lights_up"), [("dark", True), ("bright", False)])
+def test_it_lights_a_lamp_in_the_dark(light, lights_up):
+    assert isinstance(facing("fighter", (POST, (9, 0)), light=light).suggest(), Wear) is lights_up
+
+
+def test_a_ghost_manifests_to_strike():
+    fight = facing("ghost", (POST, (3, 0)))
+    assert (fight.suggest(), winner(fight, 6)) == (Manifest(1), "a")
+
+
+def test_a_burrower_surfaces_to_strike():
+    fight = facing("thoqqua", (POST, (3, 0)), at=(0, 0, -1))
+    assert (winner(fight, 8), fight.position(1)[2:] in ((), (0,))) == ("a", True)
+
+
+def test_a_burrower_goes_under_a_wall_to_what_it_feels():
+    fight = facing("thoqqua", (dummy(hp=1, attacks=()), (4, 0)), rows=("..#.......",))
+    assert winner(fight, 12) == "a"
+
+
+def test_an_archer_moves_for_a_shot_at_a_foe_that_it_cannot_walk_to():
+    fight = facing("medusa", (POST, (4, 0)), rows=(".gc..", ".gc..", "..c..", "..c..", "..c.."))
+    assert kinds(turn(fight))[0] is Move
+
+
+def test_it_leaves_a_foe_that_it_cannot_hurt_for_one_that_it_can():
+    assert kinds(turn(facing(dummy(), (dummy(DamageReduction(50)), (1, 0)), (dummy(), (0, 4))))) == [Move, Attack]
+
+
+def test_it_draws_a_weapon_that_can_hurt():
+    hunter = dummy(carried=(Item("knife", weapon=Weapon("knife", "1d3", material="silver")),))
+    drawn, blow = turn(facing(hunter, (dummy(DamageReduction(50, "silver")), (1, 0))))
+    assert (type(drawn), blow.weapon) == (Wield, "knife")
+
+
+@pytest.mark.parametrize(("traits", "kind"), [((), Attack), ((DamageReduction(50),), UseItem)])
+def test_it_keeps_a_wand_for_when_nothing_else_would_hurt(traits, kind):
+    wand = Item("wand", use="wand", spell=Spell("zap", 1, effects=(Damage("1d4", "force"),)), charges=5)
+    assert type(facing(dummy(carried=(wand,)), (dummy(*traits), (1, 0))).suggest()) is kind
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_any_creatures_play_legally_on_any_ground_in_any_light(seed):
+    random, fight = Random(seed), arena(*WILDS, seed=seed)
+    wind = Wind((random.choice((-1, 1)), 0), "strong") if seed % 3 else None
+    fight.set_environment(Environment(light=("dark", "shadowy", "moonlight", "bright")[seed % 4], wind=wind))
+    while len(fight.creatures) < 5:
+        place = random.randrange(15), random.randrange(6)
+        with suppress(IllegalActionError):
+            fight.spawn(random.choice(sorted(bestiary())), at=place, side="ab"[len(fight.creatures) % 2])
+    fight.start()
+    winner(fight, 6)
+    assert fight.over or fight.round == 7
+
+
+def test_the_crypt_is_played_to_its_end():
+    fight = stage("crypt", seed=1)
+    assert winner(fight, 60) is not None
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_random_fights_are_played_legally_to_their_end(seed):
     random, fight = Random(seed), arena(*ROOMS, walls=PARTITIONS, seed=seed)
-    # A werewolf can shrug off every blow, and a phase spider can stay out of sight for good.
-    names = sorted(set(bestiary()) - {"werewolf", "phase spider"})
+    names = sorted(set(bestiary()) - UNBEATABLE)
     while len(fight.creatures) < 4:
         place = random.randrange(20), random.randrange(9)
         with suppress(IllegalActionError):
