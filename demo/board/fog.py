@@ -15,7 +15,7 @@ from .stonework import tile
 _TONES: dict[str, Color] = {
     "bright": WHITE,
     "shadowy": (140, 134, 176),
-    "grey": (226, 230, 232),
+    "grey": (236, 240, 242),
     "remembered": (58, 80, 132),
     "unknown": (40, 48, 76),
 }
@@ -36,7 +36,8 @@ def draw_fog(
     shown = place.clip(surface.get_rect())
     if any(look in _COLORLESS for look in looks.values()):
         grey = Surface(shown.size, SRCALPHA)
-        grey.blit(pygame.transform.grayscale(surface.subsurface(shown)), (0, 0))
+        # `grayscale` shears a subsurface, so it is given the whole.
+        grey.blit(pygame.transform.grayscale(surface), (0, 0), shown)
         share = _softened(_mask([(*WHITE, 255 * (look in _COLORLESS)) for look in looks.values()], area), size)
         grey.blit(share, place.move(-shown.x, -shown.y), special_flags=pygame.BLEND_RGBA_MULT)
         surface.blit(grey, shown)
@@ -48,7 +49,7 @@ def draw_fog(
     cover = pygame.transform.scale(unknown, place.size)
     surface.blit(cover, place)
     if blurred:
-        surface.blit(pygame.transform.box_blur(surface.subsurface(shown), max(size // 14, 1)), shown)
+        surface.blit(pygame.transform.box_blur(surface.subsurface(shown).copy(), max(size // 14, 1)), shown)
         surface.blit(cover, place)
 
 

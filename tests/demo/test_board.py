@@ -98,10 +98,10 @@ def test_a_picture_replaces_the_floor_unless_it_cannot_be_read():
     assert pixels(drawn(Grid(OPEN, picture=b"not a picture"))) == pixels(drawn(Grid(OPEN)))
 
 
-def test_a_wall_casts_a_shadow_that_stays_readable():
+def test_a_lamps_painted_shadow_is_too_slight_to_pass_for_shadowy_light():
     lights = [Light((3.5, 0.5), 6)]
     lit, shaded = (drawn(Grid(OPEN, walls, lights=lights)) for walls in ([], [((4, 0), (4, 5))]))
-    assert brightness(lit, (5, 0)) > 1.3 * brightness(shaded, (5, 0))
+    assert 1.15 < brightness(lit, (5, 0)) / brightness(shaded, (5, 0)) < 1.35
     assert min(brightness(shaded, cell) for cell in EVERY_CELL) > 40
 
 
@@ -142,6 +142,13 @@ def test_bright_shadowy_grey_and_remembered_ground_are_far_apart(lamplit):
     assert min(dist(*pair) for pair in combinations(tones, 2)) > 30
     assert [max(tone) - min(tone) < 8 for tone in tones] == [False, False, True, False]
     assert min(map(max, tones)) > 45
+
+
+@pytest.mark.parametrize("blurred", [False, True])
+def test_grey_ground_keeps_its_terrain_in_place_on_a_map_narrower_than_the_view(blurred):
+    grid, camera = Grid(["..c...."] * 5), Camera.fit(CAMERA.viewport, (7, 5))
+    surface = drawn(grid, camera, lighting=dict.fromkeys(EVERY_CELL, "grey"), blurred=blurred)
+    assert [x for x in range(7) if surface.get_at(camera.rect_of((x, 3)).center).r < 30] == [2]
 
 
 def test_only_the_temple_has_a_carpet():

@@ -126,7 +126,7 @@ def test_a_click_opens_a_door_and_the_ground_beyond_is_remembered(sit_down):
     player.click((4, 1))
     assert (8, 1) in player.match.scene.lighting
     player.click("more", "Shut the door")
-    assert (8, 1) in player.match.scene.explored - player.match.scene.lighting
+    assert (8, 1) in player.match.scene.explored.difference(player.match.scene.lighting)
 
 
 def test_a_thin_door_opens_from_a_click_on_its_edge(sit_down):
