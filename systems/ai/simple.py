@@ -50,7 +50,8 @@ def _choose(belief: Play, actor: int) -> Action | None:
     if readiness := first_of(_get_ready(belief, actor, foes)):
         return readiness
     ethereal = belief.has(actor, Ethereal)
-    can_pounce = ethereal and belief.has(actor, EtherealJaunt)
+    if can_pounce := ethereal and belief.has(actor, EtherealJaunt):
+        foes.sort(key=lambda foe: not can_hurt(belief, actor, foe))
     can_pounce = can_pounce and any(distance(belief, actor, foe) <= natural_reach(belief, actor) for foe in foes[:1])
     if "standard" not in actions_left(belief, actor):
         # A foe that walks on unawares would always be a whole turn ahead, so one that was chased is confronted.

@@ -159,6 +159,11 @@ def test_a_jaunter_strikes_and_fades_but_confronts_a_foe_that_it_had_to_chase():
     assert turn(facing(jaunter, (dummy(), (11, 0)))) == [Move(1, (10, 0, 0)), ShiftPlane(1)]
 
 
+def test_a_jaunter_passes_by_a_foe_that_it_cannot_hurt():
+    fight = facing(dummy(Ethereal(), EtherealJaunt()), (dummy(DamageReduction(50)), (1, 0)), (dummy(), (0, 4)))
+    assert turn(fight)[-1] == Attack(1, 3, weapon="club")
+
+
 def kinds(actions):
     return [type(action) for action in actions]
 
