@@ -16,7 +16,7 @@ _TONES: dict[str, Color] = {
     "bright": WHITE,
     "shadowy": (140, 134, 176),
     "grey": (236, 240, 242),
-    "remembered": (58, 80, 132),
+    "remembered": (76, 92, 122),
     "unknown": (40, 48, 76),
 }
 _COLORLESS = ("grey", "remembered", "unknown")

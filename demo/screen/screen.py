@@ -193,10 +193,10 @@ class Screen:
         pinned = scene.figures.get(self._pinned or 0)
         if (figure := pointed or pinned) and (card is None or figure is pinned):
             card = creature_card(scene, say, figure)
+        card = with_clues(card, say, clues_at(scene, say, spot.cell) if spot else [])
         with clipped(surface, field):
             self._draw_banner(surface, preview if card is None else None)
         draw_indicators(surface, field, self.orders, self.controls)
-        card = with_clues(card, say, clues_at(scene, say, spot.cell) if spot else [])
         if match.question:
             asked = camera.to_screen(match.playback.center_of(match.question.creature))
             field = draw_question(
