@@ -45,7 +45,7 @@ class KnownSmells(Bookkeeping, frozen=True):
 
 
 class Reaches(Bookkeeping, frozen=True):
-    """On the table: the farthest that any sense but sight, and any light, has carried in this fight."""
+    """On the table: the longest range that any sense but sight, and any light, has had in this fight."""
 
     senses: int = 0
     light: int = 0
@@ -54,9 +54,9 @@ class Reaches(Bookkeeping, frozen=True):
 
 
 class Activity(Bookkeeping, frozen=True):
-    """What a creature has done since its latest turn began. One that has kept still has none."""
+    """What a creature has done since its latest turn began. One that has kept still and silent has none."""
 
-    pace: Literal["half", "full", "running"] = "half"
+    pace: Literal["still", "half", "full", "running"] = "still"
     fighting: bool = False
     talking: bool = False
     stealth: int | None = None

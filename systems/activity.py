@@ -15,10 +15,16 @@ from .strikes import AttackRolled
 
 plugin = Plugin("activity")
 
-Pace = Literal["half", "full", "running"]
-_PACES: tuple[Pace, ...] = ("half", "full", "running")
+Pace = Literal["still", "half", "full", "running"]
+_PACES: tuple[Pace, ...] = ("still", "half", "full", "running")
 # Spells are left to say for themselves whether they have components.
-_STILL = frozenset({"cast", "delay", "dodge", "hide", "listen", "manifest", "ready", "shift-plane", "switch-gaze"})
+_STILL = frozenset(
+    {"cast", "delay", "dodge", "hide", "listen", "manifest", "ready", "shift-plane", "speak", "switch-gaze"}
+)
+
+
+def is_moving(doing: Activity | None) -> bool:
+    return doing is not None and doing.pace != "still"
 
 
 def stir(play: Play, creature: int, pace: Pace = "half", *, fighting: bool = False, talking: bool = False) -> None:
@@ -53,7 +59,7 @@ def the_din_of_blows(play: Play, event: AttackRolled) -> None:
 @plugin.resolves(Speak)
 def speak(play: Play, action: Speak) -> None:
     begin(play, action, "free", "invisibility.listen-table")
-    stir(play, action.actor, talking=True)
+    stir(play, action.actor, "still", talking=True)
 
 
 @plugin.answers(Options)

@@ -8,6 +8,7 @@ from ..engine.geometry.features import CHASM, EFFECT
 from ..engine.geometry.walking import Floor, Wave
 from ..engine.play import Play
 from ..engine.plugin import Plugin
+from .activity import is_moving
 from .conditions import POOR_SIGHT, conditions
 from .ground import environment, is_buried, is_inside
 from .knowledge import is_awake
@@ -19,7 +20,6 @@ from .space import cells, distance, has_line, position, space
 plugin = Plugin("blind senses")
 
 BLINDSIGHT = "blindsight.ignores-concealment"
-_LIFELESS = frozenset({"dead", "petrified"})
 _BY_SOUND = frozenset({"hearing", "sonar"})
 
 
@@ -44,13 +44,12 @@ def tremorsense(play: Play, sensing: Sensing) -> None:
     reach = max((sense.range for sense in play.traits(observer, Tremorsense)), default=-1)
     if reach < 0 or (away := distance(play, observer, target)) > reach:
         return
-    # The dead and the petrified get no new turn to wipe out what they last did.
-    doing = play.get(target, Activity) if _LIFELESS.isdisjoint(conditions(play, target)) else None
+    moving = is_moving(play.get(target, Activity))
     if blocked := play.ask(Imperceptible(observer, target, "vibration")).rule:
         sensing.overrule(rule, blocked, observer, target)
     elif not (touches_ground(play, observer) and touches_ground(play, target)):
         sensing.overrule(rule, rule, observer, target)
-    elif doing is None and play.ruleset.tremorsense_needs_motion:
+    elif not moving and play.ruleset.tremorsense_needs_motion:
         sensing.overrule(rule, "tremorsense.movers-only", observer, target)
     elif (way := _through_the_ground(play, observer, target, reach)) is None:
         sensing.overrule(rule, "tremorsense.shortest-ground-path", observer, target)
@@ -58,7 +57,7 @@ def tremorsense(play: Play, sensing: Sensing) -> None:
         sensing.find("located", rule)
         if way > away:
             sensing.note("tremorsense.shortest-ground-path", observer, target, way)
-        if doing is not None:
+        if moving:
             sensing.note("tremorsense.what-counts-as-moving", observer, target)
 
 

@@ -54,7 +54,7 @@ class Perceived(Event, frozen=True):
 
     @property
     def outcome(self) -> str:
-        return self.level
+        return "overhead" if self.heading == (0, 0) else self.level
 
     @property
     def bearing(self) -> str:

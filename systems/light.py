@@ -92,7 +92,7 @@ def shades(play: Play, near: Cube, beyond: int = 0) -> list[tuple[Cube, int, Dar
     return list(_borne(play, Darkness, near, (play.get(TABLE, Reaches) or Reaches()).light + beyond))
 
 
-def _shine(grid: Grid, lamp: Lamp, cube: Cube, multiplier: int) -> Level:
+def shine(grid: Grid, lamp: Lamp, cube: Cube, multiplier: int) -> Level:
     away, source = measure.distance(lamp.at, lamp.side, cube, 1), lamp.source
     if away > max(source.bright, source.shadowy) * multiplier:
         return "dark"
@@ -102,7 +102,7 @@ def _shine(grid: Grid, lamp: Lamp, cube: Cube, multiplier: int) -> Level:
 
 
 def _fixed_level(grid: Grid, cube: Cube, multiplier: int) -> Level:
-    return max((_shine(grid, lamp, cube, multiplier) for lamp in fixed_lamps(grid)), key=_RANK.__getitem__)
+    return max((shine(grid, lamp, cube, multiplier) for lamp in fixed_lamps(grid)), key=_RANK.__getitem__)
 
 
 def _lamplight(play: Play, cube: Cube, multiplier: int) -> tuple[Level, int | None]:
@@ -111,7 +111,7 @@ def _lamplight(play: Play, cube: Cube, multiplier: int) -> tuple[Level, int | No
     if play.grid.lights:
         best = play.about_map(_fixed_level, cube, multiplier), None
     for lamp in () if best[0] == "bright" else carried_lamps(play, cube, multiplier):
-        level = _shine(play.grid, lamp, cube, multiplier)
+        level = shine(play.grid, lamp, cube, multiplier)
         if _RANK[level] > _RANK[best[0]]:
             best = level, lamp.bearer
     return best
@@ -216,4 +216,4 @@ def lit_cells(grid: Grid, lamp: Lamp, multiplier: int) -> frozenset[Cell]:
     x, y, _ = lamp.at
     across = range(max(x - radius, 0), min(x + lamp.side + radius, grid.width))
     down = range(max(y - radius, 0), min(y + lamp.side + radius, grid.height))
-    return frozenset((i, j) for i in across for j in down if _shine(grid, lamp, (i, j, 0), multiplier) != "dark")
+    return frozenset((i, j) for i in across for j in down if shine(grid, lamp, (i, j, 0), multiplier) != "dark")

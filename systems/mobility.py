@@ -90,11 +90,9 @@ def stays_up(play: Play, creature: int) -> bool:
 
 def touches_ground(play: Play, creature: int) -> bool:
     """A flier at ground level has landed, unless there is nothing to land on."""
-    height = position(play, creature)[2]
-    hovers = (
-        height == 0 and (is_over(play, creature, CHASM) or is_over(play, creature, WATER)) and stays_up(play, creature)
-    )
-    return height <= 0 and not hovers and not mobility(play, creature).floats
+    at, side = space(play, creature)
+    hovers = at[2] == 0 and is_over(play, creature, WATER) and stays_up(play, creature)
+    return at[2] <= floor_level(play, at, side) and not hovers and not mobility(play, creature).floats
 
 
 def is_in_water(play: Play, creature: int) -> bool:

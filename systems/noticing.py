@@ -15,6 +15,7 @@ from ..engine.modifiers import Term, Total, stack
 from ..engine.play import Play
 from ..engine.plugin import Phase, Plugin
 from .actions import Listen
+from .activity import is_moving
 from .checks import check_bonus, wins_tie
 from .conditions import conditions
 from .economy import begin
@@ -239,7 +240,7 @@ def _try_to_find(play: Play, target: int, observer: int) -> None:
 def _spot_the_invisible(play: Play, observer: int, target: int) -> None:
     if distance(play, observer, target) > HUNCH_RANGE:
         return
-    moving = play.has(target, Activity)
+    moving = is_moving(play.get(target, Activity))
     frozen = not conditions(play, target).keys().isdisjoint(("paralyzed", "petrified"))
     inert = frozen or play.need(target, Identity).creature_type in _BREATHLESS
     rule = "invisibility.spot-moving" if moving else "invisibility.spot-inert" if inert else "invisibility.spot-still"

@@ -1,36 +1,36 @@
 """Keeps knowledge true as things move and change. It looks only as far as some sense could, and rolls no die."""
 
 from collections.abc import Mapping
+from typing import TypeAlias, get_args
 
 from msgspec.structs import replace
 
-from ..components.base import Bookkeeping, Traits
-from ..components.body import Body, Health, Position
-from ..components.conditions import Conditions
+from ..components.base import Traits
+from ..components.body import Position
 from ..components.items import Item, Lying
-from ..components.knowledge import Activity, Contact, InPlainSight, Reaches
-from ..components.senses import Blindsense, Blindsight, Detection, MaskingOdor, Scent, Tremorsense
-from ..components.surroundings import Darkness, Environment, LightSource
-from ..components.turns import MapEdits, Tactic
-from ..engine.geometry import Cube, Grid, measure
-from ..engine.geometry.features import NEAR_SIGHT
-from ..engine.geometry.outlook import Box, Outlook
+from ..components.knowledge import Activity, Contact, Reaches
+from ..components.senses import Blindsense, Blindsight, Detection, Odor, Scent, Tremorsense
+from ..components.surroundings import Darkness, LightSource
+from ..engine.geometry import Cube, measure
 from ..engine.play import Play
 from ..engine.plugin import Plugin
 from ..engine.world import TABLE, Row
+from .activity import is_moving
+from .conditions import conditions
 from .ground import environment
-from .knowledge import RANK, contact_at, contact_with, contacts, is_awake, noticed, record
+from .knowledge import RANK, awareness, contact_at, contact_with, contacts, is_awake, noticed, record
 from .light import low_light_multiplier
 from .questions import Sensing, Sight
 from .sight import HORIZON, look
-from .space import SIDE, position, space
+from .space import are_allies, distance, position, space
+from .stirring import in_view, place_of, stirred
 
 plugin = Plugin("perception")
 
+_Special: TypeAlias = Blindsense | Blindsight | Detection | Scent | Tremorsense
+_SPECIAL = frozenset(get_args(_Special))
 _PLAIN_SIGHT = "d20.light-levels"
-_FARTHEST_SMELL = 6  # times the range: downwind of something overpowering
-# Changes to these never matter to the senses, except through the conditions and other traits that they bring.
-_UNSEEING = (Bookkeeping, Traits, Health, Tactic)
+_CALLING_DISTANCE = 24  # squares
 
 
 @plugin.settles(Traits, Lying, order=55)
@@ -40,8 +40,8 @@ def stretch_reaches(play: Play, before: Mapping[int, Row]) -> None:
     for entity in before:
         item = play.get(entity, Item)
         for trait in item.grants if item else (t for group in play.rows[entity].active.values() for t in group):
-            if isinstance(trait, Blindsense | Blindsight | Detection | Scent | Tremorsense):
-                senses = max(senses, trait.range * (_FARTHEST_SMELL if isinstance(trait, Scent) else 1))
+            if isinstance(trait, _Special):
+                senses = max(senses, trait.range)
             elif isinstance(trait, LightSource | Darkness):
                 light = max(light, trait.radius if isinstance(trait, Darkness) else max(trait.bright, trait.shadowy))
         low_light = max(low_light, low_light_multiplier(play, entity))
@@ -49,90 +49,59 @@ def stretch_reaches(play: Play, before: Mapping[int, Row]) -> None:
         play.set(TABLE, Reaches(senses, light, low_light))
 
 
-def _outlook(grid: Grid) -> Outlook:
-    return Outlook(grid.layer(NEAR_SIGHT))
-
-
-def _in_view(play: Play, at: Cube, side: int, limit: int) -> list[int]:
-    """The creatures to which there may be a line from a space."""
-    outlook = play.about_map(_outlook)
-    lefts, tops, rights, bottoms = zip(*(outlook.box(cell, limit) for cell in measure.cells_of(at, side)), strict=True)
-    box: Box = min(lefts), min(tops), max(rights), max(bottoms)
-    return play.within(box)
-
-
-def _is_stirred(play: Play, entity: int, old: Row) -> bool:
-    new = play.rows[entity]
-    felt = (Position, Conditions, InPlainSight, *([Activity] if play.any_has(Tremorsense) else []))
-    return any(
-        old.get(kind) is not new.get(kind)
-        for kind in play.changed[entity]
-        if kind in felt or not issubclass(kind, _UNSEEING)
-    )
-
-
-def _place_of(row: Row) -> Cube | None:
-    if at := row.get(Position):
-        return at.x, at.y, at.z
-    return (row[Lying].x, row[Lying].y, 0) if Lying in row else None
-
-
-def _influence(play: Play, row: Row) -> list[tuple[Cube, int, int, bool]]:
-    """For each light, shade or stench of an entity: its space, how far it tells, and whether walls stop it."""
-    at, lit = _place_of(row), environment(play).light != "bright"
-    grants = row[Item].grants if Item in row else ()
-    traits = (*grants, *(t for kind in (LightSource, Darkness, MaskingOdor) for t in row.active.get(kind, ())))
-    low_light = (play.get(TABLE, Reaches) or Reaches()).low_light
-    side = SIDE[row[Body].size] if Body in row else 1
-    found = []
-    for trait in traits if at else ():
-        if at and isinstance(trait, LightSource) and lit:
-            found.append((at, side, max(trait.bright, trait.shadowy) * low_light, True))
-        elif at and isinstance(trait, Darkness | MaskingOdor):
-            found.append((at, side, trait.radius, False))
-    return found
-
-
-def _stirred(play: Play, before: Mapping[int, Row]) -> list[int]:
-    table = before.get(TABLE)
-    if table is not None and any(table.get(kind) is not play.get(TABLE, kind) for kind in (MapEdits, Environment)):
-        return play.holders(Position)
-    stirred = {
-        entity for entity, old in before.items() if play.has(entity, Position) and _is_stirred(play, entity, old)
-    }
-    touched: set[int] = set()
-    for entity, old in before.items():
-        was, now = _influence(play, old), _influence(play, play.rows[entity])
-        for at, side, radius, walled in {*was, *now} if was != now or entity in stirred else ():
-            fits = play.grid.contains(at, side)
-            touched.update(_in_view(play, at, side, radius) if walled and fits else play.near(at, radius))
-    return sorted(stirred | touched)
-
-
 @plugin.settles(order=60)
 def refresh(play: Play, before: Mapping[int, Row]) -> None:
     senses = (play.get(TABLE, Reaches) or Reaches()).senses
     done: set[int] = set()
-    for creature in _stirred(play, before):
+    for creature in stirred(play, before):
         (at, side), known = space(play, creature), noticed(play, creature)
-        others = {*_in_view(play, at, side, HORIZON), *known.seen_by, *known.located_by, *known.sensed_by}
+        others = {*in_view(play, at, side, HORIZON), *known.seen_by, *known.located_by, *known.sensed_by}
         others.update(contact.creature for contact in contacts(play, creature) if contact.level != "unaware")
         done.add(creature)
         for other in sorted(others - done):
             if play.has(other, Position):
                 _refresh_pair(play, creature, other, before)
                 _refresh_pair(play, other, creature, before)
-        for other in play.near(at, senses) if senses else ():
-            if other not in others and other not in done:
+        keen = not _SPECIAL.isdisjoint(play.rows[creature])
+        for other in play.near(at, senses * _smell_factor(play, None)) if senses else ():
+            if other in others or other in done:
+                continue
+            if keen:
                 _refresh_by_other_senses(play, creature, other, before)
+            if not _SPECIAL.isdisjoint(play.rows[other]):
                 _refresh_by_other_senses(play, other, creature, before)
         _cross_off_searched_squares(play, creature)
 
 
+@plugin.settles(Activity, order=61)
+def feel_tremors(play: Play, before: Mapping[int, Row]) -> None:
+    for creature, old in before.items() if play.any_has(Tremorsense) else ():
+        if (
+            play.has(creature, Position)
+            and is_moving(play.get(creature, Activity))
+            and not is_moving(old.get(Activity))
+        ):
+            for other in play.near(position(play, creature), play.need(TABLE, Reaches).senses):
+                if other != creature and play.has(other, Tremorsense):
+                    _refresh_by_other_senses(play, other, creature, {})
+
+
 def _refresh_by_other_senses(play: Play, observer: int, target: int, before: Mapping[int, Row]) -> None:
     """For a pair with a wall between them, which only a special sense could bring into contact."""
-    if not play.rows[observer].keys().isdisjoint((Blindsense, Blindsight, Detection, Scent, Tremorsense)):
+    if (senses := _special_senses(play.rows[observer])) and distance(play, observer, target) <= max(
+        sense.range * (_smell_factor(play, target) if isinstance(sense, Scent) else 1) for sense in senses
+    ):
         _refresh_pair(play, observer, target, before)
+
+
+def _special_senses(row: Row) -> list[_Special]:
+    return [sense for kind in _SPECIAL if kind in row for sense in row.active[kind]]
+
+
+def _smell_factor(play: Play, source: int | None) -> int:
+    """The most by which wind and reek can multiply a range of scent, for one source or for any."""
+    reeks = play.any_has(Odor) if source is None else play.has(source, Odor)
+    return (2 if environment(play).wind else 1) * (3 if reeks else 1)
 
 
 def _refresh_pair(play: Play, observer: int, target: int, before: Mapping[int, Row]) -> None:
@@ -143,12 +112,24 @@ def _refresh_pair(play: Play, observer: int, target: int, before: Mapping[int, R
         return
     contact, rule = _remembered(play, sight, before)
     sensing = Sensing(observer, target, sight)
-    if is_awake(play, observer) and play.ask(sensing).rule:
+    if is_awake(play, observer) and "dead" not in conditions(play, target) and play.ask(sensing).rule:
         fresh = contact_at(play, observer, target, sensing.level, sensing.rule or rule)
         if contact is None or RANK[fresh.level] >= RANK[contact.level]:
             last_known = fresh.at if fresh.level == "located" else contact and contact.at
             contact, rule = replace(fresh, at=last_known, fleeting=fresh.level != "located"), fresh.rule
+    had_its_square = RANK[awareness(play, observer, target)] >= RANK["located"]
     record(play, observer, target, contact, rule, sensing.rulings)
+    if had_its_square and contact and contact.level != "located":
+        _call_out(play, observer, target, contact.at)
+
+
+def _call_out(play: Play, caller: int, target: int, last_at: Cube | None) -> None:
+    """Tell the allies around, who lost track of it earlier, where it was last, or that it is not there."""
+    for ally in play.near(position(play, caller), _CALLING_DISTANCE):
+        known = contact_with(play, ally, target)
+        if known and known.at and known.level != "located" and are_allies(play, ally, caller):
+            forgotten = last_at is None and known.level == "unaware"
+            record(play, ally, target, None if forgotten else replace(known, at=last_at), known.rule)
 
 
 def _remembered(play: Play, sight: Sight, before: Mapping[int, Row]) -> tuple[Contact | None, str]:
@@ -161,7 +142,7 @@ def _remembered(play: Play, sight: Sight, before: Mapping[int, Row]) -> tuple[Co
         return (Contact(target, "located", hidden_by, at) if chose_not_to else None), hidden_by
     if known is None or known.level == "unaware":
         return known, hidden_by
-    was_at = (_place_of(before[target]) if target in before else None) or at
+    was_at = (place_of(before[target]) if target in before else None) or at
     absent = next((veil.rule for veil in sight.obscured if veil.absent), None)
     if was_at == at and not absent and not known.fleeting:
         return (Contact(target, "located", hidden_by, at), hidden_by) if known.level == "seen" else (known, known.rule)
@@ -173,8 +154,7 @@ def _remembered(play: Play, sight: Sight, before: Mapping[int, Row]) -> tuple[Co
 def _cross_off_searched_squares(play: Play, observer: int) -> None:
     for contact in contacts(play, observer):
         if contact.at and contact.level != "located" and measure.distance(*space(play, observer), contact.at, 1) <= 1:
-            left = None if contact.level == "unaware" else replace(contact, at=None)
-            record(play, observer, contact.creature, left, contact.rule)
+            _call_out(play, observer, contact.creature, None)
 
 
 def reason(play: Play, observer: int, target: int) -> str:

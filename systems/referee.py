@@ -24,9 +24,9 @@ from .casting import item_dc
 from .checks import fixed_dc
 from .doors import edit_map
 from .economy import carry_out
+from .footing import fit_in, obstruction
 from .health import heal
 from .inventory import State, give
-from .routes import fit_in, obstruction
 from .space import position, space
 from .spells import delivery_of, fill_area, strike_target
 from .traits import attach, detach, held_by

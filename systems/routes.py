@@ -12,7 +12,7 @@ from ..engine.geometry.features import MOVEMENT, WATER
 from ..engine.geometry.walking import Floor, Wave, squeezed
 from ..engine.play import Play
 from ..errors import IllegalActionError
-from .footing import fit_in, may_pass, may_share, obstruction, plugin, side_at
+from .footing import may_pass, may_share, side_at
 from .ground import floor_level
 from .knowledge import side_awareness
 from .mobility import Gait, drag, gait, impassable, map_for, marked, murk
@@ -22,8 +22,6 @@ from .sight import can_touch
 from .space import are_allies, cells, full_side, overlapping, position, side_of, space
 from .trace import Ruled
 from .weapons import threat_on
-
-__all__ = ["Terrain", "fit_in", "obstruction", "plugin", "straight_paths"]
 
 _QUARTERS = (0, 4, 6, 7)  # the cost of a step along one, two or three axes, in quarter squares
 

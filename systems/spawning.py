@@ -20,9 +20,9 @@ from ..errors import InvalidValueError
 from . import figures
 from .actions import Place
 from .attacks import on_map
+from .footing import fit_in, obstruction
 from .inventory import carried, give
 from .knowledge import forget
-from .routes import fit_in, obstruction
 from .sheets import armor_classes, attack_bonus, damage_bonus
 from .space import SIDE
 from .traits import attach

@@ -18,6 +18,7 @@ class Layer:
         self.width = width
         self.height = height
         self.codes = codes
+        self._last_far: tuple[object, bool] = None, False
         self.empty = codes.count(0) == len(codes)
 
     def blocks(self, cell: Cell) -> bool:
@@ -49,10 +50,32 @@ class Layer:
         dx, dy = b[0] - a[0], b[1] - a[1]
         if abs(dx) <= _TABLE_DISTANCE >= abs(dy):
             return self.clear_rays(a, b) & among != 0
+        # A far pair is asked about both ways in a row, and the answer is the same.
+        asked = (a, b, among) if a < b or among != ALL_RAYS else (b, a, among)
+        last = self._last_far
+        if last[0] != asked:
+            last = self._last_far = asked, self._has_far_line(a, b, among)
+        return last[1]
+
+    def _has_far_line(self, a: Cell, b: Cell, among: int) -> bool:
+        rays = [ray for ray in range(32) if among >> ray & 1]
+        if among == ALL_RAYS:
+            # What stops one ray tends to stop them all, so trace from the end that is nearer to it.
+            forth = self._run_before_block(a, b, 0)
+            back = forth and self._run_before_block(b, a, 0)
+            if not forth or not back:
+                return True
+            a, b = (a, b) if forth <= back else (b, a)
+        return any(not self._run_before_block(a, b, ray) for ray in rays)
+
+    def _run_before_block(self, a: Cell, b: Cell, ray: int) -> int:
+        """How many cells and edges a ray meets, up to and including the first that blocks it. 0 if it is clear."""
         codes, width = self.codes, self.width
         origin = a[1] * width + a[0]
-        traces = (trace(dx, dy, ray) for ray in range(32) if among >> ray & 1)
-        return any(not any(codes[origin + y * width + x] & part for x, y, part in met) for met in traces)
+        for count, (x, y, part) in enumerate(trace(b[0] - a[0], b[1] - a[1], ray), 1):
+            if codes[origin + y * width + x] & part:
+                return count
+        return 0
 
     @cached_property
     def transposed(self) -> "Layer":

@@ -1,0 +1,111 @@
+"""Whose senses a change may concern. Everyone else is left alone, so a step costs the same in any size of dungeon."""
+
+from collections.abc import Iterator, Mapping
+from typing import TypeVar
+
+from ..components.base import Bookkeeping, Trait, Traits
+from ..components.body import Body, Health, Position
+from ..components.conditions import Conditions
+from ..components.forms import Ethereal, Manifested
+from ..components.items import Item, Lying
+from ..components.knowledge import InPlainSight, Reaches
+from ..components.senses import MaskingOdor
+from ..components.surroundings import Darkness, Environment, LightSource
+from ..components.turns import MapEdits, Tactic
+from ..engine.geometry import Cell, Cube, Grid, measure
+from ..engine.geometry.features import NEAR_SIGHT
+from ..engine.geometry.outlook import Outlook, Prospect
+from ..engine.play import Play
+from ..engine.world import TABLE, Row
+from .ground import environment
+from .light import Lamp, shine
+from .space import SIDE, cells, cubes
+
+T = TypeVar("T", bound=Trait)
+
+# Changes to these never matter to the senses, except through the conditions and other traits that they bring.
+_UNSEEING = (Bookkeeping, Traits, Health, Tactic)
+
+
+def _outlook(grid: Grid) -> Outlook:
+    return Outlook(grid.layer(NEAR_SIGHT))
+
+
+def _prospect(grid: Grid, outlook: Outlook, cell: Cell, limit: int) -> Prospect:
+    return outlook.prospect(cell, limit)
+
+
+def in_view(play: Play, at: Cube, side: int, limit: int) -> set[int]:
+    """The creatures to which there may be a line from a space."""
+    outlook = play.about_map(_outlook)
+    found: set[int] = set()
+    for cell in measure.cells_of(at, side):
+        prospect = play.about_map(_prospect, outlook, cell, limit)
+        found.update(other for other in play.within(prospect.box) if any(map(prospect.may_show, cells(play, other))))
+    return found
+
+
+def place_of(row: Row) -> Cube | None:
+    if at := row.get(Position):
+        return at.x, at.y, at.z
+    return (row[Lying].x, row[Lying].y, 0) if Lying in row else None
+
+
+def stirred(play: Play, before: Mapping[int, Row]) -> list[int]:
+    """Those that have changed, and those that a light, a darkness or a stench has come to or left."""
+    table = before.get(TABLE)
+    if table is not None and any(table.get(kind) is not play.get(TABLE, kind) for kind in (MapEdits, Environment)):
+        return play.holders(Position)
+    found = {entity for entity, old in before.items() if play.has(entity, Position) and _has_changed(play, entity, old)}
+    for entity, old in before.items():
+        new = play.rows[entity]
+        shifted = any((kind in old) != (kind in new) for kind in (Ethereal, Manifested))
+        was, now = _clouds(old), _clouds(new)
+        for at, _, trait in (*was, *now) if was != now or shifted else ():
+            found.update(play.near(at, trait.radius))
+        if environment(play).light != "bright":
+            lamps = ([Lamp(*lamp) for lamp in _given_off(row, LightSource)] for row in (old, new))
+            found.update(_lit_otherwise(play, *lamps, shifted=shifted))
+    return sorted(found)
+
+
+def _has_changed(play: Play, entity: int, old: Row) -> bool:
+    new = play.rows[entity]
+    return any(
+        old.get(kind) is not new.get(kind)
+        for kind in play.changed[entity]
+        if kind in (Position, Conditions, InPlainSight) or not issubclass(kind, _UNSEEING)
+    )
+
+
+def _given_off(row: Row, kind: type[T]) -> Iterator[tuple[Cube, int, T]]:
+    """The traits of this class on a creature or on an item that lies about, each with its space."""
+    if at := place_of(row):
+        for trait in row[Item].grants if Item in row else row.active.get(kind, ()):
+            if isinstance(trait, kind):
+                yield at, SIDE[row[Body].size] if Body in row else 1, trait
+
+
+def _clouds(row: Row) -> list[tuple[Cube, int, Darkness | MaskingOdor]]:
+    return [*_given_off(row, Darkness), *_given_off(row, MaskingOdor)]
+
+
+def _lit_otherwise(play: Play, was: list[Lamp], now: list[Lamp], *, shifted: bool) -> Iterator[int]:
+    """The creatures that one entity's lamps have begun or ceased to show."""
+    if was == now and not shifted:
+        return
+    grid, keenest = play.grid, (play.get(TABLE, Reaches) or Reaches()).low_light
+    # A lamp that is big, or is in or under anything, does not shine just as its place would suggest.
+    plain = not shifted and all(lamp.side == 1 and lamp.at[2] >= 0 and not grid.flags(lamp.at) for lamp in (*was, *now))
+
+    def shown(lamps: list[Lamp], creature: int) -> list[bool]:
+        return [
+            any(shine(grid, lamp, cube, multiplier) != "dark" for lamp in lamps for cube in cubes(play, creature))
+            for multiplier in (1, 2, 4)
+            if multiplier <= keenest
+        ]
+
+    reaches = ((lamp.at, max(lamp.source.bright, lamp.source.shadowy) * keenest) for lamp in (*was, *now))
+    for creature in {creature for at, reach in reaches for creature in play.near(at, reach)}:
+        if not plain or shown(was, creature) != shown(now, creature):
+            yield creature
