@@ -55,6 +55,7 @@ from .systems.actions import (
     Wield,
     Withdraw,
 )
+from .systems.travel import Traveller
 from .systems.views import Figure, Footprint, Hint, Patch, Route, View
 
 __all__ = [
@@ -112,6 +113,7 @@ __all__ = [
     "ThrowFlour",
     "TotalDefense",
     "Track",
+    "Traveller",
     "TuckAway",
     "TurnGaseous",
     "UseItem",

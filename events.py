@@ -5,8 +5,10 @@ from .engine.events import Change, Event, Witness
 from .engine.modifiers import Term, Total
 from .systems.casting import SpellCast, SpellLost
 from .systems.checks import CheckRolled, SaveRolled
+from .systems.clock import TimePassed
 from .systems.conditions import ConditionChanged
 from .systems.damage_reduction import DamageReduced
+from .systems.durations import TimeUp
 from .systems.dying import DyingCheck
 from .systems.economy import ActionBegun
 from .systems.effects import DiceRolled, Unaffected
@@ -23,7 +25,7 @@ from .systems.referee import Edited
 from .systems.spawning import Despawned, Spawned
 from .systems.spells import AreaFilled
 from .systems.stepping import Bumped, Halted, Stepped
-from .systems.strikes import AttackRolled, CriticalRolled, DamageRolled, Felled, MissChanceRolled
+from .systems.strikes import AttackRolled, BlowLanded, CriticalRolled, DamageRolled, Felled, MissChanceRolled
 from .systems.trace import Ruled
 from .systems.tracking import TrailSought
 from .systems.traits import TraitEnded, TraitGained, TraitRestored, TraitSuppressed
@@ -34,6 +36,7 @@ __all__ = [
     "AreaFilled",
     "AttackRolled",
     "AwarenessChanged",
+    "BlowLanded",
     "Bumped",
     "Change",
     "CheckRolled",
@@ -76,6 +79,8 @@ __all__ = [
     "StealthRolled",
     "Stepped",
     "Term",
+    "TimePassed",
+    "TimeUp",
     "Total",
     "TrailSought",
     "TraitEnded",

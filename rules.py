@@ -24,18 +24,20 @@ from .systems.questions import (
     Harm,
     Immune,
     Imperceptible,
+    MayAct,
     MissChance,
     Options,
     SaveBonus,
     Sensing,
     Sight,
+    Standing,
     Suppression,
     Swing,
 )
 from .systems.sight import sees
 from .systems.space import are_allies, distance, position
 from .systems.trace import ruled
-from .systems.traits import attach, detach
+from .systems.traits import attach, detach, set_timer
 
 __all__ = [
     "TABLE",
@@ -51,6 +53,7 @@ __all__ = [
     "Harm",
     "Immune",
     "Imperceptible",
+    "MayAct",
     "MissChance",
     "Options",
     "Order",
@@ -60,6 +63,7 @@ __all__ = [
     "SaveBonus",
     "Sensing",
     "Sight",
+    "Standing",
     "Suppression",
     "Swing",
     "Term",
@@ -85,5 +89,6 @@ __all__ = [
     "ruled",
     "saving_throw",
     "sees",
+    "set_timer",
     "skill_check",
 ]

@@ -30,9 +30,11 @@ from ..formats.content import Library, blaming
 from ..formats.files import MAP_LIMIT, FilePath, read_bytes, write_atomically
 from ..formats.saves import parse_save, write_save
 from ..formats.scenarios import grid_of
+from ..systems.clock import DAY, HOUR, MINUTE, Advance
 from ..systems.inventory import State
 from ..systems.referee import Add, Apply, EditMap, ForceDice, Give, Remove, Restore, SetEnvironment
 from ..systems.spawning import Despawn, Spawn, Spawned
+from ..systems.travel import Arrive, Traveller, pack
 from ..systems.turns import Initiative, Start
 from .ledger import Ledger
 from .observer import Observer
@@ -127,12 +129,19 @@ class Encounter(Observer):
         return unsubscribe
 
     def spawn(
-        self, creature: str | Creature, *, at: Point, side: str, name: str | None = None, entity: int | None = None
+        self,
+        creature: str | Creature | Traveller,
+        *,
+        at: Point,
+        side: str,
+        name: str | None = None,
+        entity: int | None = None,
     ) -> int:
-        """Bring in a creature, by its bestiary name or whole, and return its id. `entity` is a host's, to live on."""
-        made = creature if isinstance(creature, Creature) else self._library.creature(creature)
-        if name is not None:
-            made = replace(made, name=name, species=made.species or made.name.lower())
+        """Bring in a creature, by its bestiary name, whole, or from `export`, and return its id.
+
+        `entity` is one of a host's, for it to live on.
+        """
+        command = self._entrance(creature, _place(at), side, name)
         world = self._ledger.setting.world
         if entity is not None:
             world.check_host_entity(entity)
@@ -144,7 +153,33 @@ class Encounter(Observer):
             if entity is not None:
                 world.borrow(newcomer(events), entity)
 
-        return newcomer(self._run(Spawn(made, _place(at), side), lodge))
+        return newcomer(self._run(command, lodge))
+
+    def _entrance(
+        self, creature: str | Creature | Traveller, at: tuple[int, ...], side: str, name: str | None
+    ) -> Command:
+        if isinstance(creature, Traveller):
+            parts = (replace(p, name=name) if name and isinstance(p, Identity) else p for p in creature.parts)
+            return Arrive(replace(creature, parts=tuple(parts)), at, side)
+        made = creature if isinstance(creature, Creature) else self._library.creature(creature)
+        if name is not None:
+            made = replace(made, name=name, species=made.species or made.name.lower())
+        return Spawn(made, at, side)
+
+    def export(self, creature: int) -> Traveller:
+        """The creature as it stands, to be spawned in another encounter: wounds, gear, afflictions and their clocks."""
+        return pack(self._with(creature), creature)
+
+    def advance(self, *, rounds: int = 0, minutes: int = 0, hours: int = 0, days: int = 0) -> list[Event]:
+        """Let time go by with no turns taken. All that falls due on the way happens, in order."""
+        return self._run(Advance(_rounds(rounds, minutes, hours, days)))
+
+    def rest(
+        self, creatures: Iterable[int] | None = None, *, hours: int = 0, days: int = 0, in_bed: bool = False
+    ) -> list[Event]:
+        """As `advance`, for 8 hours unless told otherwise, while some creatures, or all, sleep or keep to their beds."""
+        resting = tuple(self.creatures if creatures is None else creatures)
+        return self._run(Advance(_rounds(0, 0, hours if hours or days else 8, days), resting, in_bed))
 
     def despawn(self, creature: int) -> list[Event]:
         """Take a creature out, with what it carries. If it was acting, the turn passes on."""
@@ -329,3 +364,9 @@ def _dice(amount: int | str) -> str:
     if isinstance(amount, int) and amount < 0:
         raise InvalidValueError(f"an amount cannot be negative; got {amount}")
     return str(amount)
+
+
+def _rounds(*parts: int) -> int:
+    if not all(type(part) is int and part >= 0 for part in parts) or not any(parts):
+        raise InvalidValueError("time goes by in whole rounds, minutes, hours or days, and at least one round of it")
+    return sum(part * length for part, length in zip(parts, (1, MINUTE, HOUR, DAY), strict=True))

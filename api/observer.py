@@ -117,6 +117,11 @@ class Observer:
         return self._now().round
 
     @property
+    def time(self) -> int:
+        """The rounds since the encounter began, in combat and out of it."""
+        return self._now().time - 1
+
+    @property
     def current(self) -> int | None:
         """Whose turn it is."""
         return (self._now().get(TABLE, Round) or Round(0)).current

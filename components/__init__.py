@@ -1,6 +1,6 @@
 """Frozen, typed data. What is listed here is public; the rules keep their bookkeeping in the submodules."""
 
-from .base import Component, Duration, Effect, Record, Trait, Traits
+from .base import Component, Duration, Effect, Record, Timer, Trait, Traits
 from .body import (
     Abilities,
     Body,
@@ -20,11 +20,16 @@ from .body import (
 from .conditions import Condition, Conditions
 from .creature import Creature
 from .defenses import DamageReduction, Immunity, TemporaryHp
+from .drain import CreateSpawn, DrainEnergy, FavoredEnemy, SapAbility
 from .effects import Damage, Grant, Heal, Inflict, Kill
 from .forms import Ethereal, EtherealJaunt, Gaseous, GaseousForm, Incorporeal, Manifestation, Manifested
 from .gaze import Eyes, Gaze, Veil
+from .grappling import Grab, Topple
+from .healing import FastHealing, Regeneration
 from .items import Ammunition, Armed, Armor, Armored, Item, Rider, Weapon
 from .magic import Aim, Area, Power, Spell, Zone
+from .minds import FearAura
+from .poisons import Disease, Envenom, Infect, Poison
 from .ruleset import Ruleset
 from .senses import (
     Blindsense,
@@ -59,23 +64,31 @@ __all__ = [
     "Concealed",
     "Condition",
     "Conditions",
+    "CreateSpawn",
     "Creature",
     "Damage",
     "DamageReduction",
     "Darkness",
     "Darkvision",
     "Detection",
+    "Disease",
+    "DrainEnergy",
     "Duration",
     "Effect",
+    "Envenom",
     "Environment",
     "Ethereal",
     "EtherealJaunt",
     "Eyes",
+    "FastHealing",
+    "FavoredEnemy",
+    "FearAura",
     "Feat",
     "Floured",
     "Gaseous",
     "GaseousForm",
     "Gaze",
+    "Grab",
     "Grant",
     "Heal",
     "Health",
@@ -84,6 +97,7 @@ __all__ = [
     "Identity",
     "Immunity",
     "Incorporeal",
+    "Infect",
     "Inflict",
     "Invisible",
     "Item",
@@ -95,11 +109,14 @@ __all__ = [
     "MaskingOdor",
     "Modifier",
     "Odor",
+    "Poison",
     "Position",
     "Power",
     "Record",
+    "Regeneration",
     "Rider",
     "Ruleset",
+    "SapAbility",
     "Saves",
     "Scent",
     "SeeInvisible",
@@ -110,6 +127,8 @@ __all__ = [
     "Squeezing",
     "TemporaryHp",
     "Text",
+    "Timer",
+    "Topple",
     "Trait",
     "Traits",
     "Tremorsense",

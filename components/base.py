@@ -53,12 +53,15 @@ class Component(Tagged, ComponentFamily, frozen=True):
 
     affects_figures: ClassVar[bool] = True
     """False if no standing figure or condition rests on it, so that their cache outlives a change."""
+    travels: ClassVar[bool] = True
+    """Whether it goes with its creature to another encounter. It must then hold no id and no time."""
 
 
 class Bookkeeping(Component, frozen=True):
     """State that the rules keep for themselves, and on which no standing figure rests."""
 
     affects_figures: ClassVar[bool] = False
+    travels: ClassVar[bool] = False
 
 
 class Duration(Record, frozen=True, kw_only=True):
@@ -68,6 +71,8 @@ class Duration(Record, frozen=True, kw_only=True):
     """Counted down as each turn of its creator starts."""
     turns: Positive | None = None
     """Counted down as each turn of its bearer ends."""
+    times: Name | None = None
+    """Dice by which `rounds` is multiplied: 2d6 minutes is `rounds=10, times="2d6"`."""
     per_level: bool = False
     """Whether `rounds` and `turns` are multiplied by the caster level."""
     until: Name | None = None
@@ -88,6 +93,10 @@ class Supernatural(Trait, frozen=True, kw_only=True):
     """A trait that is Su unless it says otherwise."""
 
     kind: Kind = "su"
+
+
+class Timer(Trait, frozen=True, kw_only=True):
+    """A trait that is there to run out: the rules act on its `TimeUp`. Its clock stops while its bearer is stone."""
 
 
 class Effect(Tagged, EffectFamily, frozen=True):
@@ -114,6 +123,10 @@ class Held(Record, frozen=True):
     clock: int | None = None
     """The creature at the start of whose turn it ends; None for the start of the round."""
     turns_left: int | None = None
+    creator: int | None = None
+    """The creature that brought it about."""
+    paused: int | None = None
+    """The rounds left, while its clock stands still."""
     suppressed_by: str | None = None
     """The id of the rule that holds it off."""
 

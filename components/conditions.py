@@ -5,8 +5,9 @@ from typing import Literal, TypeAlias
 from .base import Bookkeeping, Trait
 
 InflictedCondition: TypeAlias = Literal[
-    "asleep", "blinded", "dazed", "dazzled", "deafened", "flat-footed", "helpless", "paralyzed", "petrified", "prone",
-    "shaken", "sickened", "stunned", "unconscious",
+    "asleep", "blinded", "charmed", "compelled", "confused", "cowering", "dazed", "dazzled", "deafened", "entangled",
+    "exhausted", "fascinated", "fatigued", "flat-footed", "frightened", "helpless", "nauseated", "panicked",
+    "paralyzed", "petrified", "prone", "shaken", "sickened", "stunned", "turned", "unconscious",
 ]  # fmt: skip
 
 

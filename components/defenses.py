@@ -30,7 +30,18 @@ class DamageReduction(Supernatural, frozen=True):
 
 
 class Immunity(Trait, frozen=True):
-    to: Literal[Energy, InflictedCondition, "critical hits", "flanking", "nonlethal"]
+    to: Literal[
+        Energy,
+        InflictedCondition,
+        "critical hits",
+        "flanking",
+        "nonlethal",
+        "poison",
+        "disease",
+        "fear",
+        "death",
+        "energy drain",
+    ]
 
 
 class TemporaryHp(Trait, frozen=True):

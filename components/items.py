@@ -4,9 +4,22 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from .base import AnyEffect, AnyTrait, Bonus, Bookkeeping, Component, Count, Name, Positive, Record, Squares, Trait
+from .base import (
+    AnyEffect,
+    AnyTrait,
+    Bonus,
+    Bookkeeping,
+    Component,
+    Count,
+    Kind,
+    Name,
+    Positive,
+    Record,
+    Squares,
+    Trait,
+)
 from .magic import Spell
-from .words import Alignment, DiceText, Material, PhysicalDamage, Save
+from .words import Ability, Alignment, DiceText, Material, PhysicalDamage, Save
 
 
 class Rider(Record, frozen=True):
@@ -17,6 +30,10 @@ class Rider(Record, frozen=True):
     """A rider that needs a wound fails when the blow does no damage."""
     save: Save | None = None
     dc: Count = 10
+    dc_ability: Ability | None = None
+    """With it, the DC is `dc` + half the attacker's racial Hit Dice + its modifier in this ability."""
+    descriptors: tuple[Name, ...] = ()
+    kind: Kind = "ex"
 
 
 class Weapon(Record, frozen=True):

@@ -1,6 +1,6 @@
 """Spells, special abilities that work like them, and lasting areas."""
 
-from typing import Literal, TypeAlias
+from typing import ClassVar, Literal, TypeAlias
 
 from .base import AnyEffect, AnyTrait, Bookkeeping, Component, Count, Duration, Name, Positive, Record, Squares, Trait
 from .words import Ability, Save
@@ -76,6 +76,8 @@ class SpentPowers(Bookkeeping, frozen=True):
     """The name of a spell for each use spent."""
 
     names: tuple[str, ...] = ()
+
+    travels: ClassVar[bool] = True
 
 
 class Casting(Bookkeeping, frozen=True):

@@ -107,3 +107,17 @@ class Tactic(Trait, frozen=True):
 
 class Strained(Bookkeeping, frozen=True):
     """A disabled creature is exerting itself."""
+
+
+class Elapsed(Bookkeeping, frozen=True):
+    """On the table: the rounds that have gone by outside combat."""
+
+    rounds: int = 0
+
+
+class Resting(Bookkeeping, frozen=True):
+    """The creature's latest rest, from one time to another."""
+
+    since: int
+    until: int
+    in_bed: bool = False

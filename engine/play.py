@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import force_setattr
 
 from ..components.ruleset import Ruleset
-from ..components.turns import Round
+from ..components.turns import Elapsed, Round
 from ..errors import StonegazeError
 from .chance import Chance
 from .choices import Choice, by_default
@@ -89,6 +89,12 @@ class Play(Draft):
         """The round under way, or 0 before the fight starts."""
         now = self.get(TABLE, Round)
         return now.number if now else 0
+
+    @property
+    def time(self) -> int:
+        """The clock that durations run on, in rounds: those played, and those that went by outside combat."""
+        elapsed = self.get(TABLE, Elapsed)
+        return max(1, self.round) + (elapsed.rounds if elapsed else 0)
 
     def ask(self, question: Q) -> Q:
         """Let every rule add to the answer."""

@@ -1,4 +1,7 @@
-"""Sentences by key, in English or French. A key is its file's name, then its path in that file."""
+"""Sentences by key, in English or French.
+
+A key is its file's name up to the first dot, then its path in that file: `events.poison.toml` adds to `events`.
+"""
 
 import locale
 import os
@@ -36,7 +39,11 @@ def _flattened(table: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, str
 @cache
 def catalogue(lang: str) -> dict[str, str]:
     files = asset_names(f"messages/{lang}")
-    return dict(entry for file in files for entry in _flattened(toml_asset(f"messages/{lang}/{file}.toml"), file))
+    return dict(
+        entry
+        for file in files
+        for entry in _flattened(toml_asset(f"messages/{lang}/{file}.toml"), file.partition(".")[0])
+    )
 
 
 class Messages:

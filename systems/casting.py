@@ -26,7 +26,7 @@ from .health import Damaged
 from .inventory import carried, find_item, spend_charge
 from .light import seeing_space
 from .opportunity import provoke, provoke_by_kind
-from .questions import Options
+from .questions import EffectiveLevel, Options
 from .space import are_allies, side_of
 from .spells import delivery_of, fill_area, strike_target
 from .trace import Ruled, report
@@ -92,7 +92,8 @@ def magic_of(play: Play, action: Cast | UseItem) -> tuple[Spell, Delivery]:
         raise IllegalActionError("effect.from-actions", "no-such-spell", creature=actor, name=action.spell, known=known)
     if uses_left(play, actor, power.spell.name) == 0:
         raise IllegalActionError("effect.from-actions", "spell-spent", creature=actor, name=power.spell.name)
-    return power.spell, delivery_of(power.spell, actor, power.kind, power.caster_level, power_dc(play, actor, power))
+    level = max(1, play.ask(EffectiveLevel(actor, power.caster_level)).level)
+    return power.spell, delivery_of(power.spell, actor, power.kind, level, power_dc(play, actor, power))
 
 
 @plugin.resolves(Cast)

@@ -74,8 +74,10 @@ def saving_throw(
     return event
 
 
-def check_bonus(play: Play, creature: int, skill: str, terms: Iterable[Term] = ()) -> CheckBonus:
-    return play.ask(CheckBonus(creature, skill, [*skill_terms(play, creature, skill), *terms]))
+def check_bonus(
+    play: Play, creature: int, skill: str, terms: Iterable[Term] = (), about: int | None = None
+) -> CheckBonus:
+    return play.ask(CheckBonus(creature, skill, [*skill_terms(play, creature, skill), *terms], about))
 
 
 def wins_tie(play: Play, stream: int, own: int, other: int) -> bool:

@@ -151,7 +151,7 @@ def dex_denials(play: Play, creature: int) -> list[str]:
 @plugin.answers(ConditionsHeld, order=10)
 def inflicted(play: Play, held: ConditionsHeld) -> None:
     for cause in play.traits(held.creature, Condition):
-        held.rules[cause.name] = _RULES[cause.name]
+        held.rules[cause.name] = _RULES.get(cause.name) or f"condition.{cause.name}"
 
 
 @plugin.answers(Immune)

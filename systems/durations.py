@@ -1,36 +1,75 @@
 """The clocks that end traits."""
 
 from collections.abc import Mapping
+from typing import ClassVar
 
 from msgspec.structs import replace
 
-from ..components.base import Held, Traits
+from ..components.base import Held, Timer, Traits
+from ..components.body import Identity
 from ..components.conditions import Conditions
 from ..components.turns import Timed
+from ..engine.events import Event
 from ..engine.play import Play
 from ..engine.plugin import Phase, Plugin
 from ..engine.world import Row
 from .conditions import conditions
+from .questions import Paused
 from .trace import ruled
 from .traits import detach, held_by, rewrite
 
 plugin = Plugin("durations")
 
 
+class TimeUp(Event, frozen=True):
+    """A timer has run out, and is gone. `creator` may have left the fight."""
+
+    creature: int
+    timer: Timer
+    creator: int | None
+
+    audience: ClassVar = "referee"
+
+
 @plugin.on(Phase.ROUND_START, order=10)
 @plugin.on(Phase.TURN_START, order=10)
 def expire_rounds(play: Play, clock: int | None = None) -> None:
-    """End what is due on this creature's clock, or on the round's own."""
-    now = play.round
+    end_what_is_due(play, False, clock)
+
+
+def end_what_is_due(play: Play, on_any_clock: bool, clock: int | None) -> None:
+    """`clock` is a creature's, or None for the round's own."""
+    now = play.time
 
     def is_due(entry: Held) -> bool:
-        return entry.due is not None and entry.due <= now and entry.clock == clock
+        return entry.due is not None and entry.due <= now and (on_any_clock or entry.clock == clock)
 
     for bearer in play.holders(Timed):
         timed = play.get(bearer, Timed)
-        if timed and timed.due <= now and any(map(is_due, held_by(play, bearer))):
+        if timed and timed.due <= now and (due := list(filter(is_due, held_by(play, bearer)))):
             with play.because(ruled(play, "duration.rounds", bearer, clock)):
                 detach(play, bearer, is_due, "duration.expiry")
+                for entry in due:
+                    if isinstance(entry.trait, Timer):
+                        play.then(_ring, bearer, entry.trait, entry.creator)
+
+
+def _ring(play: Play, bearer: int, timer: Timer, creator: int | None) -> None:
+    if play.has(bearer, Identity):
+        play.emit(TimeUp(bearer, timer, creator, rule="duration.expiry"))
+
+
+@plugin.settles(Conditions, Traits, order=42)
+def stop_and_start_timers(play: Play, before: Mapping[int, Row]) -> None:
+    for bearer in before:
+        for entry in held_by(play, bearer) if play.has(bearer, Conditions) else ():
+            if not isinstance(entry.trait, Timer):
+                continue
+            stopped = "petrified" in conditions(play, bearer) or play.ask(Paused(bearer, entry.trait)).rule
+            if stopped and entry.due is not None:
+                rewrite(play, bearer, replace(entry, due=None, paused=max(0, entry.due - play.time)))
+            elif not stopped and entry.paused is not None:
+                rewrite(play, bearer, replace(entry, due=play.time + entry.paused, paused=None))
 
 
 @plugin.on(Phase.TURN_END, order=90)

@@ -15,6 +15,7 @@ from ..engine.world import TABLE
 from ..errors import IllegalActionError, StonegazeError
 from .actions import EndTurn
 from .conditions import conditions, hindrance
+from .questions import MayAct
 
 Cost: TypeAlias = Literal["free", "move", "standard", "double move", "full-round"]
 
@@ -110,6 +111,7 @@ def act(play: Play, action: Action) -> None:
     if condition := hindrance(play, action.actor):
         rule = conditions(play, action.actor)[condition]
         raise IllegalActionError(rule, "cannot-act", creature=action.actor, condition=condition)
+    play.ask(MayAct(action))
     play.setting.registry.resolver(action)(play, action)
     play.phase(Phase.ACTION, action)
 

@@ -10,7 +10,7 @@ from ..components.words import Ability, Save
 from ..engine.modifiers import REMAINDER, Term, Total, stack
 from ..engine.play import Play
 from .conditions import condition_terms, conditions, is_hampered_by
-from .questions import Pace, StandingArmor
+from .questions import Pace, Standing, StandingArmor
 from .space import SIZE_MODIFIER, SIZES, size_rank
 
 P = ParamSpec("P")
@@ -78,11 +78,19 @@ def modifier_terms(
     ]
 
 
+def _answered(play: Play, creature: int, stat: str) -> list[Term]:
+    return play.ask(Standing(creature, stat)).terms
+
+
 def _standing(play: Play, creature: int, *stats: str, applies: Callable[[Modifier], bool] | None = None) -> list[Term]:
     return [
         term
         for stat in stats
-        for term in (*modifier_terms(play, creature, stat, applies), *condition_terms(play, creature, stat))
+        for term in (
+            *modifier_terms(play, creature, stat, applies),
+            *condition_terms(play, creature, stat),
+            *_answered(play, creature, stat),
+        )
     ]
 
 
@@ -93,7 +101,14 @@ def score(play: Play, creature: int, ability: Ability, /) -> int | None:
         return None
     if ability in ("str", "dex") and ("helpless" if ability == "dex" else "paralyzed") in conditions(play, creature):
         return 0
-    return max(0, base + stack(modifier_terms(play, creature, ability)).value)
+    return own_score(play, creature, ability)
+
+
+def own_score(play: Play, creature: int, ability: Ability) -> int | None:
+    """Before being helpless or paralyzed makes it count as 0. It asks about no condition, so they may rest on it."""
+    base: int | None = getattr(play.need(creature, Abilities), ability)
+    terms = (*modifier_terms(play, creature, ability), *_answered(play, creature, ability))
+    return None if base is None else max(0, base + stack(terms).value)
 
 
 def modifier(play: Play, creature: int, ability: Ability) -> int:
@@ -105,6 +120,16 @@ def ability_term(play: Play, creature: int, ability: Ability) -> Term:
     return Term(modifier(play, creature, ability), "d20.ability-modifier", ability)
 
 
+def ability_dc(play: Play, creature: int, ability: Ability, base: int = 10) -> Total:
+    """The save DC of a creature's own special attack."""
+    parts = {
+        "base": base,
+        "half racial hit dice": play.need(creature, HitDice).racial // 2,
+        ability: modifier(play, creature, ability),
+    }
+    return stack(Term(value, "d20.save-dcs", source) for source, value in parts.items())
+
+
 def total_hit_dice(play: Play, creature: int) -> int:
     dice = play.need(creature, HitDice)
     return max(1, dice.racial + dice.class_levels)
@@ -112,7 +137,7 @@ def total_hit_dice(play: Play, creature: int) -> int:
 
 def bonus_hp(play: Play, creature: int) -> int:
     constitution = modifier(play, creature, "con") * total_hit_dice(play, creature)
-    return constitution + stack(modifier_terms(play, creature, "hp")).value
+    return constitution + stack((*modifier_terms(play, creature, "hp"), *_answered(play, creature, "hp"))).value
 
 
 @_cached

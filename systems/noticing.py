@@ -96,7 +96,7 @@ def roll_to_notice(
     opposed_die: int | None = None,
 ) -> NoticeRolled:
     """`opposed_die` is the face within the DC, if the check is an opposed one."""
-    asked, against = check_bonus(play, observer, skill), stack(dc)
+    asked, against = check_bonus(play, observer, skill, about=target), stack(dc)
     bonus = stack(asked.terms)
     needed = against.value - bonus.value
     cuts = (needed, needed + PINPOINT_MARGIN) if pinpoints else (needed,)

@@ -12,7 +12,7 @@ from .conditions import conditions, is_down
 from .economy import turn_of, update_turn
 from .figures import has_feat, modifier
 from .positioning import LONGEST_REACH, cover_between
-from .questions import Swing
+from .questions import MayReact, Swing
 from .sight import sees
 from .space import are_allies, position, space
 from .strikes import strike
@@ -77,7 +77,11 @@ def offer_opportunity(play: Play, foe: int, creature: int, act: str) -> None:
     armed = threat_on(play, foe, space(play, creature))
     if armed is None:
         return
-    if rule := why_no_opportunity(play, foe) or shelter(play, foe, creature):
+    if (
+        rule := why_no_opportunity(play, foe)
+        or play.ask(MayReact(foe, creature)).forbidden_by
+        or shelter(play, foe, creature)
+    ):
         play.emit(Ruled(foe, creature, overruled_by=rule, rule="d20.opportunity-triggers"))
         return
     if play.choose(Choice("opportunity", foe, ("attack", "pass"), "attack", creature)) == "pass":

@@ -100,6 +100,48 @@ class Pace:
 
 
 @dataclass(slots=True)
+class Standing:
+    """What else changes one statistic? The answer is cached, and conditions may rest on it: read only components."""
+
+    creature: int
+    stat: str
+    terms: list[Term] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class EffectiveLevel(Question):
+    """The level that counts in a roll or a formula, such as a caster level."""
+
+    creature: int
+    level: int
+
+
+@dataclass(slots=True)
+class Paused:
+    """Does this timer stand still? Set `rule` if so. Read only the bearer's own components."""
+
+    bearer: int
+    timer: Trait
+    rule: str | None = None
+
+
+@dataclass(slots=True)
+class MayAct:
+    """Raise an `IllegalActionError` to forbid an action, before anything is paid for it."""
+
+    action: Action
+
+
+@dataclass(slots=True)
+class MayReact:
+    """May it take an attack of opportunity on this creature?"""
+
+    creature: int
+    target: int
+    forbidden_by: str | None = None
+
+
+@dataclass(slots=True)
 class Reductions:
     creature: int
     reductions: list[DamageReduction]
@@ -252,6 +294,8 @@ class CheckBonus(Question):
     creature: int
     skill: str
     terms: list[Term]
+    about: int | None = None
+    """The creature that the check concerns, if any."""
 
 
 @dataclass(slots=True)
@@ -282,6 +326,7 @@ class Harm(Question):
     IMMUNITY = 10
     SAVE = 20
     REDUCTION = 30
+    REGENERATION = 50
 
 
 @dataclass(slots=True)

@@ -2,9 +2,11 @@
 
 from typing import Any, NamedTuple, get_args
 
-from ..components.base import Traits, type_name
+from ..components.base import Held, Traits, type_name
 from ..components.body import Body, Feat, Health, HitDice, Identity, Modifier, SneakAttack, Speed, Text
+from ..components.conditions import Condition
 from ..components.defenses import Immunity, TemporaryHp
+from ..components.healing import FastHealing, Regeneration
 from ..components.items import Armed, Carried, Item
 from ..components.magic import Power
 from ..components.senses import Blindsense, Blindsight, Darkvision, LowLightVision, Scent, Tremorsense
@@ -93,10 +95,12 @@ def _defenses(play: Play, creature: int) -> dict[str, Any]:
         ],
         "immunities": sorted({immunity.to for immunity in play.traits(creature, Immunity)}),
         "senses": _senses(play, creature),
+        "regeneration": max((trait.amount for trait in play.traits(creature, Regeneration)), default=None),
+        "fast_healing": max((trait.amount for trait in play.traits(creature, FastHealing)), default=None),
         # No component gives these, so no creature has them.
         "resistances": {},
         "vulnerabilities": [],
-        **dict.fromkeys(("spell_resistance", "regeneration", "fast_healing", "turn_resistance")),
+        **dict.fromkeys(("spell_resistance", "turn_resistance")),
     }
 
 
@@ -153,9 +157,27 @@ def _features(play: Play, creature: int) -> dict[str, Any]:
             for entity, item in items.items()
         ],
         "text": [{"name": text.name, "says": text.says} for text in play.traits(creature, Text)],
+        "effects": [_effect(play, entry) for entry in held if _is_passing(entry)],
         "suppressed": [
             {"type": type_name(type(entry.trait).__name__), "source": entry.trait.source, "by": entry.suppressed_by}
             for entry in held
             if entry.suppressed_by
         ],
+    }
+
+
+def _is_passing(entry: Held) -> bool:
+    """Whether it is something that has befallen the creature, and that shows."""
+    trait = entry.trait
+    return (isinstance(trait, Condition) or trait.duration is not None) and not getattr(trait, "secret", False)
+
+
+def _effect(play: Play, entry: Held) -> dict[str, Any]:
+    trait = entry.trait
+    left = (entry.paused, entry.turns_left, None if entry.due is None else max(0, entry.due - play.time))
+    return {
+        "type": type_name(type(trait).__name__),
+        "condition": trait.name if isinstance(trait, Condition) else None,
+        "source": trait.source,
+        "rounds_left": min((rounds for rounds in left if rounds is not None), default=None),
     }

@@ -10,7 +10,7 @@ from ..components.conditions import Condition
 from ..components.creature import Creature
 from ..components.items import Armed
 from ..components.turns import Command, Order
-from ..components.words import BonusType, Statistic
+from ..components.words import BonusType, Size, Statistic
 from ..engine.events import Event
 from ..engine.modifiers import REMAINDER, stack
 from ..engine.play import Play
@@ -24,7 +24,7 @@ from .footing import fit_in, obstruction
 from .inventory import carried, give
 from .knowledge import forget
 from .sheets import armor_classes, attack_bonus, damage_bonus
-from .space import SIDE
+from .space import SIDE, position
 from .traits import attach
 from .turns import join, leave
 
@@ -56,21 +56,32 @@ class Despawned(Event, frozen=True):
 
 @plugin.resolves(Spawn)
 def spawn(play: Play, command: Spawn) -> None:
+    made = command.creature
+    entity = take_place(play, command.at, made.size, command.side)
+    build_body(play, entity, made)
+    with play.because(play.emit(Spawned(entity, made.name, rule="d20.space-and-reach"))):
+        _equip(play, entity, made)
+        find_footing(play, entity, made.name)
+
+
+def take_place(play: Play, place: Place, size: Size, side: str) -> int:
+    """A new entity, with a side and a position."""
     if len(play.world.holders.get(Identity, ())) >= MAX_CREATURES:
         raise InvalidValueError(f"an encounter holds at most {MAX_CREATURES} creatures")
-    side = min(SIDE[command.creature.size], play.grid.width, play.grid.height)
-    at, entity = on_map(play, command.at, side), play.create()
-    play.set(entity, Side(command.side))
+    at, entity = on_map(play, place, min(SIDE[size], play.grid.width, play.grid.height)), play.create()
+    play.set(entity, Side(side))
     play.set(entity, Position(*at))
-    build_body(play, entity, command.creature)
-    with play.because(play.emit(Spawned(entity, command.creature.name, rule="d20.space-and-reach"))):
-        _equip(play, entity, command.creature)
-        if error := obstruction(play, entity, at):
-            error.details["creature"] = command.creature.name  # it will never have had an id
-            raise error
-        fit_in(play, entity)
-        if play.has(TABLE, Order):
-            join(play, entity)
+    return entity
+
+
+def find_footing(play: Play, entity: int, name: str) -> None:
+    """Refuse a newcomer for which there is no room, and give it its place in a fight under way."""
+    if error := obstruction(play, entity, position(play, entity)):
+        error.details["creature"] = name  # it will never have had an id
+        raise error
+    fit_in(play, entity)
+    if play.has(TABLE, Order):
+        join(play, entity)
 
 
 def build_body(play: Play, entity: int, made: Creature) -> None:

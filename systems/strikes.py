@@ -2,6 +2,8 @@
 
 from typing import ClassVar, Literal, NamedTuple
 
+from msgspec.structs import replace
+
 from ..components.defenses import DamageReduction
 from ..components.items import Item, Rider
 from ..engine.dice import Dice, Roll, parse_dice
@@ -12,7 +14,7 @@ from .checks import face_needed, fixed_dc, note_natural
 from .conditions import immunity, is_down
 from .durations import end_on_attack
 from .effects import Delivery, affect
-from .figures import armor_class, armor_terms, attack_terms, damage_terms
+from .figures import ability_dc, armor_class, armor_terms, attack_terms, damage_terms
 from .health import deal, weigh
 from .positioning import FLANKING
 from .questions import ArmorClass, AttackBonus, CanAffect, DamageBonus, Harm, MissChance, Sight, Swing
@@ -80,6 +82,20 @@ class DamageRolled(Event, frozen=True):
     roll: Roll
     bonus: Total
     multiplier: int
+
+    involves: ClassVar = ("attacker", "target")
+    audience: ClassVar = "referee"
+
+
+class BlowLanded(Event, frozen=True):
+    """A hit has been settled. `amount` got through, and `void` says that it passed through without touching."""
+
+    attacker: int
+    target: int
+    swing: Swing
+    amount: int
+    nonlethal: bool
+    void: bool
 
     involves: ClassVar = ("attacker", "target")
     audience: ClassVar = "referee"
@@ -233,6 +249,7 @@ def _wound(play: Play, swing: Swing, target: int, dice: Dice, bonus: Total, mult
             deal(play, harm)
     elif swing.weapon.riders:
         weigh(play, harm)
+    play.emit(BlowLanded(swing.attacker, target, swing, harm.amount, harm.nonlethal, harm.void, rule="d20.damage"))
     for rider in () if harm.void else swing.weapon.riders:
         play.then(_ride, swing, target, rider, harm.stopped_by if not harm.amount else None)
     if was_up and swing.weapon.riders:
@@ -251,6 +268,11 @@ def _ride(play: Play, swing: Swing, target: int, rider: Rider, stopped_by: str |
         rule = {"wound": "dr.negates-riders", "contact": "dr.other-vectors", "energy": "dr.energy-and-drain-riders"}
         ruled(play, rule[rider.vector], target, swing.attacker)
     if not (stopped_by and rider.vector == "wound"):
-        dc = fixed_dc(rider.dc, "d20.saves")
-        delivery = Delivery(swing.attacker, swing.weapon.name, save=rider.save, dc=dc, rides=True)
-        affect(play, target, (rider.effect,), delivery)
+        attacker, descriptors = swing.attacker, frozenset(rider.descriptors)
+        dc = (
+            ability_dc(play, attacker, rider.dc_ability, rider.dc)
+            if rider.dc_ability
+            else fixed_dc(rider.dc, "d20.saves")
+        )
+        delivery = Delivery(attacker, swing.weapon.name, rider.kind, save=rider.save, dc=dc, descriptors=descriptors)
+        affect(play, target, (rider.effect,), replace(delivery, rides=True))

@@ -59,10 +59,10 @@ def leave_tracks(play: Play, event: Stepped) -> None:
     if gait(play, walker, through=(event.start,)).airborne:
         return
     legs = (play.get(walker, Tracks) or Tracks()).legs
-    if legs and legs[-1].round == play.round and legs[-1].cells[-1] == start:
-        play.set(walker, Tracks((*legs[:-1], Leg(play.round, (*legs[-1].cells, end)))))
+    if legs and legs[-1].round == play.time and legs[-1].cells[-1] == start:
+        play.set(walker, Tracks((*legs[:-1], Leg(play.time, (*legs[-1].cells, end)))))
     else:
-        play.set(walker, Tracks((*legs[1 - _KEPT_LEGS :], Leg(play.round, (start, end)))))
+        play.set(walker, Tracks((*legs[1 - _KEPT_LEGS :], Leg(play.time, (start, end)))))
 
 
 @plugin.after(Halted)
@@ -97,7 +97,7 @@ def _dc_by_nose(play: Play, tracker: int, quarry: int, laid: int) -> list[Term]:
     return [
         Term(20, "scent.masking", "base") if is_masked(play, tracker) else Term(10, "scent.tracking", "base"),
         *([Term(-reek, "scent.tracking", "strong smell")] if reek else []),
-        *([Term(2 * hours, "scent.trail-age", "age")] if (hours := (play.round - laid) // ROUNDS_AN_HOUR) else []),
+        *([Term(2 * hours, "scent.trail-age", "age")] if (hours := (play.time - laid) // ROUNDS_AN_HOUR) else []),
         Term(0, "scent.ignores-ground-and-light", "ground and light"),
     ]
 

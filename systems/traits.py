@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from msgspec.structs import replace
 
-from ..components.base import Held, Trait, Traits, type_name
+from ..components.base import Duration, Held, Timer, Trait, Traits, type_name
 from ..components.turns import Order, Round, Timed, Turn
 from ..engine.events import Event
 from ..engine.play import Play
@@ -33,7 +33,7 @@ class TraitGained(TraitEvent, frozen=True):
 class TraitEnded(TraitEvent, frozen=True):
     @property
     def in_log(self) -> bool:
-        return self.trait.kind == "spell" and self.trait.duration is not None
+        return self.trait.kind == "spell" and self.trait.duration is not None and not isinstance(self.trait, Timer)
 
 
 class TraitSuppressed(TraitEvent, frozen=True):
@@ -70,9 +70,11 @@ def attach(
 ) -> None:
     """Give a trait and start its clock. `level` scales a duration that goes by caster level."""
     held = held_by(play, bearer)
-    entry = Held(trait, held[-1].key + 1 if held else 0, granted_by)
+    entry = Held(trait, held[-1].key + 1 if held else 0, granted_by, creator=creator)
     if trait.duration:
         scale = level if trait.duration.per_level else 1
+        if trait.duration.times:
+            scale *= max(1, play.roll(bearer, trait.duration.times).total)
         if trait.duration.rounds:
             entry = _on_round_clock(play, entry, trait.duration.rounds * scale, creator)
         if trait.duration.turns:
@@ -83,17 +85,21 @@ def attach(
     play.emit(TraitGained(bearer, trait, rule=rule))
 
 
+def set_timer(play: Play, bearer: int, timer: Timer, rounds: int, rule: str, creator: int | None = None) -> None:
+    attach(play, bearer, replace(timer, duration=Duration(rounds=rounds)), rule, creator=creator)
+
+
 def _on_round_clock(play: Play, entry: Held, rounds: int, creator: int | None) -> Held:
     now = play.get(TABLE, Round)
     if now is None:
-        return replace(entry, due=1 + rounds, clock=creator)
+        return replace(entry, due=play.time + rounds, clock=creator)
     order = play.need(TABLE, Order).creatures
     clock = creator if creator in order else now.current
     turn = None if clock is None else play.get(clock, Turn)
     # A readied action or a late arrival puts a creature behind the count without its having had a turn.
     passed = order[: order.index(now.current)] if now.current in order else ()
     still_to_come = clock is not None and clock not in passed and (turn is None or turn.round < now.number)
-    return replace(entry, due=now.number + rounds - still_to_come, clock=clock)
+    return replace(entry, due=play.time + rounds - still_to_come, clock=clock)
 
 
 def detach(play: Play, bearer: int, ends: Callable[[Held], bool], rule: str = "effect.from-actions") -> int:

@@ -28,7 +28,7 @@ from .traits import attach, detach
 
 plugin = Plugin("turns")
 
-_NOT_YET_ACTED = Condition("flat-footed", source="not yet acted")
+NOT_YET_ACTED = Condition("flat-footed", source="not yet acted")
 
 
 class Start(Command, frozen=True):
@@ -127,7 +127,7 @@ def start(play: Play, command: Start) -> None:
     order = command.order or play.setting.turn_order.begin(play, creatures)
     play.set(TABLE, Order(tuple(order), tuple(aware) if surprise else ()))
     for creature in creatures:
-        attach(play, creature, _NOT_YET_ACTED, "condition.flat-footed")
+        attach(play, creature, NOT_YET_ACTED, "condition.flat-footed")
     play.then(_open_round, surprise)
 
 
@@ -174,7 +174,7 @@ def _give_turn(play: Play, creature: int | None) -> None:
     else:
         play.set(creature, Turn(now.number))
         with play.because(play.emit(TurnStarted(creature, rule="d20.initiative"))):
-            detach(play, creature, lambda held: held.trait == _NOT_YET_ACTED, "condition.flat-footed")
+            detach(play, creature, lambda held: held.trait == NOT_YET_ACTED, "condition.flat-footed")
             play.phase(Phase.TURN_START, creature)
 
 
@@ -222,7 +222,7 @@ def join(play: Play, creature: int) -> None:
 
         place = next((n for n, count in enumerate(counts) if count and beats(order.creatures[n], count)), place)
     play.set(TABLE, replace(order, creatures=(*order.creatures[:place], creature, *order.creatures[place:])))
-    attach(play, creature, _NOT_YET_ACTED, "condition.flat-footed")
+    attach(play, creature, NOT_YET_ACTED, "condition.flat-footed")
 
 
 def resume(play: Play) -> None:

@@ -15,7 +15,7 @@ from stonegaze.formats.bundle import PACKAGE, asset_names, toml_asset
 from stonegaze.formats.messages import LANGUAGES, Messages, catalogue, user_language
 from stonegaze.formats.rulebook import rule_texts
 
-FILES = sorted({*asset_names("messages/en"), *asset_names("messages/fr")} - {"names"})
+FILES = sorted({name.partition(".")[0] for lang in LANGUAGES for name in asset_names(f"messages/{lang}")} - {"names"})
 EVENTS = {
     type_name(name): kind
     for name in events.__all__

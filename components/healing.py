@@ -1,0 +1,13 @@
+"""Bodies that mend themselves."""
+
+from .base import Count, Name, Trait
+
+
+class FastHealing(Trait, frozen=True):
+    amount: Count
+
+
+class Regeneration(Trait, frozen=True):
+    amount: Count
+    lethal: tuple[Name, ...] = ("fire", "acid")
+    """The energies, or the qualities of weapons, whose damage stays lethal."""

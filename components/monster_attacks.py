@@ -1,0 +1,1 @@
+"""Special attacks that are a creature's own."""

@@ -1,0 +1,5 @@
+"""Ability damage and drain."""
+
+from ..engine.plugin import Plugin
+
+plugin = Plugin("ability loss")

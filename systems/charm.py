@@ -1,0 +1,5 @@
+"""Charms and compulsions."""
+
+from ..engine.plugin import Plugin
+
+plugin = Plugin("charm")

@@ -1,0 +1,5 @@
+"""Confusion."""
+
+from ..engine.plugin import Plugin
+
+plugin = Plugin("confusion")

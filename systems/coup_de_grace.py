@@ -1,0 +1,5 @@
+"""Finishing off the helpless."""
+
+from ..engine.plugin import Plugin
+
+plugin = Plugin("coup de grace")

@@ -1,0 +1,5 @@
+"""Diseases."""
+
+from ..engine.plugin import Plugin
+
+plugin = Plugin("disease")

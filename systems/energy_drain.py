@@ -1,0 +1,5 @@
+"""Negative levels."""
+
+from ..engine.plugin import Plugin
+
+plugin = Plugin("energy drain")

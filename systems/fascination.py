@@ -1,0 +1,5 @@
+"""Fascination."""
+
+from ..engine.plugin import Plugin
+
+plugin = Plugin("fascination")

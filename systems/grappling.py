@@ -1,0 +1,5 @@
+"""Grappling."""
+
+from ..engine.plugin import Plugin
+
+plugin = Plugin("grappling")

@@ -1,0 +1,5 @@
+"""Losing and gaining levels."""
+
+from ..engine.plugin import Plugin
+
+plugin = Plugin("levels")

@@ -1,0 +1,5 @@
+"""Poisons."""
+
+from ..engine.plugin import Plugin
+
+plugin = Plugin("poison")

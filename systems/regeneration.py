@@ -1,0 +1,5 @@
+"""Fast healing and regeneration."""
+
+from ..engine.plugin import Plugin
+
+plugin = Plugin("regeneration")

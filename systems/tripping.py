@@ -1,0 +1,5 @@
+"""Tripping."""
+
+from ..engine.plugin import Plugin
+
+plugin = Plugin("tripping")
