@@ -177,7 +177,7 @@ class Encounter(Observer):
     def rest(
         self, creatures: Iterable[int] | None = None, *, hours: int = 0, days: int = 0, in_bed: bool = False
     ) -> list[Event]:
-        """As `advance`, for 8 hours unless told otherwise, while some creatures, or all, sleep or keep to their beds."""
+        """As `advance`, for 8 hours by default, while some creatures, or all, sleep or keep to their beds."""
         resting = tuple(self.creatures if creatures is None else creatures)
         return self._run(Advance(_rounds(0, 0, hours if hours or days else 8, days), resting, in_bed))
 
