@@ -85,7 +85,10 @@ def _index(document: Mapping[str, Any], kind: str) -> dict[str, Table]:
 
 @cache
 def _bundled(kind: str) -> dict[str, Table]:
-    paths = [f"bestiary/{name}.toml" for name in asset_names("bestiary")] if kind == "creature" else [f"{kind}s.toml"]
+    if kind == "creature":
+        paths = [f"bestiary/{name}.toml" for name in asset_names("bestiary")]
+    else:  # spells.toml, and any spells.TOPIC.toml beside it
+        paths = [f"{name}.toml" for name in asset_names(".") if name.partition(".")[0] == f"{kind}s"]
     return {name: table for path in paths for name, table in _index(toml_asset(path), kind).items()}
 
 
