@@ -19,6 +19,7 @@ plugin = Plugin("conditions")
 _RULES = {
     "asleep": "condition.helpless",
     "blinded": "condition.blinded",
+    "cowering": "condition.cowering",
     "dazed": "condition.dazed",
     "dazzled": "condition.dazzled",
     "deafened": "condition.deafened",
@@ -43,14 +44,15 @@ _IMPLIES = {
 }
 _PENALTIES = {
     "blinded": {"ac": -2},
+    "cowering": {"ac": -2},
     "dazzled": {"attack": -1, "spot": -1, "search": -1},
     "deafened": {"initiative": -4},
     "shaken": {"attack": -2, "saves": -2, "checks": -2},
     "sickened": {"attack": -2, "damage": -2, "saves": -2, "checks": -2},
     "stunned": {"ac": -2},
 }
-_CANNOT_ACT = ("dead", "petrified", "dying", "unconscious", "paralyzed", "helpless", "stunned", "dazed")
-_NO_DEX_BONUS = ("flat-footed", "blinded", "stunned", "helpless")
+_CANNOT_ACT = ("dead", "petrified", "dying", "unconscious", "paralyzed", "helpless", "stunned", "cowering", "dazed")
+_NO_DEX_BONUS = ("flat-footed", "blinded", "cowering", "stunned", "helpless")
 POOR_SIGHT = "poor sight"
 """Whoever is immune to this is not slowed or thrown off guard by being blinded, nor by fog or darkness."""
 SENSELESS = frozenset({"dead", "unconscious", "asleep"})

@@ -131,6 +131,7 @@ def test_different_conditions_add_and_the_same_one_does_not():
 
 @pytest.mark.rule(
     "condition.blinded",
+    "condition.cowering",
     "condition.dazed",
     "condition.stunned",
     "condition.helpless",
@@ -146,6 +147,7 @@ def test_each_condition_has_its_price_in_melee_and_at_range():
     for name, expected in {
         "dazed": ((0, 13), (0, 13)),
         "blinded": ((0, 8), (0, 8)),
+        "cowering": ((0, 8), (0, 8)),
         "stunned": ((0, 8), (0, 8)),
         "prone": ((0, 9), (0, 17)),
         **dict.fromkeys(("helpless", "asleep", "paralyzed", "petrified", "unconscious"), helpless),
@@ -158,7 +160,7 @@ def test_each_condition_has_its_price_in_melee_and_at_range():
             next_turn_of(fight, a)
 
 
-@pytest.mark.parametrize("name", ["dazed", "stunned", "helpless", "paralyzed", "petrified", "unconscious"])
+@pytest.mark.parametrize("name", ["cowering", "dazed", "stunned", "helpless", "paralyzed", "petrified", "unconscious"])
 def test_some_conditions_leave_no_actions(name):
     fight, a, b = duel()
     fight.apply(a, name)
