@@ -19,6 +19,7 @@ from .base import (
     Trait,
 )
 from .magic import Spell
+from .poisons import Disease, Poison
 from .words import Ability, Alignment, DiceText, Material, PhysicalDamage, Save
 
 
@@ -100,11 +101,21 @@ class Item(Component, frozen=True):
     ammunition: Ammunition | None = None
     grants: tuple[AnyTrait, ...] = ()
     """Traits that its wielder or wearer has."""
-    use: Literal["potion", "scroll", "wand", "flour"] | None = None
+    use: Literal["potion", "scroll", "wand", "flour", "food"] | None = None
     spell: Spell | None = None
     caster_level: Positive = 1
     charges: Count = 1
     """Doses, charges or pieces of ammunition."""
+    poison: Poison | None = None
+    """What it holds doses of."""
+    coating: Poison | None = None
+    """One dose spread on it or mixed into it. On a bow or a bundle of ammunition, it is on the next shot."""
+    taint: Disease | None = None
+    """What it passes to whoever picks it up, swallows it or is wounded by it, as that disease spreads."""
+
+    @property
+    def is_contraband(self) -> bool:
+        return self.poison is not None or self.coating is not None
 
 
 class Carried(Bookkeeping, frozen=True):

@@ -8,9 +8,21 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from ..components.base import Component, ComponentFamily, Effect, EffectFamily, Tagged, Trait, TraitFamily, type_name
+from ..components.base import (
+    Component,
+    ComponentFamily,
+    Duration,
+    Effect,
+    EffectFamily,
+    Tagged,
+    Trait,
+    TraitFamily,
+    type_name,
+)
+from ..components.drain import SapAbility
 from ..components.effects import Damage, Heal
 from ..components.items import Weapon
+from ..components.poisons import Disease
 from ..components.turns import Command, CommandFamily
 from ..engine.dice import parse_dice
 from ..engine.plugin import Plugin, Registry
@@ -25,6 +37,14 @@ _FAMILIES: dict[type[Any], tuple[type[Tagged], type[Tagged]]] = {
     TraitFamily: (Component, Trait),
     EffectFamily: (Effect, Effect),
     CommandFamily: (Command, Command),
+}
+_DICE_FIELDS: dict[type[Any], str] = {
+    Weapon: "damage",
+    Damage: "dice",
+    Heal: "dice",
+    SapAbility: "dice",
+    Duration: "times",
+    Disease: "incubation_days",
 }
 
 
@@ -90,8 +110,8 @@ def _whole_number(value: Any) -> int:
 
 
 def _check_dice(value: object) -> None:
-    if isinstance(value, Weapon | Damage | Heal):
-        parse_dice(value.damage if isinstance(value, Weapon) else value.dice)
+    if (field := _DICE_FIELDS.get(type(value))) and (dice := getattr(value, field)):
+        parse_dice(dice)
     if isinstance(value, msgspec.Struct):
         value = msgspec.structs.astuple(value)
     for part in value.values() if isinstance(value, dict) else value if isinstance(value, tuple) else ():

@@ -1,17 +1,18 @@
-"""Creatures, items, spells and feats as TOML. Names are looked up here, so that the rules only meet whole records."""
+"""Content as TOML. Names are looked up here, so that the rules only meet whole records."""
 
 import re
 from collections import ChainMap
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
-from typing import Any, Self, get_args, get_type_hints
+from typing import Any, Self, TypeVar, get_args, get_type_hints
 
 from ..components.base import AnyTrait, Name, Record
 from ..components.body import Feat
 from ..components.creature import Creature
 from ..components.items import Item
 from ..components.magic import Spell
+from ..components.poisons import Disease, Poison
 from ..components.words import Alignment, Material
 from ..engine.plugin import Plugin
 from ..errors import FileError, InvalidValueError
@@ -20,13 +21,18 @@ from .codec import Codec, codec_for, unknown
 from .files import FilePath, parse_toml, read_text
 
 FORMAT = 1
-KINDS = ("creature", "item", "spell", "feat")
+KINDS = ("creature", "item", "spell", "feat", "poison", "disease")
 WAND_CHARGES = 50
 
 Table = dict[str, Any]
+T = TypeVar("T")
 
 _RULE_FEATS = get_args(get_type_hints(Feat)["name"])
 _SPELL_ITEM = re.compile(r"(potion|scroll|wand) of (.+)")
+_DOSE = re.compile(r"dose of (.+)")
+_EXPOSURES = {"poison": "envenom", "disease": "infect"}
+_NAMING_EFFECTS = {"envenom": "poison", "craft-poison": "poison", "infect": "disease"}
+_NAMING_FIELDS = {"spell": "spell", "poison": "poison", "coating": "poison", "taint": "disease"}
 _PREFIX = re.compile(rf"(?:\+(\d\d?)|(masterwork)|({'|'.join(get_args(Material))})|({'|'.join(get_args(Alignment))})) ")
 _WITH_WEAPON = re.compile(r"(.+) \((.+)\)")
 
@@ -92,12 +98,26 @@ def _bundled(kind: str) -> dict[str, Table]:
     return {name: table for path in paths for name, table in _index(toml_asset(path), kind).items()}
 
 
+def _as_spells(kind: str, tables: Mapping[str, Table]) -> dict[str, Table]:
+    """Poisons or diseases as spells that expose their target, so that they can be applied by name."""
+    return {
+        name: {"name": table["name"], "level": 0, "effects": [{"type": _EXPOSURES[kind], kind: name}]}
+        for name, table in tables.items()
+    }
+
+
+@cache
+def _bundled_exposures() -> dict[str, Table]:
+    return _as_spells("poison", _bundled("poison")) | _as_spells("disease", _bundled("disease"))
+
+
 class Library:
     """Content by name: a file's own, then ours."""
 
     def __init__(self, codec: Codec, own: Mapping[str, dict[str, Table]] | None = None) -> None:
         self._codec = codec
-        self.own = own or {kind: {} for kind in KINDS}
+        self.own = {kind: {} for kind in KINDS} | dict(own or {})
+        self._exposures = _as_spells("poison", self.own["poison"]) | _as_spells("disease", self.own["disease"])
 
     @classmethod
     def of(cls, document: Mapping[str, Any], codec: Codec) -> Self:
@@ -105,13 +125,15 @@ class Library:
         library = cls(codec, {kind: _index(document, kind) for kind in KINDS})
         for name, table in library.own["feat"].items():
             with _within("feat", name):
-                codec.decode(table, FeatData)
-        for kind, build in (("spell", library.spell), ("item", library.item), ("creature", library.creature)):
+                library._decode(table, FeatData)
+        for kind in ("poison", "disease", "spell", "item", "creature"):
             for name in library.own[kind]:
-                build(name)
+                getattr(library, kind)(name)
         return library
 
     def _all(self, kind: str) -> Mapping[str, Table]:
+        if kind == "spell":
+            return ChainMap(self.own[kind], self._exposures, _bundled(kind), _bundled_exposures())
         return ChainMap(self.own[kind], _bundled(kind))
 
     def _table(self, kind: str, name: object) -> Table:
@@ -126,15 +148,45 @@ class Library:
     def has(self, kind: str, name: str) -> bool:
         return name.strip().casefold() in self._all(kind)
 
+    def _decode(self, table: Table, kind: type[T]) -> T:
+        return self._codec.decode(self._spelled_out(table), kind)
+
+    def _spelled_out(self, data: Any, within: tuple[str, ...] = ()) -> Any:
+        """The same data with each poison and disease that an effect names, at any depth, written in full."""
+        if isinstance(data, list):
+            return [self._spelled_out(part, within) for part in data]
+        if not isinstance(data, dict):
+            return data
+        table = {key: self._spelled_out(part, within) for key, part in data.items()}
+        if (kind := _NAMING_EFFECTS.get(str(table.get("type")))) and isinstance(name := table.get(kind), str):
+            if name in within:
+                raise InvalidValueError(f"the {kind} {name!r} names itself among its effects")
+            table[kind] = self._spelled_out(self._table(kind, name), (*within, name))
+        if table.get("saves_to_cure") == "none":  # TOML has no null
+            table["saves_to_cure"] = None
+        if isinstance(table.get("riders"), list):
+            table["riders"] = [_with_vector(rider) for rider in table["riders"]]
+        return table
+
+    def poison(self, name: str) -> Poison:
+        table = self._table("poison", name)
+        with _within("poison", table["name"]):
+            return self._decode(table, Poison)
+
+    def disease(self, name: str) -> Disease:
+        table = self._table("disease", name)
+        with _within("disease", table["name"]):
+            return self._decode(table, Disease)
+
     def spell(self, name: str) -> Spell:
         table = self._table("spell", name)
         with _within("spell", table["name"]):
-            return self._codec.decode(table, Spell)
+            return self._decode(table, Spell)
 
     def item(self, name: str) -> Item:
         table = self._item(name)
         with _within("item", name):
-            return self._codec.decode(table, Item)
+            return self._decode(table, Item)
 
     def creature(self, name: str) -> Creature:
         table = dict(self._table("creature", name))
@@ -145,7 +197,7 @@ class Library:
                 table["abilities"] = {ability: None if score == "none" else score for ability, score in scores.items()}
             feats = [trait for feat in _listed(table, "feats") for trait in self._feat(feat)]
             table["traits"] = [*_listed(table, "traits"), *feats, *self._powers(table)]
-            return self._codec.decode(table, Creature)
+            return self._decode(table, Creature)
 
     def _powers(self, table: Table) -> list[Table]:
         """`spells` lists names, or tables with a `spell` and its `uses`. `casting` holds what they share."""
@@ -153,11 +205,12 @@ class Library:
         if not isinstance(shared, dict):
             raise InvalidValueError('`casting` is a table, such as { caster_level = 7, ability = "int" }')
         entries = [entry if isinstance(entry, dict) else {"spell": entry} for entry in _listed(table, "spells")]
-        return [self._with_spell({"type": "power", "kind": "spell", **shared, **entry}) for entry in entries]
+        return [self._with_records({"type": "power", "kind": "spell", **shared, **entry}) for entry in entries]
 
-    def _with_spell(self, table: Table) -> Table:
-        named = isinstance(table.get("spell"), str)
-        return {**table, "spell": self._table("spell", table["spell"])} if named else table
+    def _with_records(self, table: Table) -> Table:
+        """An item or a power, with the spell, poison or disease that it names."""
+        named = {key: kind for key, kind in _NAMING_FIELDS.items() if isinstance(table.get(key), str)}
+        return table | {key: self._table(kind, table[key]) for key, kind in named.items()}
 
     def _feat(self, entry: object) -> list[Table]:
         full = str(entry).strip().casefold()
@@ -174,17 +227,19 @@ class Library:
         """An item's table, from a table or from a name such as "+1 silver dagger" or "wand of magic missile"."""
         if isinstance(entry, dict):
             base = self._item(entry["like"]) if isinstance(entry.get("like"), str) else {}
-            entry = self._with_spell({key: value for key, value in entry.items() if key != "like" or not base})
+            entry = self._with_records({key: value for key, value in entry.items() if key != "like" or not base})
             return _named({**base, **entry})
         name = str(entry).strip()
         if self.has("item", name):
             table = self._table("item", name)
-            return _named(self._with_spell(table))
+            return _named(self._with_records(table))
         if match := _SPELL_ITEM.fullmatch(name.casefold()):
             use, spell = match[1], self._table("spell", match[2])
             level = max(1, 2 * self.spell(match[2]).level - 1)  # the lowest at which it can be cast
             charges = WAND_CHARGES if use == "wand" else 1
             return {"name": name, "use": use, "spell": spell, "caster_level": level, "charges": charges}
+        if match := _DOSE.fullmatch(name.casefold()):
+            return {"name": name, "poison": self._table("poison", match[1])}
         return self._improved(name)
 
     def _improved(self, name: str) -> Table:
@@ -196,7 +251,7 @@ class Library:
             changes |= {"material": material} if material else {}
             changes |= {"alignments": [*changes.get("alignments", []), alignment]} if alignment else {}
             rest = rest[match.end() :]
-        base = _named(self._with_spell(self._table("item", rest if self.has("item", rest) else name)))
+        base = _named(self._with_records(self._table("item", rest if self.has("item", rest) else name)))
         part = next((part for part in ("weapon", "armor", "ammunition") if isinstance(base.get(part), dict)), None)
         if part is None:
             raise InvalidValueError(f"{name!r}: only a weapon, armor or ammunition can be improved")
@@ -206,6 +261,14 @@ class Library:
         elif part == "armor" and (improved.pop("masterwork", False) or "enhancement" in changes):
             improved["check_penalty"] = max(0, self.item(rest).armor.check_penalty - 1)  # type: ignore[union-attr]
         return {**base, "name": name, part: improved}
+
+
+def _with_vector(rider: Any) -> Any:
+    """A rider that brings a contact poison or disease needs no wound, unless it says so."""
+    effect = rider.get("effect") if isinstance(rider, dict) else None
+    brought = (effect.get("poison") or effect.get("disease")) if isinstance(effect, dict) else None
+    by_touch = isinstance(brought, dict) and brought.get("delivery") == "contact"
+    return {"vector": "contact", **rider} if by_touch else rider
 
 
 def _named(item: Table) -> Table:
@@ -242,6 +305,18 @@ def read_creatures(path: FilePath, *, plugins: Iterable[Plugin] = ()) -> list[Cr
         if not library.own["creature"]:
             raise InvalidValueError("there is no `[[creature]]` in it")
         return [library.creature(name) for name in library.own["creature"]]
+
+
+def poisons() -> dict[str, Poison]:
+    """The bundled poisons, by name."""
+    library = Library(codec_for())
+    return {name: library.poison(name) for name in library.names("poison")}
+
+
+def diseases() -> dict[str, Disease]:
+    """The bundled diseases, by name."""
+    library = Library(codec_for())
+    return {name: library.disease(name) for name in library.names("disease")}
 
 
 def bestiary() -> list[str]:
