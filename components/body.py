@@ -2,8 +2,8 @@
 
 from typing import Literal
 
-from .base import Bonus, Bookkeeping, Component, Count, Name, Record, Squares, Trait
-from .words import BonusType, CreatureType, Size, Skill, Statistic
+from .base import AnyTrait, Bonus, Bookkeeping, Component, Count, Name, Record, Squares, Trait
+from .words import Ability, BonusType, CreatureType, Size, Skill, Statistic
 
 Score = Count | None
 
@@ -69,6 +69,34 @@ class HitDice(Component, frozen=True):
     base_attack: Bonus = 0
     base_saves: Saves = Saves()
     skill_ranks: tuple[tuple[Skill, Count], ...] = ()
+
+
+class Level(Record, frozen=True, kw_only=True):
+    """What one level gave."""
+
+    hp: Bonus = 0
+    """The roll of its Hit Die, without Constitution."""
+    base_attack: Bonus = 0
+    base_saves: Saves = Saves()
+    ability: Ability | None = None
+    """The score that it raised by 1."""
+    skill_ranks: tuple[tuple[Skill, Count], ...] = ()
+    traits: tuple[AnyTrait, ...] = ()
+    replaces: tuple[AnyTrait, ...] = ()
+    """The traits that gave way to `traits`, such as a weaker sneak attack."""
+    hit_die: Literal["class", "racial", "none"] = "class"
+    master_level: Count = 0
+    """For a companion, the level that its master needs for it to keep this one."""
+
+
+class Levels(Component, frozen=True):
+    """The latest levels, as far back as they were recorded, the newest last. `HitDice` already counts them."""
+
+    gained: tuple[Level, ...] = ()
+
+
+class Experience(Component, frozen=True):
+    points: int = 0
 
 
 class Health(Component, frozen=True):

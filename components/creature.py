@@ -3,7 +3,7 @@
 from typing import Literal
 
 from .base import AnyTrait, Bonus, Count, Name, Positive, Record, Squares
-from .body import Abilities, Saves, Speed
+from .body import Abilities, Level, Saves, Speed
 from .items import Item, Weapon
 from .words import CreatureType, Size, Skill
 
@@ -40,6 +40,8 @@ class Creature(Record, frozen=True, kw_only=True):
     base_attack: Bonus = 0
     base_saves: Saves = Saves()
     skill_ranks: dict[Skill, Count] = {}  # noqa: RUF012
+    levels: tuple[Level, ...] = ()
+    """What its latest levels gave, the newest last. It is only a record: the other fields already count it."""
     traits: tuple[AnyTrait, ...] = ()
     wielded: tuple[Item, ...] = ()
     worn: tuple[Item, ...] = ()

@@ -1,5 +1,239 @@
 """Negative levels."""
 
+from collections import Counter
+from collections.abc import Mapping
+from typing import ClassVar
+
+from ..components.body import Health, Identity
+from ..components.drain import DrainEnergy, NegativeLevel, NegativeLevels, NegativeLevelSave, Restoration, SapAbility
+from ..components.items import Armed
+from ..components.magic import Power, SpentPowers
+from ..engine.choices import Choice
+from ..engine.events import Event
+from ..engine.modifiers import Term, stack
+from ..engine.play import Play
 from ..engine.plugin import Plugin
+from ..engine.world import Row
+from .ability_loss import feed
+from .casting import uses_left
+from .checks import fixed_dc, saving_throw
+from .clock import DAY
+from .conditions import immunity
+from .durations import TimeUp
+from .dying import die_of_wounds
+from .effects import Delivery, Unaffected
+from .figures import lost_from_dc, modifier, total_hit_dice
+from .health import kill
+from .levels import LevelLost, lose_level
+from .questions import ConditionsHeld, EffectiveLevel, Immune, Standing
+from .restoration import restore_a_little, restore_fully
+from .rising import doom, rise, spare_the_revived
+from .strikes import BlowLanded
+from .trace import ruled
+from .traits import detach, set_timer
 
 plugin = Plugin("energy drain")
+
+ENERGY_DRAIN = "energy drain"
+TEMPORARY_HP = 5
+LASTS = "energy-drain.lasts-24-hours"
+SAVE = "energy-drain.removal-save"
+_IMMUNE_TYPES = {"undead": "d20.undead-traits", "construct": "d20.construct-traits"}
+
+
+class EnergyDrained(Event, frozen=True):
+    creature: int
+    levels: int
+    held: int
+
+
+class SpellDrained(Event, frozen=True):
+    creature: int
+    name: str
+
+    audience: ClassVar = "own side"
+
+
+class NegativeLevelsEnded(Event, frozen=True):
+    creature: int
+    levels: int
+
+    audience: ClassVar = "own side"
+
+
+def negative_levels(play: Play, creature: int) -> tuple[NegativeLevel, ...]:
+    drained = play.get(creature, NegativeLevels)
+    return drained.held if drained else ()
+
+
+def _keep(play: Play, creature: int, held: tuple[NegativeLevel, ...]) -> None:
+    if held:
+        play.set(creature, NegativeLevels(held))
+    else:
+        play.clear(creature, NegativeLevels)
+
+
+def _forget_all(play: Play, creature: int, rule: str) -> None:
+    _keep(play, creature, ())
+    detach(play, creature, lambda held: isinstance(held.trait, NegativeLevelSave), rule)
+
+
+def lift_negative_levels(play: Play, creature: int) -> None:
+    """End them all, with no save."""
+    if count := len(negative_levels(play, creature)):
+        _keep(play, creature, ())
+        with play.because(play.emit(NegativeLevelsEnded(creature, count, rule=LASTS))):
+            _forget_all(play, creature, LASTS)
+
+
+def _removal_dc(play: Play, effect: DrainEnergy, delivery: Delivery) -> int:
+    drainer = delivery.source
+    if effect.dc is not None:
+        return effect.dc
+    if drainer is None or not play.has(drainer, Identity):
+        return delivery.dc.value
+    dice = total_hit_dice(play, drainer)
+    return 10 + dice // 2 + modifier(play, drainer, "cha") + stack(lost_from_dc(play, drainer, dice)).value
+
+
+@plugin.resolves(DrainEnergy)
+def drain(play: Play, effect: DrainEnergy, delivery: Delivery) -> None:
+    victim, drainer = delivery.target, delivery.source
+    if play.need(victim, Health).dead:
+        return
+    if rule := immunity(play, victim, ENERGY_DRAIN, drainer):
+        play.emit(Unaffected(victim, ENERGY_DRAIN, rule=rule))
+        return
+    level, held = NegativeLevel(max(0, _removal_dc(play, effect, delivery))), negative_levels(play, victim)
+    count = len(held) + effect.levels
+    with play.because(play.emit(EnergyDrained(victim, effect.levels, count, rule="energy-drain.delivery"))):
+        if delivery.kind not in ("spell", "sp"):
+            feed(play, drainer, TEMPORARY_HP * effect.levels, "energy-drain.drainer-temporary-hp")
+        if count >= total_hit_dice(play, victim):
+            _die(play, victim)
+        else:
+            for _ in range(effect.levels):
+                _bestow(play, victim, level)
+            die_of_wounds(play, {victim: play.rows[victim]})
+        if play.need(victim, Health).dead:
+            doom(play, victim, drainer)
+
+
+def _bestow(play: Play, victim: int, level: NegativeLevel) -> None:
+    _keep(play, victim, (*negative_levels(play, victim), NegativeLevel(level.dc, _lose_spell(play, victim))))
+    set_timer(play, victim, NegativeLevelSave(), DAY, LASTS)
+
+
+def _die(play: Play, victim: int) -> None:
+    # They have done their work. Left on the corpse, they would kill it again as soon as it was raised.
+    _keep(play, victim, ())
+    kill(play, victim)
+    with play.because(ruled(play, "energy-drain.death", victim)):
+        _forget_all(play, victim, "energy-drain.death")
+
+
+@plugin.after(LevelLost)
+def outnumbered(play: Play, event: LevelLost) -> None:
+    if len(negative_levels(play, event.creature)) >= event.level and not play.need(event.creature, Health).dead:
+        _die(play, event.creature)
+        doom(play, event.creature, None)
+
+
+def _spent(play: Play, caster: int) -> tuple[str, ...]:
+    return (play.get(caster, SpentPowers) or SpentPowers()).names
+
+
+def _lose_spell(play: Play, victim: int) -> str | None:
+    spells = [
+        p.spell for p in play.traits(victim, Power) if p.kind == "spell" and uses_left(play, victim, p.spell.name)
+    ]
+    if not spells:
+        return None
+    top = max(spell.level for spell in spells)
+    names = tuple(dict.fromkeys(spell.name for spell in spells if spell.level == top))
+    name = play.choose(Choice("lost spell", victim, names, names[0])) if len(names) > 1 else names[0]
+    play.set(victim, SpentPowers((*_spent(play, victim), name)))
+    play.emit(SpellDrained(victim, name, rule="energy-drain.spell-loss"))
+    return name
+
+
+@plugin.settles(SpentPowers)
+def keep_slots_lost(play: Play, before: Mapping[int, Row]) -> None:
+    for caster in before:
+        locked = Counter(level.spell for level in negative_levels(play, caster) if level.spell)
+        if regained := locked - Counter(_spent(play, caster)):
+            play.set(caster, SpentPowers((*_spent(play, caster), *regained.elements())))
+            ruled(play, "energy-drain.slot-stays-lost", caster, value=regained.total())
+
+
+@plugin.after(TimeUp)
+def save_after_a_day(play: Play, event: TimeUp) -> None:
+    victim = event.creature
+    if not isinstance(event.timer, NegativeLevelSave) or not (held := negative_levels(play, victim)):
+        return
+    if play.need(victim, Health).dead:
+        _keep(play, victim, held[1:])
+        return
+    save = saving_throw(play, victim, "fort", fixed_dc(held[0].dc, SAVE), against=ENERGY_DRAIN)
+    _keep(play, victim, held[1:])
+    with (
+        play.because(save),
+        play.because(play.emit(NegativeLevelsEnded(victim, 1, rule="energy-drain.removal-outcome"))),
+    ):
+        if not save.success:
+            lose_level(play, victim, drained=True)
+
+
+@plugin.resolves(Restoration)
+def restore(play: Play, effect: Restoration, delivery: Delivery) -> None:
+    if play.need(delivery.target, Health).dead:
+        play.emit(Unaffected(delivery.target, delivery.name, rule="condition.dead"))
+    elif effect.power == "lesser":
+        restore_a_little(play, delivery)
+    else:
+        lift_negative_levels(play, delivery.target)
+        restore_fully(play, delivery, greater=effect.power == "greater")
+
+
+@plugin.after(BlowLanded)
+def striking_a_drainer_is_safe(play: Play, event: BlowLanded) -> None:
+    target, weapon = event.target, event.swing.weapon
+    if weapon.grip not in ("natural", "unarmed") or event.swing.ranged or event.void:
+        return
+    effects = {type(rider.effect) for armed in play.traits(target, Armed) for rider in armed.weapon.riders}
+    for effect, rule in ((DrainEnergy, "energy-drain.no-drain-on-contact"), (SapAbility, "ability-loss.attack-only")):
+        if effect in effects:
+            ruled(play, rule, event.attacker, target)
+
+
+plugin.after(TimeUp)(rise)
+plugin.settles(Health)(spare_the_revived)
+
+
+@plugin.answers(Immune)
+def nonliving_immunity(play: Play, question: Immune) -> None:
+    if question.to == ENERGY_DRAIN:
+        question.rule = _IMMUNE_TYPES.get(play.need(question.creature, Identity).creature_type, question.rule)
+
+
+@plugin.answers(Standing)
+def penalties(play: Play, standing: Standing) -> None:
+    if count := len(negative_levels(play, standing.creature)):
+        if standing.stat in ("attack", "saves", "checks"):
+            standing.terms.append(Term(-count, "energy-drain.roll-penalties", "negative levels"))
+        elif standing.stat == "hp":
+            lost = count * play.ruleset.negative_level_hp
+            standing.terms.append(Term(-lost, "condition.energy-drained", "negative levels"))
+
+
+@plugin.answers(EffectiveLevel)
+def lower_level(play: Play, question: EffectiveLevel) -> None:
+    if count := len(negative_levels(play, question.creature)):
+        question.level -= count
+        question.note("energy-drain.effective-level", question.creature, value=question.level)
+
+
+@plugin.answers(ConditionsHeld)
+def energy_drained(play: Play, held: ConditionsHeld) -> None:
+    if play.has(held.creature, NegativeLevels):
+        held.rules["energy drained"] = "condition.energy-drained"

@@ -10,7 +10,7 @@ from ..components.words import Ability, Save
 from ..engine.modifiers import REMAINDER, Term, Total, stack
 from ..engine.play import Play
 from .conditions import condition_terms, conditions, is_hampered_by
-from .questions import Pace, Standing, StandingArmor
+from .questions import EffectiveLevel, Pace, Standing, StandingArmor
 from .space import SIZE_MODIFIER, SIZES, size_rank
 
 P = ParamSpec("P")
@@ -127,7 +127,14 @@ def ability_dc(play: Play, creature: int, ability: Ability, base: int = 10) -> T
         "half racial hit dice": play.need(creature, HitDice).racial // 2,
         ability: modifier(play, creature, ability),
     }
-    return stack(Term(value, "d20.save-dcs", source) for source, value in parts.items())
+    terms = [Term(value, "d20.save-dcs", source) for source, value in parts.items()]
+    return stack((*terms, *lost_from_dc(play, creature, play.need(creature, HitDice).racial)))
+
+
+def lost_from_dc(play: Play, creature: int, hit_dice: int) -> list[Term]:
+    """What a lower effective level takes from a DC that counts half of these Hit Dice."""
+    lost = max(0, play.ask(EffectiveLevel(creature, hit_dice)).level) // 2 - hit_dice // 2
+    return [Term(lost, "energy-drain.effective-level", "negative levels")] if lost else []
 
 
 def total_hit_dice(play: Play, creature: int) -> int:
@@ -140,9 +147,22 @@ def bonus_hp(play: Play, creature: int) -> int:
     return constitution + stack((*modifier_terms(play, creature, "hp"), *_answered(play, creature, "hp"))).value
 
 
+def constitution_hp_lost(play: Play, creature: int) -> tuple[int, int]:
+    """The hit points that a Constitution below its base takes, and those that it would take but for the floor."""
+    base, dice = play.need(creature, Abilities).con, total_hit_dice(play, creature)
+    healthy = 0 if base is None else (base - 10) // 2
+    due = (healthy - modifier(play, creature, "con")) * dice
+    if due <= 0:
+        return 0, 0
+    whole = play.need(creature, HitDice).hp + healthy * dice + stack(modifier_terms(play, creature, "hp")).value
+    taken = min(due, max(0, whole - dice))
+    return taken, due - taken
+
+
 @_cached
 def max_hp(play: Play, creature: int, /) -> int:
-    return max(1, play.need(creature, HitDice).hp + bonus_hp(play, creature))
+    _, spared = constitution_hp_lost(play, creature)
+    return max(1, play.need(creature, HitDice).hp + bonus_hp(play, creature) + spared)
 
 
 def hp(play: Play, creature: int) -> int:

@@ -5,7 +5,7 @@ from typing import ClassVar
 from msgspec.structs import asdict, replace
 
 from ..components.base import Name
-from ..components.body import Body, Health, HitDice, Identity, Modifier, Position, Side
+from ..components.body import Body, Health, HitDice, Identity, Levels, Modifier, Position, Side
 from ..components.conditions import Condition
 from ..components.creature import Creature
 from ..components.items import Armed
@@ -95,6 +95,8 @@ def build_body(play: Play, entity: int, made: Creature) -> None:
     play.set(
         entity, HitDice(made.racial_hit_dice, made.class_levels, made.hp, made.base_attack, made.base_saves, ranks)
     )
+    if made.levels:
+        play.set(entity, Levels(made.levels))
 
 
 def _equip(play: Play, entity: int, made: Creature) -> None:

@@ -1,0 +1,27 @@
+"""A ranger's edge against a chosen type of creature."""
+
+from ..components.body import Identity
+from ..components.drain import FavoredEnemy
+from ..engine.modifiers import Term
+from ..engine.play import Play
+from .questions import CheckBonus, DamageBonus
+
+_SKILLS = frozenset({"bluff", "listen", "sense motive", "spot", "survival"})
+
+
+def _edge(play: Play, ranger: int, quarry: int | None) -> list[Term]:
+    """Of several that fit, such as a type and a subtype, the best counts."""
+    if quarry is None or not play.has(ranger, FavoredEnemy) or not (who := play.get(quarry, Identity)):
+        return []
+    kinds = (who.creature_type, *who.subtypes)
+    best = max((enemy.bonus for enemy in play.traits(ranger, FavoredEnemy) if enemy.creature_type in kinds), default=0)
+    return [Term(best, "d20.favored-enemy", "favored enemy")] if best else []
+
+
+def favored_damage(play: Play, bonus: DamageBonus) -> None:
+    bonus.terms += _edge(play, bonus.swing.attacker, bonus.target)
+
+
+def favored_checks(play: Play, bonus: CheckBonus) -> None:
+    if bonus.skill in _SKILLS:
+        bonus.terms += _edge(play, bonus.creature, bonus.about)

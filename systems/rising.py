@@ -1,0 +1,139 @@
+"""Those slain by draining rise the next night."""
+
+from collections.abc import Mapping
+from itertools import product
+
+from ..components.base import Timer
+from ..components.body import Abilities, Body, Health, HitDice, Identity, Modifier, Saves, Speed
+from ..components.conditions import Condition
+from ..components.creature import Creature
+from ..components.defenses import TemporaryHp
+from ..components.drain import CreateSpawn, DrainEnergy, Nightfall, Rising
+from ..components.items import Carried, Inventory, Lying, Rider, Weapon
+from ..components.senses import Darkvision
+from ..engine.events import Event
+from ..engine.geometry import Cube
+from ..engine.play import Play
+from ..engine.world import Row
+from .clock import DAY, rounds_until
+from .creature_types import is_living
+from .durations import TimeUp
+from .figures import total_hit_dice
+from .footing import obstruction
+from .inventory import carried
+from .space import SIDE, position, side_of
+from .spawning import Despawn, Spawn, build_body, despawn, spawn, take_place
+from .traits import detach, held_by, set_timer
+
+RISES = "energy-drain.rises-as-spawn"
+NIGHTFALL = 18  # o'clock
+MASTERLESS = "undead"
+"""The side of a spawn that has no killer to serve."""
+_SEARCHED = range(-3, 4)
+
+# The rules read no files, so they keep the wight that they call for. A test holds it to the bestiary's.
+WIGHT = Creature(
+    name="Wight",
+    hp=26,
+    ac=15,
+    touch=11,
+    flat_footed=14,
+    initiative=1,
+    saves=Saves(1, 2, 5),
+    skills={"hide": 8, "listen": 7, "move silently": 16, "spot": 7},
+    attacks=(Weapon("slam", "1d4+1", 3, grip="natural", riders=(Rider(DrainEnergy(), "energy", kind="su"),)),),
+    creature_type="undead",
+    cr="3",
+    abilities=Abilities(12, 12, None, 11, 13, 15),
+    racial_hit_dice=4,
+    base_attack=2,
+    base_saves=Saves(1, 1, 4),
+    traits=(Darkvision(12), CreateSpawn()),
+)
+
+
+class Risen(Event, frozen=True):
+    """The corpse `creature` is about to leave the fight, and a new creature called `name` to take its place."""
+
+    creature: int
+    name: str
+
+
+def doom(play: Play, victim: int, killer: int | None, *, or_wight: bool = True) -> None:
+    """Mark a corpse to rise. Without `or_wight`, only if its killer makes spawn."""
+    killer = killer if killer is not None and play.has(killer, Identity) else None
+    maker = None if killer is None else play.get(killer, CreateSpawn)
+    if not (maker or or_wight) or not is_living(play, victim) or play.has(victim, Rising):
+        return
+    kind = None
+    if killer is not None and maker:
+        kind = maker.creature if isinstance(maker.creature, Creature) else _kind_of(play, killer)
+    serves = killer is not None and (maker is not None or not is_living(play, killer))
+    play.set(victim, Rising(kind, side_of(play, killer) if killer is not None and serves else None))
+    set_timer(play, victim, Nightfall(), rounds_until(play, NIGHTFALL), RISES)
+
+
+def _kind_of(play: Play, killer: int) -> Creature:
+    """Another like it, without its gear, its wounds or anything that is passing."""
+    who, body, dice = play.need(killer, Identity), play.need(killer, Body), play.need(killer, HitDice)
+    abilities = play.need(killer, Abilities)
+    own = (entry.trait for entry in held_by(play, killer) if entry.granted_by is None and not entry.trait.duration)
+    traits = tuple(trait for trait in own if not isinstance(trait, Condition | TemporaryHp | Timer))
+    constitution = 0 if abilities.con is None else (abilities.con - 10) // 2 * total_hit_dice(play, killer)
+    toughness = sum(trait.value for trait in traits if isinstance(trait, Modifier) and trait.stat == "hp")
+    return Creature(
+        name=who.species[:1].upper() + who.species[1:],
+        hp=max(1, dice.hp + constitution + toughness),
+        size=body.size,
+        shape=body.shape,
+        reach=body.reach,
+        creature_type=who.creature_type,
+        subtypes=who.subtypes,
+        species=who.species,
+        cr=who.cr,
+        art=who.art,
+        abilities=abilities,
+        speed=play.need(killer, Speed),
+        racial_hit_dice=dice.racial,
+        class_levels=dice.class_levels,
+        base_attack=dice.base_attack,
+        base_saves=dice.base_saves,
+        skill_ranks=dict(dice.skill_ranks),
+        traits=traits,
+    )
+
+
+def spare_the_revived(play: Play, before: Mapping[int, Row]) -> None:
+    for creature in before:
+        if play.has(creature, Rising) and not play.need(creature, Health).dead:
+            play.clear(creature, Rising)
+            detach(play, creature, lambda held: isinstance(held.trait, Nightfall), RISES)
+
+
+def _room_for(play: Play, kind: Creature, corpse: int) -> Cube | None:
+    """Where the corpse lies, or else the nearest place close by."""
+    (x, y, z), side, trial = position(play, corpse), SIDE[kind.size], play.fork()
+    body = take_place(trial, (0, 0), kind.size, MASTERLESS)
+    build_body(trial, body, kind)
+    for dx, dy in sorted(product(_SEARCHED, _SEARCHED), key=lambda step: step[0] ** 2 + step[1] ** 2):
+        on_the_map = 0 <= x + dx <= play.grid.width - side and 0 <= y + dy <= play.grid.height - side
+        if on_the_map and not obstruction(trial, body, (x + dx, y + dy, z)):
+            return x + dx, y + dy, z
+    return None
+
+
+def rise(play: Play, event: TimeUp) -> None:
+    corpse = event.creature
+    if not isinstance(event.timer, Nightfall) or not (rising := play.get(corpse, Rising)):
+        return
+    kind = rising.creature or WIGHT
+    if (at := _room_for(play, kind, corpse)) is None:
+        set_timer(play, corpse, Nightfall(), DAY, RISES)
+        return
+    with play.because(play.emit(Risen(corpse, kind.name, rule=RISES))):
+        for item in carried(play, corpse):
+            play.clear(item, Carried)
+            play.set(item, Lying(*position(play, corpse)[:2]))
+        play.set(corpse, Inventory())
+        spawn(play, Spawn(kind, at, rising.side or MASTERLESS))
+        play.then(despawn, Despawn(corpse))
