@@ -91,6 +91,10 @@ def swing_with(play: Play, action: Offensive, armed: Armed, ranged: bool, *terms
     )
 
 
+def attacks_per_round(play: Play, creature: int) -> int:
+    return min(_MOST_ITERATIVES, max(1, (play.need(creature, HitDice).base_attack + 4) // 5))
+
+
 def routine(play: Play, action: FullAttack, main: Armed, ranged: bool) -> list[Swing]:
     """Every attack of a full attack that leads with `main`."""
     actor, weapon = action.actor, main.weapon
@@ -99,7 +103,7 @@ def routine(play: Play, action: FullAttack, main: Armed, ranged: bool) -> list[S
         leading = [main, *(armed for armed in naturals if armed is not main)]
         return [swing_with(play, action, armed, ranged) for armed in leading for _ in range(armed.weapon.count)]
     extras, penalty = _extra_attacks(play, action, main, ranged)
-    count = min(_MOST_ITERATIVES, max(1, (play.need(actor, HitDice).base_attack + 4) // 5))
+    count = attacks_per_round(play, actor)
     swings = [
         swing_with(
             play, action, main, ranged, *penalty, *([Term(-5 * n, "d20.full-attack", "later attack")] if n else [])

@@ -15,6 +15,7 @@ from ..errors import IllegalActionError
 from .conditions import is_helpless
 from .figures import speed
 from .ground import floor_level
+from .holds import grip_on
 from .knowledge import side_awareness
 from .mobility import map_for, mobility, passes_solids, stays_up
 from .questions import CanAffect
@@ -34,9 +35,9 @@ def may_pass(play: Play, mover: int, other: int) -> bool:
 
 
 def may_share(play: Play, mover: int, other: int) -> bool:
-    return (
-        is_helpless(play, other) or is_tiny(play, mover) or bool(play.ask(CanAffect(mover, other, _ROOM)).forbidden_by)
-    )
+    if is_helpless(play, other) or is_tiny(play, mover) or other in grip_on(play, mover).partners:
+        return True
+    return bool(play.ask(CanAffect(mover, other, _ROOM)).forbidden_by)
 
 
 def side_at(play: Play, creature: int, at: Cube) -> int | None:
@@ -59,6 +60,15 @@ def obstruction(play: Play, creature: int, at: Cube, ignoring: Sequence[int] = (
     if any(not may_share(play, creature, other) for other in others):
         return IllegalActionError("d20.occupied-squares", "occupied", creature=creature, at=at[:2])
     return None
+
+
+def can_be_shoved(play: Play, creature: int, to: Cube, ignoring: Sequence[int] = ()) -> bool:
+    """Whether force can move it into this neighbouring place, with or without a floor there."""
+    at, own, side = position(play, creature), mobility(play, creature), full_side(play, creature)
+    if not play.grid.contains(to, 1) or obstruction(play, creature, to, ignoring):
+        return False
+    floor = map_for(play, own).floor(own.barriers, side, squeeze=True, near=(at, 1))
+    return at[:2] == to[:2] or floor.can_step(at[:2], to[:2])
 
 
 def check_can_stay(play: Play, creature: int, *, may_fall: bool = False) -> None:

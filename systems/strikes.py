@@ -235,11 +235,11 @@ def strike(play: Play, swing: Swing) -> None:
             report(play, asked.rulings)
             if multiplier > 1:
                 ruled(play, "d20.rounding-and-multiples", swing.attacker, value=multiplier)
-            play.then(_wound, swing, swing.target, damage_dice(asked, multiplier), stack(asked.terms), multiplier)
+            play.then(wound, swing, swing.target, damage_dice(asked, multiplier), stack(asked.terms), multiplier)
         end_on_attack(play, swing.attacker)
 
 
-def _wound(play: Play, swing: Swing, target: int, dice: Dice, bonus: Total, multiplier: int) -> None:
+def wound(play: Play, swing: Swing, target: int, dice: Dice, bonus: Total, multiplier: int) -> None:
     was_up = not is_down(play, target)
     harm = Harm(target, 0, "weapon", swing.attacker, swing, swing.nonlethal)
     if parse_dice(swing.weapon.damage) != Dice():  # a damage of "0" is a mere touch, there for its riders

@@ -1,6 +1,9 @@
 """The weapons that a creature has at hand, and what each can reach."""
 
+from dataclasses import dataclass
+
 from ..components.body import Body
+from ..components.grappling import Grappling
 from ..components.items import Armed, Unloaded, Weapon
 from ..engine.geometry import Cube, measure
 from ..engine.geometry.features import EFFECT, FORCE
@@ -19,6 +22,18 @@ _MOST_INCREMENTS = {"projectile": 10, "thrown": 5}
 Space = tuple[Cube, int]
 
 
+@dataclass(slots=True)
+class MayStrike:
+    """May this weapon be used on that space? Set `refusal` if not, or `in_reach` to waive the distance."""
+
+    attacker: int
+    weapon: Weapon
+    ranged: bool
+    aim: Space
+    refusal: IllegalActionError | None = None
+    in_reach: bool = False
+
+
 def unarmed_strike(play: Play, creature: int) -> Armed:
     damage = _UNARMED_DAMAGE[play.need(creature, Body).size]
     return Armed(Weapon(UNARMED, damage, grip="unarmed", qualities=("nonlethal",)))
@@ -27,7 +42,8 @@ def unarmed_strike(play: Play, creature: int) -> Armed:
 def arms(play: Play, creature: int) -> tuple[Armed, ...]:
     """Its attacks in listed order. Fists come last, for whoever has nothing else to strike with."""
     listed = play.traits(creature, Armed)
-    if any(armed.weapon.ranged != "projectile" for armed in listed):
+    serves = is_handy if play.has(creature, Grappling) else is_melee
+    if any(serves(armed.weapon) for armed in listed):
         return listed
     return (*listed, unarmed_strike(play, creature))
 
@@ -47,6 +63,11 @@ def descriptors_of_blow(weapon: Weapon) -> frozenset[str]:
 
 def is_melee(weapon: Weapon) -> bool:
     return weapon.ranged != "projectile"
+
+
+def is_handy(weapon: Weapon) -> bool:
+    """Whether it can be used in a grapple."""
+    return is_melee(weapon) and weapon.grip in ("light", "natural", "unarmed")
 
 
 def is_armed_with(play: Play, creature: int, weapon: Weapon) -> bool:
@@ -81,7 +102,10 @@ def obstacle_to(play: Play, attacker: int, weapon: Weapon, ranged: bool, aim: Sp
     facts = {"creature": attacker, "weapon": weapon.name, "distance": measure.distance(*own, *aim)}
     if rule := inability(play, attacker, "strike"):
         return IllegalActionError(rule, "cannot-strike", creature=attacker)
-    if not ranged and not can_reach(play, attacker, weapon, own, aim):
+    asked = play.ask(MayStrike(attacker, weapon, ranged, aim))
+    if asked.refusal:
+        return asked.refusal
+    if not ranged and not asked.in_reach and not can_reach(play, attacker, weapon, own, aim):
         return IllegalActionError("reach.melee", "out-of-reach", limit=reach_with(play, attacker, weapon), **facts)
     if ranged and measure.distance(*own, *aim) > longest_shot(play, weapon):
         rule = "d20.thrown-range" if weapon.ranged == "thrown" else "range.maximum"
@@ -100,7 +124,8 @@ def threat_on(play: Play, creature: int, other: Space) -> Armed | None:
     own = space(play, creature)
     if max(measure.gaps(*own, *other)) > 2 * natural_reach(play, creature) or not can_act(play, creature):
         return None
-    for armed in () if inability(play, creature, "strike") else arms(play, creature):
+    unable = inability(play, creature, "strike") or inability(play, creature, "threaten")
+    for armed in () if unable else arms(play, creature):
         weapon = armed.weapon
         if is_armed_with(play, creature, weapon) and can_reach(play, creature, weapon, own, other):
             return armed if has_opening(play, creature, own, other) else None
