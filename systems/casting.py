@@ -17,7 +17,7 @@ from .activity import stir
 from .aiming import Aimed, aim_spell
 from .areas import inside
 from .checks import fixed_dc, skill_check
-from .conditions import can_act, check_able, conditions, is_helpless
+from .conditions import can_act, check_able, conditions, is_helpless, mental_hindrance
 from .durations import end_on_attack
 from .economy import Cost, begin
 from .effects import Delivery
@@ -33,6 +33,8 @@ from .trace import Ruled, report
 from .zones import is_meant
 
 plugin = Plugin("casting")
+
+DEAF_FAILURE = 20  # percent
 
 
 class SpellCast(Event, frozen=True):
@@ -52,6 +54,20 @@ class SpellCast(Event, frozen=True):
 
 class SpellLost(Event, frozen=True):
     creature: int
+
+
+class WordsTested(Event, frozen=True):
+    """The roll for a deafened caster to get the words right."""
+
+    creature: int
+    chance: int
+    roll: int
+
+    audience: ClassVar = "watchers"
+
+    @property
+    def outcome(self) -> str:
+        return "garbled" if self.roll <= self.chance else "clear"
 
 
 def uses_left(play: Play, caster: int, name: str) -> int | None:
@@ -101,10 +117,14 @@ def cast(play: Play, action: Cast) -> None:
     caster = action.actor
     spell, delivery = magic_of(play, action)
     components = spell.components if delivery.kind == "spell" else ()
+    paralyzed = "paralyzed" in conditions(play, caster)
+    if paralyzed and not _is_mental(action, spell, delivery):
+        raise IllegalActionError("paralysis.no-physical-acts", "thought-only", creature=caster, name=spell.name)
     if components:
         check_able(play, caster, "use components")
     aimed = aim_spell(play, action, spell, delivery.level)
-    with play.because(begin(play, action, "standard", target=action.target, about=spell.name)):
+    rule = "paralysis.mental-acts" if paralyzed else "d20.action-economy"
+    with play.because(begin(play, action, "standard", rule, action.target, spell.name)):
         if components:
             stir(play, caster, talking="verbal" in components)
         report(play, aimed.rulings)
@@ -116,6 +136,13 @@ def cast(play: Play, action: Cast) -> None:
         else:
             provoke_by_kind(play, caster, delivery.kind)
         _queue_release(play, action, spell, delivery, None, fragile)
+
+
+def _is_mental(action: Cast | UseItem, spell: Spell, delivery: Delivery) -> bool:
+    """Whether thought alone does it. A breath takes a body, and so does touching someone else."""
+    reaches_out = spell.range == "touch" and not {action.target, *action.targets} <= {None, action.actor}
+    unaided = delivery.kind == "sp" or (delivery.kind == "spell" and not spell.components)
+    return isinstance(action, Cast) and unaided and not reaches_out
 
 
 @plugin.resolves(UseItem)
@@ -193,17 +220,38 @@ def _cast_defensively(play: Play, caster: int) -> None:
 
 @plugin.after(Damaged)
 def hurt_while_casting(play: Play, event: Damaged) -> None:
-    if event.amount and play.has(event.creature, Casting) and can_act(play, event.creature):
+    if event.amount and play.has(event.creature, Casting) and not mental_hindrance(play, event.creature):
         _concentrate(play, event.creature, "d20.concentration", {"base": 10, "damage": event.amount})
+
+
+def _cast_through_hindrances(play: Play, caster: int, spoken: bool) -> None:
+    held = conditions(play, caster)
+    if "entangled" in held:
+        _concentrate(play, caster, "condition.entangled-casting", {"base": 15})
+    if spoken and "deafened" in held and play.has(caster, Casting):
+        rule = "condition.deafened-casting"
+        garbled, roll = play.percent(caster, DEAF_FAILURE)
+        with play.because(play.emit(WordsTested(caster, DEAF_FAILURE, roll, rule=rule))):
+            if garbled:
+                play.clear(caster, Casting)
+                play.emit(SpellLost(caster, rule=rule))
 
 
 def _release(
     play: Play, action: Cast | UseItem, spell: Spell, delivery: Delivery, item: Item | None, fragile: bool
 ) -> None:
     caster = action.actor
+    in_mind = _is_mental(action, spell, delivery) and play.has(caster, Identity) and not mental_hindrance(play, caster)
+    able = in_mind or can_act(play, caster)
+    nausea = conditions(play, caster).get("nauseated") if able else None
+    if able and not nausea and play.has(caster, Casting):
+        _cast_through_hindrances(play, caster, delivery.kind == "spell" and "verbal" in spell.components)
     kept = play.has(caster, Casting) or not fragile
     play.clear(caster, Casting)
-    if not kept or not can_act(play, caster):
+    if not kept or not able:
+        return
+    if nausea:
+        play.emit(SpellLost(caster, rule=nausea))
         return
     try:
         # A readied action may since have shut a door or moved the target.

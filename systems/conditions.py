@@ -23,8 +23,12 @@ _RULES = {
     "dazed": "condition.dazed",
     "dazzled": "condition.dazzled",
     "deafened": "condition.deafened",
+    "entangled": "condition.entangled",
+    "exhausted": "condition.exhausted",
+    "fatigued": "condition.fatigued",
     "flat-footed": "condition.flat-footed",
     "helpless": "condition.helpless",
+    "nauseated": "condition.nauseated",
     "paralyzed": "condition.paralyzed",
     "petrified": "condition.petrified",
     "prone": "condition.prone",
@@ -47,10 +51,15 @@ _PENALTIES = {
     "cowering": {"ac": -2},
     "dazzled": {"attack": -1, "spot": -1, "search": -1},
     "deafened": {"initiative": -4},
+    "entangled": {"attack": -2},
     "shaken": {"attack": -2, "saves": -2, "checks": -2},
     "sickened": {"attack": -2, "damage": -2, "saves": -2, "checks": -2},
     "stunned": {"ac": -2},
 }
+_SKILLS_BY_EYE = frozenset({
+    "balance", "climb", "escape artist", "hide", "jump", "move silently", "open lock", "ride", "search", "swim",
+    "tumble",
+})  # fmt: skip
 _CANNOT_ACT = ("dead", "petrified", "dying", "unconscious", "paralyzed", "helpless", "stunned", "cowering", "dazed")
 _NO_DEX_BONUS = ("flat-footed", "blinded", "cowering", "stunned", "helpless")
 POOR_SIGHT = "poor sight"
@@ -123,6 +132,15 @@ def hindrance(play: Play, creature: int) -> str | None:
     return next((name for name in _CANNOT_ACT if name in held), None) if held else None
 
 
+def mental_hindrance(play: Play, creature: int) -> str | None:
+    """The same for a purely mental act, which paralysis alone does not stop."""
+    held = conditions(play, creature)
+    if "paralyzed" not in held:
+        return hindrance(play, creature)
+    others = (name for name in (*_CANNOT_ACT, "asleep") if name not in ("paralyzed", "helpless"))
+    return next((name for name in others if name in held), None)
+
+
 def can_act(play: Play, creature: int) -> bool:
     return play.has(creature, Identity) and hindrance(play, creature) is None
 
@@ -139,6 +157,12 @@ def is_helpless(play: Play, creature: int) -> bool:
 
 
 def condition_terms(play: Play, creature: int, stat: str) -> list[Term]:
+    if stat in _SKILLS_BY_EYE and is_hampered_by(play, creature, "blinded"):
+        return [Term(-4, "condition.blinded-skills", "blinded"), *_listed_penalties(play, creature, stat)]
+    return _listed_penalties(play, creature, stat)
+
+
+def _listed_penalties(play: Play, creature: int, stat: str) -> list[Term]:
     return [
         Term(_PENALTIES[name][stat], rule, name)
         for name, rule in conditions(play, creature).items()

@@ -13,8 +13,8 @@ from ..engine.play import Play, Step
 from ..engine.plugin import Phase
 from ..engine.world import TABLE
 from ..errors import IllegalActionError, StonegazeError
-from .actions import EndTurn
-from .conditions import conditions, hindrance
+from .actions import Cast, Delay, EndTurn
+from .conditions import conditions, hindrance, mental_hindrance
 from .questions import MayAct
 
 Cost: TypeAlias = Literal["free", "move", "standard", "double move", "full-round"]
@@ -59,6 +59,8 @@ def single_action_rule(play: Play, creature: int) -> str | None:
 def actions_left(play: Play, creature: int) -> set[Cost]:
     turn = turn_of(play, creature)
     whole = turn.standard and turn.move
+    if "nauseated" in conditions(play, creature):
+        return {"move"} if whole else set()
     if single_action_rule(play, creature):
         return {"free", "move", "standard"} if whole else {"free"}
     left: dict[Cost, bool] = {
@@ -76,7 +78,9 @@ def begin(
 ) -> ActionBegun:
     """Pay for an action and announce it, or refuse it if the turn has no room."""
     actor = action.actor
-    if cost not in actions_left(play, actor):
+    if cost not in actions_left(play, actor) and not isinstance(action, Delay):  # to wait is not to act
+        if nausea := conditions(play, actor).get("nauseated"):
+            raise IllegalActionError(nausea, "one-move-only", creature=actor)
         limit = single_action_rule(play, actor)
         reason = "one-action-only" if limit else f"no-{cost.replace(' ', '-')}-left"
         raise IllegalActionError(limit or "d20.action-economy", reason, creature=actor)
@@ -108,7 +112,8 @@ def act(play: Play, action: Action) -> None:
     if isinstance(action, EndTurn):
         play.setting.registry.resolver(action)(play, action)
         return
-    if condition := hindrance(play, action.actor):
+    # Casting knows which spells take more than thought.
+    if condition := (mental_hindrance if isinstance(action, Cast) else hindrance)(play, action.actor):
         rule = conditions(play, action.actor)[condition]
         raise IllegalActionError(rule, "cannot-act", creature=action.actor, condition=condition)
     play.ask(MayAct(action))

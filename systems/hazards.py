@@ -15,7 +15,8 @@ from ..engine.play import Play
 from ..engine.plugin import Plugin
 from ..engine.world import TABLE, Row
 from .casting import item_dc
-from .conditions import conditions
+from .conditions import conditions, inability
+from .figures import speed
 from .ground import environment, floor_level, is_buried
 from .health import deal
 from .mobility import gait, mobility, stays_up, touches_ground
@@ -23,7 +24,7 @@ from .questions import CanAffect, Harm, Sight
 from .space import cells, position, space
 from .spells import delivery_of, strike_target
 from .stepping import Halted, Stepped, put
-from .trace import Ruled
+from .trace import Ruled, ruled
 from .traits import attach
 
 plugin = Plugin("hazards")
@@ -47,22 +48,32 @@ def _drop(play: Play, creature: int) -> int:
     return at[2] - floor_level(play, at, side)
 
 
+def _is_unsupported(play: Play, creature: int) -> bool:
+    return not stays_up(play, creature) and not inability(play, creature, "budge")
+
+
 @plugin.settles(Position, Traits, Conditions, Speed, MapEdits, order=70)
 def find_the_unsupported(play: Play, before: Mapping[int, Row]) -> None:
     for creature in play.holders(Position) if TABLE in before else before:
         if not play.has(creature, Position) or play.has(creature, Stranger) or _drop(play, creature) <= 0:
             continue
-        if not stays_up(play, creature):
+        if _is_unsupported(play, creature):
             play.then(_fall, creature)
         elif rule := mobility(play, creature).rules.get("fall"):
             play.emit(Ruled(creature, overruled_by=rule, rule=FALLING))
 
 
 def _fall(play: Play, creature: int) -> None:
-    if not play.has(creature, Position) or stays_up(play, creature) or (squares := _drop(play, creature)) <= 0:
+    if (
+        not play.has(creature, Position)
+        or not _is_unsupported(play, creature)
+        or (squares := _drop(play, creature)) <= 0
+    ):
         return
     x, y, z = position(play, creature)
     with play.because(play.emit(Fell(creature, squares, rule=FALLING))):
+        if "paralyzed" in conditions(play, creature) and speed(play, creature, "fly").value:
+            ruled(play, "paralysis.flier-falls", creature, value=squares)
         put(play, creature, (x, y, z - squares), FALLING)
         if dice := min(squares // 2, MOST_FALLING_DICE):
             if "prone" not in conditions(play, creature):

@@ -17,7 +17,7 @@ from ..errors import IllegalActionError
 from .actions import DropProne, FiveFootStep, Move, Run, StandUp, Travel, Withdraw
 from .activity import stir
 from .attacks import on_map
-from .conditions import can_act, check_able, conditions, is_hampered_by
+from .conditions import can_act, check_able, conditions, inability, is_hampered_by
 from .economy import Cost, actions_left, begin, single_action_rule, turn_of, update_turn
 from .figures import ranks, wears
 from .mobility import Gait, gait, gaits
@@ -282,7 +282,7 @@ def _rise(play: Play, creature: int) -> None:
 
 def reachable(play: Play, creature: int, *, tumbling: bool = False) -> dict[tuple[int, int], int]:
     """Each cell where one `Move` on the level could end, with its cost."""
-    if not can_act(play, creature) or turn_of(play, creature).stepped:
+    if not can_act(play, creature) or turn_of(play, creature).stepped or inability(play, creature, "budge"):
         return {}
     best: dict[tuple[int, int], tuple[int, int]] = {}
     for way in gaits(play, creature):

@@ -12,6 +12,7 @@ from ..engine.geometry.features import MOVEMENT, WATER
 from ..engine.geometry.walking import Floor, Wave, squeezed
 from ..engine.play import Play
 from ..errors import IllegalActionError
+from .conditions import conditions
 from .footing import may_pass, may_share, side_at
 from .ground import floor_level
 from .knowledge import side_awareness
@@ -66,7 +67,13 @@ class Terrain:
         """Places that it can neither cross nor stop in; places that it cannot stop in."""
         self._barred_on_high = impassable(grid, floor, way, max(self.start[2], self.height))
         low, high = (-self.side, -self.side) if way.mode == "burrow" else sorted((self.start[2], self.height))
+        self.frozen = 0
+        """The places where it has to get round the limbs of the paralyzed."""
         for other in self.known:
+            if "paralyzed" in conditions(play, other) and not way.mobility.intangible:
+                (*_, z), tall = space(play, other)
+                if z < high + self.side and low < z + tall and can_touch(play, creature, other):
+                    self.frozen |= floor.touching(floor.board(cells(play, other)))
             if not may_share(play, creature, other):
                 (*_, z), tall = space(play, other)
                 places = floor.touching(floor.board(cells(play, other)))
@@ -88,7 +95,7 @@ class Terrain:
         return Wave(floor, floor.bit(self.start[:2]), barred=barred, goal=floor.bit(goal)).goal_cost is not None
 
     def _hindrances(self) -> tuple[int, ...]:
-        return self.rough, self.floor.tight, self.murk, *[self.deep] * self._drag
+        return self.rough, self.floor.tight, self.murk, self.frozen, *[self.deep] * self._drag
 
     def factor(self, at: Cube) -> int:
         bit = self.floor.bit(at[:2])
@@ -225,6 +232,7 @@ class Terrain:
             "d20.diagonals": any(a[0] != b[0] and a[1] != b[1] for a, b in pairwise(flat)),
             "d20.corners": any(not floor.can_step(a, c) for a, c in bends),
             "d20.difficult-terrain": walked & (self.rough | self.murk | self.deep),
+            "condition.paralyzed-square": walked & self.frozen,
             "d20.squeezing": walked & floor.tight,
             "d20.occupied-squares": any(map(self.occupants, path)),
             "blindsense.movement-hampered": walked & self.murk and self._play.has(self.creature, Blindsense),

@@ -62,6 +62,12 @@ def state(fight, creature):
     return sheet["hp"], *sheet["conditions"]
 
 
+def wear_down(fight, creature, amount):
+    """In wounds too small to be massive damage."""
+    for dealt in range(0, amount, 40):
+        fight.damage(creature, min(40, amount - dealt))
+
+
 def blast(fight, creature, save, die, *, dc=15, amount=25, **spell):
     """Fire, with a save for half."""
     fight.force_dice(die)
@@ -235,7 +241,7 @@ def test_a_creature_is_disabled_at_0_dying_below_and_dead_at_minus_10():
     fight, a, _ = duel()
     down = "dying", "helpless", "unconscious"
     for amount, expected in (99, (1,)), (1, (0, "disabled")), (1, (-1, *down)), (8, (-9, *down)), (1, (-10, "dead")):
-        fight.damage(a, amount)
+        wear_down(fight, a, amount)
         assert state(fight, a) == expected
 
 
@@ -266,7 +272,7 @@ def test_constitution_0_kills_for_good():
 @pytest.mark.rule("condition.disabled")
 def test_the_disabled_take_one_action_at_half_speed_and_moving_is_safe():
     fight, a, b = duel()
-    fight.damage(a, 100)
+    wear_down(fight, a, 100)
     assert fight.sheet(a)["speed_ft"] == {"land": 15}
     assert refused(fight, FullAttack(a, b)) == "condition.disabled"
     fight.do(Move(a, to=(5, 4)))
@@ -277,7 +283,7 @@ def test_the_disabled_take_one_action_at_half_speed_and_moving_is_safe():
 @pytest.mark.rule("condition.disabled-exertion")
 def test_a_disabled_creature_completes_its_attack_and_then_is_dying():
     fight, a, b = duel()
-    fight.damage(a, 100)
+    wear_down(fight, a, 100)
     assert [(hurt.creature, hurt.hp) for hurt in of(rolled(fight, Attack(a, b), 19, 6), Damaged)] == [(b, 94), (a, -1)]
 
 
@@ -285,7 +291,7 @@ def test_a_disabled_creature_completes_its_attack_and_then_is_dying():
 def test_healing_oneself_while_disabled_costs_the_point_too():
     tonic = Item("tonic", use="potion", spell=Spell("mend", 1, (Heal("5"),), range="touch"))
     fight, a, b = duel(dummy(carried=(tonic,)))
-    fight.damage(a, 100)
+    wear_down(fight, a, 100)
     fight.do(UseItem(a, "tonic"))
     assert state(fight, a) == (4,)
     next_turn_of(fight, a)
@@ -296,7 +302,7 @@ def test_healing_oneself_while_disabled_costs_the_point_too():
 @pytest.mark.rule("condition.dying-check", "condition.dead")
 def test_the_dying_lose_a_point_nine_rounds_in_ten():
     fight, a, b = duel()
-    fight.damage(b, 105)
+    wear_down(fight, b, 105)
     odds = 1
     for hp in range(-6, -11, -1):
         assert not of(fight.do(EndTurn(a)), DyingCheck)
@@ -308,7 +314,7 @@ def test_the_dying_lose_a_point_nine_rounds_in_ten():
 @pytest.mark.rule("condition.stable", "condition.dying-check")
 def test_a_stable_creature_stops_bleeding_until_it_is_wounded_again():
     fight, a, b = duel()
-    fight.damage(b, 105)
+    wear_down(fight, b, 105)
     fight.force_dice(10)
     next_turn_of(fight, a)
     assert not of(next_turn_of(fight, a), DyingCheck)
@@ -320,14 +326,14 @@ def test_a_stable_creature_stops_bleeding_until_it_is_wounded_again():
 
 def test_the_switch_moves_the_dying_check_to_the_creatures_own_turn():
     fight, a, b = duel(dying_check="own-turn")
-    fight.damage(b, 105)
+    wear_down(fight, b, 105)
     assert only(rolled(fight, EndTurn(a), 11), DyingCheck).hp == -6
     assert not of(fight.do(EndTurn(b)), DyingCheck)
 
 
 def test_stone_does_not_bleed():
     fight, a, b = duel()
-    fight.damage(b, 105)
+    wear_down(fight, b, 105)
     fight.apply(b, "petrified")
     assert not of(next_turn_of(fight, a), DyingCheck)
 
@@ -335,7 +341,7 @@ def test_stone_does_not_bleed():
 @pytest.mark.rule("effect.from-actions", "condition.stable")
 def test_any_healing_steadies_the_dying_and_none_goes_past_the_maximum():
     fight, a, _ = duel()
-    fight.damage(a, 105)
+    wear_down(fight, a, 105)
     for amount, expected in (0, (-5, "dying")), (1, (-4, "helpless", "stable")), (4, (0, "disabled")), (500, (100,)):
         fight.heal(a, amount)
         assert state(fight, a)[: len(expected)] == expected
@@ -344,7 +350,7 @@ def test_any_healing_steadies_the_dying_and_none_goes_past_the_maximum():
 @pytest.mark.rule("condition.staggered", "condition.unconscious", "d20.nonlethal")
 def test_nonlethal_damage_staggers_at_current_hp_and_knocks_out_above():
     fight, a, b = duel()
-    fight.damage(a, 90)
+    wear_down(fight, a, 90)
     fight.damage(a, 9, nonlethal=True)
     assert state(fight, a) == (10,)
     fight.damage(a, 1, nonlethal=True)
@@ -360,7 +366,7 @@ def test_nonlethal_damage_staggers_at_current_hp_and_knocks_out_above():
 
 def test_at_0_hp_any_nonlethal_damage_knocks_out():
     fight, a, _ = duel()
-    fight.damage(a, 100)
+    wear_down(fight, a, 100)
     fight.damage(a, 1, nonlethal=True)
     assert state(fight, a) == (0, "helpless", "unconscious")
 
@@ -460,7 +466,7 @@ def test_the_nonliving_ignore_most_fortitude_effects_and_are_destroyed_at_0(kind
     blast(fight, a, "ref", 1, amount=74)
     assert state(fight, a) == (1,)
     fight.damage(a, 1)
-    assert state(fight, a) == (0, "dead")
+    assert fight.sheet(a)["conditions"] == ["dead"]
 
 
 def test_a_harmless_fortitude_effect_reaches_the_nonliving():

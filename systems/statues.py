@@ -1,0 +1,39 @@
+"""What breaks off a petrified creature, and what that costs it once it is flesh again."""
+
+from collections.abc import Mapping
+
+from ..components.ailments import BrokenOff, Maimed
+from ..components.conditions import Condition
+from ..engine.modifiers import Term
+from ..engine.play import Play
+from ..engine.world import Row
+from .conditions import conditions
+from .questions import Harm, Standing
+from .traits import attach, detach
+
+RULE = "condition.petrified-breakage"
+
+
+def only_cracks(play: Play, harm: Harm) -> None:
+    """Whether a piece comes off is the referee's call, made with `BrokenOff`."""
+    if harm.amount and "petrified" in conditions(play, harm.target):
+        harm.note(RULE, harm.target, value=harm.amount)
+        harm.amount, harm.stopped_by = 0, RULE
+
+
+def miss_the_pieces(play: Play, before: Mapping[int, Row]) -> None:
+    for creature in before:
+        if not play.has(creature, BrokenOff) or "petrified" in conditions(play, creature):
+            continue
+        for piece in play.traits(creature, BrokenOff):
+            source = piece.source or "missing piece"
+            if piece.hp:
+                attach(play, creature, Maimed(piece.hp, source=source), RULE)
+            if piece.disability:
+                attach(play, creature, Condition(piece.disability, source=source), RULE)
+        detach(play, creature, lambda entry: isinstance(entry.trait, BrokenOff), RULE)
+
+
+def lost_for_good(play: Play, standing: Standing) -> None:
+    if standing.stat == "hp" and (lost := sum(wound.hp for wound in play.traits(standing.creature, Maimed))):
+        standing.terms.append(Term(-lost, RULE, "missing piece"))
