@@ -1,5 +1,7 @@
 """The effects that spells, gazes and riders share."""
 
+from typing import Literal
+
 from .base import AnyTrait, Count, Duration, Effect, Positive
 from .conditions import InflictedCondition
 from .words import DamageType, DiceText
@@ -32,4 +34,31 @@ class Grant(Effect, frozen=True):
 
 
 class Kill(Effect, frozen=True):
-    """Slay outright."""
+    """Slay outright. It is a death attack if it comes with the descriptor "death"."""
+
+    partial: DiceText | None = None
+    """The damage, plus 1 per caster level, to a victim that makes its save."""
+
+
+class Deprive(Effect, frozen=True):
+    """Damage from want of air, water or food, which neither fast healing nor regeneration mends."""
+
+    dice: DiceText
+    cause: Literal["suffocation", "thirst", "starvation"]
+    nonlethal: bool = False
+
+
+class Revive(Effect, frozen=True):
+    """Bring back the dead, with 1 hp per Hit Die."""
+
+    days_per_level: Positive | None = None
+    """How long the body may have decayed."""
+    whole: bool = False
+    """It comes back in full health with all its parts, even from a death attack."""
+
+
+class Unpetrify(Effect, frozen=True):
+    """Turn stone back to flesh."""
+
+    survival_dc: Count | None = None
+    """Of the Fortitude save to live through it."""

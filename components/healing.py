@@ -1,6 +1,9 @@
-"""Bodies that mend themselves."""
+"""Bodies that mend, linger at the brink, or lie dead."""
 
-from .base import Bookkeeping, Count, Name, Trait
+from typing import ClassVar
+
+from .base import Bookkeeping, Component, Count, Name, Timer, Trait
+from .words import DiceText
 
 
 class FastHealing(Trait, frozen=True):
@@ -10,10 +13,94 @@ class FastHealing(Trait, frozen=True):
 class Regeneration(Trait, frozen=True):
     amount: Count
     lethal: tuple[Name, ...] = ("fire", "acid")
-    """The energies, or the qualities of weapons, whose damage stays lethal."""
+    """The energies, or the qualities of weapons, whose damage stays lethal: "fire", "silver", "silver and good"."""
+    regrow_minutes: DiceText = "3d6"
 
 
-class Tended(Bookkeeping, frozen=True):
+class Tended(Component, frozen=True):
     """A patient in a healer's care."""
 
     healer: int
+
+    affects_figures: ClassVar[bool] = False
+    travels: ClassVar[bool] = False
+
+
+class WellNursed(Bookkeeping, frozen=True):
+    """Its healer made the day's check for long-term care."""
+
+
+class Convalescence(Component, frozen=True):
+    """How far a creature that is stable below 0 hp has come."""
+
+    safe: bool = False
+    """It has been helped, or has begun to heal, and so loses no more hit points."""
+    awake: bool = False
+
+
+class Relieved(Bookkeeping, frozen=True):
+    """The act for which a disabled creature is about to pay has raised its hit points."""
+
+
+class BodyClock(Timer, frozen=True):
+    """The rules wind it again for as long as it has work to do."""
+
+    secret: ClassVar[bool] = True
+
+
+class HourToWake(BodyClock, frozen=True):
+    pass
+
+
+class DayToRally(BodyClock, frozen=True):
+    pass
+
+
+class HourToFade(BodyClock, frozen=True):
+    pass
+
+
+class Deprivation(Bookkeeping, frozen=True):
+    """The part of its damage that comes from suffocation, thirst or starvation."""
+
+    damage: Count = 0
+    nonlethal: Count = 0
+
+    travels: ClassVar[bool] = True
+
+
+class Severed(Trait, frozen=True):
+    """A part of the body is gone."""
+
+    part: Name
+    attack: Name | None = None
+    """The name of an attack that it cannot make without that part."""
+
+
+class Regrowing(Timer, frozen=True):
+    part: Name
+
+
+class Unbloodied(Bookkeeping, frozen=True):
+    """The latest blow on this regenerating creature could have slain outright, but did it no lethal harm."""
+
+    attacker: int
+    weapon: str
+
+
+class Corpse(Bookkeeping, frozen=True):
+    """What decides whether the dead can be brought back."""
+
+    death_attack: bool = False
+    decay: int = 0
+    """The rounds that it has lain unpreserved, outside combat."""
+
+    travels: ClassVar[bool] = True
+
+
+class Preserved(Trait, frozen=True):
+    """Its dead body does not decay."""
+
+
+class DeathWard(Trait, frozen=True):
+    """Death attacks, energy drain and negative energy do nothing to it."""

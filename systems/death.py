@@ -1,5 +1,133 @@
-"""Death attacks, and coming back from the dead."""
+"""Death attacks, massive damage, and coming back from the dead or from stone."""
 
+from msgspec.structs import replace
+
+from ..components.base import Held
+from ..components.body import Health, Identity
+from ..components.conditions import Condition
+from ..components.effects import Revive, Unpetrify
+from ..components.healing import Corpse, DeathWard, Preserved, Regeneration, Severed
+from ..engine.events import Event
+from ..engine.play import Play
 from ..engine.plugin import Plugin
+from .ability_loss import ABILITIES, regain_ability
+from .checks import fixed_dc, saving_throw
+from .clock import DAY, TimePassed
+from .conditions import ConditionChanged, immunity
+from .creature_types import is_living
+from .effects import Delivery, Spared, Unaffected
+from .figures import max_hp, own_score, total_hit_dice
+from .health import DEAD_AT, Damaged, kill
+from .limbs import start_regrowing
+from .questions import Immune
+from .regeneration import DEPRIVATIONS
+from .trace import Ruled, ruled
+from .traits import detach
 
 plugin = Plugin("death")
+
+MASSIVE_DAMAGE = 50
+MASSIVE_DAMAGE_DC = 15
+REVIVAL = "condition.dead-revival"
+_PAST_RECALL = ("construct", "elemental", "outsider", "undead")
+
+
+class Revived(Event, frozen=True):
+    creature: int
+    whole: bool
+
+
+@plugin.answers(Immune)
+def ward(play: Play, question: Immune) -> None:
+    if question.to in ("death", "energy drain", "negative") and play.has(question.creature, DeathWard):
+        question.rule = question.rule or "death-attack.death-ward"
+
+
+@plugin.answers(Spared)
+def turn_death_aside(play: Play, question: Spared) -> None:
+    delivery = question.delivery
+    if "death" in delivery.descriptors:
+        question.rule = question.rule or immunity(play, delivery.target, "death", delivery.source)
+
+
+@plugin.after(ConditionChanged)
+def note_death(play: Play, event: ConditionChanged) -> None:
+    if event.condition == "dead" and event.gained:
+        ruled(play, "death-attack.dead-is-minus-ten", event.creature, value=DEAD_AT)
+        if play.has(event.creature, Regeneration) and _died_unwounded(play, event.creature):
+            ruled(play, "regeneration.non-damage-attacks", event.creature)
+
+
+def _died_unwounded(play: Play, creature: int) -> bool:
+    return (play.get(creature, Corpse) or Corpse()).death_attack or own_score(play, creature, "con") == 0
+
+
+@plugin.after(Damaged, order=90)
+def massive_damage(play: Play, event: Damaged) -> None:
+    victim = event.creature
+    if event.amount < MASSIVE_DAMAGE or event.hp <= DEAD_AT or event.damage_type in DEPRIVATIONS:
+        return
+    if not is_living(play, victim):
+        play.emit(Ruled(victim, overruled_by="d20.nonliving", rule="d20.massive-damage"))
+    elif not event.nonlethal:
+        # Not a later step: whoever dealt the blow must see at once that it felled its target.
+        _survive(play, victim, MASSIVE_DAMAGE_DC, "d20.massive-damage", "massive damage")
+    elif play.has(victim, Regeneration):
+        play.emit(Ruled(victim, overruled_by="regeneration.instant-death", rule="d20.massive-damage"))
+
+
+def _survive(play: Play, creature: int, dc: int, rule: str, against: str) -> None:
+    save = saving_throw(play, creature, "fort", fixed_dc(dc, rule), against=against)
+    if not save.success:
+        kill(play, creature)
+        with play.because(save):
+            play.settle()
+
+
+@plugin.after(TimePassed)
+def decay(play: Play, event: TimePassed) -> None:
+    for creature in play.holders(Identity):
+        if play.need(creature, Health).dead and not play.has(creature, Preserved):
+            corpse = play.get(creature, Corpse) or Corpse()
+            play.set(creature, replace(corpse, decay=corpse.decay + event.rounds))
+
+
+def _bar_to_revival(play: Play, effect: Revive, delivery: Delivery) -> str | None:
+    target = delivery.target
+    corpse = play.get(target, Corpse) or Corpse()
+    if not play.need(target, Health).dead or play.need(target, Identity).creature_type in _PAST_RECALL:
+        return REVIVAL
+    if corpse.death_attack and not effect.whole:
+        return "death-attack.no-raise-dead"
+    return REVIVAL if effect.days_per_level and corpse.decay > effect.days_per_level * delivery.level * DAY else None
+
+
+@plugin.resolves(Revive)
+def revive(play: Play, effect: Revive, delivery: Delivery) -> None:
+    target = delivery.target
+    if rule := _bar_to_revival(play, effect, delivery):
+        play.emit(Unaffected(target, delivery.name, rule=rule))
+        return
+    if effect.whole:
+        detach(play, target, lambda entry: isinstance(entry.trait, Severed), REVIVAL)
+    for ability in ABILITIES:  # a score left at 0 would kill it again, or keep it senseless
+        for drain in (False, True):
+            if own_score(play, target, ability) == 0:
+                regain_ability(play, target, ability, 1, REVIVAL, drain=drain)
+    play.clear(target, Corpse)
+    play.set(target, Health(0 if effect.whole else max(0, max_hp(play, target) - total_hit_dice(play, target))))
+    with play.because(play.emit(Revived(target, effect.whole, rule=REVIVAL))):
+        play.settle()
+        start_regrowing(play, target)
+
+
+@plugin.resolves(Unpetrify)
+def unpetrify(play: Play, effect: Unpetrify, delivery: Delivery) -> None:
+    def is_stone(entry: Held) -> bool:
+        return isinstance(entry.trait, Condition) and entry.trait.name == "petrified"
+
+    target = delivery.target
+    if not detach(play, target, is_stone, "condition.petrified"):
+        play.emit(Unaffected(target, delivery.name, rule="condition.petrified"))
+    elif effect.survival_dc is not None and is_living(play, target) and not play.need(target, Health).dead:
+        _survive(play, target, effect.survival_dc, "condition.petrified", delivery.name)

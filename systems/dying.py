@@ -5,18 +5,19 @@ from typing import ClassVar
 
 from msgspec.structs import replace
 
-from ..components.base import Traits
-from ..components.body import Abilities, Health, HitDice, Identity
+from ..components.body import Health, Identity
+from ..components.healing import Convalescence, Relieved
 from ..components.turns import Action, Strained
 from ..engine.events import Event
 from ..engine.play import Play
 from ..engine.plugin import Phase, Plugin
 from ..engine.world import Row
+from .clock import NextStop, TimePassed
 from .conditions import conditions
 from .creature_types import is_living
 from .economy import ActionBegun
 from .figures import hp, score
-from .health import DEAD_AT, deal, kill
+from .health import DEAD_AT, Healed, deal, kill
 from .questions import ConditionsHeld, Harm
 from .trace import ruled
 
@@ -43,8 +44,11 @@ def from_hit_points(play: Play, held: ConditionsHeld) -> None:
     health, left = play.need(held.creature, Health), hp(play, held.creature)
     if health.dead:
         held.rules = {"dead": "condition.dead"}
+    elif left < 0 and not health.stable:
+        held.rules["dying"] = "condition.dying"
     elif left < 0:
-        held.rules.update({"stable": "condition.stable"} if health.stable else {"dying": "condition.dying"})
+        awake = (play.get(held.creature, Convalescence) or Convalescence()).awake and not health.nonlethal
+        held.rules.update({"disabled": "condition.disabled"} if awake else {"stable": "condition.stable"})
     elif health.nonlethal > left:
         held.rules["unconscious"] = "condition.unconscious"
     elif left == 0:
@@ -53,28 +57,48 @@ def from_hit_points(play: Play, held: ConditionsHeld) -> None:
         held.rules["staggered"] = "condition.staggered"
 
 
-@plugin.settles(Health, Traits, Abilities, HitDice, order=25)
+@plugin.settles(order=25)
 def die_of_wounds(play: Play, before: Mapping[int, Row]) -> None:
     # Death is stored, not derived, so that hit points which come back later do not undo it.
     for creature in before:
-        health = play.get(creature, Health)
-        if health is None or health.dead:
+        if (health := play.get(creature, Health)) is None:
             continue
-        living = is_living(play, creature)
-        if hp(play, creature) <= (DEAD_AT if living else 0):
-            play.set(creature, replace(health, dead=True))
+        living, left = is_living(play, creature), hp(play, creature)
+        if health.dead:
+            if left != DEAD_AT:  # its maximum has changed since
+                kill(play, creature)
+        elif left <= (DEAD_AT if living else 0) or (living and score(play, creature, "con") == 0):
+            kill(play, creature)
             if not living:
                 ruled(play, "d20.nonliving", creature)
-        elif living and score(play, creature, "con") == 0:
-            kill(play, creature)
 
 
 @plugin.on(Phase.ROUND_END)
 def check_all_dying(play: Play) -> None:
     if play.ruleset.dying_check == "round-end":
-        for creature in play.holders(Identity):
-            if "dying" in conditions(play, creature):
-                play.then(_check, creature)
+        for creature in _the_dying(play):
+            play.then(_check, creature)
+
+
+@plugin.answers(NextStop)
+def stop_each_round(play: Play, stop: NextStop) -> None:
+    if _the_dying(play):
+        stop.rounds = 1
+
+
+@plugin.after(TimePassed, order=60)
+def check_outside_combat(play: Play, event: TimePassed) -> None:
+    for creature in _the_dying(play):
+        play.then(_check, creature)
+
+
+def is_bleeding(play: Play, creature: int) -> bool:
+    held = conditions(play, creature)
+    return "dying" in held and "petrified" not in held
+
+
+def _the_dying(play: Play) -> list[int]:
+    return [creature for creature in play.holders(Identity) if is_bleeding(play, creature)]
 
 
 @plugin.on(Phase.TURN_START, order=20)
@@ -84,8 +108,7 @@ def check_on_own_turn(play: Play, creature: int) -> None:
 
 
 def _check(play: Play, creature: int) -> None:
-    held = conditions(play, creature)
-    if "dying" not in held or "petrified" in held:
+    if not is_bleeding(play, creature):
         return
     stabilized, roll = play.percent(creature, STABILIZE_CHANCE)
     health = play.need(creature, Health)
@@ -102,9 +125,17 @@ def begin_exertion(play: Play, event: ActionBegun) -> None:
         play.set(event.creature, Strained())
 
 
+@plugin.after(Healed)
+def note_relief(play: Play, event: Healed) -> None:
+    if event.amount and play.has(event.creature, Strained):
+        play.set(event.creature, Relieved())
+
+
 @plugin.on(Phase.ACTION)
 def pay_for_exertion(play: Play, action: Action) -> None:
     # An act that heals costs its point too: it only keeps that point from being the last.
     if play.has(action.actor, Strained):
+        relieved = play.has(action.actor, Relieved)
         play.clear(action.actor, Strained)
-        deal(play, Harm(action.actor, 1, "untyped"), "condition.disabled-exertion")
+        play.clear(action.actor, Relieved)
+        deal(play, Harm(action.actor, 1, "untyped"), "condition.disabled-exertion", reopens=not relieved)

@@ -1,5 +1,7 @@
 """Delivering the effects that spells, gazes and riders share."""
 
+from dataclasses import dataclass
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -7,6 +9,7 @@ from ..components.base import Duration, Effect, Kind
 from ..components.body import Health, Identity
 from ..components.conditions import Condition
 from ..components.effects import Damage, Grant, Heal, Inflict, Kill
+from ..components.healing import Corpse
 from ..components.words import Save
 from ..engine.dice import Dice, Roll, parse_dice
 from ..engine.events import Event
@@ -62,6 +65,15 @@ class Unaffected(Event, frozen=True):
     name: str
 
 
+@dataclass(slots=True)
+class Spared:
+    """Do effects that have reached their target come to nothing, with no save? Unlike `CanAffect`, it bars no aim."""
+
+    effects: tuple[Effect, ...]
+    delivery: Delivery
+    rule: str | None = None
+
+
 def is_unaffected(play: Play, target: int, delivery: Delivery) -> bool:
     """Whether a rule keeps the target out of it altogether. If so, that goes on the record."""
     descriptors = delivery.descriptors | {delivery.save} if delivery.save else delivery.descriptors
@@ -87,6 +99,9 @@ def save_or_suffer(
 ) -> bool:
     """Returns whether the target saved."""
     delivery = replace(delivery, target=target)
+    if rule := play.ask(Spared(effects, delivery)).rule:
+        play.emit(Unaffected(target, delivery.name, rule=rule))
+        return False
     if delivery.save is None or play.need(target, Health).dead:
         _resolve(play, effects, delivery)
         return False
@@ -96,6 +111,9 @@ def save_or_suffer(
             _resolve(play, effects, delivery)
         elif delivery.half:
             _resolve(play, tuple(e for e in effects if isinstance(e, Damage | Heal)), replace(delivery, saved=True))
+        else:
+            partial = (parse_dice(e.partial) + delivery.level for e in effects if isinstance(e, Kill) and e.partial)
+            _resolve(play, tuple(Damage(str(dice)) for dice in partial), delivery)
     return save.success
 
 
@@ -170,5 +188,13 @@ def grant(play: Play, effect: Grant, delivery: Delivery) -> None:
 
 @plugin.resolves(Kill)
 def slay(play: Play, effect: Kill, delivery: Delivery) -> None:
-    kill(play, delivery.target)
-    ruled(play, delivery.rule, delivery.target, delivery.source)
+    target = delivery.target
+    if play.need(target, Health).dead:
+        return
+    kill(play, target)
+    ruled(play, delivery.rule, target, delivery.source)
+    if "death" in delivery.descriptors:
+        play.set(target, Corpse(death_attack=True))
+        with play.because(ruled(play, "death-attack.save-or-die", target, delivery.source)):
+            ruled(play, "death-attack.no-stabilizing", target)
+            play.settle()

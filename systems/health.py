@@ -47,6 +47,11 @@ class Healed(Event, frozen=True):
     roll: Roll | None = None
 
 
+class NonlethalHealed(Event, frozen=True):
+    creature: int
+    amount: int
+
+
 class HarmIgnored(Event, frozen=True):
     """The roll for damage that may pass through its target."""
 
@@ -72,8 +77,8 @@ def weigh(play: Play, harm: Harm) -> None:
     report(play, harm.rulings)
 
 
-def deal(play: Play, harm: Harm, rule: str = "d20.damage") -> Harm:
-    """Weigh the damage, then apply what is left."""
+def deal(play: Play, harm: Harm, rule: str = "d20.damage", *, reopens: bool = True) -> Harm:
+    """Weigh the damage, then apply what is left. Unless it `reopens` wounds, the stable stay so."""
     target = harm.target
     if play.need(target, Health).dead:
         harm.amount = 0
@@ -85,8 +90,8 @@ def deal(play: Play, harm: Harm, rule: str = "d20.damage") -> Harm:
         play.set(target, replace(health, nonlethal=health.nonlethal + harm.amount))
         rule = "d20.nonlethal"
     elif wound := _past_temporary_hp(play, target, harm.amount):
-        play.set(target, replace(health, damage=health.damage + wound, stable=False))
-    facts = harm.amount, harm.damage_type, harm.nonlethal, hp(play, target), harm.roll
+        play.set(target, replace(health, damage=health.damage + wound, stable=health.stable and not reopens))
+    facts = harm.amount, harm.damage_type, harm.nonlethal, max(DEAD_AT, hp(play, target)), harm.roll
     with play.because(play.emit(Damaged(target, harm.source, *facts, rule=rule))):
         play.settle()
     return harm
@@ -109,20 +114,42 @@ def heal(play: Play, creature: int, amount: int, rule: str = "effect.from-action
     if health.dead:
         play.emit(Ruled(creature, overruled_by="condition.dead", rule=rule))
         return
-    healed, eased = min(amount, health.damage), min(amount, health.nonlethal)
-    steadied = amount > 0 and "dying" in conditions(play, creature)
+    _restore(play, creature, min(amount, health.damage), min(amount, health.nonlethal), rule, roll)
+
+
+def mend(play: Play, creature: int, rule: str, *, damage: int = 0, nonlethal: int = 0) -> None:
+    """The body's own healing: up to so much of each kind of damage goes. Nothing is recorded if there is none."""
+    health = play.need(creature, Health)
+    healed, eased = min(damage, health.damage), min(nonlethal, health.nonlethal)
+    if healed:
+        _restore(play, creature, healed, eased, rule)
+    elif eased:
+        play.set(creature, replace(health, nonlethal=health.nonlethal - eased))
+        with play.because(play.emit(NonlethalHealed(creature, eased, rule=rule))):
+            play.settle()
+
+
+def can_mend(play: Play, creature: int) -> bool:
+    return play.has(creature, Health) and conditions(play, creature).keys().isdisjoint(("dead", "petrified"))
+
+
+def _restore(play: Play, creature: int, healed: int, eased: int, rule: str, roll: Roll | None = None) -> None:
+    health = play.need(creature, Health)
+    steadied = healed > 0 and "dying" in conditions(play, creature)
     still_below = hp(play, creature) + healed < 0
     stable = still_below and (health.stable or steadied)
     play.set(creature, Health(health.damage - healed, health.nonlethal - eased, stable))
     with play.because(play.emit(Healed(creature, healed, eased, hp(play, creature), roll, rule=rule))):
         if eased:
             ruled(play, "d20.nonlethal", creature, value=eased)
+        if steadied:
+            ruled(play, "d20.first-aid", creature)
         play.settle()
 
 
 def kill(play: Play, creature: int) -> None:
     health = play.need(creature, Health)
-    play.set(creature, Health(max(health.damage, max_hp(play, creature) - DEAD_AT), health.nonlethal, dead=True))
+    play.set(creature, Health(max_hp(play, creature) - DEAD_AT, health.nonlethal, dead=True))
 
 
 @plugin.answers(Harm, order=Harm.IMMUNITY)

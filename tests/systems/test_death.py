@@ -1,0 +1,153 @@
+from fractions import Fraction
+
+import pytest
+from arena import arena, dummy, of, only, start
+
+from stonegaze import Attack, Cast
+from stonegaze.components import Abilities, Immunity, Modifier, Power, Spell, Weapon
+from stonegaze.components.drain import SapAbility
+from stonegaze.components.effects import Kill
+from stonegaze.components.healing import Severed
+from stonegaze.events import DyingCheck, Felled, SaveRolled, Unaffected
+
+WORD = Spell("word of death", 9, (Kill(),), descriptors=("death",))
+
+
+def duel(**fields):
+    fight = arena()
+    killer = fight.spawn(dummy(Power(WORD), attacks=(Weapon("maul", "50"),)), at=(1, 1), side="monsters")
+    victim = fight.spawn(dummy(**{"racial_hit_dice": 4, **fields}), at=(2, 1), side="heroes")
+    start(fight, killer, victim)
+    return fight, killer, victim
+
+
+def hp(fight, creature):
+    return fight.sheet(creature)["hp"]
+
+
+@pytest.mark.rule("death-attack.save-or-die", "death-attack.no-stabilizing", "death-attack.dead-is-minus-ten")
+def test_a_failed_save_kills_at_once_and_beyond_healing():
+    fight, _, victim = duel()
+    fight.force_dice(16)
+    fight.apply(victim, "slay living", dc=17)
+    fight.heal(victim, 50)
+    assert not of(fight.advance(minutes=1), DyingCheck)
+    assert (hp(fight, victim), fight.sheet(victim)["conditions"]) == (-10, ["dead"])
+
+
+def test_slay_living_deals_3d6_plus_the_caster_level_on_a_save():
+    fight, _, victim = duel()
+    fight.force_dice(17, 1, 2, 3)
+    fight.apply(victim, "slay living", dc=17, caster_level=9)
+    assert hp(fight, victim) == 85
+
+
+@pytest.mark.rule("death-attack.dead-is-minus-ten")
+@pytest.mark.parametrize("kind", ["humanoid", "undead"])
+@pytest.mark.parametrize("damage", [15, 49])
+def test_the_dead_are_at_minus_10_whatever_befalls_them(kind, damage):
+    fight, _, victim = duel(hp=5, creature_type=kind)
+    fight.damage(victim, damage)
+    assert hp(fight, victim) == -10
+    fight.add(victim, Modifier("hp", 30))
+    assert hp(fight, victim) == -10
+
+
+@pytest.mark.rule("death-attack.death-ward")
+def test_death_ward_stops_death_attacks_for_a_minute_a_level():
+    fight, killer, victim = duel()
+    fight.apply(victim, "death ward", caster_level=7)
+    assert only(fight.do(Cast(killer, WORD.name, victim)), Unaffected)  # a refusal would give the ward away
+    fight.advance(rounds=69)
+    assert not of(fight.apply(victim, "slay living"), SaveRolled)
+    assert hp(fight, victim) == 100
+    fight.advance(rounds=1)
+    fight.apply(victim, WORD)
+    assert hp(fight, victim) == -10
+
+
+def test_a_listed_immunity_stops_a_death_attack():
+    fight, _, victim = duel(traits=(Immunity("death"),))
+    fight.apply(victim, WORD)
+    assert hp(fight, victim) == 100
+
+
+@pytest.mark.rule("d20.massive-damage")
+@pytest.mark.parametrize(("amount", "die", "left"), [(49, 1, 51), (50, 15, 50), (50, 14, -10)])
+def test_50_damage_calls_for_a_dc_15_save(amount, die, left):
+    fight, _, victim = duel()
+    fight.force_dice(20)
+    fight.damage(victim, 50), fight.heal(victim, 50)
+    fight.force_dice(die)
+    fight.damage(victim, amount)
+    assert hp(fight, victim) == left
+
+
+def test_massive_damage_shows_in_the_odds_and_fells_through_a_death_ward():
+    fight, killer, victim = duel(traits=(Immunity("critical hits"),))
+    fight.apply(victim, "death ward")
+    assert fight.odds(Attack(killer, victim)).chance(victim, "dead") == Fraction(11, 20) * Fraction(14, 20)
+    fight.force_dice(15, 14)
+    assert only(fight.do(Attack(killer, victim)), Felled)
+
+
+@pytest.mark.parametrize(
+    ("fields", "nonlethal"),
+    [({}, True), ({"hp": 40}, False), ({"creature_type": "undead", "abilities": Abilities(con=None)}, False)],
+)
+def test_no_save_for_nonlethal_damage_for_the_slain_or_for_the_nonliving(fields, nonlethal):
+    fight, _, victim = duel(**fields)
+    assert not of(fight.damage(victim, 50, nonlethal=nonlethal), SaveRolled)
+
+
+@pytest.mark.rule("death-attack.no-raise-dead", "condition.dead-revival")
+def test_only_resurrection_undoes_a_death_attack_even_in_another_encounter():
+    first, _, victim = duel()
+    first.apply(victim, WORD)
+    fight = arena()
+    victim = fight.spawn(first.export(victim), at=(1, 1), side="heroes")
+    for what, left in (("raise dead", -10), ("resurrection", 100), (Kill(), -10), (WORD, -10), ("raise dead", 4)):
+        fight.apply(victim, what)
+        assert hp(fight, victim) == left
+
+
+@pytest.mark.rule("condition.dead-revival")
+@pytest.mark.parametrize(("late", "preserved", "left"), [(0, False, 4), (1, False, -10), (1, True, 4)])
+def test_raise_dead_needs_a_body_that_has_decayed_a_day_a_level_at_most(late, preserved, left):
+    fight, _, victim = duel()
+    fight.apply(victim, Kill())
+    if preserved:
+        fight.apply(victim, "gentle repose")
+    fight.advance(days=9, rounds=late)
+    fight.apply(victim, "raise dead", caster_level=9)
+    assert hp(fight, victim) == left
+
+
+@pytest.mark.parametrize(("spell", "whole"), [("raise dead", False), ("resurrection", True)])
+def test_revival_lifts_a_score_of_0_and_only_resurrection_restores_parts(spell, whole):
+    fight, _, victim = duel()
+    fight.add(victim, Severed("arm", attack="club"))
+    fight.apply(victim, SapAbility("con", "10"))
+    fight.apply(victim, spell)
+    sheet = fight.sheet(victim)
+    assert (sheet["abilities"]["con"], sheet["hp"]) == (1, sheet["max_hp"] if whole else 4)
+    assert any(attack["name"] == "club" for attack in sheet["attacks"]) == whole
+
+
+def test_revival_does_nothing_for_the_living_or_the_undead():
+    fight, living, undead = duel(creature_type="undead")
+    fight.damage(living, 9), fight.apply(undead, Kill())
+    fight.apply(living, "resurrection"), fight.apply(undead, "resurrection")
+    assert (hp(fight, living), hp(fight, undead)) == (91, -10)
+
+
+@pytest.mark.rule("condition.petrified")
+@pytest.mark.parametrize(("die", "left"), [(15, 100), (14, -10)])
+def test_stone_to_flesh_takes_a_dc_15_save_to_survive(die, left):
+    fight, _, victim = duel()
+    assert not of(fight.apply(victim, "stone to flesh"), SaveRolled)
+    fight.apply(victim, "petrified")
+    fight.force_dice(die)
+    fight.apply(victim, "stone to flesh")
+    assert hp(fight, victim) == left
+    assert "petrified" not in fight.sheet(victim)["conditions"]
