@@ -1,5 +1,135 @@
-"""Special attacks that are a creature's own: stench, song, blood drain and the like."""
+"""Special attacks that are a creature's own. Those of tooth and claw are here; the others hang on this plugin."""
 
-from ..engine.plugin import Plugin
+from typing import ClassVar
+
+from msgspec.structs import replace
+
+from ..components.body import Health, Identity
+from ..components.drain import SapAbility
+from ..components.effects import Kill
+from ..components.grappling import Grappling
+from ..components.monster_attacks import AirMastery, BloodDrain, Clawed, Ferocity, Rend, SingleActions, SnuffOut, Spares
+from ..components.turns import Action
+from ..engine.dice import parse_dice
+from ..engine.events import Event
+from ..engine.modifiers import Term
+from ..engine.play import Play
+from ..engine.plugin import Phase, Plugin
+from . import corrosion, domination, song, splitting, stench
+from .conditions import can_act
+from .creature_types import is_living
+from .effects import Delivery, affect
+from .figures import modifier
+from .health import deal
+from .questions import Able, AttackBonus, CanAffect, ConditionsHeld, DamageBonus, Harm, Swing
+from .rising import doom
+from .space import position
+from .strikes import BlowLanded
 
 plugin = Plugin("monster attacks")
+for _part in (corrosion, domination, song, splitting, stench):
+    plugin.register(*_part.plugin.classes)
+    plugin.hooks += _part.plugin.hooks
+
+RULE = "effect.from-actions"
+
+
+class Rent(Event, frozen=True):
+    attacker: int
+    target: int
+
+    involves: ClassVar = ("attacker", "target")
+    audience: ClassVar = "onlookers"
+
+
+class BloodDrunk(Event, frozen=True):
+    attacker: int
+    target: int
+
+    involves: ClassVar = ("attacker", "target")
+    audience: ClassVar = "onlookers"
+
+
+@plugin.after(BlowLanded)
+def count_claws(play: Play, blow: BlowLanded) -> None:
+    rend = play.get(blow.attacker, Rend)
+    if rend is None or blow.void or blow.swing.opportunity or blow.swing.weapon.name != rend.weapon:
+        return
+    targets = (*(play.get(blow.attacker, Clawed) or Clawed()).targets, blow.target)
+    play.set(blow.attacker, Clawed(targets))
+    if targets.count(blow.target) == 2:
+        play.then(_rend, blow.swing, blow.target, rend)
+
+
+def _rend(play: Play, swing: Swing, target: int, rend: Rend) -> None:
+    if play.need(target, Health).dead:
+        return
+    attacker, strength = swing.attacker, modifier(play, swing.attacker, "str")
+    with play.because(play.emit(Rent(attacker, target, rule=RULE))):
+        roll = play.roll(attacker, parse_dice(rend.dice) + max(strength, strength * 3 // 2))
+        deal(play, Harm(target, max(1, roll.total), "weapon", attacker, swing, swing.nonlethal, roll=roll))
+
+
+@plugin.on(Phase.ACTION)
+def forget_claws(play: Play, action: Action) -> None:
+    if play.has(action.actor, Clawed):
+        play.clear(action.actor, Clawed)
+
+
+@plugin.on(Phase.TURN_END)
+def drain_blood(play: Play, drinker: int) -> None:
+    thirst = play.get(drinker, BloodDrain)
+    if thirst is None or not can_act(play, drinker):
+        return
+    for victim in (play.get(drinker, Grappling) or Grappling()).partners:
+        if play.need(victim, Grappling).pinned_by == drinker and is_living(play, victim):
+            with play.because(play.emit(BloodDrunk(drinker, victim, rule=RULE))):
+                effect = SapAbility("con", thirst.dice, drain=True, temporary_hp=thirst.temporary_hp)
+                affect(play, victim, (effect,), Delivery(drinker, "blood drain", thirst.kind))
+
+
+@plugin.resolves(SnuffOut)
+def snuff_out(play: Play, effect: SnuffOut, delivery: Delivery) -> None:
+    target = delivery.target
+    affect(play, target, (Kill(),), replace(delivery, save=None, descriptors=delivery.descriptors | {"death"}))
+    if play.need(target, Health).dead and play.need(target, Identity).creature_type == "humanoid":
+        doom(play, target, delivery.source, or_wight=False)
+
+
+@plugin.answers(CanAffect)
+def spare(play: Play, question: CanAffect) -> None:
+    if question.source is None or not play.has(question.source, Spares):
+        return
+    target = play.need(question.target, Identity)
+    for spares in play.traits(question.source, Spares):
+        if spares.descriptor in question.descriptors and {target.species, *target.subtypes} & set(spares.whom):
+            question.forbidden_by = question.forbidden_by or RULE
+
+
+@plugin.answers(ConditionsHeld)
+def shamble(play: Play, held: ConditionsHeld) -> None:
+    if play.has(held.creature, SingleActions):
+        held.rules["staggered"] = "condition.staggered"
+
+
+@plugin.answers(Able)
+def never_run(play: Play, able: Able) -> None:
+    if able.act == "run" and play.has(able.creature, SingleActions):
+        able.forbidden_by = "d20.run"
+
+
+@plugin.answers(ConditionsHeld, order=91)
+def fight_on(play: Play, held: ConditionsHeld) -> None:
+    if not play.has(held.creature, Ferocity):
+        return
+    spent = [held.rules.pop(name) for name in ("disabled", "dying", "stable") if name in held.rules]
+    if spent and play.need(held.creature, Health).nonlethal:
+        held.rules["unconscious"] = "condition.unconscious"
+
+
+@plugin.answers(AttackBonus)
+@plugin.answers(DamageBonus)
+def master_the_air(play: Play, bonus: AttackBonus | DamageBonus) -> None:
+    swing = bonus.swing
+    if swing.target is not None and play.has(swing.target, AirMastery) and position(play, swing.attacker)[2] > 0:
+        bonus.terms.append(Term(-1, RULE, "air mastery"))
