@@ -1,6 +1,6 @@
 """What a creature's type makes it immune to."""
 
-from ..components.body import Identity
+from ..components.body import Abilities, Identity
 from ..engine.play import Play
 from ..engine.plugin import Plugin
 from .questions import CanAffect, Immune
@@ -22,6 +22,8 @@ _IGNORED_DESCRIPTORS = {
     "ooze": ("mind-affecting",),
     "plant": ("mind-affecting",),
 }
+_MIND_EFFECTS = frozenset({"mind-affecting", "charm", "compulsion", "fear"})
+_STATES_OF_MIND = frozenset({"charmed", "compelled", "confused", "fascinated", "shaken", "frightened", "panicked"})
 
 
 def is_living(play: Play, creature: int) -> bool:
@@ -47,3 +49,23 @@ def nonliving_ignore_fortitude(play: Play, question: CanAffect) -> None:
     wanted = question.descriptors
     if "fort" in wanted and wanted.isdisjoint(("harmless", "objects")) and not is_living(play, question.target):
         question.forbidden_by = question.forbidden_by or "d20.nonliving"
+
+
+def _closed_mind(play: Play, creature: int) -> str | None:
+    """The rule under which no mind effect reaches it, if there is one."""
+    kind = play.need(creature, Identity).creature_type
+    if "mind-affecting" in _IGNORED_DESCRIPTORS.get(kind, ()):
+        return _IMMUNITIES[kind][0]
+    return "d20.mindless" if play.need(creature, Abilities).int is None else None
+
+
+@plugin.answers(CanAffect)
+def ignore_mind_effects(play: Play, question: CanAffect) -> None:
+    if not _MIND_EFFECTS.isdisjoint(question.descriptors):
+        question.forbidden_by = question.forbidden_by or _closed_mind(play, question.target)
+
+
+@plugin.answers(Immune, order=10)
+def no_state_of_mind(play: Play, question: Immune) -> None:
+    if question.to in _STATES_OF_MIND:
+        question.rule = question.rule or _closed_mind(play, question.creature)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import get_args
 
 from ..components.body import Body, Position, Side, Squeezing
+from ..components.minds import Swayed
 from ..components.words import Size
 from ..engine.draft import Draft
 from ..engine.geometry import Cell, Cube, measure
@@ -73,5 +74,16 @@ def side_of(play: Draft, creature: int) -> str:
     return play.need(creature, Side).name
 
 
+def allegiance(play: Draft, creature: int) -> str:
+    """The side that it fights for: its own, unless it is compelled."""
+    swayed = play.get(creature, Swayed)
+    return (swayed and swayed.side) or side_of(play, creature)
+
+
 def are_allies(play: Draft, a: int, b: int) -> bool:
-    return side_of(play, a) == side_of(play, b)
+    """A charm makes friends of two creatures, and leaves all their other loyalties as they were."""
+    first, second = play.get(a, Swayed), play.get(b, Swayed)
+    if first is None and second is None:
+        return side_of(play, a) == side_of(play, b)
+    charmed = (first is not None and b in first.friends) or (second is not None and a in second.friends)
+    return charmed or allegiance(play, a) == allegiance(play, b)

@@ -1,13 +1,14 @@
 """Initiative, surprise, and the passing of turns and rounds."""
 
 from collections.abc import Mapping, Sequence
-from itertools import groupby
+from itertools import combinations, groupby
 from typing import ClassVar
 
 from msgspec.structs import replace
 
 from ..components.body import Identity, Side
 from ..components.conditions import Condition, Conditions
+from ..components.minds import Swayed
 from ..components.turns import Command, InitiativeCount, Order, Round, Turn, Victory
 from ..engine.events import Event
 from ..engine.modifiers import Total
@@ -22,7 +23,7 @@ from .economy import begin, turn_of, update_turn
 from .figures import initiative_bonus
 from .knowledge import contacts
 from .questions import Options
-from .space import are_allies, side_of
+from .space import allegiance, are_allies, side_of
 from .trace import ruled
 from .traits import attach, detach
 
@@ -244,13 +245,21 @@ def leave(play: Play, creature: int) -> None:
             play.then(_give_turn, heir)
 
 
-@plugin.settles(Conditions, Side, Order, order=80)
+def _sides_standing(play: Play, creatures: Sequence[int]) -> set[str]:
+    """Where a charm leaves nobody anyone to fight, the field belongs to those who kept their own minds."""
+    up = [c for c in creatures if not is_down(play, c)]
+    if play.any_has(Swayed) and all(are_allies(play, a, b) for a, b in combinations(up, 2)):
+        return {allegiance(play, c) for c in up if not play.has(c, Swayed)}
+    return {allegiance(play, c) for c in up}
+
+
+@plugin.settles(Conditions, Side, Order, Swayed, order=80)
 def declare_victory(play: Play, before: Mapping[int, Row]) -> None:
     if not play.has(TABLE, Order):
         return
     creatures = play.holders(Identity)
     sides = {side_of(play, c) for c in creatures} | {row[Side].name for row in before.values() if Side in row}
-    standing = {side_of(play, c) for c in creatures if not is_down(play, c)}
+    standing = _sides_standing(play, creatures)
     if len(standing) > 1:
         play.clear(TABLE, Victory)
     elif len(sides) > 1 and (victory := Victory(min(standing, default=None))) != play.get(TABLE, Victory):

@@ -14,12 +14,14 @@ from ...engine.play import Play
 from ..actions import EndTurn, Manifest, Reload, ShiftPlane, StandUp, TurnGaseous, Wear
 from ..conditions import can_act, conditions, is_down
 from ..economy import actions_left, is_legal, turn_of
+from ..fascination import ShakeFree
 from ..inventory import carried
 from ..light import is_in_darkness
 from ..space import are_allies, distance, natural_reach
 from ..weapons import arms
 from .appraisal import best_attack, better_weapon, can_hurt
 from .hunting import hunt
+from .influence import fascinated_friends, has_its_own_will, orders_to_give, worth_fighting
 from .wayfinding import approach, find_a_shot, is_cut_off, tunnel
 
 _CLOSE = 6  # squares
@@ -43,10 +45,14 @@ def _choose(belief: Play, actor: int) -> Action | None:
     def first_legal(*actions: Action | None) -> Action | None:
         return first_of(actions)
 
+    if not has_its_own_will(belief, actor):
+        return None
     if "prone" in conditions(belief, actor):
         return first_legal(StandUp(actor))
     others = (c for c in belief.holders(Identity) if not are_allies(belief, c, actor) and not is_down(belief, c))
-    foes = sorted(others, key=lambda foe: distance(belief, actor, foe))
+    foes = worth_fighting(belief, actor, sorted(others, key=lambda foe: distance(belief, actor, foe)))
+    if order := first_of(orders_to_give(belief, actor, foes)):
+        return order
     if readiness := first_of(_get_ready(belief, actor, foes)):
         return readiness
     ethereal = belief.has(actor, Ethereal)
@@ -60,6 +66,8 @@ def _choose(belief: Play, actor: int) -> Action | None:
     average, attack = _pick_attack(belief, actor, foes)
     if average:
         return attack
+    if rescue := first_of(ShakeFree(actor, friend) for friend in fascinated_friends(belief, actor)):
+        return rescue
     if can_pounce:
         return first_legal(ShiftPlane(actor)) or first_legal(approach(belief, actor, foes[0]))
     if attack:

@@ -1,5 +1,6 @@
 """Getting to a foe, or to ground where one might be, opening doors on the way."""
 
+from collections.abc import Iterable
 from itertools import pairwise, product
 
 from ...components.body import Identity
@@ -100,6 +101,12 @@ def approach(belief: Play, actor: int, foe: int) -> Action | None:
         or planner.head_for(goal & planner.free & ground.tight)
         or planner.head_for(goal & planner.elsewhere)
     )
+
+
+def make_for(belief: Play, actor: int, places: Iterable[Cell]) -> Action | None:
+    """Head for the nearest of these places that is free."""
+    planner = _Planner(belief, actor)
+    return planner.head_for(planner.free & planner.ground.board(places))
 
 
 def is_cut_off(belief: Play, actor: int, foe: int) -> bool:
