@@ -20,7 +20,7 @@ from .clock import DAY, HOUR, rested_for
 from .conditions import ConditionChanged, can_act, conditions, immunity
 from .durations import TimeUp
 from .effects import Delivery, DiceRolled, is_unaffected, save_or_suffer
-from .poison import is_dead
+from .poisoning import is_dead
 from .questions import Immune
 from .trace import Ruled, ruled
 from .traits import detach, held_by, set_timer
