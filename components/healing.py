@@ -88,6 +88,13 @@ class Unbloodied(Bookkeeping, frozen=True):
     weapon: str
 
 
+class Battered(Bookkeeping, frozen=True):
+    """The lethal damage so far of a blow whose riders may yet make it massive."""
+
+    attacker: int
+    amount: int
+
+
 class Corpse(Bookkeeping, frozen=True):
     """What decides whether the dead can be brought back."""
 

@@ -5,22 +5,24 @@ from msgspec.structs import replace
 from ..components.base import Held
 from ..components.body import Health, Identity
 from ..components.conditions import Condition
-from ..components.effects import Revive, Unpetrify
-from ..components.healing import Corpse, DeathWard, Preserved, Regeneration, Severed
+from ..components.effects import Damage, Revive, Unpetrify
+from ..components.healing import Battered, Corpse, DeathWard, Preserved, Regeneration, Severed
+from ..components.turns import Action
 from ..engine.events import Event
 from ..engine.play import Play
-from ..engine.plugin import Plugin
+from ..engine.plugin import Phase, Plugin
 from .ability_loss import ABILITIES, regain_ability
 from .checks import fixed_dc, saving_throw
 from .clock import DAY, TimePassed
 from .conditions import ConditionChanged, immunity
 from .creature_types import is_living
-from .effects import Delivery, Spared, Unaffected
+from .effects import Delivery, Spared, Unaffected, damage_dice_of
 from .figures import max_hp, own_score, total_hit_dice
 from .health import DEAD_AT, Damaged, kill
 from .limbs import start_regrowing
 from .questions import Immune
 from .regeneration import DEPRIVATIONS
+from .strikes import BlowLanded
 from .trace import Ruled, ruled
 from .traits import detach
 
@@ -62,10 +64,39 @@ def _died_unwounded(play: Play, creature: int) -> bool:
     return (play.get(creature, Corpse) or Corpse()).death_attack or own_score(play, creature, "con") == 0
 
 
+@plugin.after(BlowLanded)
+def await_the_riders(play: Play, event: BlowLanded) -> None:
+    effects = (rider.effect for rider in event.swing.weapon.riders)
+    to_come = sum(damage_dice_of(effect, 1).highest for effect in effects if isinstance(effect, Damage))
+    so_far = 0 if event.nonlethal else event.amount
+    # Only where it can matter, or the odds would have to tell every amount apart.
+    if so_far < MASSIVE_DAMAGE <= so_far + to_come:
+        play.set(event.target, Battered(event.attacker, so_far))
+
+
+@plugin.on(Phase.ACTION)
+def forget_the_blows(play: Play, action: Action) -> None:
+    for creature in play.holders(Battered):
+        play.clear(creature, Battered)
+
+
+def _whole_attack(play: Play, event: Damaged) -> int:
+    """This damage, with that of the blow that it rides on."""
+    blow = play.get(event.creature, Battered)
+    if blow is None or event.nonlethal:
+        return event.amount
+    play.clear(event.creature, Battered)
+    if event.damage_type == "weapon" or event.source != blow.attacker:
+        return event.amount
+    if (total := blow.amount + event.amount) < MASSIVE_DAMAGE:
+        play.set(event.creature, replace(blow, amount=total))
+    return total
+
+
 @plugin.after(Damaged, order=90)
 def massive_damage(play: Play, event: Damaged) -> None:
     victim = event.creature
-    if event.amount < MASSIVE_DAMAGE or event.hp <= DEAD_AT or event.damage_type in DEPRIVATIONS:
+    if _whole_attack(play, event) < MASSIVE_DAMAGE or event.hp <= DEAD_AT or event.damage_type in DEPRIVATIONS:
         return
     if not is_living(play, victim):
         play.emit(Ruled(victim, overruled_by="d20.nonliving", rule="d20.massive-damage"))

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from ..components.ailments import AtMercy
+from ..components.ailments import AtMercy, Sunk
 from ..components.body import Health
 from ..components.effects import Deprive, Kill
 from ..components.healing import Deprivation, FastHealing, Regeneration, Unbloodied
@@ -80,6 +80,17 @@ def deprive(play: Play, effect: Deprive, delivery: Delivery) -> None:
     before, roll = play.need(target, Health), play.roll(target, effect.dice)
     harm = Harm(target, max(0, roll.total), effect.cause, nonlethal=effect.nonlethal, roll=roll if roll.faces else None)
     deal(play, harm, delivery.rule)
+    _count_as_deprivation(play, target, before)
+
+
+@plugin.settles(Sunk, order=45)
+def count_drowning(play: Play, before: Mapping[int, Row]) -> None:
+    for creature, row in before.items():
+        if (sunk := play.get(creature, Sunk)) and sunk.stage != "holding" and (health := row.get(Health)):
+            _count_as_deprivation(play, creature, health)
+
+
+def _count_as_deprivation(play: Play, target: int, before: Health) -> None:
     after, so_far = play.need(target, Health), play.get(target, Deprivation) or Deprivation()
     damage, nonlethal = after.damage - before.damage, after.nonlethal - before.nonlethal
     if (damage or nonlethal) and not after.dead:

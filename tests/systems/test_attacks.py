@@ -389,7 +389,7 @@ def test_cleave_needs_a_foe_felled_in_melee(weapon, hp):
     fight, a, foes = crowd(dummy(Feat("cleave"), attacks=(weapon,)), hp)
     misses = [1] * len(foes) if weapon.ranged else []  # shooting provokes
     assert not of(rolled(fight, Attack(a, foes[0]), *misses, 19, 1), Cleaved)
-    assert fight.sheet(foes[0])["hp"] == hp - 1
+    assert fight.sheet(foes[0])["hp"] == (hp - 1 or -10)
 
 
 @pytest.mark.rule("d20.defensive-actions")

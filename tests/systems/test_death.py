@@ -4,9 +4,9 @@ import pytest
 from arena import arena, dummy, of, only, start
 
 from stonegaze import Attack, Cast
-from stonegaze.components import Abilities, Immunity, Modifier, Power, Spell, Weapon
+from stonegaze.components import Abilities, Armed, Immunity, Modifier, Power, Rider, Spell, Weapon
 from stonegaze.components.drain import SapAbility
-from stonegaze.components.effects import Kill
+from stonegaze.components.effects import Damage, Kill
 from stonegaze.components.healing import Severed
 from stonegaze.events import DyingCheck, Felled, SaveRolled, Unaffected
 
@@ -81,6 +81,15 @@ def test_50_damage_calls_for_a_dc_15_save(amount, die, left):
     fight.force_dice(die)
     fight.damage(victim, amount)
     assert hp(fight, victim) == left
+
+
+@pytest.mark.parametrize(("blow", "saves"), [(43, 0), (44, 1), (47, 1), (50, 1)])
+def test_a_blow_and_its_riders_are_one_attack(blow, saves):
+    fight, killer, victim = duel()
+    riders = (Rider(Damage("3", "fire"), "energy"), Rider(Damage("3", "cold"), "energy"))
+    fight.add(killer, Armed(Weapon("brand", str(blow), riders=riders)))
+    fight.force_dice(15, 20)
+    assert len(of(fight.do(Attack(killer, victim, weapon="brand")), SaveRolled)) == saves
 
 
 def test_massive_damage_shows_in_the_odds_and_fells_through_a_death_ward():

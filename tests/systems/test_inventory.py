@@ -90,6 +90,7 @@ def test_stowing_provokes_before_the_item_is_put_away():
 @pytest.mark.parametrize(("die", "left"), [(1, []), (19, [("club", (0, 0))])])
 def test_picking_up_is_a_move_action_that_provokes_and_fails_if_the_blow_fells(die, left):
     fight = kitted(wielded=["club"])
+    fight.force_dice(20)  # against massive damage
     fight.damage(1, 99)
     assert only(fight.do(Drop(1, "club")), ActionBegun).cost == "free"
     fight.force_dice(die, 6)

@@ -48,10 +48,10 @@ def cost(fight, action):
 @pytest.mark.parametrize(("height", "dice"), [(1, 0), (2, 1), (3, 1), (4, 2), (39, 19), (40, 20), (60, 20)])
 def test_a_fall_deals_a_d6_for_every_two_squares_up_to_twenty(height, dice):
     fight, one = mover(WALKER)
-    fight.force_dice(*[3] * 30)
+    fight.force_dice(*[2] * 30)
     events = fight.add(one, Position(0, 0, height))
     assert (only(events, Fell).squares, fight.position(one)) == (height, (0, 0))
-    assert sum(event.amount for event in of(events, Damaged)) == 3 * dice
+    assert sum(event.amount for event in of(events, Damaged)) == 2 * dice
     assert ("prone" in fight.sheet(one)["conditions"]) == bool(dice)
 
 

@@ -105,6 +105,18 @@ def test_what_is_lost_to_deprivation_needs_other_healing(cause):
     assert wounds(fight, troll) == (1, 0)
 
 
+@pytest.mark.rule("fast-healing.no-deprivation")
+def test_fast_healing_does_not_undo_drowning():
+    fight = arena(".ww")
+    vampire = fight.spawn(dummy(FastHealing(5)), at=(1, 0), side="monsters")
+    fight.apply(vampire, "paralyzed")
+    fight.force_dice(1)
+    fight.advance(rounds=20)
+    assert fight.sheet(vampire)["hp"] == 0
+    fight.advance(rounds=1)
+    assert fight.sheet(vampire)["hp"] == -1
+
+
 @pytest.mark.rule("regeneration.non-damage-attacks")
 @pytest.mark.parametrize("doom", [SapAbility("con", "10"), "slay living"])
 def test_what_deals_no_damage_kills_a_regenerator(doom):

@@ -320,6 +320,7 @@ def test_an_ambusher_can_be_despawned():
 def test_the_last_side_standing_wins_until_a_foe_is_up_again():
     fight, a, b, c = started(dummy(), dummy(), dummy(), sides="abb")
     fight.damage(b, 200)
+    fight.force_dice(20)  # against massive damage
     fight.damage(c, 100)
     assert not fight.over  # at 0 hp it is only disabled
     assert only(fight.damage(c, 1), FightEnded).winner == fight.winner == "a"
