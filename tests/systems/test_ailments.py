@@ -149,9 +149,17 @@ def test_rest_counts_only_if_it_is_unbroken_and_comes_after_the_fatigue():
     fight.rest(hours=7)
     assert held(fight, a) == ["fatigued"]
     fight.apply(a, "fatigued")
-    fight.rest(hours=1)
-    fight.rest(hours=7)
+    fight.rest(hours=8)
     assert held(fight, a) == ["fatigued"]
+
+
+def test_rest_keeps_the_longest_cause_and_does_nothing_for_what_an_item_imposes():
+    fight, a, b = duel()
+    fight.apply(a, "fatigued", rounds=700)
+    fight.apply(a, "fatigued")
+    fight.give(b, Item("yoke", grants=(Condition("exhausted"),)), "worn")
+    fight.rest(hours=2)
+    assert (held(fight, a), held(fight, b)) == (["fatigued"], ["exhausted"])
 
 
 @pytest.mark.rule("condition.entangled-anchored")
@@ -253,6 +261,11 @@ def test_the_paralyzed_keep_magic_that_takes_only_thought(power):
     assert fight.sheet(b)["hp"] == 97
 
 
+def test_a_wound_can_spoil_a_spell_of_thought():
+    fight, a, b = duel(dummy(zap(), Condition("paralyzed")), dummy())
+    assert of(rolled(fight, Cast(a, "zap", b), 19, 6, 17), SpellLost)
+
+
 @pytest.mark.parametrize("name", ["asleep", "stunned", "dazed", "unconscious", "nauseated"])
 def test_thought_takes_a_clear_head(name):
     fight, a, b = duel(dummy(zap(), Condition("paralyzed"), Condition(name)))
@@ -288,6 +301,14 @@ def test_a_paralyzed_creatures_square_costs_double_and_a_sleepers_does_not(side)
         costs = fight.reachable(a)
         assert (costs[3, 0], costs[far]) == (cost, 6)
         fight.do(Move(a, to=far))
+
+
+def test_it_costs_nothing_to_fly_over_the_paralyzed():
+    fight = arena("." * 10)
+    bird = fight.spawn(dummy(speed=Speed(fly=6)), at=(0, 0, 1), side="a")
+    fight.spawn(dummy(Condition("paralyzed")), at=(2, 0), side="b")
+    start(fight)
+    assert fight.reachable(bird)[3, 0] == 3
 
 
 @pytest.mark.rule("paralysis.flier-falls")
@@ -329,6 +350,15 @@ def test_a_swimmer_that_is_rescued_in_time_is_unharmed(rescue):
     rescue(fight, a)
     fight.advance(hours=1)
     assert fight.sheet(a)["hp"] == 100
+
+
+def test_once_it_has_blacked_out_it_drowns_though_the_paralysis_ends():
+    fight, a = swimmer()
+    fight.force_dice(1)
+    fight.advance(rounds=20)
+    fight.remove(a, Condition)
+    fight.advance(rounds=2)
+    assert held(fight, a) == ["dead"]
 
 
 @pytest.mark.parametrize("fields", [{"subtypes": ("aquatic",)}, {"creature_type": "elemental"}])
