@@ -1,7 +1,6 @@
 """Ability damage and drain: taking points, what a score of 0 does, and getting them back."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import ClassVar, get_args
 
 from msgspec.structs import replace
@@ -28,7 +27,7 @@ from .figures import own_score
 from .health import kill
 from .questions import ConditionsHeld, Immune, Standing
 from .rising import doom
-from .trace import Ruled, ruled
+from .trace import ruled
 from .traits import TraitEnded, attach, detach, set_timer
 
 plugin = Plugin("ability loss")
@@ -66,16 +65,6 @@ class AbilityRegained(Event, frozen=True):
     score: int
 
     audience: ClassVar = "own side"
-
-
-@dataclass(slots=True)
-class AbilityHealing:
-    """How many points come back to a damaged score? It is asked each day, and once more for a whole day in bed."""
-
-    creature: int
-    ability: Ability
-    points: int = 1
-    rule: str = RECOVERY
 
 
 def points_lost(play: Play, creature: int, ability: Ability, *, drain: bool = False) -> int:
@@ -228,10 +217,7 @@ def run_the_clock_while_damaged(play: Play, before: Mapping[int, Row]) -> None:
 
 def _mend(play: Play, creature: int) -> None:
     for ability in ABILITIES:
-        if points_lost(play, creature, ability):
-            healing = play.ask(AbilityHealing(creature, ability))
-            if not regain_ability(play, creature, ability, healing.points, healing.rule):
-                play.emit(Ruled(creature, overruled_by=healing.rule, rule=RECOVERY))
+        regain_ability(play, creature, ability, 1, RECOVERY)
 
 
 @plugin.after(TimeUp)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from itertools import product
 
 from ..components.base import Timer
-from ..components.body import Abilities, Body, Health, HitDice, Identity, Modifier, Saves, Speed
+from ..components.body import Abilities, Body, Feat, Health, HitDice, Identity, Modifier, Saves, Speed
 from ..components.conditions import Condition
 from ..components.creature import Creature
 from ..components.defenses import TemporaryHp
@@ -34,21 +34,23 @@ _SEARCHED = range(-3, 4)
 # The rules read no files, so they keep the wight that they call for. A test holds it to the bestiary's.
 WIGHT = Creature(
     name="Wight",
-    hp=26,
-    ac=15,
-    touch=11,
-    flat_footed=14,
-    initiative=1,
-    saves=Saves(1, 2, 5),
-    skills={"hide": 8, "listen": 7, "move silently": 16, "spot": 7},
-    attacks=(Weapon("slam", "1d4+1", 3, grip="natural", riders=(Rider(DrainEnergy(), "energy", kind="su"),)),),
     creature_type="undead",
     cr="3",
-    abilities=Abilities(12, 12, None, 11, 13, 15),
     racial_hit_dice=4,
+    hp=26,
+    abilities=Abilities(12, 12, None, 11, 13, 15),
     base_attack=2,
     base_saves=Saves(1, 1, 4),
-    traits=(Darkvision(12), CreateSpawn()),
+    skills={"hide": 8, "listen": 7, "move silently": 16, "spot": 7},
+    attacks=(Weapon("slam", "1d4", grip="natural", riders=(Rider(DrainEnergy(), "energy", kind="su"),)),),
+    traits=(
+        Modifier("ac", 4, "natural armor", source="natural armor"),
+        Darkvision(),
+        CreateSpawn(kind="su"),
+        Modifier("listen", 2, source="alertness"),
+        Modifier("spot", 2, source="alertness"),
+        Feat("blind-fight"),
+    ),
 )
 
 
