@@ -110,3 +110,39 @@ class Split(Trait, frozen=True):
     """Slashing and piercing weapons do it no harm. With more than `above` hit points, they cut it in two."""
 
     above: Count = 10
+
+
+class StrikeOnHold(Trait, frozen=True):
+    """On taking hold of a foe, it attacks that foe for free with `weapon`."""
+
+    weapon: Name
+
+
+class Whirlwind(Supernatural, frozen=True):
+    """Once in 10 minutes it can become a whirlwind, which batters smaller creatures and carries them off.
+
+    The Reflex saves go by its Strength, plus `dc_bonus`.
+    """
+
+    rounds: Positive
+    damage: DiceText
+    damage_each_round: DiceText
+    dc_bonus: Count = 0
+
+
+class Whirling(Supernatural, frozen=True):
+    pass
+
+
+class Winded(Timer, frozen=True):
+    """The wait until it can become a whirlwind again."""
+
+
+class Buffeted(Bookkeeping, frozen=True):
+    """On a whirlwind: those that it has touched since its turn began."""
+
+    creatures: tuple[int, ...] = ()
+
+
+class SweptUp(Supernatural, frozen=True):
+    """The creature is carried in the whirlwind that is this trait's creator."""

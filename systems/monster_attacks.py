@@ -8,14 +8,25 @@ from ..components.body import Health, Identity
 from ..components.drain import SapAbility
 from ..components.effects import Kill
 from ..components.grappling import Grappling
-from ..components.monster_attacks import AirMastery, BloodDrain, Clawed, Ferocity, Rend, SingleActions, SnuffOut, Spares
+from ..components.monster_attacks import (
+    AirMastery,
+    BloodDrain,
+    Clawed,
+    Ferocity,
+    Rend,
+    SingleActions,
+    SnuffOut,
+    Spares,
+    StrikeOnHold,
+)
 from ..components.turns import Action
 from ..engine.dice import parse_dice
 from ..engine.events import Event
 from ..engine.modifiers import Term
 from ..engine.play import Play
 from ..engine.plugin import Phase, Plugin
-from . import corrosion, domination, song, splitting, stench
+from . import corrosion, domination, song, splitting, stench, whirlwind
+from .attacks import deliver
 from .conditions import can_act
 from .creature_types import is_living
 from .effects import Delivery, affect
@@ -25,9 +36,11 @@ from .questions import Able, AttackBonus, CanAffect, ConditionsHeld, DamageBonus
 from .rising import doom
 from .space import position
 from .strikes import BlowLanded
+from .weapons import arms
+from .wrestling import GrappleChanged
 
 plugin = Plugin("monster attacks")
-for _part in (corrosion, domination, song, splitting, stench):
+for _part in (corrosion, domination, song, splitting, stench, whirlwind):
     plugin.register(*_part.plugin.classes)
     plugin.hooks += _part.plugin.hooks
 
@@ -74,6 +87,14 @@ def _rend(play: Play, swing: Swing, target: int, rend: Rend) -> None:
 def forget_claws(play: Play, action: Action) -> None:
     if play.has(action.actor, Clawed):
         play.clear(action.actor, Clawed)
+
+
+@plugin.after(GrappleChanged)
+def strike_the_held(play: Play, event: GrappleChanged) -> None:
+    if event.change == "held" and (follow := play.get(event.creature, StrikeOnHold)):
+        for armed in arms(play, event.creature):
+            if armed.weapon.name == follow.weapon:
+                play.then(deliver, Swing(event.creature, None, armed.weapon), (event.other,))
 
 
 @plugin.on(Phase.TURN_END)

@@ -183,7 +183,7 @@ def test_a_wolfs_bite_trips_at_plus_1(die, conditions):
     ("monster", "weapon", "before", "bonus", "after", "crushed"),
     [
         ("otyugh", "tentacle", [1], 8, [6], [6]),
-        ("wyvern", "talon", [1, 1], 15, [], []),
+        ("wyvern", "talon", [1, 1], 15, [HIT, 6, 20], [10]),
         ("black pudding", "slam", [1, 1, 1, 1], 18, [6, 6, 6, 5], [16, 11]),
     ],
 )

@@ -2,12 +2,13 @@ import pytest
 from arena import arena, dummy, next_turn_of, of, only, start
 
 from stonegaze import Attack, Cast, Charge, EndTurn, FullAttack, IllegalActionError, Manifest, Move, Run
-from stonegaze.components import Abilities, Eyes, Immunity, Position, Speed, Weapon
+from stonegaze.components import Abilities, DamageReduction, Eyes, Immunity, Position, Speed, Weapon
 from stonegaze.events import AttackRolled, Damaged, SaveRolled, Spawned
 from stonegaze.systems.corrosion import ItemDissolved
 from stonegaze.systems.domination import Dominate
 from stonegaze.systems.monster_attacks import Rent
 from stonegaze.systems.song import Sing, Wail
+from stonegaze.systems.whirlwind import Whirl
 
 HIT, FAIL, PASS = 19, 1, 20
 
@@ -160,7 +161,7 @@ def test_a_ghosts_moan_panics_for_2d4_rounds_at_dc_13():
     assert lasts(fight, victim, "panicked", ghost) == 3
 
 
-@pytest.mark.parametrize("action", [Sing, Wail, lambda actor: Dominate(actor, actor + 1)])
+@pytest.mark.parametrize("action", [Sing, Wail, Whirl, lambda actor: Dominate(actor, actor + 1)])
 def test_an_ability_that_the_creature_lacks_is_refused(action):
     fight, ogre, _ = duel("ogre")
     with pytest.raises(IllegalActionError, match="has no"):
@@ -214,3 +215,53 @@ def test_a_puddings_slam_burns_for_2d6_and_eats_armor():
     events = rolled(fight, Attack(pudding, victim), HIT, 1, 1, 6, 5, FAIL)
     assert [(blow.amount, blow.damage_type) for blow in of(events, Damaged)][:2] == [(6, "weapon"), (11, "acid")]
     assert (saves(events), only(events, ItemDissolved).name) == ([("ref", 21)], "chainmail")
+
+
+def whirling(foe=None):
+    fight, djinni, victim = duel("djinni", foe, gap=3)
+    fight.do(Whirl(djinni))
+    return fight, djinni, victim
+
+
+@pytest.mark.parametrize(("faces", "damage", "carried"), [((19, 6, 5, 4, 20), [15], False), ((20, 19), [], True)])
+def test_a_whirlwind_batters_for_3d6_and_carries_off_at_dc_20(faces, damage, carried):
+    fight, djinni, victim = whirling()
+    events = rolled(fight, Move(djinni, (8, 4)), *faces)
+    assert (saves(events), [blow.amount for blow in of(events, Damaged)]) == ([("ref", 20)] * 2, damage)
+    assert not of(events, AttackRolled)
+    assert (fight.position(victim) == fight.position(djinni)) == carried
+
+
+def test_a_whirlwinds_captive_is_hampered_takes_1d8_a_round_and_is_set_down_after_7():
+    fight, djinni, victim = whirling()
+    rolled(fight, Move(djinni, (8, 4)), 20, FAIL)
+    assert only(rolled(fight, EndTurn(djinni), 8), Damaged).amount == 8
+    assert (fight.sheet(victim)["abilities"]["dex"], fight.sheet(victim)["attacks"][0]["bonus"]) == (6, -2)
+    with pytest.raises(IllegalActionError, match="whirlwind takes it"):
+        fight.do(Move(victim, (1, 1)))
+    for _ in range(6):
+        next_turn_of(fight, djinni)
+    assert fight.refusal(Attack(djinni, victim)) and fight.position(victim) == fight.position(djinni)
+    next_turn_of(fight, djinni)
+    assert fight.sheet(victim)["abilities"]["dex"] == 10
+    assert fight.position(victim) != fight.position(djinni)
+    assert fight.refusal(Whirl(djinni))
+    fight.advance(minutes=10)
+    assert not fight.refusal(Whirl(djinni))
+
+
+def test_a_flier_may_save_to_leave_a_whirlwind():
+    fight, djinni, victim = whirling(dummy(speed=Speed(fly=6, maneuverability="good")))
+    rolled(fight, Move(djinni, (8, 4)), 20, FAIL)
+    assert saves(rolled(fight, EndTurn(djinni), 1, PASS)) == [("ref", 20)]
+    assert not fight.refusal(Move(victim, (4, 4)))
+
+
+def test_a_whirlwind_does_nothing_to_a_creature_of_its_own_size():
+    fight, djinni, _ = whirling(dummy(size="large"))
+    assert not saves(fight.do(Move(djinni, (8, 4))))
+
+
+def test_a_vampires_slam_counts_as_magic():
+    fight, vampire, victim = duel("vampire", dummy(DamageReduction(5, "magic"), class_levels=9))
+    assert only(rolled(fight, Attack(vampire, victim, weapon="slam"), HIT, 1), Damaged).amount == 7
