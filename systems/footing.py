@@ -12,7 +12,7 @@ from ..engine.play import Play
 from ..engine.plugin import Plugin
 from ..engine.world import TABLE, Row
 from ..errors import IllegalActionError
-from .conditions import is_helpless
+from .conditions import inability, is_helpless
 from .figures import speed
 from .ground import floor_level
 from .holds import grip_on
@@ -65,7 +65,7 @@ def obstruction(play: Play, creature: int, at: Cube, ignoring: Sequence[int] = (
 def can_be_shoved(play: Play, creature: int, to: Cube, ignoring: Sequence[int] = ()) -> bool:
     """Whether force can move it into this neighbouring place, with or without a floor there."""
     at, own, side = position(play, creature), mobility(play, creature), full_side(play, creature)
-    if not play.grid.contains(to, 1) or obstruction(play, creature, to, ignoring):
+    if inability(play, creature, "budge") or not play.grid.contains(to, 1) or obstruction(play, creature, to, ignoring):
         return False
     floor = map_for(play, own).floor(own.barriers, side, squeeze=True, near=(at, 1))
     return at[:2] == to[:2] or floor.can_step(at[:2], to[:2])

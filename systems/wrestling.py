@@ -106,6 +106,7 @@ def grapple_bonus(play: Play, creature: int, *terms: Term) -> Total:
 
 
 def _check(play: Play, creature: int, rivals: Sequence[int], terms: Terms = ()) -> ContestRolled:
+    stir(play, creature, fighting=True)
     resistance = {rival: grapple_bonus(play, rival) for rival in rivals}
     return contest(play, creature, "grapple", grapple_bonus(play, creature, *terms), resistance)
 

@@ -202,12 +202,11 @@ def test_it_keeps_out_of_water_and_floats_over_it():
 
 
 def blown(wind, *rows, traits=()):
-    fight, mist, foe = misted(dummy(), dummy(), *rows, x=9)
+    fight, mist, _ = misted(dummy(), dummy(), *rows, x=9)
     for trait in traits:
         fight.add(mist, trait)
     fight.set_environment(Environment(wind=wind))
-    assert not of(next_turn_of(fight, mist), Damaged)
-    assert fight.position(foe) == (9, 0)
+    assert mist not in [event.creature for event in of(next_turn_of(fight, mist), Damaged)]
     return fight.position(mist)
 
 

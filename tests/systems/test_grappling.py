@@ -3,14 +3,16 @@ from fractions import Fraction
 import pytest
 from arena import CLUB, arena, dummy, next_turn_of, of, only, start
 
-from stonegaze import Attack, Cast, Encounter, EndTurn, FiveFootStep, IllegalActionError, Move, Speak
+from stonegaze import Attack, Cast, Encounter, EndTurn, FiveFootStep, FullAttack, IllegalActionError, Move, Speak
 from stonegaze.components import (
     Abilities,
     Body,
     Condition,
     Damage,
     DamageReduction,
+    Duration,
     Ethereal,
+    Feat,
     Gaseous,
     Grab,
     Incorporeal,
@@ -172,7 +174,7 @@ def test_a_grappler_threatens_nothing_and_loses_its_dex_against_outsiders():
 
 @pytest.mark.rule("d20.grapple-pin", "condition.pinned")
 def test_a_pin_costs_four_ac_against_others_and_lasts_a_round():
-    fight, a, b, c = locked(dummy(base_attack=1), third=(4, 3))
+    fight, a, b, c = locked(third=(4, 3))
     do(fight, Pin(a, b), *WIN)
     assert held(fight, b) == {"grappling", "pinned"}
     assert refused(fight, Attack(b, a)) == refused(fight, Pin(b, a)) == "condition.pinned"
@@ -273,6 +275,14 @@ def test_a_grab_in_passing_stops_a_move():
     assert (fight.position(b)[:2], held(fight, b)) == ((4, 2), {"grappling"})
 
 
+@pytest.mark.rule("d20.concentration")
+def test_a_caster_that_is_grabbed_in_mid_spell_must_concentrate():
+    fight, a, b = duel(dummy(attacks=jaws()), caster("verbal"))
+    events = do(fight, Cast(b, "zap", a), 15, 20, *WIN, 20)
+    assert [check.dc.value for check in of(events, CheckRolled)] == [13, 22]
+    assert not of(events, SpellCast)
+
+
 def test_a_constrictor_crushes_with_each_check_that_it_wins():
     fight, a, b = duel(dummy(Constrict("1d3+4"), attacks=jaws()), dummy(DamageReduction(1)))
     do(fight, Attack(a, b), 15, *WIN, 2)
@@ -293,3 +303,41 @@ def test_an_unseen_holder_is_felt_but_its_figures_stay_hidden():
     assert fight.odds(Escape(b), side="b").chance(b, "grappling") == Fraction(1, 2)
     assert fight.odds(Pin(b, a), side="b").exact
     fight.do(fight.suggest())
+
+
+def test_a_pin_is_fought_against_its_holder_alone():
+    fight, a, b, c = locked(third=(5, 2))
+    do(fight, Grapple(c, b), 20, *WIN)
+    do(fight, Pin(a, b), *WIN)
+    assert only(do(fight, Escape(b), *WIN), ContestRolled).other == a
+
+
+def test_neither_two_weapons_nor_a_sling_serve_in_a_grapple():
+    fight, a, b = locked(dummy(attacks=(Weapon("sling", "1d4", grip="light", ranged="projectile", increment=10),)))
+    assert refused(fight, Attack(a, b, weapon="sling")) == "d20.grapple-actions"
+    assert refused(fight, FullAttack(a, b, two_weapons=True)) == "condition.grappling"
+
+
+def test_what_bears_on_checks_bears_on_a_grapple():
+    fight, a, b = locked(dummy(*caster("verbal").traits, Condition("shaken"), Feat("combat casting")))
+    assert only(do(fight, Pin(a, b), *LOSE), ContestRolled).bonus.value == -2
+    next_turn_of(fight, a)
+    assert only(do(fight, Cast(a, "zap", b), 1), CheckRolled).bonus.value == 2
+
+
+def test_wrestling_is_an_attack_for_what_an_attack_ends():
+    fight, a, b = locked()
+    fight.add(a, Invisible(duration=Duration(until="attack")))
+    do(fight, Squeeze(a, b), *LOSE)
+    assert fight.get(a, Invisible) is None
+
+
+def test_a_wall_that_comes_between_them_ends_a_grapple():
+    fight = arena()
+    a = fight.spawn(dummy(size="large", attacks=jaws()), at=(0, 0), side="a")
+    b = fight.spawn(dummy(), at=(3, 0), side="b")
+    start(fight, a, b)
+    do(fight, Attack(a, b), 15, *WIN)
+    assert held(fight, b)
+    fight.edit_map(cells={(2, y): "#" for y in range(4)})
+    assert not held(fight, b)

@@ -5,6 +5,7 @@ from arena import arena, dummy, of, only, start
 
 from stonegaze import Attack, Charge, EndTurn, FiveFootStep, IllegalActionError, Move, Run
 from stonegaze.components import Environment, Ethereal, Gaseous, Incorporeal, Speed, Weapon, Wind
+from stonegaze.engine.geometry.features import CHASM
 from stonegaze.events import AttackRolled, SaveRolled
 
 FATES = ("blown-away", "knocked-down", "checked")
@@ -97,6 +98,15 @@ def test_a_flier_counts_one_size_smaller():
     assert state(fight, flier) == (5, False, 0)
 
 
+def test_wind_that_blows_on_a_slant_counts_diagonals_and_can_push_over_an_edge():
+    fight, _, creature = windy("hurricane", toward=(1, 1))
+    gust(fight, 1, 3)
+    assert fight.position(creature) == (8, 5)
+    fight, _, creature = windy("hurricane", row=f"......{CHASM}.......")
+    gust(fight, 1, 4)
+    assert fight.position(creature) == (6, 1, -4)
+
+
 @pytest.mark.parametrize("form", [Gaseous(), Incorporeal(), Ethereal()])
 def test_what_has_no_solid_body_needs_no_save(form):
     fight, _, creature = windy("tornado", form)
@@ -113,3 +123,12 @@ def test_wind_spoils_shots_and_a_storm_forbids_them():
         fight, archer, target = windy(force)
         with pytest.raises(IllegalActionError, match="in this wind"):
             fight.do(Attack(archer, target, weapon="bow"))
+
+
+def test_being_checked_ends_with_the_turn_or_with_the_wind():
+    for ending in (gust, lambda fight: fight.set_environment(Environment())):
+        fight, _, creature = windy("severe")
+        gust(fight, 1)
+        fight.force_dice(20)
+        ending(fight)
+        assert "checked" not in fight.sheet(creature)["conditions"]
