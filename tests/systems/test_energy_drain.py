@@ -239,6 +239,15 @@ def test_the_slain_rise_at_nightfall_though_their_killer_is_gone(monster, name, 
     assert (fight.side(spawn), fight.position(spawn)[:2]) == ("monsters", (1, 1))
 
 
+@pytest.mark.parametrize(("name", "dice"), [("wight", 1), ("spectre", 2), ("wraith", 9), ("shadow", 9)])
+def test_a_monster_makes_a_spawn_just_like_itself(name, dice):
+    fight, hero, foe = duel(name, racial_hit_dice=dice, abilities=Abilities(str=1, con=1))
+    before = fight.sheet(foe)
+    hit(fight, foe, hero, 15, 2, 2)
+    fight.advance(days=1)
+    assert fight.sheet(max(fight.creatures)) | {key: before[key] for key in ("conditions", "effects")} == before
+
+
 def test_a_spawn_rises_beside_whoever_stands_on_the_corpse():
     fight, hero, foe = duel(drainer(), hp=1, racial_hit_dice=9)
     fight.apply(hero, DrainEnergy(9))
