@@ -5,7 +5,7 @@ from arena import arena, dummy, of, only, start
 
 from stonegaze import Attack, Cast
 from stonegaze.components import Abilities, Armed, Immunity, Modifier, Power, Rider, Spell, Weapon
-from stonegaze.components.drain import SapAbility
+from stonegaze.components.drain import DrainEnergy, SapAbility
 from stonegaze.components.effects import Damage, Kill
 from stonegaze.components.healing import Severed
 from stonegaze.events import DyingCheck, Felled, SaveRolled, Unaffected
@@ -160,3 +160,11 @@ def test_stone_to_flesh_takes_a_dc_15_save_to_survive(die, left):
     fight.apply(victim, "stone to flesh")
     assert hp(fight, victim) == left
     assert "petrified" not in fight.sheet(victim)["conditions"]
+
+
+@pytest.mark.parametrize("effect", [Damage("5", "negative"), DrainEnergy()])
+def test_death_ward_also_stops_negative_energy_and_energy_drain(effect):
+    fight, _, victim = duel()
+    fight.apply(victim, "death ward")
+    fight.apply(victim, effect)
+    assert (hp(fight, victim), fight.sheet(victim)["conditions"]) == (100, [])

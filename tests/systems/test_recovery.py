@@ -200,3 +200,30 @@ def test_tended_it_heals_naturally():
     fight.force_dice(1)
     assert not of(fight.rest([patient], days=1), RecoveryCheck)
     assert state(fight, patient) == (-4, "disabled")
+
+
+def test_nonlethal_damage_keeps_it_senseless_below_0_until_that_fades():
+    fight, _, patient = woken_alone(-3)
+    fight.damage(patient, 1, nonlethal=True)
+    assert state(fight, patient) == (-3, "stable")
+    fight.advance(hours=1)
+    assert state(fight, patient) == (-3, "disabled")
+
+
+def test_first_aid_ends_the_losses_of_one_that_stabilized_alone():
+    fight, healer, patient = ward(-3)
+    wait(fight, 10, rounds=1)
+    fight.force_dice(15)
+    fight.do(FirstAid(healer, patient))
+    wait(fight, 11, hours=1)
+    assert state(fight, patient) == (-3, "stable")
+
+
+def test_a_healer_that_is_struck_down_gives_no_aid():
+    fight, healer, patient = ward(-3)
+    fight.spawn(dummy(), at=(0, 1), side="monsters")
+    fight.force_dice(50)
+    next_turn_of(fight, healer)
+    fight.damage(healer, 99, nonlethal=True)
+    fight.force_dice(15, 6)
+    assert not of(fight.do(FirstAid(healer, patient)), CheckRolled)

@@ -188,3 +188,25 @@ def test_fast_healing_neither_regrows_nor_rejoins():
     with pytest.raises(IllegalActionError, match=r"fast-healing\.no-limbs"):
         fight.do(Reattach(vampire, "arm"))
     assert "club" not in attacks(fight, vampire)
+
+
+def test_one_point_of_fire_lets_a_killing_stroke_through():
+    brand = Weapon("brand", "4", riders=(Rider(Damage("1", "fire"), "energy"), Rider(Kill())))
+    fight, foe, troll = duel(Regeneration(5), weapon=brand)
+    fight.force_dice(15)
+    fight.do(Attack(foe, troll))
+    assert fight.sheet(troll)["conditions"] == ["dead"]
+
+
+def test_a_part_regrows_only_in_life():
+    fight, _, troll = duel(Regeneration(5))
+    fight.add(troll, Severed("arm"))
+    fight.apply(troll, Kill())
+    assert not of(fight.advance(hours=1), PartRegained)
+    fight.apply(troll, "raise dead")
+    assert only(fight.advance(hours=1), PartRegained)
+
+
+def test_deprivation_is_no_attack_and_so_never_massive():
+    fight, _, victim = duel()
+    assert not of(fight.apply(victim, Deprive("50", "thirst")), SaveRolled)
