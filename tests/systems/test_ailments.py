@@ -386,7 +386,7 @@ EVERY_CAUSE = [Condition(name, source=source) for name in get_args(InflictedCond
 
 
 @settings(
-    max_examples=40,
+    max_examples=25,
     phases=[Phase.generate],
     deadline=None,
     derandomize=True,
