@@ -36,7 +36,7 @@ plugin.resolves(Demand)(demand)
 
 _BRANCHES = ("charmed", "compelled")
 _DOWN = frozenset({"unconscious", "dead"})
-_HARMFUL = ("aim-gaze", "coup-de-grace", "grapple", "trip")
+_HARMFUL = ("aim-gaze", "dominate", "grapple", "pin", "squeeze", "trip")
 
 
 @plugin.after(TraitGained)

@@ -16,8 +16,9 @@ from ..conditions import can_act, conditions, is_down
 from ..economy import actions_left, is_legal, turn_of
 from ..fascination import ShakeFree
 from ..inventory import carried
+from ..knowledge import noticed
 from ..light import is_in_darkness
-from ..space import are_allies, distance, natural_reach
+from ..space import are_allies, distance, natural_reach, side_of
 from ..weapons import arms
 from .appraisal import best_attack, better_weapon, can_hurt
 from .hunting import hunt
@@ -80,11 +81,19 @@ def _pick_attack(belief: Play, actor: int, foes: list[int]) -> tuple[float, Acti
     """On the nearest foe that it can hurt. One that is unseen has to be worth more than the nearest in sight."""
     ways: list[tuple[float, Action | None]] = []
     for foe in foes:
-        if way := best_attack(belief, actor, foe):
+        if not _is_felt_on_another_plane(belief, actor, foe) and (way := best_attack(belief, actor, foe)):
             ways.append(way)
             if way[0] and not belief.has(foe, Stranger):
                 break
     return max(ways, key=lambda way: way[0], default=(0, None))
+
+
+def _is_felt_on_another_plane(belief: Play, actor: int, foe: int) -> bool:
+    """An unseen foe that only ethereal friends have found is taken to be where they are."""
+    if not belief.has(foe, Stranger) or belief.has(actor, Ethereal):
+        return False
+    finders = [c for c in noticed(belief, foe).located_by if side_of(belief, c) == side_of(belief, actor)]
+    return bool(finders) and all(belief.has(c, Ethereal) for c in finders)
 
 
 def _do_better(belief: Play, actor: int, foes: list[int]) -> Iterator[Action | None]:

@@ -4,7 +4,7 @@ import pytest
 from arena import arena, dummy, next_turn_of, of, only, rules_in, start
 
 from stonegaze import Attack, Cast, Encounter, EndTurn, Move, Wield
-from stonegaze.components import Abilities, Condition, Damage, Inflict, Invisible, Position, Power, Spell
+from stonegaze.components import Abilities, Area, Condition, Damage, Inflict, Invisible, Position, Power, Speed, Spell
 from stonegaze.components.minds import Familiar, Languages
 from stonegaze.events import AttackRolled, SaveRolled
 from stonegaze.systems.confusion import Babbled, ConfusionRolled
@@ -268,3 +268,36 @@ def test_the_simple_ai_stays_legal_and_finishes(condition):
             break
         fight.log(fight.do(fight.suggest()), lang="fr")
     assert fight.winner
+
+
+def test_the_simple_ai_sets_a_thrall_on_a_foe_and_does_not_break_its_friends_charm():
+    fight, witch, hero, friend, _ = bewitched("compelled")
+    assert fight.suggest() == GiveOrder(witch, Attack(hero, friend), "ordinary")
+    assert fight.log(fight.do(fight.suggest()))[-1] == "Dummy will do as Dummy says."
+    assert not isinstance(fight.suggest(), GiveOrder)
+    fight, _, hero, friend, orc = bewitched("charmed")
+    fight.add(friend, Position(12, 0))
+    next_turn_of(fight, orc)
+    assert fight.suggest().target == friend
+
+
+def test_the_charmed_keep_their_friend_out_of_an_area_and_take_no_opportunity_on_her():
+    flame = Spell("flame", 1, (Damage("1"),), range="personal", area=Area("line", 6))
+    fight, witch, hero, *_ = bewitched("charmed", Power(flame, kind="su"))
+    fight.add(witch, Position(3, 0))
+    assert struck(fight.do(Move(witch, (0, 0)))) == []
+    fight.do(EndTurn(witch))
+    assert fight.refusal(Cast(hero, "flame", direction=(-1, 0))).reason == "its-friend"
+    assert not fight.refusal(Cast(hero, "flame", direction=(0, 1)))
+
+
+@pytest.mark.parametrize("condition", ["fascinated", "compelled", "panicked", "turned"])
+def test_a_mind_that_is_held_takes_no_opportunity(condition):
+    fight, _, _, friend, orc = bewitched(condition)
+    mover = friend if condition == "compelled" else orc
+    fight.add(friend, Position(20, 0))
+    fight.despawn(orc if mover == friend else friend)
+    fight.add(fight.creatures[1], Speed(land=0))
+    next_turn_of(fight, mover)
+    fight.add(mover, Position(4, 1))
+    assert struck(fight.do(Move(mover, (4, 4)))) == []
