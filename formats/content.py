@@ -116,7 +116,7 @@ class Library:
 
     def __init__(self, codec: Codec, own: Mapping[str, dict[str, Table]] | None = None) -> None:
         self._codec = codec
-        self.own = {kind: {} for kind in KINDS} | dict(own or {})
+        self.own = {kind: (own or {}).get(kind, {}) for kind in KINDS}
         self._exposures = _as_spells("poison", self.own["poison"]) | _as_spells("disease", self.own["disease"])
 
     @classmethod

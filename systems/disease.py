@@ -77,8 +77,8 @@ def infect(play: Play, effect: Infect, delivery: Delivery) -> None:
 
 def expose(play: Play, creature: int, disease: Disease, secret: bool = True) -> None:
     """A creature that has the disease already does not catch it twice."""
-    courses = (*play.traits(creature, Incubating), *play.traits(creature, Diseased))
-    if is_dead(play, creature) or any(course.disease.name == disease.name for course in courses):
+    courses = (entry.trait for entry in held_by(play, creature) if _is_illness(entry))
+    if is_dead(play, creature) or any(course.source == disease.name for course in courses):
         return
     if rule := immunity(play, creature, "disease") or conditions(play, creature).get("petrified"):
         play.emit(Ruled(creature, overruled_by=rule, rule=EXPOSURE))

@@ -184,6 +184,9 @@ def test_care_needs_the_last_eight_hours_at_rest_and_a_healer_who_can_act():
 
     fight, patient, healer = tended()
     assert (helped(7), helped(8)) == (False, True)
+    fight.add(patient, Tended(patient))
+    assert not helped(8)
+    fight.add(patient, Tended(healer))
     fight.apply(healer, "paralyzed")
     assert not helped(8)
     fight.despawn(healer)

@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 from arena import arena, dummy, next_turn_of, of, only, rules_in, start
 
-from stonegaze import Attack, Encounter, FileError, IllegalActionError, read_creatures
+from stonegaze import Attack, Encounter, FileError, IllegalActionError, Stow, read_creatures
 from stonegaze.components import Abilities, DamageReduction, Envenom, Immunity, Poison, Rider, Weapon
 from stonegaze.components.drain import SapAbility
 from stonegaze.components.poisons import Brewing, CraftPoison, Poisoned
@@ -353,3 +353,39 @@ def test_a_bad_poison_is_refused_by_name(tmp_path, effect, complaint):
     (path := tmp_path / "toad.toml").write_text(OWN_FILE % effect)
     with pytest.raises(FileError, match=f"toad sweat.*{complaint}"):
         read_creatures(path)
+
+
+def test_a_racial_bonus_adds_to_the_dc_of_a_venom():
+    fight = arena()
+    sting = Weapon("sting", "1", grip="natural", riders=(Rider(Envenom(Poison(name="venom", dc_bonus=2))),))
+    wasp = fight.spawn(dummy(attacks=(sting,), racial_hit_dice=4), at=(1, 1), side="monsters")
+    victim = fight.spawn(dummy(), at=(2, 1), side="heroes")
+    start(fight, wasp, victim)
+    fight.force_dice(15)
+    assert only(fight.do(Attack(wasp, victim)), SaveRolled).dc.value == 14
+
+
+def test_immunity_gained_within_the_minute_spares_the_second_save():
+    fight, victim = alone()
+    fight.apply(victim, "arsenic")
+    fight.add(victim, Immunity("poison"))
+    assert not of(fight.advance(minutes=1), SaveRolled)
+
+
+def test_poison_waits_in_stone_even_when_its_delay_runs_out():
+    fight, victim = alone()
+    fight.apply(victim, "delay poison", rounds=3)
+    fight.apply(victim, "arsenic")
+    fight.apply(victim, "petrified", rounds=100)
+    assert not of(fight.apply(victim, "id moss") + fight.advance(rounds=99), SaveRolled)
+    assert len(of(fight.advance(minutes=2), SaveRolled)) == 2
+
+
+def test_a_bite_out_of_turn_still_runs_on_the_biters_clock():
+    fight, snake, victim = bitten()
+    fight.give(victim, "dagger", "wielded")
+    next_turn_of(fight, victim)
+    fight.force_dice(15, 20)
+    assert of(fight.do(Stow(victim, "dagger")), SaveRolled)
+    assert not any(of(next_turn_of(fight, snake), SaveRolled) for _ in range(9))
+    assert of(next_turn_of(fight, snake), SaveRolled)

@@ -4,9 +4,9 @@ import pytest
 from arena import arena, dummy, next_turn_of, of, only, start
 
 from stonegaze import Attack, Drop, Encounter, IllegalActionError, PickUp
-from stonegaze.components import DamageReduction, Gaseous, Item, Speed, Weapon
+from stonegaze.components import DamageReduction, Gaseous, Incorporeal, Item, Speed, Weapon
 from stonegaze.components.poisons import Incubating, Poisoned
-from stonegaze.events import AttackRolled, OpportunityTaken, SaveRolled
+from stonegaze.events import ActionBegun, AttackRolled, OpportunityTaken, SaveRolled
 from stonegaze.formats.content import diseases, poisons
 from stonegaze.systems.poison_clouds import ContainerAimed, SmashPoison, ThrowPoison
 from stonegaze.systems.poison_handling import ApplyPoison, Swallow, WipeOff
@@ -282,3 +282,26 @@ def test_a_tainted_thing_infects_as_its_disease_spreads(name, ways):
         return fight.get(other if isinstance(action, Attack) else user, Incubating) is not None
 
     assert set(filter(infects, ("wound", "glance", "touch", "swallow"))) == ways
+
+
+def test_a_shot_that_glances_off_takes_its_dose_with_it():
+    fight, user, other = pair(DamageReduction(20), gap=4)
+    fight.give(
+        user, Item("bow", Weapon("bow", "1", ranged="projectile", increment=9), coating=POISONS[INJURY]), "wielded"
+    )
+    done(fight, Attack(user, other), 15)
+    fight.remove(other, DamageReduction)
+    assert not exposed(done(fight, Attack(user, other), 15))
+
+
+def test_a_blade_that_passes_through_leaves_no_contact_poison():
+    fight, user, other = pair(Incorporeal())
+    fight.give(user, blade(CONTACT), "wielded")
+    assert not exposed(done(fight, Attack(user, other), 19))
+
+
+def test_feeding_a_dose_takes_the_whole_round():
+    fight, user, other = pair()
+    fight.give(user, "dose of arsenic")
+    fight.apply(other, "unconscious")
+    assert only(fight.do(Swallow(user, "dose of arsenic", other)), ActionBegun).cost == "full-round"
