@@ -137,17 +137,28 @@ def test_round_a_corner_it_stops_though_it_remembers_where_the_source_stood():
     assert "fear.frightened-out-of-sight" in rules_in(next_turn_of(fight, hero))
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(6))
 def test_the_panicked_take_the_branch_that_no_other_foe_guards(seed):
     rows = ("####.####",) * 4 + (".....####", "####.####", "###..####", "####.####", "####.####")
-    fight, source, hero = scared("dazzled", rows, (2, 4), (4, 4), seed=seed)
+    fight, source, hero = scared("panicked", rows, (2, 4), (4, 4), seed=seed)
     fight.spawn(dummy(), at=(3, 6), side="monsters")
     fight.add(hero, Speed(land=1))
     next_turn_of(fight, source)
     fight.add(hero, Position(4, 4))
-    fight.apply(hero, "panicked")
     next_turn_of(fight, hero)
     assert where(fight, hero)[1] < 4
+
+
+def test_a_way_that_leads_toward_the_source_is_no_way_out():
+    fight, source, hero = scared("panicked", ["." * 40] * 2, (3, 0), (0, 1))
+    assert of(fight.do(EndTurn(source)), BroughtToBay)
+
+
+def test_a_fear_aura_does_nothing_to_one_who_cannot_see_its_bearer():
+    fight = arena("..#..")
+    fight.spawn(dummy(FearAura()), at=(0, 0), side="monsters")
+    fight.spawn(dummy(), at=(4, 0), side="heroes")
+    assert not of(fight.start(order=fight.creatures), SaveRolled)
 
 
 def test_it_opens_a_door_and_gets_up_to_get_away():

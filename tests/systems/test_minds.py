@@ -181,7 +181,7 @@ def test_it_does_an_ordinary_order_that_it_understands_but_no_suicidal_one():
 
 
 @pytest.mark.rule("charm.opposed-charisma")
-@pytest.mark.parametrize(("die", "obeys"), [(7, True), (8, False)])
+@pytest.mark.parametrize(("die", "obeys"), [(7, True), (8, False), (9, False)])
 def test_an_unusual_order_is_an_opposed_charisma_check(die, obeys):
     fight, witch, hero, *_ = bewitched("charmed")
     fight.add(hero, Abilities(cha=14))
