@@ -150,7 +150,7 @@ def test_the_panicked_take_the_branch_that_no_other_foe_guards(seed):
 
 
 def test_a_way_that_leads_toward_the_source_is_no_way_out():
-    fight, source, hero = scared("panicked", ["." * 40] * 2, (3, 0), (0, 1))
+    fight, source, _ = scared("panicked", ["." * 40] * 2, (3, 0), (0, 1))
     assert of(fight.do(EndTurn(source)), BroughtToBay)
 
 
