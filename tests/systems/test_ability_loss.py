@@ -74,6 +74,21 @@ def test_a_whole_day_in_bed_heals_two_whenever_it_begins(in_bed, hours, score):
     assert scores(fight, hero, "dex") == [score]
 
 
+def test_stone_does_not_heal_even_in_bed():
+    fight, hero = alone()
+    sap(fight, hero, "wis", 3)
+    fight.apply(hero, "petrified")
+    fight.rest(days=5, in_bed=True)
+    assert scores(fight, hero, "wis") == [7]
+
+
+@pytest.mark.parametrize(("spell", "left"), [("restoration", {"confused"}), ("greater restoration", set())])
+def test_only_greater_restoration_clears_the_mind(spell, left):
+    fight, hero = alone(Condition("confused"))
+    fight.apply(hero, spell)
+    assert held(fight, hero) == left
+
+
 def test_damage_and_its_clock_survive_a_save_and_a_journey():
     fight, hero = alone()
     sap(fight, hero, "str", 3)
@@ -217,8 +232,8 @@ def test_constitution_loss_leaves_a_hit_point_a_die(floor, wound, left):
 def test_the_badly_wounded_die_of_the_hit_points_lost_and_stay_dead():
     fight, hero = alone(racial_hit_dice=7, hp=22)
     fight.damage(hero, 17)
-    sap(fight, hero, "con", 9)
-    fight.advance(days=9)
+    sap(fight, hero, "con", 9, drain=True)
+    fight.apply(hero, "restoration")
     assert held(fight, hero) == {"dead"}
 
 

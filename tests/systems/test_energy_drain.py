@@ -162,6 +162,18 @@ def test_the_saves_come_one_by_one_wherever_the_victim_has_gone():
     assert saves == [("fort", 15, -2, True), ("fort", 15, -1, False)]
     assert only(events, LevelLost).level == 4
     assert (conditions(later, hero), later.sheet(hero)["max_hp"]) == ([], 80)
+    later.apply(hero, "restoration")
+    assert later.sheet(hero)["max_hp"] == 100
+
+
+def test_each_level_keeps_its_own_hour_and_dc_and_the_dead_roll_nothing():
+    fight, hero, _ = duel(drainer())
+    for dc in (12, 19):
+        fight.apply(hero, DrainEnergy(dc=dc))
+        fight.advance(hours=10)
+    assert only(fight.advance(hours=4), SaveRolled).dc.value == 12
+    fight.damage(hero, 200)
+    assert of(fight.advance(days=1), SaveRolled) == []
 
 
 @pytest.mark.rule("energy-drain.death")
@@ -227,6 +239,8 @@ def test_the_slain_rise_at_nightfall_though_their_killer_is_gone(monster, name, 
     fight, hero, foe = duel(monster, racial_hit_dice=1)
     fight.give(hero, "longsword", "wielded")
     fight.damage(foe, 3)
+    fight.give(foe, "ring of protection +1", "worn")
+    fight.apply(foe, "mage armor")
     hit(fight, foe, hero)
     fight.despawn(foe)
     fight = Encounter.loads(fight.dumps())
@@ -236,6 +250,7 @@ def test_the_slain_rise_at_nightfall_though_their_killer_is_gone(monster, name, 
     (spawn,) = fight.creatures
     sheet = fight.sheet(spawn)
     assert (sheet["name"], sheet["hp"], sheet["temporary_hp"], sheet["items"]) == (name, hp, 0, [])
+    assert sheet["ac"] == (15 if name == "Wight" else 10)
     assert (fight.side(spawn), fight.position(spawn)[:2]) == ("monsters", (1, 1))
 
 

@@ -102,6 +102,13 @@ def test_restoration_gives_back_levels_that_were_drained_lately(spell, days, lev
     assert (fight.get(hero, HitDice).class_levels, fight.sheet(hero)["max_hp"]) == (level, 20 * level)
 
 
+def test_a_level_earned_anew_cannot_be_restored_as_well():
+    fight, hero = alone(classed(4))
+    for what in (LoseLevel(), GainLevel(FOURTH), "restoration"):
+        fight.apply(hero, what)
+    assert fight.get(hero, HitDice).class_levels == 4
+
+
 @pytest.mark.rule("level-loss.companions")
 def test_companions_drop_with_their_own_master():
     fight, druid = alone(classed(6, name="Druid"))
@@ -110,8 +117,9 @@ def test_companions_drop_with_their_own_master():
     wolf = fight.spawn(dummy(Companion("Druid"), hide, racial_hit_dice=4, levels=bonds), at=(2, 1), side="heroes")
     toad = fight.spawn(dummy(Companion("Druid"), racial_hit_dice=6), at=(3, 1), side="heroes")
     stray = fight.spawn(dummy(Companion("Witch"), racial_hit_dice=6), at=(4, 1), side="heroes")
+    rival = fight.spawn(dummy(Companion("Druid"), racial_hit_dice=6), at=(5, 1), side="monsters")
     fight.apply(druid, LoseLevel(3))
-    assert [fight.get(beast, HitDice).racial for beast in (wolf, toad, stray)] == [3, 3, 6]
+    assert [fight.get(beast, HitDice).racial for beast in (wolf, toad, stray, rival)] == [3, 3, 6, 6]
     assert (fight.sheet(wolf)["max_hp"], fight.sheet(wolf)["ac"]) == (95, 10)
 
 
