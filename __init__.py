@@ -12,7 +12,7 @@ from .engine.choices import Choice, Policy, by_default, defer
 from .engine.events import Event
 from .engine.geometry import Door, Grid, Light, Wall
 from .errors import FileError, IllegalActionError, InvalidValueError, StonegazeError
-from .formats.content import bestiary, read_creatures
+from .formats.content import bestiary, diseases, poisons, read_creatures
 from .formats.maps import read_map
 from .formats.narration import LogEntry
 from .formats.scenarios import Scenario, read_scenario, scenario_names
@@ -55,31 +55,52 @@ from .systems.actions import (
     Wield,
     Withdraw,
 )
+from .systems.coup_de_grace import CoupDeGrace
+from .systems.domination import Dominate
+from .systems.fascination import ShakeFree
+from .systems.first_aid import FirstAid
+from .systems.limbs import Reattach
+from .systems.orders import Demand, GiveOrder
+from .systems.poison_clouds import SmashPoison, ThrowPoison
+from .systems.poison_handling import ApplyPoison, Swallow, WipeOff
+from .systems.song import Sing, Wail
 from .systems.travel import Traveller
+from .systems.tripping import Trip
 from .systems.views import Figure, Footprint, Hint, Patch, Route, View
+from .systems.whirlwind import Whirl
+from .systems.wrestling import Drag, Escape, Grapple, Pin, Squeeze
 
 __all__ = [
     "Action",
     "AimGaze",
+    "ApplyPoison",
     "Attack",
     "Cast",
     "Charge",
     "Choice",
     "CloseDoor",
+    "CoupDeGrace",
     "Creature",
     "Delay",
+    "Demand",
     "Dodge",
+    "Dominate",
     "Door",
+    "Drag",
     "Drop",
     "DropProne",
     "Encounter",
     "EndTurn",
+    "Escape",
     "Event",
     "Figure",
     "FileError",
+    "FirstAid",
     "FiveFootStep",
     "Footprint",
     "FullAttack",
+    "GiveOrder",
+    "Grapple",
     "Grid",
     "Grope",
     "Hide",
@@ -96,36 +117,50 @@ __all__ = [
     "Patch",
     "Perception",
     "PickUp",
+    "Pin",
     "Policy",
     "Ready",
+    "Reattach",
     "Reload",
     "Route",
     "Ruleset",
     "Run",
     "Scenario",
+    "ShakeFree",
     "ShiftPlane",
+    "Sing",
+    "SmashPoison",
     "Sniff",
     "Speak",
+    "Squeeze",
     "StandUp",
     "StonegazeError",
     "Stow",
+    "Swallow",
     "SwitchGaze",
     "ThrowFlour",
+    "ThrowPoison",
     "TotalDefense",
     "Track",
     "Traveller",
+    "Trip",
     "TuckAway",
     "TurnGaseous",
     "UseItem",
     "View",
+    "Wail",
     "Wall",
     "Wear",
+    "Whirl",
     "Wield",
+    "WipeOff",
     "Withdraw",
     "bestiary",
     "by_default",
     "defer",
+    "diseases",
     "play_out",
+    "poisons",
     "read_creatures",
     "read_map",
     "read_scenario",

@@ -3,79 +3,141 @@
 from .engine.dice import Roll
 from .engine.events import Change, Event, Witness
 from .engine.modifiers import Term, Total
-from .systems.casting import SpellCast, SpellLost
+from .systems.ability_loss import AbilityLost, AbilityRegained
+from .systems.casting import SpellCast, SpellLost, WordsTested
 from .systems.checks import CheckRolled, SaveRolled
 from .systems.clock import TimePassed
 from .systems.conditions import ConditionChanged
+from .systems.confusion import Babbled, ConfusionRolled
+from .systems.contests import ContestRolled
+from .systems.corrosion import ItemDissolved
 from .systems.damage_reduction import DamageReduced
+from .systems.death import Revived
+from .systems.disease import DiseaseCaught, DiseaseEnded, FellIll
+from .systems.drowning import Drowning, Sank
 from .systems.durations import TimeUp
 from .systems.dying import DyingCheck
 from .systems.economy import ActionBegun
 from .systems.effects import DiceRolled, Unaffected
+from .systems.energy_drain import EnergyDrained, NegativeLevelsEnded, SpellDrained
+from .systems.fear import BroughtToBay, Fled
 from .systems.feats import Cleaved
+from .systems.first_aid import Stabilized
 from .systems.gaze import EyesChanged, GazeDodged, GazeHarmless, GazeMet
 from .systems.hazards import Fell, PlatePressed
-from .systems.health import Damaged, HarmIgnored, Healed
+from .systems.health import Damaged, HarmIgnored, Healed, NonlethalHealed
 from .systems.inventory import ItemTaken
 from .systems.knowledge import AwarenessChanged, Perceived
+from .systems.levels import LevelGained, LevelLost
+from .systems.limbs import PartRegained
+from .systems.monster_attacks import BloodDrunk, Rent
 from .systems.movement import RouteTaken
 from .systems.noticing import NoticeRolled, StealthRolled
 from .systems.opportunity import OpportunityTaken
+from .systems.orders import Disclosed, OrderAnswered, WillsOpposed
+from .systems.poison_clouds import ContainerAimed
+from .systems.poison_craft import MaterialsBought, PoisonMade
+from .systems.poison_handling import PoisonHandled
+from .systems.poisoning import PoisonMet, PoisonNeutralized
+from .systems.recovery import RecoveryCheck
 from .systems.referee import Edited
+from .systems.rising import Risen
+from .systems.song import Enthralled
 from .systems.spawning import Despawned, Spawned
 from .systems.spells import AreaFilled
+from .systems.splitting import Divided
 from .systems.stepping import Bumped, Halted, Stepped
 from .systems.strikes import AttackRolled, BlowLanded, CriticalRolled, DamageRolled, Felled, MissChanceRolled
 from .systems.trace import Ruled
 from .systems.tracking import TrailSought
 from .systems.traits import TraitEnded, TraitGained, TraitRestored, TraitSuppressed
 from .systems.turns import FightEnded, InitiativeRolled, RoundStarted, TurnStarted
+from .systems.wind import Blown
+from .systems.wrestling import GrappleChanged
 
 __all__ = [
+    "AbilityLost",
+    "AbilityRegained",
     "ActionBegun",
     "AreaFilled",
     "AttackRolled",
     "AwarenessChanged",
+    "Babbled",
+    "BloodDrunk",
     "BlowLanded",
+    "Blown",
+    "BroughtToBay",
     "Bumped",
     "Change",
     "CheckRolled",
     "Cleaved",
     "ConditionChanged",
+    "ConfusionRolled",
+    "ContainerAimed",
+    "ContestRolled",
     "CriticalRolled",
     "DamageReduced",
     "DamageRolled",
     "Damaged",
     "Despawned",
     "DiceRolled",
+    "Disclosed",
+    "DiseaseCaught",
+    "DiseaseEnded",
+    "Divided",
+    "Drowning",
     "DyingCheck",
     "Edited",
+    "EnergyDrained",
+    "Enthralled",
     "Event",
     "EyesChanged",
     "Fell",
+    "FellIll",
     "Felled",
     "FightEnded",
+    "Fled",
     "GazeDodged",
     "GazeHarmless",
     "GazeMet",
+    "GrappleChanged",
     "Halted",
     "HarmIgnored",
     "Healed",
     "InitiativeRolled",
+    "ItemDissolved",
     "ItemTaken",
+    "LevelGained",
+    "LevelLost",
+    "MaterialsBought",
     "MissChanceRolled",
+    "NegativeLevelsEnded",
+    "NonlethalHealed",
     "NoticeRolled",
     "OpportunityTaken",
+    "OrderAnswered",
+    "PartRegained",
     "Perceived",
     "PlatePressed",
+    "PoisonHandled",
+    "PoisonMade",
+    "PoisonMet",
+    "PoisonNeutralized",
+    "RecoveryCheck",
+    "Rent",
+    "Revived",
+    "Risen",
     "Roll",
     "RoundStarted",
     "RouteTaken",
     "Ruled",
+    "Sank",
     "SaveRolled",
     "Spawned",
     "SpellCast",
+    "SpellDrained",
     "SpellLost",
+    "Stabilized",
     "StealthRolled",
     "Stepped",
     "Term",
@@ -89,5 +151,7 @@ __all__ = [
     "TraitSuppressed",
     "TurnStarted",
     "Unaffected",
+    "WillsOpposed",
     "Witness",
+    "WordsTested",
 ]

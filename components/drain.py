@@ -71,7 +71,7 @@ class NegativeLevelSave(Timer, frozen=True):
 class CreateSpawn(Trait, frozen=True):
     """Whoever this creature kills by draining rises as `creature`, or as its own kind. Files may give a name."""
 
-    creature: Name | Creature | None = None
+    creature: Creature | None = None
 
 
 class Rising(Component, frozen=True):

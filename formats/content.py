@@ -33,7 +33,9 @@ _DOSE = re.compile(r"dose of (.+)")
 _EXPOSURES = {"poison": "envenom", "disease": "infect"}
 _NAMING_EFFECTS = {"envenom": "poison", "craft-poison": "poison", "infect": "disease"}
 _NAMING_FIELDS = {"spell": "spell", "poison": "poison", "coating": "poison", "taint": "disease"}
-_PREFIX = re.compile(rf"(?:\+(\d\d?)|(masterwork)|({'|'.join(get_args(Material))})|({'|'.join(get_args(Alignment))})) ")
+_PREFIX = re.compile(
+    rf"(?:\+(\d\d?)|(masterwork)|({'|'.join(get_args(Material))})|({'|'.join(get_args(Alignment))})|(ghost touch)) "
+)
 _WITH_WEAPON = re.compile(r"(.+) \((.+)\)")
 
 
@@ -189,6 +191,11 @@ class Library:
             return self._decode(table, Item)
 
     def creature(self, name: str) -> Creature:
+        table = self._creature(name)
+        with _within("creature", table["name"]):
+            return self._decode(table, Creature)
+
+    def _creature(self, name: str, makers: tuple[str, ...] = ()) -> Table:
         table = dict(self._table("creature", name))
         with _within("creature", table["name"]):
             for place in ("wielded", "worn", "carried"):
@@ -197,7 +204,16 @@ class Library:
                 table["abilities"] = {ability: None if score == "none" else score for ability, score in scores.items()}
             feats = [trait for feat in _listed(table, "feats") for trait in self._feat(feat)]
             table["traits"] = [*_listed(table, "traits"), *feats, *self._powers(table)]
-            return self._decode(table, Creature)
+            table["traits"] = [self._with_spawn(trait, (*makers, table["name"])) for trait in table["traits"]]
+            return table
+
+    def _with_spawn(self, trait: Any, makers: tuple[str, ...]) -> Any:
+        named = isinstance(trait, dict) and trait.get("type") == "create-spawn" and trait.get("creature")
+        if not isinstance(named, str):
+            return trait
+        if self._table("creature", named)["name"] in makers:
+            raise InvalidValueError(f"its spawn lead back to {named!r}; leave `creature` out to make its own kind")
+        return {**trait, "creature": self._creature(named, makers)}
 
     def _powers(self, table: Table) -> list[Table]:
         """`spells` lists names, or tables with a `spell` and its `uses`. `casting` holds what they share."""
@@ -246,10 +262,11 @@ class Library:
         rest = name.casefold()
         changes: Table = {}
         while not self.has("item", rest) and (match := _PREFIX.match(rest)):
-            plus, masterwork, material, alignment = match.groups()
+            plus, masterwork, material, alignment, ghostly = match.groups()
             changes |= {"enhancement": int(plus)} if plus else {"masterwork": True} if masterwork else {}
             changes |= {"material": material} if material else {}
             changes |= {"alignments": [*changes.get("alignments", []), alignment]} if alignment else {}
+            changes |= {"ghost_touch": True} if ghostly else {}
             rest = rest[match.end() :]
         base = _named(self._with_records(self._table("item", rest if self.has("item", rest) else name)))
         part = next((part for part in ("weapon", "armor", "ammunition") if isinstance(base.get(part), dict)), None)
@@ -257,6 +274,8 @@ class Library:
             raise InvalidValueError(f"{name!r}: only a weapon, armor or ammunition can be improved")
         improved = {**base[part], **changes}
         if part == "weapon":
+            if improved.pop("ghost_touch", False):
+                improved["qualities"] = [*improved.get("qualities", []), "ghost touch"]
             improved |= {"name": name, "base": base["weapon"].get("base", rest)}
         elif part == "armor" and (improved.pop("masterwork", False) or "enhancement" in changes):
             improved["check_penalty"] = max(0, self.item(rest).armor.check_penalty - 1)  # type: ignore[union-attr]

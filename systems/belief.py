@@ -5,6 +5,7 @@ from msgspec.structs import astuple, replace
 from ..components.base import Held, Traits
 from ..components.body import Body, Identity, Position, Side, Squeezing
 from ..components.creature import Creature
+from ..components.forms import Ethereal
 from ..components.items import Lying
 from ..components.knowledge import Noticed, Stranger
 from ..components.surroundings import Darkness, LightSource
@@ -13,6 +14,7 @@ from ..components.words import Awareness
 from ..engine.play import Play
 from ..engine.world import TABLE
 from .conditions import SENSELESS, conditions, is_down
+from .ground import is_away
 from .knowledge import side_awareness
 from .light import sheds_light
 from .sight import look
@@ -64,12 +66,14 @@ def believed(play: Play, side: str | None) -> Play:
 
 
 def _stand_in(belief: Play, creature: int) -> None:
-    size = belief.need(creature, Body).size
+    size, away = belief.need(creature, Body).size, is_away(belief, creature)
     for part in belief.rows[creature].stored():
         if not isinstance(part, Position | Side | Noticed | Squeezing):
             belief.clear(creature, type(part))
     build_body(belief, creature, replace(_SOMETHING, size=size))
     belief.set(creature, Stranger())
+    if away:  # or blows at it would seem legal, and then be refused
+        belief.set(creature, Traits((Held(Ethereal(), 0),)))
 
 
 def _leave_its_light(belief: Play, creature: int) -> None:

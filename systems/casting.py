@@ -21,7 +21,7 @@ from .conditions import can_act, check_able, conditions, is_helpless, mental_hin
 from .durations import end_on_attack
 from .economy import Cost, begin
 from .effects import Delivery
-from .figures import has_feat, modifier
+from .figures import has_feat, lost_from_dc, modifier
 from .health import Damaged
 from .inventory import carried, find_item, spend_charge
 from .light import seeing_space
@@ -85,7 +85,8 @@ def power_dc(play: Play, caster: int, power: Power) -> Total:
     else:
         strength = {"spell level": power.spell.level}
     parts = {"base": 10, **strength, power.ability: modifier(play, caster, power.ability)}
-    return stack(Term(value, "d20.save-dcs", source) for source, value in parts.items())
+    drained = lost_from_dc(play, caster, play.need(caster, HitDice).racial) if power.kind in ("su", "ex") else []
+    return stack([*(Term(value, "d20.save-dcs", source) for source, value in parts.items()), *drained])
 
 
 def item_dc(spell: Spell) -> Total:

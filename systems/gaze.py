@@ -20,7 +20,7 @@ from .conditions import SENSELESS, can_act, conditions
 from .durations import end_on_attack
 from .economy import begin
 from .effects import Delivery, save_or_suffer
-from .figures import modifier, score
+from .figures import lost_from_dc, modifier, score
 from .knowledge import contacts, side_awareness
 from .opportunity import provoke_by_kind
 from .questions import ArmorClass, CanAffect, ConditionsHeld, Options, Sight
@@ -92,7 +92,8 @@ def gaze_dc(play: Play, gazer: int, gaze: Gaze) -> Total:
         "half racial hit dice": play.need(gazer, HitDice).racial // 2,
         "cha": modifier(play, gazer, "cha"),
     }
-    return stack(Term(value, "gaze.save-dc", source) for source, value in parts.items())
+    drained = lost_from_dc(play, gazer, play.need(gazer, HitDice).racial)
+    return stack([*(Term(value, "gaze.save-dc", source) for source, value in parts.items()), *drained])
 
 
 def dormancy(play: Play, gazer: int) -> str | None:

@@ -284,6 +284,8 @@ def reachable(play: Play, creature: int, *, tumbling: bool = False) -> dict[tupl
     """Each cell where one `Move` on the level could end, with its cost."""
     if not can_act(play, creature) or turn_of(play, creature).stepped or inability(play, creature, "budge"):
         return {}
+    if "grappling" in conditions(play, creature):
+        return {}
     best: dict[tuple[int, int], tuple[int, int]] = {}
     for way in gaits(play, creature):
         one_move = pace(play, creature, tumbling=tumbling, way=way)

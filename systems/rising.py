@@ -69,7 +69,7 @@ def doom(play: Play, victim: int, killer: int | None, *, or_wight: bool = True) 
         return
     kind = None
     if killer is not None and maker:
-        kind = maker.creature if isinstance(maker.creature, Creature) else _kind_of(play, killer)
+        kind = maker.creature or _kind_of(play, killer)
     serves = killer is not None and (maker is not None or not is_living(play, killer))
     play.set(victim, Rising(kind, side_of(play, killer) if killer is not None and serves else None))
     set_timer(play, victim, Nightfall(), rounds_until(play, NIGHTFALL), RISES)

@@ -13,7 +13,7 @@ from ..engine.geometry import Cube
 from ..engine.modifiers import Term, Total, stack
 from ..engine.play import Play
 from .checks import skill_check
-from .conditions import can_act, conditions, is_helpless
+from .conditions import can_act, conditions, inability, is_helpless
 from .footing import fit_in, may_pass, may_share, obstruction, side_at
 from .knowledge import learn
 from .opportunity import offer_opportunity, shelter, threateners
@@ -102,7 +102,7 @@ def _tumble_past(play: Play, foe: int, mover: int, earlier_foes: int) -> None:
 
 def _enter_square(play: Play, walk: Walk) -> None:
     mover, (at, *rest) = walk.creature, walk.path
-    free = can_act(play, mover) and not play.has(mover, Grappling)
+    free = can_act(play, mover) and not play.has(mover, Grappling) and not inability(play, mover, "budge")
     going = free and (walk.crawling or "prone" not in conditions(play, mover))
     # A fall takes it off its path.
     on_course = going and position(play, mover) == (walk.walked[-1] if walk.walked else walk.haven)

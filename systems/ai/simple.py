@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from ...components.body import Identity
 from ...components.forms import Ethereal, EtherealJaunt
+from ...components.grappling import Constrict
 from ...components.items import Item
 from ...components.knowledge import Stranger
 from ...components.senses import Blindsight
@@ -15,11 +16,13 @@ from ..actions import EndTurn, Manifest, Reload, ShiftPlane, StandUp, TurnGaseou
 from ..conditions import can_act, conditions, is_down
 from ..economy import actions_left, is_legal, turn_of
 from ..fascination import ShakeFree
+from ..holds import partners
 from ..inventory import carried
 from ..knowledge import noticed
 from ..light import is_in_darkness
 from ..space import are_allies, distance, natural_reach, side_of
-from ..weapons import arms
+from ..weapons import UNARMED, arms
+from ..wrestling import Escape, Squeeze
 from .appraisal import best_attack, better_weapon, can_hurt
 from .hunting import hunt
 from .influence import fascinated_friends, has_its_own_will, orders_to_give, worth_fighting
@@ -48,6 +51,8 @@ def _choose(belief: Play, actor: int) -> Action | None:
 
     if not has_its_own_will(belief, actor):
         return None
+    if "grappling" in conditions(belief, actor):
+        return first_of(_wrestle(belief, actor))
     if "prone" in conditions(belief, actor):
         return first_legal(StandUp(actor))
     others = (c for c in belief.holders(Identity) if not are_allies(belief, c, actor) and not is_down(belief, c))
@@ -75,6 +80,17 @@ def _choose(belief: Play, actor: int) -> Action | None:
         # A critical hit or a rider may yet tell, but first comes whatever is sure to.
         return first_of(_do_better(belief, actor, foes)) or attack
     return first_of(_close_in(belief, actor, foes))
+
+
+def _wrestle(belief: Play, actor: int) -> Iterator[Action | None]:
+    """Crush, or else use whatever hurts more than fists. Failing that, get out."""
+    foes = [c for c in partners(belief, actor) if not are_allies(belief, c, actor)]
+    if belief.has(actor, Constrict):
+        yield from (Squeeze(actor, foe) for foe in foes)
+    average, attack = _pick_attack(belief, actor, foes)
+    if average and getattr(attack, "weapon", None) != UNARMED:
+        yield attack
+    yield from (Escape(actor, full=True), Escape(actor))
 
 
 def _pick_attack(belief: Play, actor: int, foes: list[int]) -> tuple[float, Action | None]:

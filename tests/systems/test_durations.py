@@ -119,9 +119,13 @@ def test_a_readied_spell_lasts_its_full_rounds_from_the_casters_new_count():
 @pytest.mark.rule("duration.expiry")
 def test_a_second_longer_cause_outlasts_the_first_and_survives_a_save():
     fight, a, b, c = trio()
-    fight.apply(a, "shaken", rounds=1)
-    fight.apply(a, "shaken", rounds=4)
-    assert turns_while_shaken(Encounter.loads(fight.dumps()), a) == [b, c, a] * 4
+    fight.apply(a, "dazzled", rounds=1)
+    fight.apply(a, "dazzled", rounds=4)
+    fight, turns = Encounter.loads(fight.dumps()), []
+    while "dazzled" in fight.sheet(a)["conditions"]:
+        turns.append(fight.current)
+        fight.do(EndTurn(fight.current))
+    assert turns == [b, c, a] * 4
 
 
 def test_what_an_instant_leaves_behind_stays_and_is_not_magic():

@@ -10,6 +10,7 @@ from stonegaze.components import (
     Damage,
     DamageReduction,
     DrainEnergy,
+    Gaze,
     Health,
     Immunity,
     Inflict,
@@ -21,10 +22,8 @@ from stonegaze.components import (
     Weapon,
 )
 from stonegaze.components.drain import LoseLevel
-from stonegaze.components.magic import SpentPowers
-from stonegaze.events import SaveRolled, TimePassed, Unaffected
+from stonegaze.events import SaveRolled, Unaffected
 from stonegaze.formats.rulebook import rule_texts
-from stonegaze.rules import Plugin
 from stonegaze.systems.levels import LevelLost
 from stonegaze.systems.rising import WIGHT
 
@@ -125,9 +124,7 @@ def test_the_highest_spells_go_first_and_the_victim_picks_among_equals():
 
 @pytest.mark.rule("energy-drain.slot-stays-lost")
 def test_a_drained_spell_cannot_be_prepared_again_until_the_level_is_gone():
-    study = Plugin("study")
-    study.after(TimePassed)(lambda play, event: [play.clear(c, SpentPowers) for c in play.holders(SpentPowers)])
-    fight, hero, _ = duel(drainer(), prepared("a", 3, 2), switches={"plugins": [study]})
+    fight, hero, _ = duel(drainer(), prepared("a", 3, 2))
     fight.apply(hero, DrainEnergy())
     fight.rest()
     assert uses(fight, hero) == [1]
@@ -317,3 +314,18 @@ def test_the_whole_course_is_told_after_a_load(lang):
     events += fight.advance(days=1) + fight.apply(hero, "restoration")
     assert rules_in(events) <= rule_texts("en").keys()
     assert "{" not in fight.explain(events, lang=lang)
+
+
+def test_a_vampire_makes_the_spawn_that_its_file_names():
+    fight, hero, foe = duel("vampire", racial_hit_dice=1)
+    fight.force_dice(15)
+    fight.do(Attack(foe, hero, weapon="slam"))
+    fight.advance(days=1)
+    assert "Vampire spawn" in [fight.sheet(creature)["name"] for creature in fight.creatures]
+
+
+def test_negative_levels_weaken_a_gaze_and_a_breath():
+    breath = Power(Spell("breath", 0, (), save="ref"), kind="su")
+    fight, hero, foe = duel(dummy(breath, Gaze(Inflict("dazzled"), "will"), name="Eye", racial_hit_dice=8))
+    fight.apply(foe, DrainEnergy(2))
+    assert fight.sheet(foe)["spells"][0]["dc"] == only(next_turn_of(fight, hero), SaveRolled).dc.value == 13

@@ -318,3 +318,12 @@ def test_manifesting_needs_the_gift_the_ethereal_plane_and_a_free_square():
     fight, ghost, _ = duel(dummy(*GHOST), dummy())
     fight.do(Move(ghost, (1, 0)))
     assert refusal(fight, Manifest(ghost)) == "d20.occupied-squares"
+
+
+def test_ghost_touch_can_be_asked_for_by_name():
+    fight = arena()
+    hero = fight.spawn(dummy(), at=(0, 0), side="a")
+    fight.give(hero, "+1 ghost touch rapier")
+    fight.give(hero, "ghost touch chain shirt")
+    blade, mail = (fight.get(item["id"], Item) for item in fight.sheet(hero)["items"])
+    assert (blade.weapon.qualities, mail.armor.ghost_touch) == (("finesse", "ghost touch"), True)

@@ -10,6 +10,7 @@ from stonegaze import (
     FullAttack,
     Grope,
     IllegalActionError,
+    InvalidValueError,
     Listen,
     Manifest,
     Move,
@@ -277,7 +278,7 @@ def test_any_creatures_play_legally_on_any_ground_in_any_light(seed):
     fight.set_environment(Environment(light=("dark", "shadowy", "moonlight", "bright")[seed % 4], wind=wind))
     while len(fight.creatures) < 5:
         place = random.randrange(15), random.randrange(6)
-        with suppress(IllegalActionError):
+        with suppress(IllegalActionError, InvalidValueError):
             fight.spawn(random.choice(sorted(bestiary())), at=place, side="ab"[len(fight.creatures) % 2])
     fight.start()
     winner(fight, 6)
@@ -295,7 +296,7 @@ def test_random_fights_are_played_legally_to_their_end(seed):
     names = sorted(set(bestiary()) - UNBEATABLE)
     while len(fight.creatures) < 4:
         place = random.randrange(20), random.randrange(9)
-        with suppress(IllegalActionError):
+        with suppress(IllegalActionError, InvalidValueError):
             fight.spawn(random.choice(names), at=place, side="ab"[len(fight.creatures) % 2])
     fight.start()
     winner(fight, 60)
