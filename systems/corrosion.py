@@ -9,7 +9,7 @@ from ..engine.plugin import Plugin
 from .checks import saving_throw
 from .effects import Delivery, affect
 from .figures import ability_dc
-from .inventory import _part_with, carried
+from .inventory import carried, part_with
 from .strikes import BlowLanded
 
 plugin = Plugin("corrosion")
@@ -59,4 +59,4 @@ def _eat(play: Play, bearer: int, entity: int, dc: Total, terms: tuple[Term, ...
     save = saving_throw(play, bearer, "ref", dc, frozenset({"acid"}), terms, "acid")
     if not save.success:
         with play.because(save), play.because(play.emit(ItemDissolved(bearer, name, rule=RULE))):
-            _part_with(play, entity, None)
+            part_with(play, entity, None)

@@ -12,7 +12,7 @@ from ..errors import IllegalActionError
 from .clock import DAY
 from .economy import begin
 from .effects import Delivery, Unaffected, is_unaffected
-from .gaze import _stare, dormancy
+from .gaze import dormancy
 from .knowledge import contacts, side_awareness
 from .questions import Options
 from .space import distance, side_of
@@ -44,7 +44,7 @@ def dominate(play: Play, action: Dominate) -> None:
             play.emit(Unaffected(target, _NAME, rule="effect.from-actions"))
         elif not is_unaffected(play, target, Delivery(actor, _NAME, stare.kind, descriptors=_DESCRIPTORS)):
             effect = Inflict("compelled", Duration(rounds=stare.days * DAY))
-            play.then(_stare, actor, target, Gaze(effect, "will", stare.range, stare.dc, False, source=_NAME))
+            play.then(stare, actor, target, Gaze(effect, "will", stare.range, stare.dc, False, source=_NAME))
 
 
 @plugin.answers(Options)

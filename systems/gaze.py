@@ -248,10 +248,10 @@ def aim_gaze(play: Play, action: AimGaze) -> None:
     with play.because(begin(play, action, "standard", "gaze.active-gaze", target)):
         provoke_by_kind(play, gazer, gaze.kind)
         ruled(play, "gaze.two-saves-a-round", target, gazer)
-        play.then(_stare, gazer, target, gaze)
+        play.then(stare, gazer, target, gaze)
 
 
-def _stare(play: Play, gazer: int, target: int, gaze: Gaze) -> None:
+def stare(play: Play, gazer: int, target: int, gaze: Gaze) -> None:
     if can_act(play, gazer):  # an attack of opportunity may have come first
         _expose(play, target, gazer, gaze, "gaze.active-gaze")
         play.then(end_on_attack, gazer)

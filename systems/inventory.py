@@ -95,7 +95,7 @@ def _put_away(play: Play, item: int) -> int:
     return creature
 
 
-def _part_with(play: Play, item: int, landing: Cell | None) -> None:
+def part_with(play: Play, item: int, landing: Cell | None) -> None:
     creature = _put_away(play, item)
     play.set(creature, Inventory(tuple(other for other in carried(play, creature) if other != item)))
     if landing is None:
@@ -110,7 +110,7 @@ def let_fly(play: Play, creature: int, weapon_name: str, landing: Cell) -> None:
     for item in _in_state(play, creature, "wielded"):
         weapon = play.need(item, Item).weapon
         if weapon and weapon.name == weapon_name:
-            _part_with(play, item, landing)
+            part_with(play, item, landing)
             return
 
 
@@ -119,7 +119,7 @@ def spend_charge(play: Play, entity: int) -> None:
     if item.charges > 1 or item.use == "wand":
         play.set(entity, replace(item, charges=item.charges - 1))
     else:
-        _part_with(play, entity, None)
+        part_with(play, entity, None)
 
 
 def _hands_for(item: Item, state: State) -> int:
@@ -211,7 +211,7 @@ def drop(play: Play, action: Drop) -> None:
     item = find_item(play, actor, action.item, prefer="wielded")
     cost = _cost_of_removing(play, actor, item, "free")
     with play.because(begin(play, action, cost, about=play.need(item, Item).name)):
-        _part_with(play, item, position(play, actor)[:2])
+        part_with(play, item, position(play, actor)[:2])
 
 
 def lying_at_hand(play: Play, creature: int) -> list[int]:

@@ -37,6 +37,11 @@ from .wrestling import Drag
 plugin = Plugin("wind")
 
 FORCE, SIDE_EFFECTS = "d20.wind-force", "d20.wind-side-effects"
+_RULES = {
+    "blown-away": "condition.blown-away",
+    "knocked-down": "condition.knocked-down",
+    "checked": "condition.checked",
+}
 _WORST_FIRST: tuple[Literal["blown-away", "knocked-down", "checked"], ...] = ("blown-away", "knocked-down", "checked")
 
 
@@ -95,7 +100,7 @@ def buffet(play: Play, creature: int) -> None:
 
 
 def _bowl_over(play: Play, creature: int, fate: str, wind: Wind) -> None:
-    rule = f"condition.{fate}"
+    rule = _RULES[fate]
     if fate != "checked":
         knock_prone(play, creature, rule)
     if fate == "blown-away" and (dice := _carry(play, creature, wind, 2 * play.roll(creature, "1d4").total, rule) // 2):
@@ -151,7 +156,7 @@ def die_down(play: Play, before: Mapping[int, Row]) -> None:
 def windswept(play: Play, held: ConditionsHeld) -> None:
     """Whoever is small enough to be knocked down is small enough to be checked."""
     if swept := play.get(held.creature, Windswept):
-        held.rules |= {name: f"condition.{name}" for name in (swept.condition, "checked")}
+        held.rules |= {name: _RULES[name] for name in (swept.condition, "checked")}
 
 
 def _headings(play: Play, action: Action) -> list[tuple[int, int]]:

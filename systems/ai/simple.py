@@ -26,6 +26,7 @@ from ..wrestling import Escape, Squeeze
 from .appraisal import best_attack, better_weapon, can_hurt
 from .hunting import hunt
 from .influence import fascinated_friends, has_its_own_will, orders_to_give, worth_fighting
+from .specials import special_attacks
 from .wayfinding import approach, find_a_shot, is_cut_off, tunnel
 
 _CLOSE = 6  # squares
@@ -69,6 +70,8 @@ def _choose(belief: Play, actor: int) -> Action | None:
         # A foe that walks on unawares would always be a whole turn ahead, so one that was chased is confronted.
         shifts = not ethereal or (can_pounce and turn_of(belief, actor).moved)
         return first_legal(ShiftPlane(actor) if shifts else None, Reload(actor))
+    if special := first_of(special_attacks(belief, actor, foes)):
+        return special
     average, attack = _pick_attack(belief, actor, foes)
     if average:
         return attack

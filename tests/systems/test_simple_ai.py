@@ -301,3 +301,11 @@ def test_random_fights_are_played_legally_to_their_end(seed):
     fight.start()
     winner(fight, 60)
     assert fight.over
+
+
+@pytest.mark.parametrize(("monster", "opening"), [("harpy", "Sing"), ("vampire", "Dominate")])
+def test_it_opens_with_a_special_attack_of_its_own(monster, opening):
+    fight = arena()
+    order = [fight.spawn(monster, at=(0, 0), side="a"), fight.spawn(dummy(), at=(4, 0), side="b")]
+    fight.start(order=order)
+    assert type(fight.suggest()).__name__ == opening

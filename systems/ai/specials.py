@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator
 
-from ..components.drain import SapAbility
-from ..components.grappling import Grappling
-from ..components.magic import Power
-from ..components.monster_attacks import BloodDrain, CaptivatingSong, DominatingGaze, Moan
-from ..components.turns import Action
-from ..engine.play import Play
-from .actions import Cast
-from .conditions import conditions
-from .domination import Dominate
-from .song import Sing, Wail, hearers_of_moan
-from .space import are_allies, distance, natural_reach
-from .wrestling import Pin
+from ...components.drain import SapAbility
+from ...components.grappling import Grappling
+from ...components.magic import Power
+from ...components.monster_attacks import BloodDrain, CaptivatingSong, DominatingGaze, Moan
+from ...components.turns import Action
+from ...engine.play import Play
+from ..actions import Cast
+from ..conditions import conditions
+from ..domination import Dominate
+from ..song import Sing, Wail, hearers_of_moan
+from ..space import are_allies, distance, natural_reach
+from ..wrestling import Pin
 
 # It cannot tell what has taken hold and what never will, so it goes back to blows in between.
 _EVERY = 3  # rounds
