@@ -6,7 +6,9 @@ from .api.odds import Odds
 from .api.replay import replay
 from .api.staging import play_out, stage
 from .components.creature import Creature
+from .components.items import Weapon
 from .components.ruleset import Ruleset
+from .components.surroundings import Environment
 from .components.turns import Action
 from .engine.choices import Choice, Policy, by_default, defer
 from .engine.events import Event
@@ -73,6 +75,7 @@ __all__ = [
     "DropProne",
     "Encounter",
     "EndTurn",
+    "Environment",
     "Event",
     "Figure",
     "FileError",
@@ -117,6 +120,7 @@ __all__ = [
     "UseItem",
     "View",
     "Wall",
+    "Weapon",
     "Wear",
     "Wield",
     "Withdraw",

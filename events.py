@@ -7,6 +7,7 @@ from .systems.casting import SpellCast, SpellLost
 from .systems.checks import CheckRolled, SaveRolled
 from .systems.conditions import ConditionChanged
 from .systems.damage_reduction import DamageReduced
+from .systems.displacement import Displaced
 from .systems.dying import DyingCheck
 from .systems.economy import ActionBegun
 from .systems.effects import DiceRolled, Unaffected
@@ -45,6 +46,7 @@ __all__ = [
     "Damaged",
     "Despawned",
     "DiceRolled",
+    "Displaced",
     "DyingCheck",
     "Edited",
     "Event",

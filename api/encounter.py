@@ -3,12 +3,13 @@
 import secrets
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from numbers import Integral
 from typing import Any, Self, TypeVar, get_args, overload
 
 from msgspec.structs import replace
 
 from ..components.base import Component, Duration, Effect, Kind, type_name
-from ..components.body import Identity
+from ..components.body import Identity, Side
 from ..components.conditions import InflictedCondition
 from ..components.creature import Creature
 from ..components.effects import Damage, Inflict
@@ -34,6 +35,7 @@ from ..systems.inventory import State
 from ..systems.referee import Add, Apply, EditMap, ForceDice, Give, Remove, Restore, SetEnvironment
 from ..systems.spawning import Despawn, Spawn, Spawned
 from ..systems.turns import Initiative, Start
+from .arguments import check_instance
 from .ledger import Ledger
 from .observer import Observer
 from .snapshots import restore, snapshot
@@ -62,11 +64,12 @@ class Encounter(Observer):
         """`world` names a host's esper world to use. `history` caps the commands remembered; 0 keeps none."""
         if not isinstance(grid, Grid):
             raise InvalidValueError(f"an encounter needs a Grid, such as Grid.from_rows([...]); got {grid!r}")
+        seed = int(seed) if isinstance(seed, Integral) else seed
         if seed is not None and (type(seed) is not int or not -(2**63) <= seed < 2**64):
             raise InvalidValueError(f"a seed is a whole number of at most 64 bits; got {seed!r}")
         if history is not None and (type(history) is not int or history < 0):
             raise InvalidValueError(f"`history` is a number of commands, or None for all; got {history!r}")
-        self._plugins = tuple(plugins)
+        self._plugins = tuple(plugins or ())
         codec = codec_for(self._plugins)
         switches = codec.checked(ruleset or Ruleset())
         setting = Setting(World(grid, world), codec.registry, switches, turn_order or Initiative())
@@ -101,6 +104,7 @@ class Encounter(Observer):
     def _publish(self, events: list[Event]) -> list[Event]:
         for event in events:
             self._names.update((c.entity, c.new.name) for c in event.changes if isinstance(c.new, Identity))
+            self._sides.update(c.new.name for c in event.changes if isinstance(c.new, Side))
         if self.pending is None:
             self._events += events
             self._events_per_command.append(len(events))
@@ -236,6 +240,8 @@ class Encounter(Observer):
         self, *, cells: Mapping[Cell, str] | None = None, doors: Mapping[int, bool] | None = None
     ) -> list[Event]:
         """Put new symbols in cells, and open or shut doors by their index in `grid.doors`."""
+        for changes in (cells, doors):
+            check_instance(changes or {}, Mapping, 'a dict, such as {(2, 3): "#"} or {0: True}')
         return self._run(EditMap(tuple((cells or {}).items()), tuple((doors or {}).items())))
 
     def set_environment(self, environment: Environment) -> list[Event]:
@@ -289,6 +295,7 @@ class Encounter(Observer):
                 raise
         now = fight._now()
         fight._names.update((creature, now.need(creature, Identity).name) for creature in now.holders(Identity))
+        fight._sides.update(now.need(creature, Side).name for creature in now.holders(Side))
         fight._publish(events)
         fight.policies.update(policies or {})
         return fight

@@ -72,6 +72,8 @@ class Ledger:
 
         def decide(choice: Choice) -> str:
             policy = deciders if callable(deciders) else deciders.get(side_of(play, choice.creature), by_default)
+            if not callable(policy):
+                raise InvalidValueError(f"a policy is a function from a choice to an option; got {policy!r}")
             answer = answers[len(answered)] if len(answered) < len(answers) else policy(choice)
             if answer is None:
                 raise Deferred(choice)

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from numbers import Integral
 from typing import Any, TypeVar
 
 from ..components.base import Component, Trait
-from ..components.body import Identity, Side
+from ..components.body import Identity
 from ..components.items import Item
 from ..components.ruleset import Ruleset
 from ..components.surroundings import Environment
@@ -29,6 +30,7 @@ from ..systems.ground import environment
 from ..systems.lighting import Look, lighting
 from ..systems.referee import agenda
 from ..systems.traits import held_by
+from .arguments import check_class, check_instance, events_in
 from .ledger import Ledger
 from .odds import Odds
 
@@ -53,20 +55,25 @@ class Observer:
         self._codec = codec
         self._events: list[Event] = []
         self._names: dict[int, str] = {}
+        self._sides: set[str] = set()
+        """Every side that has been in the fight. One may outlive its last member."""
         self._narrators: dict[str, Narrator] = {}
 
     def _now(self, side: str | None = None) -> Play:
         return self._as_known(self._ledger.now(), side)
 
     def _as_known(self, play: Play, side: str | None) -> Play:
-        if side is not None and side not in (sides := {play.need(c, Side).name for c in play.holders(Side)}):
-            raise unknown("side", side, sides)
+        self._check_side(side)
         return believed(play, side)
+
+    def _check_side(self, side: str | None) -> None:
+        if side is not None and side not in self._sides:
+            raise unknown("side", side, self._sides)
 
     def _with(self, *creatures: int, side: str | None = None) -> Play:
         play = self._now(side)
         for creature in creatures:
-            if not isinstance(creature, int) or not play.has(creature, Identity):
+            if not isinstance(creature, Integral) or not play.has(creature, Identity):
                 raise InvalidValueError(f"there is no creature {creature!r} in this fight")
         return play
 
@@ -159,13 +166,15 @@ class Observer:
 
         It also takes the id of an item.
         """
+        check_class(kind, Component)
         play = self._now()
-        return (play if isinstance(creature, int) and play.has(creature, Item) else self._with(creature)).get(
+        return (play if isinstance(creature, Integral) and play.has(creature, Item) else self._with(creature)).get(
             creature, kind
         )
 
     def get_all(self, creature: int, kind: type[C]) -> list[C]:
         """Every component of this class, oldest first, suppressed traits included."""
+        check_class(kind, Component)
         play = self._with(creature)
         traits: list[Trait] = [entry.trait for entry in held_by(play, creature)]
         return [part for part in (*traits, *play.rows[creature].stored()) if isinstance(part, kind)]
@@ -212,11 +221,13 @@ class Observer:
 
     def route(self, action: Travel | Run | Charge) -> views.Route:
         """The path of a move, run or charge, as the mover's side would plan it."""
+        check_instance(action, (Travel, Run, Charge), "a Move, Withdraw, Run or Charge")
         with self._worded():
             return views.route(self._now(self.side(self._checked(action).actor)), self._checked(action))
 
     def footprint(self, action: Cast | UseItem, *, side: str | None = None) -> views.Footprint | None:
         """Where a spell's area would fall, and on whom. None if it has no area."""
+        check_instance(action, (Cast, UseItem), "a Cast or a UseItem")
         with self._worded():
             return views.footprint(self._with(self._checked(action).actor, side=side), self._checked(action))
 
@@ -268,6 +279,7 @@ class Observer:
 
     def describe(self, event: Event, *, lang: str = "en") -> str:
         """One event as a sentence, with all that the referee knows."""
+        check_instance(event, Event, "one event (`log` and `explain` take a list)")
         return self._narrator(lang).describe(event)
 
     def log(self, events: Iterable[Event], *, side: str | None = None, lang: str = "en") -> list[str]:
@@ -276,13 +288,14 @@ class Observer:
 
     def log_entries(self, events: Iterable[Event], *, side: str | None = None, lang: str = "en") -> list[LogEntry]:
         """The same lines, in parts for a screen to lay out."""
-        return list(self._narrator(lang).log(events, side))
+        self._check_side(side)
+        return list(self._narrator(lang).log(events_in(events), side))
 
     def explain(self, events: Event | Iterable[Event], *, lang: str = "en") -> str:
         """The tree of causes, a line for each rule: what led to one event and what came of it, or all of several."""
         if isinstance(events, Event):
             events = _lineage(events, self.events)
-        return "\n".join(self._narrator(lang).tree(events))
+        return "\n".join(self._narrator(lang).tree(events_in(events)))
 
 
 def _lineage(event: Event, trace: list[Event]) -> list[Event]:

@@ -11,8 +11,11 @@ from ..components.conditions import InflictedCondition
 from ..engine.branching import Ending, Forecast
 from ..engine.events import Event
 from ..engine.play import Play
+from ..errors import InvalidValueError
 from ..formats.codec import unknown
 from ..systems.conditions import conditions, is_down
+from ..systems.turns import FightEnded
+from .arguments import check_class
 
 _DERIVED = ("dead", "dying", "stable", "disabled", "staggered", "invisible", "ethereal", "incorporeal", "gaseous")
 _CONDITIONS = frozenset((*get_args(InflictedCondition), *_DERIVED, "down"))
@@ -49,6 +52,7 @@ class Odds:
     def chance(self, creature: int, outcome: str | type[Component]) -> Fraction:
         """That it ends up with a condition ("petrified"), "down" (out of the fight), or with a class of component."""
         if not isinstance(outcome, str):
+            check_class(outcome, Component)
             return self._weigh(creature, lambda play: play.has(creature, outcome))
         if outcome == "down":
             return self._weigh(creature, lambda play: is_down(play, creature))
@@ -74,6 +78,9 @@ class Odds:
 
         For one attack, `expected_events(AttackRolled, "hit", "critical")` is its chance to hit.
         """
+        check_class(kind, Event)
+        if issubclass(kind, FightEnded) and self._forecast.split:
+            raise InvalidValueError("these odds take the targets one at a time; ask `chance(id, 'down')` of each")
         return sum(
             (
                 count

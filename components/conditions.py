@@ -20,3 +20,5 @@ class Conditions(Bookkeeping, frozen=True):
     """The conditions in force, implied ones included. The rules derive it: add a `Condition` to change it."""
 
     names: tuple[str, ...] = ()
+    rules: tuple[str, ...] = ()
+    """The rule that each is under."""

@@ -44,6 +44,11 @@ class Forecast(NamedTuple):
     """How many of each are expected."""
     exact: bool
 
+    @property
+    def split(self) -> bool:
+        """Whether some creatures were taken one at a time, so that nothing is known of their joint fate."""
+        return any(ending.focus.only is not None for ending in self.endings)
+
 
 class _State(NamedTuple):
     play: Play

@@ -77,16 +77,15 @@ class Codec:
 
 def encode(value: object) -> Any:
     try:
-        return msgspec.to_builtins(value, enc_hook=_whole_number)
+        return msgspec.to_builtins(value, enc_hook=_from_numpy)
     except TypeError as error:
         raise InvalidValueError(str(error)) from None
 
 
-def _whole_number(value: Any) -> int:
-    """Lets NumPy's integers in."""
-    if not hasattr(value, "__index__"):
+def _from_numpy(value: Any) -> Any:
+    if not hasattr(value, "tolist") and not hasattr(value, "__index__"):
         raise TypeError(f"{value!r} is not plain data")
-    return index(value)
+    return value.tolist() if hasattr(value, "tolist") else index(value)
 
 
 def _check_dice(value: object) -> None:

@@ -7,6 +7,7 @@ import msgspec
 
 from ..components.base import AnyComponent, Component, Count, Record, Trait
 from ..components.body import Abilities, Body, Health, HitDice, Identity, Position, Side, Speed
+from ..components.conditions import Conditions
 from ..components.items import Carried, Inventory, Item
 from ..components.knowledge import Knowledge, Noticed
 from ..components.ruleset import Ruleset
@@ -127,6 +128,8 @@ def _creature_faults(
         yield "is off the map"
     if any(not {Item, Carried} <= rows.get(item, {}).keys() for item in row.get(Inventory, Inventory()).items):
         yield "carries an item that is not there"
+    if len((held := row.get(Conditions, Conditions())).names) != len(held.rules):
+        yield "has conditions without their rules"
     noticed, known = row.get(Noticed, Noticed()), row.get(Knowledge, Knowledge()).contacts
     if not creatures.issuperset(
         (*noticed.seen_by, *noticed.located_by, *noticed.sensed_by, *(contact.creature for contact in known))

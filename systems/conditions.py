@@ -188,14 +188,13 @@ def announce_changes(play: Play, before: Mapping[int, Row]) -> None:
     for creature, row in before.items():
         if row.memo is play.memo(creature) or not play.has(creature, Identity):
             continue
-        stored = play.get(creature, Conditions)
-        old, new = stored.names if stored else (), conditions(play, creature)
-        play.set(creature, Conditions(tuple(sorted(new))))
+        stored = play.get(creature, Conditions) or Conditions()
+        old, new = dict(zip(stored.names, stored.rules, strict=True)), conditions(play, creature)
+        play.set(creature, Conditions(tuple(sorted(new)), tuple(new[name] for name in sorted(new))))
         gained = [name for name in new if name not in old]
         ended = [name for name in old if name not in new]
         for name in ended:
-            rule = row.memo.get(ConditionsHeld, {}).get(name) or _RULES.get(name) or f"condition.{name}"
-            play.emit(ConditionChanged(creature, name, False, not gained and _stands_out(name, ended), rule=rule))
+            play.emit(ConditionChanged(creature, name, False, not gained and _stands_out(name, ended), rule=old[name]))
         for name in gained:
             play.emit(ConditionChanged(creature, name, True, _stands_out(name, gained), rule=new[name]))
 

@@ -13,6 +13,7 @@ from . import (
     conditions,
     creature_types,
     damage_reduction,
+    displacement,
     doors,
     durations,
     dying,
@@ -91,6 +92,7 @@ PLUGINS: tuple[Plugin, ...] = (
     casting.plugin,
     zones.plugin,
     hazards.plugin,
+    displacement.plugin,
     # Who perceives whom
     light.plugin,
     perception.plugin,

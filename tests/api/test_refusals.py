@@ -5,6 +5,7 @@ from arena import arena, dummy
 
 from stonegaze import Attack, Cast, Creature, Encounter, EndTurn, Grid, Move, OpenDoor, Ruleset, StonegazeError, UseItem
 from stonegaze.components import Conditions, Eyes, Gaze, Health, Invisible, Position, Weapon
+from stonegaze.events import FightEnded
 
 REFUSALS = [
     (lambda f, a, b: f.do(Attack(b, a)), "not the turn of Ogre"),
@@ -50,6 +51,13 @@ REFUSALS = [
     (lambda f, a, b: f.sheet(999), "no creature 999"),
     (lambda f, a, b: f.view("heros"), "did you mean 'heroes'"),
     (lambda f, a, b: f.log([], lang="de"), "unknown language"),
+    (lambda f, a, b: f.log([], side="heros"), "unknown side 'heros'"),
+    (lambda f, a, b: f.log(None), "a list of events"),
+    (lambda f, a, b: f.describe(f.events), "one event"),
+    (lambda f, a, b: f.get(a, Invisible()), "not an instance"),
+    (lambda f, a, b: f.footprint(Attack(a, b)), "a Cast or a UseItem"),
+    (lambda f, a, b: f.edit_map(cells=[(2, 2)]), "a dict"),
+    (lambda f, a, b: f.odds(Cast(a, "fireball", at=(6, 6))).expected_events(FightEnded), "one at a time"),
     (lambda f, a, b: f.odds(Attack(b, a)), "not the turn of Ogre"),
 ]
 
@@ -86,3 +94,9 @@ def test_every_listed_action_can_be_done():
     saved, actions = fight.dumps(), fight.legal()
     assert {Move, Attack, Cast, UseItem, OpenDoor, EndTurn} <= set(map(type, actions))
     assert all(Encounter.loads(saved).do(action) for action in actions)
+
+
+def test_a_side_can_still_look_once_its_last_member_is_gone():
+    fight = arena()
+    fight.despawn(fight.spawn(dummy(), at=(0, 0), side="heroes"))
+    assert (fight.view("heroes").creatures, fight.lighting("heroes")) == ((), {})

@@ -6,6 +6,7 @@ import pytest
 from arena import arena, dummy
 
 from stonegaze import Encounter, FileError, Grid, OpenDoor, play_out, replay, stage
+from stonegaze.components import Ethereal
 
 SAVED = Path(__file__).parents[1] / "data" / "save-format-1.json"
 
@@ -104,3 +105,9 @@ def test_a_damaged_save_is_refused_by_name(damage, message, tmp_path):
 def test_what_is_no_save_is_refused(text):
     with pytest.raises(FileError, match="the save: "):
         Encounter.loads(text)
+
+
+def test_a_loaded_fight_ends_a_condition_under_the_same_rule():
+    fight = arena()
+    spirit = fight.spawn(dummy(Ethereal()), at=(0, 0), side="a")
+    assert Encounter.loads(fight.dumps()).remove(spirit, Ethereal) == fight.remove(spirit, Ethereal)

@@ -264,3 +264,12 @@ def test_glass_gives_no_cover_between_ethereal_creatures_and_force_gives_total_c
     for traits, kind in [([GHOSTLY], "force"), ([], "glass")]:
         fight, one, two = pair(traits, traits, "..", walls=[((1, 0), (1, 1), kind)])
         assert refusal(fight, Attack(one, two)) == "d20.total-cover"
+
+
+@pytest.mark.parametrize(("inside", "thrust_to"), [((3, 0), (2, 0)), ((0, 0), (1, 0))])
+def test_it_is_thrust_out_of_rock_or_of_a_creature_when_it_turns_solid(inside, thrust_to):
+    fight = arena("...###")
+    fight.spawn(dummy(), at=(0, 0), side="a")
+    spirit = fight.spawn(dummy(Ethereal()), at=inside, side="b")
+    fight.remove(spirit, Ethereal)
+    assert fight.position(spirit) == thrust_to

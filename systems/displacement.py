@@ -1,0 +1,48 @@
+"""A creature that turns solid where there is no room for it is put in the nearest place where there is."""
+
+from collections.abc import Iterator, Mapping
+
+from ..components.base import Traits
+from ..components.body import Position
+from ..components.forms import Ethereal, Gaseous, Incorporeal
+from ..engine.events import Event
+from ..engine.geometry import Cube, measure
+from ..engine.play import Play
+from ..engine.plugin import Plugin
+from ..engine.world import Row
+from .footing import obstruction
+from .space import position
+from .stepping import put
+
+plugin = Plugin("displacement")
+
+_FARTHEST = 32  # squares; deeper in the rock than this, it stays entombed
+
+
+class Displaced(Event, frozen=True):
+    creature: int
+
+
+@plugin.settles(Traits, order=65)
+def find_the_misplaced(play: Play, before: Mapping[int, Row]) -> None:
+    for creature, old in before.items():
+        solidified = any(kind in old and not play.has(creature, kind) for kind in (Ethereal, Gaseous, Incorporeal))
+        if solidified and play.has(creature, Position):
+            play.then(_make_room, creature)
+
+
+def _outward(x: int, y: int, z: int) -> Iterator[Cube]:
+    for ring in range(_FARTHEST + 1):
+        square = measure.cells_of((-ring, -ring), 2 * ring + 1)
+        rim = (offset for offset in square if max(map(abs, offset)) == ring)
+        yield from ((x + dx, y + dy, max(z, 0)) for dx, dy in sorted(rim, key=lambda o: o[0] ** 2 + o[1] ** 2))
+
+
+def _make_room(play: Play, creature: int) -> None:
+    error = obstruction(play, creature, position(play, creature)) if play.has(creature, Position) else None
+    if error is None:
+        return
+    on_map = (at for at in _outward(*position(play, creature)) if play.grid.contains(at))
+    if free := next((at for at in on_map if not obstruction(play, creature, at)), None):
+        with play.because(play.emit(Displaced(creature, rule=error.rule))):
+            put(play, creature, free, error.rule)
