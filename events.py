@@ -14,6 +14,7 @@ from .systems.corrosion import ItemDissolved
 from .systems.damage_reduction import DamageReduced
 from .systems.death import Revived
 from .systems.disease import DiseaseCaught, DiseaseEnded, FellIll
+from .systems.displacement import Displaced
 from .systems.drowning import Drowning, Sank
 from .systems.durations import TimeUp
 from .systems.dying import DyingCheck
@@ -84,6 +85,7 @@ __all__ = [
     "Disclosed",
     "DiseaseCaught",
     "DiseaseEnded",
+    "Displaced",
     "Divided",
     "Drowning",
     "DyingCheck",

@@ -21,6 +21,7 @@ from . import (
     damage_reduction,
     death,
     disease,
+    displacement,
     doors,
     durations,
     dying,
@@ -114,6 +115,7 @@ PLUGINS: tuple[Plugin, ...] = (
     casting.plugin,
     zones.plugin,
     hazards.plugin,
+    displacement.plugin,
     # Who perceives whom
     light.plugin,
     perception.plugin,
