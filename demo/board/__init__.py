@@ -6,7 +6,7 @@ from .camera import Camera
 from .markers import draw_direction, draw_last_known, draw_presence
 from .plan import Decor
 from .pointers import draw_brackets, draw_label, draw_path, draw_rising_text, draw_target_line
-from .tokens import Badge, Token, draw_portrait, draw_token
+from .tokens import Badge, Token, draw_badge, draw_portrait, draw_token
 
 __all__ = [
     "Badge",
@@ -14,6 +14,7 @@ __all__ = [
     "Camera",
     "Decor",
     "Token",
+    "draw_badge",
     "draw_brackets",
     "draw_cells",
     "draw_direction",

@@ -36,9 +36,25 @@ _BACKDROPS: dict[str, Color] = {
     "thoqqua": (70, 30, 22),
     "pixie": (40, 96, 70),
     "vampire-spawn": (62, 34, 78),
+    "vampire": (40, 36, 72),
+    "wight": (34, 52, 74),
+    "ghoul": (66, 44, 70),
+    "mummy": (36, 70, 96),
+    "bodak": (52, 30, 72),
+    "wyvern": (58, 88, 120),
+    "medium-viper": (104, 76, 44),
+    "otyugh": (56, 72, 34),
+    "cockatrice": (44, 62, 84),
+    "harpy": (52, 86, 110),
+    "lamia": (34, 84, 88),
+    "troglodyte": (52, 44, 60),
+    "wereboar": (46, 72, 52),
+    "zombie": (70, 48, 60),
+    "black-pudding": (140, 156, 96),
+    "djinni": (72, 48, 112),
 }
 _LARGEST = 2048  # pixels; a creature that fills more is drawn no larger
-_BADGE_ANGLES = (-45, -135, 0, 180)  # degrees; clear of the hit point bar
+_BADGE_ANGLES = (-45, -135, 10, 170)  # degrees; clear of the hit point bar
 _SMALLEST_WITH_BADGES = 20
 _BODILESS: frozenset[Guise] = frozenset({"incorporeal", "gaseous"})
 
@@ -90,11 +106,18 @@ def draw_token(surface: Surface, camera: Camera, token: Token) -> None:
                 surface, bar, *token.hp, SECONDARY if token.state == "petrified" else FOE if token.foe else ALLY
             )
         if camera.cell_size >= _SMALLEST_WITH_BADGES:
-            for badge, angle in zip(token.badges, _BADGE_ANGLES, strict=False):
+            shown = token.badges
+            if len(shown) > len(_BADGE_ANGLES):
+                shown = (*shown[: len(_BADGE_ANGLES) - 1], Badge("and-more"))
+            for badge, angle in zip(shown, _BADGE_ANGLES, strict=False):
                 center = pygame.Vector2(size * 0.5, 0).rotate(angle) + space.center
-                _draw_centered(
-                    surface, _badge(badge, min(max(camera.cell_size * 2 // 5, 14), 26)), (center.x, center.y)
-                )
+                spot = Rect((0, 0), [min(max(camera.cell_size * 2 // 5, 14), 26)] * 2).move_to(center=center)
+                # Within its own space, or a neighbour would cover it.
+                draw_badge(surface, badge, spot.clamp(space.inflate(0, 8)).center, spot.width)
+
+
+def draw_badge(surface: Surface, badge: Badge, center: Pixel, size: int) -> None:
+    _draw_centered(surface, _badge(badge, size), center)
 
 
 def draw_portrait(surface: Surface, token: Token, center: Pixel, size: int = 40) -> None:
@@ -205,7 +228,7 @@ def _question_mark(size: int) -> Surface:
     return image
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=192)
 def _badge(badge: Badge, size: int) -> Surface:
     image = _round_art(f'<circle r="29" fill="{css(GROUND)}" stroke="{css(badge.color)}" stroke-width="4.5"/>', size)
     draw_icon(image, badge.icon, image.get_rect().center, size - 2 * round(size * 0.16), badge.color)

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import NamedTuple, TypeVar
 
+from msgspec.structs import replace
+
 from ...api.odds import Odds
 from ...components.base import Component
 from ...components.items import Item
@@ -13,7 +15,7 @@ from ...components.turns import Action
 from ...engine.geometry import Cell
 from ...errors import IllegalActionError
 from ...events import AttackRolled, Damaged
-from ...systems.actions import Cast, Charge, Run, Travel, UseItem
+from ...systems.actions import Cast, Charge, FullAttack, Run, Travel, UseItem
 from ...systems.views import Footprint, Route
 from .match import Match
 
@@ -39,6 +41,7 @@ class Advice:
         self._previews: dict[Action, Preview] = {}
         self._odds: dict[Action, Odds] = {}
         self._reach: dict[tuple[int, bool], dict[Cell, int]] = {}
+        self._legal: list[Action] | None = None
 
     def refusal(self, action: Action) -> str:
         return self._judged(action).refusal
@@ -65,9 +68,16 @@ class Advice:
 
     def odds(self, action: Action, *, work_out: bool) -> Odds | None:
         """None for a refused action. They can take many frames, so without `work_out` only known odds are given."""
+        if isinstance(action, FullAttack):  # the card is about one foe, and each further one multiplies the work
+            action = replace(action, then=())
         if work_out and action not in self._odds and not self.refusal(action):
             self._odds[action] = self._fight.odds(action, side=self._side)
         return self._odds.get(action)
+
+    def legal(self) -> list[Action]:
+        if self._legal is None:
+            self._legal = self._fight.legal(side=self._side)
+        return self._legal
 
     def reachable(self, creature: int, tumble: bool) -> dict[Cell, int]:
         if (creature, tumble) not in self._reach:

@@ -7,13 +7,15 @@ from ...api.odds import Odds
 from ...components.turns import Action
 from ...engine.choices import Choice, defer
 from ...engine.events import Event
-from ...errors import IllegalActionError, StonegazeError
+from ...errors import StonegazeError
 from ...events import SaveRolled
-from ...systems.actions import Cast, EndTurn, TotalDefense, UseItem
+from ...systems.actions import Cast, EndTurn, Speak, TotalDefense, UseItem
 from ...systems.views import Footprint
 from .playback import Playback
 from .scene import has_fallen, look
 
+WITH_ODDS = ("eyes", "opportunity")
+"""The kinds of choice whose options are shown with their odds."""
 _STEPS_PER_FRAME = 20  # keeps the window alive through turns that show nothing
 
 
@@ -89,15 +91,18 @@ class Match:
         elif self._cannot_act(current):
             self.do(EndTurn(current))
         else:
-            self.hero = current
+            self.hero, self.playback.driven_by = current, ""
 
     def _cannot_act(self, creature: int) -> bool:
-        refusal = self.fight.refusal(TotalDefense(creature), side=self.side)
-        return isinstance(refusal, IllegalActionError) and refusal.reason == "cannot-act"
+        """Whether it can only end its turn. Listing what is legal is slow, so two likely actions come first."""
+        if any(self.fight.refusal(kind(creature), side=self.side) is None for kind in (TotalDefense, Speak)):
+            return False
+        return all(isinstance(action, EndTurn) for action in self.fight.legal(side=self.side))
 
     def _weigh(self, choice: Choice) -> None:
         """Put a choice to the person, unless it is about eyes and nothing hangs on it."""
-        self.answers = {option: self.fight.odds(option, side=self.side) for option in choice.options}
+        weighed = choice.options if choice.kind in WITH_ODDS else ()
+        self.answers = {option: self.fight.odds(option, side=self.side) for option in weighed}
         if choice.kind != "eyes":
             self.question = choice
             return

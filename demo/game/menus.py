@@ -14,10 +14,36 @@ from ...components.surroundings import LightSource
 from ...components.turns import Action, Trigger
 from ...engine.geometry.features import cells_beside
 from ...systems import actions
+from .offers import label_of, particulars, without_a_button
 from .orders import Magic, Mode, Orders
 from .scene import has_fallen
 
 _AREA_ICONS = {"aura": "emanation", "emanation": "burst", "cone": "cone", "line": "line"}
+_OFFER_ICONS = {
+    "aim-gaze": "eye-open",
+    "apply-poison": "poisoned",
+    "coup-de-grace": "dead",
+    "demand": "speak",
+    "dominate": "compelled",
+    "drag": "move",
+    "escape": "withdraw",
+    "first-aid": "heal",
+    "give-order": "speak",
+    "grapple": "grappling",
+    "pin": "pinned",
+    "reattach": "heal",
+    "shake-free": "fascinated",
+    "sing": "charmed",
+    "smash-poison": "strike",
+    "squeeze": "grappling",
+    "swallow": "potion",
+    "switch-gaze": "eye-closed",
+    "throw-poison": "poisoned",
+    "trip": "prone",
+    "wail": "frightened",
+    "whirl": "blown-away",
+    "wipe-off": "items",
+}
 _MOST_AWAY = 2  # squares within which a door or a dropped item is listed, allowed or not
 
 
@@ -209,7 +235,19 @@ def more(orders: Orders) -> Menu:
     if "dodge" in orders.sheet["feats"]:
         dodges: dict[int, Action] = {foe.id: actions.Dodge(hero, foe.id) for foe in scene.foes_from(hero)}
         entries.append(_naming(orders, "dodge", "total-defense", dodges))
-    return Menu(say("action.more"), entries)
+    return Menu(say("action.more"), [*entries, *_offered(orders)])
+
+
+def _offered(orders: Orders) -> Iterator[Entry]:
+    """Every legal action that has no button: a row for each kind, which leads to a list if there are several."""
+    say, scene = orders.words, orders.match.scene
+    for kind, offers in without_a_button(orders.advice.legal()).items():
+        label, icon = label_of(say, offers[0]), _OFFER_ICONS.get(kind.removeprefix("stop-"), "dot")
+        rows = [Entry(particulars(scene, say, each) or label, icon, partial(orders.give, each)) for each in offers]
+        if len(rows) == 1:
+            yield rows[0]._replace(label=label, detail=particulars(scene, say, offers[0]))
+        else:
+            yield Entry(f"{label}…", icon, partial(Menu, label, rows))
 
 
 def _doors(orders: Orders) -> Iterator[Entry]:

@@ -8,6 +8,8 @@ from msgspec.structs import replace
 
 from ... import events
 from ...engine.events import Event, Witness
+from ...systems.confusion import Babbled, ConfusionRolled
+from ...systems.fear import BroughtToBay, Fled
 from ...systems.views import Figure, Footprint
 from .scene import Scene
 
@@ -16,6 +18,10 @@ Point = tuple[float, float]
 REMARK_SECONDS = 1.3
 _LINE_SECONDS = 0.15
 _SECONDS: dict[type[Event], float] = {
+    Babbled: 0.9,
+    BroughtToBay: 0.9,
+    ConfusionRolled: 0.9,
+    Fled: 0.9,
     events.AreaFilled: 0.7,
     events.AttackRolled: 0.45,
     events.ConditionChanged: 0.4,
@@ -46,6 +52,8 @@ class Playback:
         self.figures = dict(scene.figures)
         self.acting = scene.view.current
         """The latest creature that the side knew to be taking its turn."""
+        self.driven_by = ""
+        """Is "fear" or "confusion", if that has taken the turn out of the acting creature's hands."""
         self.told = [event for event in earlier if event.in_log and self._witness(event)]
         self.remarks: list[Remark] = []
         self.ray: tuple[Point, Point] | None = None
@@ -130,7 +138,15 @@ class Playback:
         figure = self.figures[creature]
         match event:
             case events.TurnStarted():
-                self.acting = creature
+                self.acting, self.driven_by = creature, "confusion" if "confused" in figure.conditions else ""
+            case Fled() | BroughtToBay():
+                self.driven_by = "fear"
+                self._remark(creature, "flees" if isinstance(event, Fled) else "cornered")
+            case ConfusionRolled(behaviour="act-normally"):
+                self.driven_by = ""
+                self._remark(creature, "lucid")
+            case ConfusionRolled() | Babbled():
+                self._remark(creature, "confused")
             case events.Stepped():
                 self.figures[creature] = replace(figure, at=event.end)
             case events.AreaFilled():

@@ -6,6 +6,7 @@ from ...engine.geometry import Cell
 from ...formats.messages import Messages, capitalized
 
 _BEARINGS = (("north-west", "north", "north-east"), ("west", "overhead", "east"), ("south-west", "south", "south-east"))
+_ROUNDS_IN = {"day": 14400, "hour": 600, "minute": 10}
 
 
 class Words:
@@ -18,9 +19,9 @@ class Words:
     def __call__(self, key: str, /, **values: object) -> str:
         return self._messages(f"game.{key}", **values)
 
-    def get(self, key: str, fallback: str) -> str:
+    def get(self, key: str, fallback: str, /, **values: object) -> str:
         """For a key made from a scenario's or a host's own word, which may have no sentence."""
-        return self(key) if f"game.{key}" in self._messages else fallback
+        return self(key, **values) if f"game.{key}" in self._messages else fallback
 
     def name(self, name: str) -> str:
         """A creature, item, spell or condition, to stand inside a sentence."""
@@ -38,6 +39,13 @@ class Words:
         """Never rounded to a certainty that it is not."""
         points = 100 * float(chance)
         return self("units.percent", amount=self.number(min(max(points, 0.1), 99.9) if 0 < chance < 1 else points))
+
+    def time(self, rounds: int) -> str:
+        """In the largest unit that it fills exactly or at least twice, to the nearest one."""
+        fits = ((unit, size) for unit, size in _ROUNDS_IN.items() if rounds == size or rounds >= 2 * size)
+        unit, size = next(fits, ("round", 1))
+        count = (rounds + size // 2) // size
+        return self(f"units.{unit}s" if count > 1 else f"units.{unit}" if count else "units.moment", count=count)
 
     def bearing(self, heading: Cell) -> str:
         return self(f"bearing.{_BEARINGS[heading[1] + 1][heading[0] + 1]}")

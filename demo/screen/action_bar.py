@@ -3,18 +3,19 @@
 from collections.abc import Callable
 from functools import partial
 
-from pygame import Rect, Surface
+from pygame import Rect, Surface, Vector2
 
 from ...systems.actions import EndTurn, TotalDefense
 from ...systems.views import Figure
-from ..board import draw_portrait
+from ..board import Badge, draw_badge, draw_portrait
 from ..game import menus
 from ..game.menus import Menu
 from ..game.orders import Mode, Orders
-from ..widgets import DETAIL, Button, Style, draw_chip, draw_hp_bar, draw_key, draw_panel, draw_text
+from ..game.statuses import effect_of, source_of, statuses, time_left
+from ..widgets import DETAIL, Button, Span, Style, draw_chip, draw_hp_bar, draw_key, draw_panel, draw_text
 from ..widgets.palette import ALLY, CLEAR, FOE, GAZE, GOLD, LINE, MUTED, SECONDARY, SPELL, TEXT, Color
 from .controls import Controls
-from .looks import EYE_ICONS, color_of, token_of
+from .looks import EYE_ICONS, badge_of, color_of, token_of
 
 _MODES: dict[Mode, Color] = {"move": ALLY, "attack": TEXT, "full-attack": FOE, "charge": TEXT, "step": ALLY}
 _MENUS: dict[str, tuple[Callable[[Orders], Menu], str, Color]] = {
@@ -26,6 +27,7 @@ _MENUS: dict[str, tuple[Callable[[Orders], Menu], str, Color]] = {
 }
 _SLOTS = len(_MODES) + 1 + len(_MENUS)
 _WHO, _END, _GAP = 262, 112, 4
+_BADGE, _BADGE_ANGLES = 24, (-50, -92, -134, -176, 142, 100, 58)  # pixels, and degrees round the portrait
 
 
 class ActionBar:
@@ -58,6 +60,7 @@ class ActionBar:
         say, scene = self._orders.words, self._orders.match.playback.scene
         token, left = token_of(figure, scene), rect.left + 92
         draw_portrait(surface, token, (rect.left + 48, rect.centery), 72)
+        self._draw_conditions(surface, Rect(rect.topleft, (96, rect.height)), figure)
         name = draw_text(
             surface, say.label(figure.name), (left, rect.top + 9), Style(21, TEXT, "serif"), width=164, lines=1
         )
@@ -74,6 +77,20 @@ class ActionBar:
                 label = say(f"cost.{cost}")
                 words = label if has else f"× {label}"
                 left = draw_chip(surface, words, (left, rect.top + 62), CLEAR if has else MUTED).right + 5
+
+    def _draw_conditions(self, surface: Surface, portrait: Rect, figure: Figure) -> None:
+        say, held = self._orders.words, statuses(self._orders.match.playback.scene, figure)
+        for place, (status, angle) in enumerate(zip(held, _BADGE_ANGLES, strict=False)):
+            rect = Rect(0, 0, _BADGE, _BADGE).move_to(center=Vector2(34, 0).rotate(angle) + portrait.center)
+            if place == len(_BADGE_ANGLES) - 1 and len(held) > len(_BADGE_ANGLES):
+                draw_badge(surface, Badge("and-more"), rect.center, _BADGE)
+                rest = [" · ".join(filter(None, (say.label(s.name), time_left(say, s)))) for s in held[place:]]
+                self._controls.explain("other conditions", rect, say("status.others"), rest, portrait)
+                continue
+            draw_badge(surface, badge_of(status), rect.center, _BADGE)
+            tips = Span(effect_of(say, status), TEXT), Span(source_of(say, status)), Span(time_left(say, status), GOLD)
+            shown = [tip for tip in tips if tip.text] or [Span(say("status.unknown"))]
+            self._controls.explain(status.name, rect, say.label(status.name), shown, portrait)
 
     def _draw_actions(self, surface: Surface, slots: list[Rect]) -> None:
         orders, active = self._orders, self._orders.match.hero is not None

@@ -11,16 +11,24 @@ from ...systems.views import Figure
 from ..game.advice import Preview, expected_hits, miss_chance
 from ..game.clues import Clue, how_located
 from ..game.scene import Scene
+from ..game.statuses import effect_of, source_of, statuses, time_left
 from ..game.words import Words
 from ..widgets.palette import CLEAR, FOE, GAZE, GOLD, SPELL
 from .cards import Card, Line
-from .looks import color_of, token_of
+from .looks import badge_of, color_of, token_of
 
 
 def creature_card(scene: Scene, say: Words, figure: Figure) -> Card:
     sheet = scene.sheets.get(figure.id)
-    lines = (*_whereabouts(scene, say, figure), *(_figures(say, figure, sheet) if sheet else ()))
-    return _headed(scene, say, figure)._replace(lines=lines)
+    lines = (*_whereabouts(scene, say, figure), *_conditions(scene, say, figure))
+    return _headed(scene, say, figure)._replace(lines=(*lines, *(_figures(say, figure, sheet) if sheet else ())))
+
+
+def _conditions(scene: Scene, say: Words, figure: Figure) -> Iterator[Line]:
+    for status in statuses(scene, figure):
+        icon, color = badge_of(status)
+        note = "\n".join(filter(None, (effect_of(say, status), source_of(say, status))))
+        yield Line(icon, say.label(status.name), time_left(say, status), color, note, is_badge=True)
 
 
 def with_clues(card: Card | None, say: Words, clues: list[Clue]) -> Card | None:
@@ -64,6 +72,8 @@ def action_card(scene: Scene, say: Words, preview: Preview, odds: Odds | None, p
         return None
     if odds:
         card = card._replace(lines=(*card.lines, *_risks(say, odds, action.actor)))
+    if odds and pointed and isinstance(action, Offensive):
+        card = card._replace(lines=(*card.lines, *_conditions(scene, say, pointed)))
     return card if odds is None or odds.exact else card._replace(footer=say("card.sampled"))
 
 
@@ -76,8 +86,6 @@ def _headed(scene: Scene, say: Words, figure: Figure) -> Card:
 
 
 def _figures(say: Words, figure: Figure, sheet: dict[str, Any]) -> Iterator[Line]:
-    if figure.conditions:
-        yield Line("warn", ", ".join(say.label(condition) for condition in figure.conditions), color=GOLD)
     if figure.gazes:
         yield Line("eye-open", say("card.gazes"), color=GAZE)
     if sheet["nonlethal"]:

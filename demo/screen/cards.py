@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from pygame import Rect, Surface
 
-from ..board import Token, draw_portrait
+from ..board import Badge, Token, draw_badge, draw_portrait
 from ..widgets import DETAIL, Color, Style, draw_hp_bar, draw_icon, draw_panel, draw_text, render_text
 from ..widgets.palette import FOE, GOLD, LINE, SECONDARY, TEXT
 
@@ -12,6 +12,8 @@ WIDTH = 288
 _ROOM = WIDTH - 28
 _VALUE = Style(14, TEXT, "semibold")
 _LABEL = Style(14, SECONDARY)
+_NOTE = Style(12, SECONDARY)
+_LEAST_ROW = 22
 
 
 class Line(NamedTuple):
@@ -19,6 +21,9 @@ class Line(NamedTuple):
     label: str
     value: str = ""
     color: Color = SECONDARY
+    note: str = ""
+    """Small print under it, if there is room."""
+    is_badge: bool = False
 
 
 class Card(NamedTuple):
@@ -44,21 +49,32 @@ def draw_card(surface: Surface, card: Card, field: Rect, *, on_left: bool) -> Re
     ]
     height = 72 + (68 if card.headlines else 0) + (14 if card.share is not None else 0)
     height += sum(note.get_height() + 5 for note in notes)
-    rows: list[tuple[Line, Surface, Surface]] = []
-    for line in card.lines:
-        value = render_text(line.value, _VALUE, _ROOM - 90, 1)
-        label = render_text(line.label, _LABEL, _ROOM - 28 - value.get_width(), 3)
+    rows: list[tuple[Line, Surface, Surface, Surface | None]] = []
+    for place, line in enumerate(card.lines):
+        value = render_text(line.value, DETAIL._replace(color=GOLD) if line.is_badge else _VALUE, _ROOM - 90, 1)
+        label = render_text(line.label, _VALUE if line.is_badge else _LABEL, _ROOM - 28 - value.get_width(), 3)
         if height + label.get_height() + 3 < field.height:
-            rows.append((line, label, value))
             height += label.get_height() + 3
+            small = render_text(line.note, _NOTE, _ROOM - 23, 6) if line.note else None
+            to_come = _LEAST_ROW * sum(later.is_badge for later in card.lines[place + 1 :])
+            if small and height + small.get_height() + to_come + 9 >= field.height:
+                small = None
+            rows.append((line, label, value, small))
+            height += small.get_height() + 3 if small else 0
     rect = Rect(field.left + 4 if on_left else field.right - WIDTH - 4, field.bottom - height - 6, WIDTH, height)
     room = draw_panel(surface, rect, card.accent)
     y = _draw_head(surface, card, room)
-    for line, label, value in rows:
-        draw_icon(surface, line.icon, (room.left + 8, y + 9), 15, line.color)
+    for line, label, value, small in rows:
+        if line.is_badge:
+            draw_badge(surface, Badge(line.icon, line.color), (room.left + 8, y + 10), 22)
+        else:
+            draw_icon(surface, line.icon, (room.left + 8, y + 9), 15, line.color)
         surface.blit(label, (room.left + 23, y))
         surface.blit(value, value.get_rect(topright=(room.right, y)))
         y += label.get_height() + 3
+        if small:
+            surface.blit(small, (room.left + 23, y - 3))
+            y += small.get_height() + 3
     for note in notes:
         surface.blit(note, (room.left, y + 4))
         y += note.get_height() + 5

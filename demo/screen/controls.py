@@ -16,6 +16,8 @@ class Control(NamedTuple):
     keys: Sequence[str] = ()
     title: str = ""
     tips: Sequence[Text] = ()
+    clear_of: Rect | None = None
+    """What its tip must not cover, if that is more than itself."""
 
 
 class Controls:
@@ -47,6 +49,10 @@ class Controls:
         tips: list[Text] = [text for text in (tip, refusal and Span(refusal, FOE)) if text]
         self.listed.append(Control(name, button.rect, press, keys, button.label, tips))
 
+    def explain(self, name: str, rect: Rect, title: str, tips: Sequence[Text], clear_of: Rect) -> None:
+        """Something that only has a tip."""
+        self.listed.append(Control(name, rect, lambda: None, (), title, tips, clear_of))
+
     def under(self, pixel: Pixel) -> Control | None:
         return next((control for control in reversed(self.listed) if control.rect.collidepoint(pixel)), None)
 
@@ -55,4 +61,4 @@ class Controls:
 
     def draw_tip(self, surface: Surface) -> None:
         if (control := self.under(self.mouse)) and control.tips:
-            draw_tooltip(surface, control.rect, control.title, control.tips)
+            draw_tooltip(surface, control.clear_of or control.rect, control.title, control.tips)

@@ -30,6 +30,10 @@ _REMARK_COLORS = {
     "miss": TEXT,
     "fall": SPELL,
     "plate": SPELL,
+    "flees": GAZE,
+    "cornered": GAZE,
+    "confused": GAZE,
+    "lucid": CLEAR,
 }
 
 

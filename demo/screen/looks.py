@@ -5,19 +5,18 @@ from ..board import Badge, Token
 from ..board.tokens import Guise, State
 from ..game.clues import SENSE_ICONS, sense_of
 from ..game.scene import Scene
+from ..game.statuses import GRAVE, HAMPERING, KNOWN, OF_THE_MIND, Status, statuses
 from ..widgets.palette import ALLY, FOE, GAZE, SPELL, TEXT, Color
 
 _STATES: dict[str, State] = {"petrified": "petrified", "dead": "dead", "unconscious": "down"}
-_BADGES = {
-    "petrified": Badge("petrified"),
-    "dying": Badge("dying", FOE),
-    "invisible": Badge("invisible"),
-    "ethereal": Badge("ethereal"),
-    "incorporeal": Badge("incorporeal"),
-    "gaseous": Badge("gaseous"),
-    "prone": Badge("prone", SPELL),
-}
+_COLORS = dict.fromkeys(GRAVE, FOE) | dict.fromkeys(OF_THE_MIND, GAZE) | dict.fromkeys(HAMPERING, SPELL)
+_PLAIN_IN_THE_FALLEN = ("prone", "helpless", "flat-footed")
 EYE_ICONS = {"open": "eye-open", "averted": "eye-averted", "shut": "eye-closed"}
+
+
+def badge_of(status: Status) -> Badge:
+    """The icon tells conditions apart. The colour only groups them."""
+    return Badge(status.key if status.key in KNOWN else "warn", _COLORS.get(status.key, TEXT))
 
 
 def token_of(figure: Figure, scene: Scene) -> Token:
@@ -26,7 +25,7 @@ def token_of(figure: Figure, scene: Scene) -> Token:
         return Token("", figure.at[:2], figure.space, True, state="unseen", badges=tuple(senses), height=figure.at[2])
     states = [state for condition, state in _STATES.items() if condition in figure.conditions]
     state: State = states[0] if states else "up"
-    badges = [badge for condition, badge in _BADGES.items() if condition in figure.conditions]
+    badges = [badge_of(status) for status in statuses(scene, figure)]
     guises: dict[Guise, bool] = {
         "incorporeal": "incorporeal" in figure.conditions,
         "gaseous": "gaseous" in figure.conditions,
@@ -35,7 +34,7 @@ def token_of(figure: Figure, scene: Scene) -> Token:
     }
     badges += [Badge("hide")] * guises["hiding"] + [Badge("flour")] * guises["floured"]
     if state != "up":
-        badges = [] if state == "dead" else [badge for badge in badges if badge.icon != "prone"]
+        badges = [] if state == "dead" else [badge for badge in badges if badge.icon not in _PLAIN_IN_THE_FALLEN]
     elif figure.gazes or figure.eyes != "open":
         badges.insert(0, Badge(EYE_ICONS.get(figure.eyes, "eye-closed"), GAZE if figure.gazes else TEXT))
     return Token(

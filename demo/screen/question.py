@@ -1,4 +1,4 @@
-"""The prompt for a choice that the rules leave to the person: eyes, or an attack of opportunity."""
+"""The prompt for a choice that the rules leave to the person, of whatever kind."""
 
 from functools import partial
 from typing import NamedTuple
@@ -7,16 +7,18 @@ from pygame import Rect, Surface
 
 from ...engine.choices import Choice
 from ...events import SaveRolled
+from ...formats.messages import capitalized
 from ..board import draw_portrait
 from ..game.advice import expected_hits, miss_chance
-from ..game.match import Match
+from ..game.match import WITH_ODDS, Match
 from ..game.words import Words
 from ..widgets import DETAIL, Button, Style, draw_icon, draw_key, draw_panel, draw_text
-from ..widgets.palette import FOE, GAZE, TEXT
+from ..widgets.palette import FOE, GAZE, GOLD, TEXT
 from .controls import Controls
 from .looks import EYE_ICONS, token_of
 
-_OPTION, _HEIGHT, _GAP = 236, 204, 8
+_OPTION, _GAP, _COLUMNS = 236, 8, 3
+_WEIGHED, _PLAIN = 128, 42  # the height of an option, with odds and without
 
 
 class _Option(NamedTuple):
@@ -31,32 +33,55 @@ def draw_question(
     surface: Surface, field: Rect, say: Words, match: Match, choice: Choice, controls: Controls, *, on_top: bool
 ) -> Rect:
     """Returns the part of the field that it leaves free."""
-    figures, is_eyes = match.scene.figures, choice.kind == "eyes"
-    accent, width = GAZE if is_eyes else FOE, min(_OPTION, (field.width - 40) // len(choice.options) - _GAP)
-    rect = Rect(0, 0, max(len(choice.options) * (width + _GAP) - _GAP + 28, 500), _HEIGHT)
-    rect.midtop = field.centerx, field.top + 6 if on_top else field.bottom - _HEIGHT - 6
+    figures, is_eyes, has_odds = match.scene.figures, choice.kind == "eyes", choice.kind in WITH_ODDS
+    accent = GAZE if is_eyes else FOE if has_odds else GOLD
+    columns = min(len(choice.options), _COLUMNS if len(choice.options) <= 6 * _COLUMNS else 2 * _COLUMNS)
+    rows, width = -(-len(choice.options) // columns), min(_OPTION, (field.width - 40) // columns - _GAP)
+    tall = _WEIGHED if has_odds else min(_PLAIN, (field.height - 90) // rows - _GAP)
+    rect = Rect(0, 0, max(columns * (width + _GAP) - _GAP + 28, 500), 76 + rows * (tall + _GAP) - _GAP)
+    rect.midtop = field.centerx, field.top + 6 if on_top else field.bottom - rect.height - 6
     room = draw_panel(surface, rect, accent)
     controls.add("question", rect, lambda: None)
-    hero, other = figures[choice.creature], figures.get(choice.other or 0)
-    names = {"creature": say.label(hero.name), "other": say.label(other.name if other else "something")}
-    title, lead = choice.kind, ""
-    if choice.kind in ("eyes", "opportunity"):
-        calm = is_eyes and not any(odds.expected_events(SaveRolled) for odds in match.answers.values())
-        title, lead = say(f"ask.{choice.kind}", **names), say(f"ask.{'calm' if calm else choice.kind}-lead", **names)
-    draw_portrait(surface, token_of(hero, match.scene), (room.left + 22, room.top + 23), 44)
+    title, lead = _heading(say, match, choice)
+    hero = token_of(figures[choice.creature], match.scene)
+    draw_portrait(surface, hero, (room.left + 22, room.top + 23), 44)
     draw_text(surface, title, (room.left + 54, room.top), Style(20, TEXT, "serif"), width=room.width - 54, lines=1)
     draw_text(surface, lead, (room.left + 54, room.top + 27), DETAIL, width=room.width - 54, lines=1)
     for place, option in enumerate(choice.options):
-        box = Rect(room.left + place * (width + _GAP), room.top + 54, width, room.height - 56)
-        is_default, key = option == choice.default, str(place + 1)
-        keys = (key, "return") if is_default else (key,)
-        button = Button(box, accent=accent, selected=is_default)
+        row, column = divmod(place, columns)
+        box = Rect(room.left + column * (width + _GAP), room.top + 54 + row * (tall + _GAP), width, tall)
+        is_default, digit = option == choice.default, [str(place + 1)] * (place < 9)
+        button, keys = Button(box, accent=accent, selected=is_default), [*digit, *["return"] * is_default]
         controls.button(surface, f"answer {option}", button, partial(match.answer, option), *keys)
-        cap = draw_key(surface, key, (box.right - 8, box.top + 10), "topright")
-        if is_default:
-            draw_key(surface, say("key.enter"), (cap.left - 4, cap.top), "topright")
-        _draw_option(surface, box.inflate(-20, -12), _described(say, match, choice, option))
-    return Rect(field.left, rect.bottom if on_top else field.top, field.width, field.height - _HEIGHT - 6)
+        right = box.right - 8
+        for key in (*digit, *[say("key.enter")] * is_default):
+            right = draw_key(surface, key, (right, box.top + 10), "topright").left - 4
+        if has_odds:
+            _draw_option(surface, box.inflate(-20, -12), _described(say, match, choice, option))
+        else:
+            at, style = (box.left + 10, box.centery), Style(15, TEXT, "semibold")
+            draw_text(surface, _named(say, option), at, style, anchor="midleft", width=right - at[0], lines=2)
+    return Rect(field.left, rect.bottom if on_top else field.top, field.width, field.height - rect.height - 6)
+
+
+def _heading(say: Words, match: Match, choice: Choice) -> tuple[str, str]:
+    figures, kind = match.scene.figures, choice.kind.replace(" ", "-")
+    other = figures.get(choice.other or 0)
+    names = {
+        "creature": say.label(figures[choice.creature].name),
+        "other": say.label(other.name if other else "something"),
+    }
+    calm = kind == "eyes" and not any(odds.expected_events(SaveRolled) for odds in match.answers.values())
+    lead = say("ask.about-lead" if other else "ask.any-lead", **names)
+    return (
+        say.get(f"ask.{kind}", say.label(choice.kind), **names),
+        say.get(f"ask.{'calm' if calm else kind}-lead", lead, **names),
+    )
+
+
+def _named(say: Words, option: str) -> str:
+    key = option.replace(" ", "-")
+    return capitalized(say.get(f"option.{key}", say.get(f"bearing.{key}", say.name(option))))
 
 
 def _described(say: Words, match: Match, choice: Choice, option: str) -> _Option:
@@ -71,7 +96,7 @@ def _described(say: Words, match: Match, choice: Choice, option: str) -> _Option
         label, cost = say.get(f"eyes.{option}", option), say.get(f"eyes.cost.{option}", "")
         caption = say("ask.failed-saves" if other_harm else "ask.to-stone")
         return _Option(label, EYE_ICONS.get(option, "eye-closed"), figure, caption, cost)
-    if choice.kind != "opportunity" or other not in match.scene.figures or other is None:
+    if other not in match.scene.figures or other is None:
         return _Option(say.label(option), "dot")
     if option == "pass":
         return _Option(say("ask.pass"), "not-applied", cost=say("ask.pass-cost"))

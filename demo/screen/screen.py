@@ -18,7 +18,7 @@ from ..game.match import Match
 from ..game.orders import Orders
 from ..game.words import Words
 from ..widgets import Button, Pixel, clipped, draw_chip
-from ..widgets.palette import FOE, GOLD, GROUND, TEXT
+from ..widgets.palette import FOE, GAZE, GOLD, GROUND, TEXT
 from . import dialogs
 from .action_bar import ActionBar
 from .card_texts import action_card, creature_card, needs_odds, with_clues
@@ -213,6 +213,10 @@ class Screen:
         chips = []
         if figure and not match.outcome:
             chips.append((say("hint.turn", creature=say.label(figure.name)), color_of(figure, match.side), ""))
+        if figure and figure.side == match.side and match.playback.driven_by and not match.waiting:
+            cause = match.playback.driven_by
+            icon = "frightened" if cause == "fear" else "confused"
+            chips.append((say(f"hint.{cause}", creature=say.label(figure.name)), GAZE, icon))
         if match.hero is not None:
             missiles = orders.magic and orders.magic.spell.missiles
             spent = orders.mode == "obvious" and not {"move", "standard"} & match.scene.view.actions_left
