@@ -54,7 +54,7 @@ _BACKDROPS: dict[str, Color] = {
     "djinni": (72, 48, 112),
 }
 _LARGEST = 2048  # pixels; a creature that fills more is drawn no larger
-_BADGE_ANGLES = (-45, -135, 10, 170)  # degrees; clear of the hit point bar
+_BADGE_ANGLES = (-45, -135, -90, 22)  # degrees; clear of the hit point bar
 _SMALLEST_WITH_BADGES = 20
 _BODILESS: frozenset[Guise] = frozenset({"incorporeal", "gaseous"})
 
@@ -111,9 +111,9 @@ def draw_token(surface: Surface, camera: Camera, token: Token) -> None:
                 shown = (*shown[: len(_BADGE_ANGLES) - 1], Badge("and-more"))
             for badge, angle in zip(shown, _BADGE_ANGLES, strict=False):
                 center = pygame.Vector2(size * 0.5, 0).rotate(angle) + space.center
-                spot = Rect((0, 0), [min(max(camera.cell_size * 2 // 5, 14), 26)] * 2).move_to(center=center)
+                spot = Rect((0, 0), [min(max(camera.cell_size * 3 // 8, 14), 26)] * 2).move_to(center=center)
                 # Within its own space, or a neighbour would cover it.
-                draw_badge(surface, badge, spot.clamp(space.inflate(0, 8)).center, spot.width)
+                draw_badge(surface, badge, spot.clamp(space.inflate(4, 10)).center, spot.width)
 
 
 def draw_badge(surface: Surface, badge: Badge, center: Pixel, size: int) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 
 from ...api.encounter import Encounter
 from ...components.forms import Manifested
+from ...components.grappling import Grappling
 from ...components.senses import Floured, Hiding
 from ...components.surroundings import Environment
 from ...engine.geometry import Cell, Grid
@@ -34,6 +35,7 @@ class Scene:
     manifested: frozenset[int]
     hiding: frozenset[int]
     floured: frozenset[int]
+    grapples: dict[int, Grappling]
     located_by: dict[int, tuple[str, ...]]
     """For each stranger, the rules by which members of the side know its square."""
 
@@ -89,6 +91,7 @@ def look(fight: Encounter, side: str, before: Scene | None = None) -> Scene:
         manifested=frozenset(figure.id for figure in known if fight.get(figure.id, Manifested)),
         hiding=frozenset(figure.id for figure in known if fight.get(figure.id, Hiding)),
         floured=frozenset(figure.id for figure in known if fight.get(figure.id, Floured)),
+        grapples={figure.id: hold for figure in known if (hold := fight.get(figure.id, Grappling))},
         located_by={each.id: _locating_rules(fight, friends, each) for each in view.creatures if each.hp is None},
     )
 

@@ -1,5 +1,6 @@
 """The conditions that a side sees on a creature, and what to say of each."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...systems.views import Figure
@@ -20,7 +21,10 @@ HAMPERING = (
 KNOWN = (*GRAVE, *OF_THE_MIND, *OF_FORM, *HAMPERING)
 """Most pressing first, since a token has room for only a few."""
 
-_UNTIL_A_SAVE = ("poisoned", "diseased")  # their clocks run to the next save, not to their end
+_AILMENTS = ("poisoned", "diseased")  # timers on the sheet, and not conditions
+_TIMED_BY = {"ability-recovery": "ability damaged", "negative-level-save": "energy drained"}
+# These clocks run to the next thing that happens, and not to the condition's end.
+_NEXT = {"poisoned": "save", "diseased": "save", "energy drained": "save", "ability damaged": "healing"}
 _FEARS = ("shaken", "frightened", "panicked")
 
 
@@ -41,14 +45,27 @@ class Status(NamedTuple):
 
 def statuses(scene: Scene, figure: Figure) -> list[Status]:
     effects = scene.sheets[figure.id]["effects"] if figure.id in scene.sheets else []
-    causes = [(each["condition"] or each["type"], Cause(each["source"], each["rounds_left"])) for each in effects]
-    names = dict.fromkeys((*figure.conditions, *(name for name, _ in causes if name in _UNTIL_A_SAVE)))
+    causes = [
+        (each["condition"] or _TIMED_BY.get(each["type"], each["type"]), Cause(each["source"], each["rounds_left"]))
+        for each in effects
+    ]
+    causes += _holds_on(scene, figure)
+    names = dict.fromkeys((*figure.conditions, *(name for name, _ in causes if name in _AILMENTS)))
     # Lesser fears add up to a greater one, which alone is listed.
     found = [
         Status(name, tuple(cause for of, cause in causes if of == name or (of in _FEARS and name in _FEARS)))
         for name in names
     ]
     return sorted(found, key=lambda status: KNOWN.index(status.key) if status.key in KNOWN else len(KNOWN))
+
+
+def _holds_on(scene: Scene, figure: Figure) -> Iterator[tuple[str, Cause]]:
+    grapple = scene.grapples.get(figure.id)
+    for other in grapple.partners if grapple else ():
+        cause = Cause(scene.figures[other].name if other in scene.figures else "something", None)
+        yield "grappling", cause
+        if grapple and grapple.pinned_by == other:
+            yield "pinned", cause
 
 
 def effect_of(say: Words, status: Status) -> str:
@@ -60,8 +77,8 @@ def time_left(say: Words, status: Status) -> str:
     clocks = [cause.rounds_left for cause in status.causes if cause.rounds_left is not None]
     if not clocks or len(clocks) < len(status.causes):
         return ""
-    if status.name in _UNTIL_A_SAVE:
-        return say("status.next-save", time=say.time(min(clocks)))
+    if status.name in _NEXT:
+        return say(f"status.next-{_NEXT[status.name]}", time=say.time(min(clocks)))
     return say("status.left", time=say.time(max(clocks)))
 
 

@@ -6,7 +6,7 @@ import pygame
 import pytest
 
 from stonegaze import Action, Choice, EndTurn, FullAttack
-from stonegaze.components import Condition
+from stonegaze.components import Condition, DrainEnergy, Envenom
 from stonegaze.components.base import Duration
 from stonegaze.components.conditions import InflictedCondition
 from stonegaze.demo.game import offers
@@ -14,6 +14,7 @@ from stonegaze.demo.game.statuses import KNOWN, Status, effect_of
 from stonegaze.demo.game.words import Words
 from stonegaze.demo.screen.looks import badge_of, token_of
 from stonegaze.demo.widgets import icon
+from stonegaze.formats.content import poisons
 
 
 def with_monsters_idle(player):
@@ -154,3 +155,27 @@ def test_a_full_attacks_odds_are_for_the_hovered_foe_alone(sit_down, monkeypatch
     player.click((2, 3))
     assert asked[0] == FullAttack(player.id("Fighter"), player.id("Zombie"))
     assert done[0].then == (player.id("Wolf"),)
+
+
+def test_a_grapple_names_its_partner_and_brings_its_own_actions(sit_down):
+    player = sit_down({"fighter": (1, 3)}, {"zombie": (2, 3)})
+    next_round(player)
+    player.fight.force_dice(1, 19, 20, 1, 1, 1)  # the zombie misses; the touch lands and the check is won
+    player.click("more", "Grapple")
+    next_round(player)
+    player.hover("grappling")
+    assert "Source: Zombie" in player.reads()
+    player.click("more")
+    assert {"Break free", "Crush", "Pin"} <= set(player.reads())
+    player.click("Drag the grapple…")
+    assert "10 ft to the south" in player.reads()
+
+
+def test_poison_and_negative_levels_count_down_to_their_next_save(sit_down):
+    player = sit_down({"fighter": (1, 3)}, {"zombie": (11, 3)})
+    player.fight.apply(player.id("Fighter"), Envenom(poisons()["bloodroot"]))
+    player.fight.apply(player.id("Fighter"), DrainEnergy())
+    next_round(player)
+    assert badges(player, "Fighter") == ["poisoned", "energy-drained"]
+    player.hover((1, 3))
+    assert {"save in 9 rounds", "save in 24 hours"} <= set(player.reads())
