@@ -1,4 +1,4 @@
-"""A stare that bends one victim's will. It is aimed like a gaze, but does nothing to those who merely look."""
+"""A power that bends one victim's will. It is aimed like a gaze, but does nothing to those who merely look."""
 
 from ..components.base import Duration
 from ..components.body import Identity
@@ -12,7 +12,7 @@ from ..errors import IllegalActionError
 from .clock import DAY
 from .economy import begin
 from .effects import Delivery, Unaffected, is_unaffected
-from .gaze import dormancy
+from .gaze import dormancy, stare
 from .knowledge import contacts, side_awareness
 from .questions import Options
 from .space import distance, side_of
@@ -30,21 +30,21 @@ class Dominate(Action, frozen=True):
 
 @plugin.resolves(Dominate)
 def dominate(play: Play, action: Dominate) -> None:
-    actor, target, stare = action.actor, action.target, play.get(action.actor, DominatingGaze)
-    if stare is None:
+    actor, target, power = action.actor, action.target, play.get(action.actor, DominatingGaze)
+    if power is None:
         raise IllegalActionError(RULE, "no-such-ability", creature=actor, name=_NAME)
     if rule := dormancy(play, actor):
         raise IllegalActionError(rule, "gaze-dormant", creature=actor)
     if target == actor or side_awareness(play, side_of(play, actor), target) == "unaware":
         raise IllegalActionError(RULE, "no-known-target", creature=actor)
-    if (away := distance(play, actor, target)) > stare.range:
-        raise IllegalActionError("gaze.range", "out-of-range", target=target, distance=away, limit=stare.range)
+    if (away := distance(play, actor, target)) > power.range:
+        raise IllegalActionError("gaze.range", "out-of-range", target=target, distance=away, limit=power.range)
     with play.because(begin(play, action, "standard", RULE, target)):
         if play.need(target, Identity).creature_type != "humanoid":
             play.emit(Unaffected(target, _NAME, rule="effect.from-actions"))
-        elif not is_unaffected(play, target, Delivery(actor, _NAME, stare.kind, descriptors=_DESCRIPTORS)):
-            effect = Inflict("compelled", Duration(rounds=stare.days * DAY))
-            play.then(stare, actor, target, Gaze(effect, "will", stare.range, stare.dc, False, source=_NAME))
+        elif not is_unaffected(play, target, Delivery(actor, _NAME, power.kind, descriptors=_DESCRIPTORS)):
+            effect = Inflict("compelled", Duration(rounds=power.days * DAY))
+            play.then(stare, actor, target, Gaze(effect, "will", power.range, power.dc, False, source=_NAME))
 
 
 @plugin.answers(Options)
