@@ -14,6 +14,7 @@ from .actions import Charge, FiveFootStep, Magical, Offensive, Run, Travel
 from .clock import NextStop, TimePassed
 from .conditions import conditions
 from .durations import TimeUp
+from .effects import Spared
 from .questions import Able, ConditionsHeld, Harm, MayAct, Pace, Standing
 from .trace import ruled
 from .traits import TraitGained
@@ -39,6 +40,7 @@ plugin.answers(ConditionsHeld)(drowning.senseless)
 plugin.after(TimeUp)(drowning.run_out_of_air)
 
 plugin.answers(Harm, order=Harm.IMMUNITY + 1)(statues.only_cracks)
+plugin.answers(Spared)(statues.has_no_life_to_touch)
 plugin.settles(Conditions, Traits, order=45)(statues.miss_the_pieces)
 plugin.answers(Standing)(statues.lost_for_good)
 

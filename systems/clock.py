@@ -100,7 +100,7 @@ def rested_for(play: Play, creature: int, *, in_bed: bool = False) -> int:
 @plugin.after(TimePassed)
 def regain_spells(play: Play, event: TimePassed) -> None:
     for caster in play.holders(SpentPowers):
-        if rested_for(play, caster) >= 8 * HOUR and "dead" not in conditions(play, caster):
+        if rested_for(play, caster) >= 8 * HOUR and conditions(play, caster).keys().isdisjoint(("dead", "petrified")):
             play.clear(caster, SpentPowers)
 
 

@@ -19,7 +19,7 @@ from . import wrestling
 from .actions import Attack, Cast, Delay, Drop, FullAttack, Manifest, ShiftPlane, Speak, SwitchGaze, TurnGaseous
 from .casting import SpellLost, magic_of
 from .checks import skill_check
-from .conditions import can_act, inability
+from .conditions import can_act, inability, is_down
 from .economy import ActionBegun
 from .figures import has_feat
 from .holds import at_arms_length, grip_on, may_hold, partners, tangle, unlink, unpin
@@ -147,7 +147,9 @@ def pin_lapses(play: Play, holder: int) -> None:
 
 
 def _keeps_hold(play: Play, a: int, b: int) -> bool:
-    if not (can_act(play, a) and can_act(play, b) and may_hold(play, a, b)):
+    if not (can_act(play, a) or can_act(play, b)) or not (play.has(a, Identity) and play.has(b, Identity)):
+        return False
+    if is_down(play, a) or is_down(play, b) or not may_hold(play, a, b):
         return False
     return at_arms_length(play, a, b) and has_opening(play, a, space(play, a), space(play, b))
 
@@ -161,3 +163,6 @@ def fall_apart(play: Play, before: Mapping[int, Row]) -> None:
             if reshaped or not _keeps_hold(play, creature, other):
                 unlink(play, creature, other)
                 ruled(play, GRAPPLING, creature)
+            elif grip_on(play, creature).pinned_by == other and not can_act(play, other):
+                unpin(play, creature)
+                ruled(play, ACTIONS, other, creature)

@@ -157,7 +157,7 @@ def _features(play: Play, creature: int) -> dict[str, Any]:
             for entity, item in items.items()
         ],
         "text": [{"name": text.name, "says": text.says} for text in play.traits(creature, Text)],
-        "effects": [_effect(play, entry) for entry in held if _is_passing(entry)],
+        "effects": [_effect(play, entry) for entry in held if _is_passing(entry, creature)],
         "suppressed": [
             {"type": type_name(type(entry.trait).__name__), "source": entry.trait.source, "by": entry.suppressed_by}
             for entry in held
@@ -166,10 +166,11 @@ def _features(play: Play, creature: int) -> dict[str, Any]:
     }
 
 
-def _is_passing(entry: Held) -> bool:
+def _is_passing(entry: Held, bearer: int) -> bool:
     """Whether it is something that has befallen the creature, and that shows."""
     trait = entry.trait
-    return (isinstance(trait, Condition) or trait.duration is not None) and not getattr(trait, "secret", False)
+    befell = isinstance(trait, Condition) or trait.duration is not None or entry.creator not in (None, bearer)
+    return befell and not getattr(trait, "secret", False)
 
 
 def _effect(play: Play, entry: Held) -> dict[str, Any]:

@@ -27,7 +27,7 @@ from .economy import begin, is_legal
 from .effects import Delivery
 from .exposure import expose, is_exposed, is_kin
 from .figures import ability_dc
-from .questions import ArmorClass, MayAct, MayReact, Options
+from .questions import ArmorClass, ConditionsHeld, MayAct, MayReact, Options
 from .space import distance
 from .traits import TraitGained, attach, detach, held_by, strip
 
@@ -194,3 +194,9 @@ def offer(play: Play, options: Options) -> None:
         options.actions.append(Sing(actor, not play.has(actor, Singing)))
     if play.has(actor, Moan):
         options.actions.append(Wail(actor))
+
+
+@plugin.answers(ConditionsHeld)
+def captivated(play: Play, held: ConditionsHeld) -> None:
+    if play.has(held.creature, Captivated):
+        held.rules["captivated"] = "charm.compulsion-obeys"

@@ -4,10 +4,13 @@ from collections.abc import Mapping
 
 from ..components.ailments import BrokenOff, Maimed
 from ..components.conditions import Condition
+from ..components.drain import DrainEnergy, SapAbility
+from ..components.effects import Heal, Kill
 from ..engine.modifiers import Term
 from ..engine.play import Play
 from ..engine.world import Row
 from .conditions import conditions
+from .effects import Spared
 from .questions import Harm, Standing
 from .traits import attach, detach
 
@@ -37,3 +40,11 @@ def miss_the_pieces(play: Play, before: Mapping[int, Row]) -> None:
 def lost_for_good(play: Play, standing: Standing) -> None:
     if standing.stat == "hp" and (lost := sum(wound.hp for wound in play.traits(standing.creature, Maimed))):
         standing.terms.append(Term(-lost, RULE, "missing piece"))
+
+
+def has_no_life_to_touch(play: Play, question: Spared) -> None:
+    delivery = question.delivery
+    # The referee's own word can still destroy it.
+    of_the_flesh = (DrainEnergy, SapAbility, Heal, *([] if delivery.source is None and delivery.rides else [Kill]))
+    if "petrified" in conditions(play, delivery.target) and all(isinstance(e, of_the_flesh) for e in question.effects):
+        question.rule = question.rule or "condition.petrified"

@@ -4,7 +4,7 @@ import pytest
 from arena import arena, dummy, of, start
 
 from stonegaze import Cast, EndTurn, InvalidValueError
-from stonegaze.components import Condition, Duration, Invisible, Timer
+from stonegaze.components import Condition, DrainEnergy, Duration, Invisible, SapAbility, Timer
 from stonegaze.events import TimePassed, TimeUp
 from stonegaze.rules import Plugin
 
@@ -78,3 +78,16 @@ def test_a_creature_goes_to_the_next_encounter_as_it_stands():
 def test_a_senseless_span_is_refused(span):
     with pytest.raises(InvalidValueError):
         arena().advance(**span)
+
+
+def test_a_statue_is_neither_drained_nor_slain_nor_rested():
+    fight = arena()
+    wizard = fight.spawn("wizard", at=(0, 0), side="a")
+    start(fight)
+    fight.do(Cast(wizard, "see invisibility"))
+    fight.apply(wizard, "petrified")
+    before = fight.sheet(wizard)
+    for harm in (DrainEnergy(9), SapAbility("con", "20"), "slay living"):
+        fight.apply(wizard, harm, dc=99)
+    fight.rest()
+    assert all(fight.sheet(wizard)[key] == before[key] for key in ("conditions", "abilities", "hp", "spells"))

@@ -238,7 +238,9 @@ def test_a_spell_in_a_grapple_needs_concentration_and_no_gestures():
 
 @pytest.mark.parametrize("who", [0, 1])
 @pytest.mark.parametrize(
-    "change", ["dies", "leaves", Gaseous(), Ethereal(), Condition("stunned"), Position(9, 9), Body("small")], ids=str
+    "change",
+    ["dies", "leaves", Gaseous(), Ethereal(), Condition("unconscious"), Position(9, 9), Body("small")],
+    ids=str,
 )
 def test_a_grapple_ends_when_either_party_can_no_longer_keep_it_up(who, change):
     fight, *pair = locked()
@@ -249,7 +251,17 @@ def test_a_grapple_ends_when_either_party_can_no_longer_keep_it_up(who, change):
         fight.despawn(pair[who])
     else:
         fight.add(pair[who], change)
-    assert all(held(fight, creature) <= {"helpless"} for creature in fight.creatures)
+    assert all(held(fight, creature) <= {"helpless", "unconscious"} for creature in fight.creatures)
+
+
+def test_a_stunned_victim_stays_held_and_a_stunned_holder_only_loses_its_pin():
+    fight, a, b = locked()
+    do(fight, Pin(a, b), *WIN)
+    fight.apply(b, "stunned")
+    assert {"grappling", "pinned"} <= held(fight, b)
+    fight.remove(b, Condition)
+    fight.apply(a, "stunned")
+    assert held(fight, b) == {"grappling"}
 
 
 def test_a_grapple_is_saved_but_does_not_travel():

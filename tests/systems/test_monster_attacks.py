@@ -265,3 +265,13 @@ def test_a_whirlwind_does_nothing_to_a_creature_of_its_own_size():
 def test_a_vampires_slam_counts_as_magic():
     fight, vampire, victim = duel("vampire", dummy(DamageReduction(5, "magic"), class_levels=9))
     assert only(rolled(fight, Attack(vampire, victim, weapon="slam"), HIT, 1), Damaged).amount == 7
+
+
+def test_a_captive_of_the_song_shows_it_on_its_sheet():
+    fight = arena()
+    harpy, hero = fight.spawn("harpy", at=(9, 0), side="a"), fight.spawn(dummy(), at=(0, 0), side="b")
+    start(fight)
+    fight.force_dice(1)
+    fight.do(Sing(harpy))
+    sheet = fight.sheet(hero)
+    assert (sheet["conditions"], [effect["type"] for effect in sheet["effects"]]) == (["captivated"], ["captivated"])
