@@ -118,6 +118,16 @@ class Play(Draft):
         """Dice of which the total matters."""
         return self.dice.roll(roller, parse_dice(dice) if isinstance(dice, str) else dice)
 
+    def roll_span(self, roller: int, dice: str, unit: int) -> int:
+        """How many times `unit` rounds something will take.
+
+        No action lets two rounds go by, so the odds need not branch on a span that is sure to be that long.
+        """
+        parsed = parse_dice(dice)
+        if self.last_event_id is None and parsed.lowest * unit >= 2:
+            return parsed.lowest
+        return self.roll(roller, parsed).total
+
     def choose(self, choice: Choice) -> str:
         return self.assumed.get(choice) or self.decide(choice)
 

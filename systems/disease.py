@@ -103,7 +103,7 @@ def roll_behind_the_screen(_: Play, question: Witnesses) -> None:
 
 
 def _incubate(play: Play, creature: int, disease: Disease) -> None:
-    days = max(0, play.roll(creature, disease.incubation_days).total)
+    days = max(0, play.roll_span(creature, disease.incubation_days, DAY))
     with play.because(play.emit(DiseaseCaught(creature, disease.name, days, rule=INCUBATION))):
         set_timer(play, creature, Incubating(disease, source=disease.name), max(1, days * DAY), INCUBATION)
 

@@ -74,7 +74,7 @@ def attach(
     if trait.duration:
         scale = level if trait.duration.per_level else 1
         if trait.duration.times:
-            scale *= max(1, play.roll(bearer, trait.duration.times).total)
+            scale *= max(1, play.roll_span(bearer, trait.duration.times, trait.duration.rounds or 0))
         if trait.duration.rounds:
             entry = _on_round_clock(play, entry, trait.duration.rounds * scale, creator)
         if trait.duration.turns:

@@ -4,7 +4,7 @@ import pytest
 from arena import arena, dummy, start
 
 from stonegaze import Attack, Cast, EndTurn, FullAttack, InvalidValueError, Move
-from stonegaze.components import Invisible, Weapon
+from stonegaze.components import Duration, Inflict, Invisible, Rider, Weapon
 from stonegaze.events import AttackRolled
 
 
@@ -71,3 +71,11 @@ def test_a_misspelt_condition_is_not_given_a_chance_of_nothing():
     fight, a, b = duel(dummy(), dummy())
     with pytest.raises(InvalidValueError, match="did you mean 'petrified'"):
         fight.odds(Attack(a, b)).chance(b, "petrifed")
+
+
+def test_the_length_of_a_paralysis_does_not_cost_a_full_attack_its_exact_odds():
+    numb = Rider(Inflict("paralyzed", Duration(rounds=1, times="10d10")))
+    claws = Weapon("claw", "1", grip="natural", count=3, riders=(numb,))
+    fight, a, b = duel(dummy(attacks=(claws,)), dummy())
+    odds = fight.odds(FullAttack(a, b))
+    assert (odds.exact, odds.chance(b, "paralyzed")) == (True, 1 - Fraction(9, 20) ** 3)
