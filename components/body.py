@@ -152,3 +152,7 @@ class Text(Trait, frozen=True):
 
     name: Name
     says: str = ""
+
+
+# What no creature can do without.
+CREATURE_PARTS: tuple[type[Component], ...] = (Identity, Side, Position, Body, Abilities, HitDice, Health, Speed)

@@ -1,12 +1,12 @@
 """A save is the whole state of a fight, with its map. Loading it runs no command again, but for a pending one."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any, Literal
 
 import msgspec
 
-from ..components.base import AnyComponent, Component, Count, Record, Trait
-from ..components.body import Abilities, Body, Health, HitDice, Identity, Position, Side, Speed
+from ..components.base import AnyComponent, Count, Record, Trait
+from ..components.body import CREATURE_PARTS, Body, Identity, Position
 from ..components.conditions import Conditions
 from ..components.items import Carried, Inventory, Item
 from ..components.knowledge import Knowledge, Noticed
@@ -22,7 +22,6 @@ from .files import MAP_LIMIT, check_nesting, check_size, decode_text
 from .maps import MapData
 
 FORMAT = 1
-_CREATURE_PARTS = (Side, Position, Body, Abilities, HitDice, Health, Speed)
 
 
 class Played(Record, frozen=True):
@@ -120,8 +119,7 @@ def _table_faults(table: dict[type[Any], Any], creatures: set[int], highest: int
 def _creature_faults(
     row: dict[type[Any], Any], rows: dict[int, dict[type[Any], Any]], creatures: set[int], grid: Grid
 ) -> Iterator[str]:
-    needed: Iterable[type[Component]] = (Identity, *_CREATURE_PARTS)
-    if missing := [kind.__name__ for kind in needed if kind not in row]:
+    if missing := [kind.__name__ for kind in CREATURE_PARTS if kind not in row]:
         yield f"has no {missing[0]}"
         return
     if not grid.contains((row[Position].x, row[Position].y), (SIDE[row[Body].size] + 1) // 2):

@@ -23,7 +23,7 @@ from .space import overlapping, position, side_of, space
 from .strikes import strike
 from .tactics import adopt_tactics
 from .trace import Ruled, ruled
-from .weapons import Space, arms, descriptors_of_blow, is_armed_with, is_melee, named_arm, obstacle_to
+from .weapons import Space, arms, arms_to_try, descriptors_of_blow, is_armed_with, is_melee, obstacle_to
 
 plugin = Plugin("attacks")
 
@@ -52,7 +52,7 @@ def _aim(play: Play, action: Attack | FullAttack) -> Space:
         return on_map(play, action.at), 1
     if action.target is None or action.actor in (action.target, *later):
         raise IllegalActionError("d20.attack-roll", "not-itself", creature=action.actor)
-    at_hand = arms(play, action.actor) if action.weapon is None else (named_arm(play, action.actor, action.weapon),)
+    at_hand = arms_to_try(play, action.actor, action.weapon)
     for target in (action.target, *later):
         check_target(play, action.actor, target, TOUCH.union(*(descriptors_of_blow(a.weapon) for a in at_hand)))
     return space(play, action.target)
@@ -61,7 +61,7 @@ def _aim(play: Play, action: Attack | FullAttack) -> Space:
 def choose_weapon(play: Play, action: Offensive, aim: Space) -> tuple[Armed, bool]:
     """The weapon to use, and whether at range."""
     actor = action.actor
-    at_hand = arms(play, actor) if action.weapon is None else (named_arm(play, actor, action.weapon),)
+    at_hand = arms_to_try(play, actor, action.weapon)
     melee = [(armed, False) for armed in at_hand if is_melee(armed.weapon)]
     ranged = [(armed, True) for armed in at_hand if armed.weapon.ranged]
     fists_last = sorted(melee + ranged, key=lambda way: way[0].weapon.grip == "unarmed")

@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from ..components.body import HitDice, Identity
+from ..components.body import Identity
 from ..components.items import Item
 from ..components.magic import Casting, Power, Spell, SpentPowers
 from ..components.senses import Blindsight, LowLightVision
@@ -21,7 +21,7 @@ from .conditions import can_act, check_able, conditions, is_helpless, mental_hin
 from .durations import end_on_attack
 from .economy import Cost, begin
 from .effects import Delivery
-from .figures import has_feat, lost_from_dc, modifier
+from .figures import ability_dc, has_feat, modifier
 from .health import Damaged
 from .inventory import carried, find_item, spend_charge
 from .light import seeing_space
@@ -81,12 +81,9 @@ def power_dc(play: Play, caster: int, power: Power) -> Total:
     if power.dc is not None:
         return fixed_dc(power.dc, "d20.save-dcs")
     if power.kind in ("su", "ex"):  # such as a breath, which grows with the creature
-        strength = {"half racial hit dice": play.need(caster, HitDice).racial // 2}
-    else:
-        strength = {"spell level": power.spell.level}
-    parts = {"base": 10, **strength, power.ability: modifier(play, caster, power.ability)}
-    drained = lost_from_dc(play, caster, play.need(caster, HitDice).racial) if power.kind in ("su", "ex") else []
-    return stack([*(Term(value, "d20.save-dcs", source) for source, value in parts.items()), *drained])
+        return ability_dc(play, caster, power.ability)
+    parts = {"base": 10, "spell level": power.spell.level, power.ability: modifier(play, caster, power.ability)}
+    return stack(Term(value, "d20.save-dcs", source) for source, value in parts.items())
 
 
 def item_dc(spell: Spell) -> Total:
@@ -213,10 +210,15 @@ def _concentrate(play: Play, caster: int, rule: str, parts: dict[str, int], *ter
             play.emit(SpellLost(caster, rule=rule))
 
 
-def _cast_defensively(play: Play, caster: int) -> None:
+def concentrate_in_melee(play: Play, caster: int, rule: str, base: int) -> None:
+    """The check that Combat Casting helps with: on the defensive, or in a grapple."""
     if play.has(caster, Casting):
         training = [Term(4, "d20.checks", "combat casting")] if has_feat(play, caster, "combat casting") else []
-        _concentrate(play, caster, "d20.casting-defensively", {"base": 15}, *training)
+        _concentrate(play, caster, rule, {"base": base}, *training)
+
+
+def _cast_defensively(play: Play, caster: int) -> None:
+    concentrate_in_melee(play, caster, "d20.casting-defensively", 15)
 
 
 @plugin.after(Damaged)

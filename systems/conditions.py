@@ -145,6 +145,10 @@ def can_act(play: Play, creature: int) -> bool:
     return play.has(creature, Identity) and hindrance(play, creature) is None
 
 
+def is_dead(play: Play, creature: int) -> bool:
+    return "dead" in conditions(play, creature)
+
+
 def is_down(play: Play, creature: int) -> bool:
     """Out of the fight: dead, or unconscious for any reason, stone included."""
     held = conditions(play, creature)

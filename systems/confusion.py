@@ -12,7 +12,7 @@ from ..engine.plugin import Phase, Plugin
 from ..errors import IllegalActionError
 from .actions import Attack, FullAttack
 from .activity import stir
-from .conditions import ConditionChanged, can_act, conditions, is_down
+from .conditions import ConditionChanged, can_act, conditions, is_dead, is_down
 from .economy import ActionBegun, actions_left
 from .fear import dreaded_cells, must_flee
 from .flight import ways_out
@@ -101,7 +101,7 @@ def _attack(play: Play, creature: int, target: int | None, first: bool) -> None:
     if not _goes_on(play, creature):
         return
     belief, action = impelled_view(play, creature), None
-    if target is not None and belief.has(target, Identity) and "dead" not in conditions(belief, target):
+    if target is not None and belief.has(target, Identity) and not is_dead(belief, target):
         action = step_toward(belief, target, FullAttack(creature, target), Attack(creature, target))
     if action and impel(play, action):
         play.set(creature, replace(play.get(creature, Whim) or Whim(), target=target))

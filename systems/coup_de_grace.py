@@ -13,7 +13,7 @@ from .actions import Offensive
 from .activity import stir
 from .attacks import check_target, swing_with
 from .checks import saving_throw
-from .conditions import can_act, conditions, immunity
+from .conditions import can_act, conditions, immunity, is_dead
 from .durations import end_on_attack
 from .economy import begin
 from .health import Damaged, kill
@@ -27,7 +27,7 @@ from .space import are_allies, distance, side_of, space
 from .strikes import damage_dice, damage_of, figures, wound
 from .tactics import adopt_tactics
 from .trace import Ruled, report, ruled
-from .weapons import arms, descriptors_of_blow, is_melee, named_arm, obstacle_to
+from .weapons import arms, arms_to_try, descriptors_of_blow, is_melee, obstacle_to
 
 plugin = Plugin("coup de grace")
 
@@ -50,7 +50,7 @@ def _obstacle(play: Play, actor: int, target: int, weapon: Weapon) -> IllegalAct
 def _weapon_for(play: Play, action: CoupDeGrace) -> Armed:
     """The weapon to use. It refuses whatever stands in the way of the blow."""
     actor, target = action.actor, action.target
-    at_hand = arms(play, actor) if action.weapon is None else (named_arm(play, actor, action.weapon),)
+    at_hand = arms_to_try(play, actor, action.weapon)
     check_target(play, actor, target, TOUCH.union(*(descriptors_of_blow(armed.weapon) for armed in at_hand)))
     # Sight comes first, or the other refusals would tell the state of someone unseen.
     if side_awareness(play, side_of(play, actor), target) != "seen":
@@ -113,7 +113,7 @@ def count_lethal_damage(play: Play, event: Damaged) -> None:
 def _save_or_die(play: Play, victim: int) -> None:
     lethal = (play.get(victim, AtMercy) or AtMercy()).lethal
     play.clear(victim, AtMercy)
-    if not lethal or "dead" in conditions(play, victim):
+    if not lethal or is_dead(play, victim):
         return
     dc = stack([Term(10, SAVE, "base"), Term(lethal, SAVE, "damage")])
     save = saving_throw(play, victim, "fort", dc, against="coup de grace")

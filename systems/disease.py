@@ -17,10 +17,9 @@ from ..engine.play import Play, Witnesses
 from ..engine.plugin import Plugin
 from .checks import SaveRolled, saving_throw, skill_check
 from .clock import DAY, HOUR, rested_for
-from .conditions import ConditionChanged, can_act, conditions, immunity
+from .conditions import ConditionChanged, can_act, conditions, immunity, is_dead
 from .durations import TimeUp
 from .effects import Delivery, DiceRolled, is_unaffected, save_or_suffer
-from .poisoning import is_dead
 from .questions import Immune
 from .trace import Ruled, ruled
 from .traits import detach, held_by, set_timer

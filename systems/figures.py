@@ -120,14 +120,14 @@ def ability_term(play: Play, creature: int, ability: Ability) -> Term:
     return Term(modifier(play, creature, ability), "d20.ability-modifier", ability)
 
 
-def ability_dc(play: Play, creature: int, ability: Ability, base: int = 10) -> Total:
+def ability_dc(play: Play, creature: int, ability: Ability, base: int = 10, rule: str = "d20.save-dcs") -> Total:
     """The save DC of a creature's own special attack."""
     parts = {
         "base": base,
         "half racial hit dice": play.need(creature, HitDice).racial // 2,
         ability: modifier(play, creature, ability),
     }
-    terms = [Term(value, "d20.save-dcs", source) for source, value in parts.items()]
+    terms = [Term(value, rule, source) for source, value in parts.items()]
     return stack((*terms, *lost_from_dc(play, creature, play.need(creature, HitDice).racial)))
 
 

@@ -4,13 +4,13 @@ from typing import ClassVar
 
 from msgspec.structs import replace
 
-from ..components.body import HitDice, Identity
+from ..components.body import Identity
 from ..components.gaze import Eyes, Gaze, GazeLuck, GazeOff, Veil
 from ..components.senses import Invisible
 from ..components.words import Stance
 from ..engine.choices import Choice
 from ..engine.events import Event
-from ..engine.modifiers import Term, Total, stack
+from ..engine.modifiers import Total
 from ..engine.play import Play
 from ..engine.plugin import Phase, Plugin
 from ..errors import IllegalActionError
@@ -20,7 +20,7 @@ from .conditions import SENSELESS, can_act, conditions
 from .durations import end_on_attack
 from .economy import begin
 from .effects import Delivery, save_or_suffer
-from .figures import lost_from_dc, modifier, score
+from .figures import ability_dc, score
 from .knowledge import contacts, side_awareness
 from .opportunity import provoke_by_kind
 from .questions import ArmorClass, CanAffect, ConditionsHeld, Options, Sight
@@ -87,13 +87,7 @@ def stance_toward(play: Play, viewer: int, gazer: int) -> Stance:
 def gaze_dc(play: Play, gazer: int, gaze: Gaze) -> Total:
     if gaze.dc is not None:
         return fixed_dc(gaze.dc, "gaze.save-dc")
-    parts = {
-        "base": 10,
-        "half racial hit dice": play.need(gazer, HitDice).racial // 2,
-        "cha": modifier(play, gazer, "cha"),
-    }
-    drained = lost_from_dc(play, gazer, play.need(gazer, HitDice).racial)
-    return stack([*(Term(value, "gaze.save-dc", source) for source, value in parts.items()), *drained])
+    return ability_dc(play, gazer, "cha", rule="gaze.save-dc")
 
 
 def dormancy(play: Play, gazer: int) -> str | None:

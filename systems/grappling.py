@@ -10,18 +10,16 @@ from ..components.grappling import Grappling
 from ..components.magic import Casting
 from ..components.turns import MapEdits
 from ..engine.geometry import measure
-from ..engine.modifiers import Term, stack
+from ..engine.modifiers import Term
 from ..engine.play import Play
 from ..engine.plugin import Phase, Plugin
 from ..engine.world import Row
 from ..errors import IllegalActionError
 from . import wrestling
 from .actions import Attack, Cast, Delay, Drop, FullAttack, Manifest, ShiftPlane, Speak, SwitchGaze, TurnGaseous
-from .casting import SpellLost, magic_of
-from .checks import skill_check
+from .casting import concentrate_in_melee, magic_of
 from .conditions import can_act, inability, is_down
 from .economy import ActionBegun
-from .figures import has_feat
 from .holds import at_arms_length, grip_on, may_hold, partners, tangle, unlink, unpin
 from .questions import Able, ArmorClass, AttackBonus, CanAffect, ConditionsHeld, MayAct, Sensing
 from .space import space
@@ -126,16 +124,7 @@ def seized_while_casting(play: Play, event: GrappleChanged) -> None:
 
 
 def _concentrate(play: Play, caster: int) -> None:
-    casting, rule = play.get(caster, Casting), "d20.concentration"
-    if casting is None:
-        return
-    dc = stack([Term(CONCENTRATION_DC, rule, "base"), Term(casting.level, rule, "spell level")])
-    training = [Term(4, "d20.checks", "combat casting")] if has_feat(play, caster, "combat casting") else []
-    check = skill_check(play, caster, "concentration", dc, training)
-    if not check.success:
-        play.clear(caster, Casting)
-        with play.because(check):
-            play.emit(SpellLost(caster, rule=rule))
+    concentrate_in_melee(play, caster, "d20.concentration", CONCENTRATION_DC)
 
 
 @plugin.on(Phase.TURN_START, order=10)

@@ -17,7 +17,7 @@ from ..engine.plugin import Phase, Plugin
 from .actions import Listen
 from .activity import is_moving
 from .checks import check_bonus, wins_tie
-from .conditions import conditions
+from .conditions import conditions, is_dead
 from .economy import begin
 from .figures import ranks
 from .ground import environment, is_buried
@@ -144,7 +144,7 @@ def _is_unseen_foe(play: Play, observer: int, other: int) -> bool:
     return (
         not are_allies(play, observer, other)
         and awareness(play, observer, other) != "seen"
-        and "dead" not in conditions(play, other)
+        and not is_dead(play, other)
     )
 
 

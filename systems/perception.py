@@ -16,7 +16,7 @@ from ..engine.play import Play
 from ..engine.plugin import Plugin
 from ..engine.world import TABLE, Row
 from .activity import is_moving
-from .conditions import conditions
+from .conditions import is_dead
 from .ground import environment
 from .knowledge import RANK, awareness, contact_at, contact_with, contacts, is_awake, noticed, record
 from .light import low_light_multiplier
@@ -112,7 +112,7 @@ def _refresh_pair(play: Play, observer: int, target: int, before: Mapping[int, R
         return
     contact, rule = _remembered(play, sight, before)
     sensing = Sensing(observer, target, sight)
-    if is_awake(play, observer) and "dead" not in conditions(play, target) and play.ask(sensing).rule:
+    if is_awake(play, observer) and not is_dead(play, target) and play.ask(sensing).rule:
         fresh = contact_at(play, observer, target, sensing.level, sensing.rule or rule)
         if contact is None or RANK[fresh.level] >= RANK[contact.level]:
             last_known = fresh.at if fresh.level == "located" else contact and contact.at

@@ -13,11 +13,11 @@ from ..engine.play import Play
 from ..errors import IllegalActionError
 from .checks import fixed_dc, skill_check
 from .clock import DAY
-from .conditions import can_act
+from .conditions import can_act, is_dead
 from .durations import TimeUp
 from .effects import Delivery
 from .inventory import give
-from .poisoning import is_dead, plugin, secretes
+from .poisoning import plugin, secretes
 from .trace import ruled
 from .traits import set_timer
 

@@ -20,7 +20,7 @@ from ..engine.plugin import Plugin
 from ..engine.world import Row
 from .checks import fixed_dc, saving_throw
 from .clock import MINUTE
-from .conditions import conditions, immunity
+from .conditions import conditions, immunity, is_dead
 from .durations import TimeUp
 from .effects import Delivery, Unaffected, is_unaffected, save_or_suffer
 from .figures import ability_dc
@@ -61,10 +61,6 @@ class PoisonMet(Event, frozen=True):
 
 class PoisonNeutralized(Event, frozen=True):
     creature: int
-
-
-def is_dead(play: Play, creature: int) -> bool:
-    return "dead" in conditions(play, creature)
 
 
 def secretes(play: Play, creature: int, poison: Poison) -> bool:

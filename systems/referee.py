@@ -5,7 +5,7 @@ from typing import ClassVar
 from msgspec.structs import replace
 
 from ..components.base import AnyComponent, Bookkeeping, Count, Held, Kind, Positive, Trait, Traits, type_name
-from ..components.body import Abilities, Body, Health, HitDice, Identity, Position, Side, Speed, Squeezing
+from ..components.body import CREATURE_PARTS, Body, Identity, Position, Side, Squeezing
 from ..components.items import Item
 from ..components.knowledge import Recognized
 from ..components.magic import Aim, Spell, Zone
@@ -35,9 +35,7 @@ from .turns import resume
 plugin = Plugin("referee")
 
 RULE = "effect.from-actions"
-_ESSENTIAL = frozenset(
-    type_name(kind.__name__) for kind in (Identity, Side, Position, Body, Abilities, HitDice, Health, Speed)
-)
+_ESSENTIAL = frozenset(type_name(kind.__name__) for kind in CREATURE_PARTS)
 
 
 class Add(Command, frozen=True):

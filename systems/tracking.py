@@ -16,6 +16,7 @@ from ..engine.play import Play
 from ..engine.plugin import Plugin
 from ..errors import IllegalActionError
 from .actions import Track
+from .clock import HOUR
 from .conditions import conditions
 from .economy import begin
 from .figures import has_feat
@@ -32,7 +33,7 @@ from .trace import Ruled, ruled
 
 plugin = Plugin("tracking")
 
-ROUNDS_AN_HOUR = 600
+ROUNDS_AN_HOUR = HOUR
 FOLLOWED = 12  # squares of trail that one check follows
 _KEPT_LEGS = 12
 _EASIER_BY = {"strong": 2, "overpowering": 4}

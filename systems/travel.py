@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from ..components.base import AnyComponent, Component, Held, Name, Record, Traits
-from ..components.body import Abilities, Body, Health, HitDice, Identity, Speed, Squeezing
+from ..components.base import AnyComponent, Bookkeeping, Component, Held, Name, Record, Traits
+from ..components.body import CREATURE_PARTS, Body, Identity, Squeezing
 from ..components.gaze import Eyes
 from ..components.items import Carried, Inventory, Item
 from ..components.knowledge import Recognized
@@ -21,7 +21,7 @@ from .turns import NOT_YET_ACTED
 plugin = Plugin("travel")
 
 _LEFT_BEHIND = (Traits, Squeezing, Hiding, Recognized, Eyes)
-_ESSENTIAL = (Identity, Body, Abilities, HitDice, Health, Speed)
+_ESSENTIAL = tuple(kind for kind in CREATURE_PARTS if not issubclass(kind, Bookkeeping))
 
 
 class Packed(Record, frozen=True):

@@ -28,7 +28,7 @@ from .questions import CanAffect, Options
 from .space import are_allies, distance, natural_reach, space
 from .trace import Ruled
 from .traits import attach
-from .weapons import arms, is_armed_with, is_melee, named_arm, obstacle_to, unarmed_strike
+from .weapons import arms_to_try, is_armed_with, is_melee, obstacle_to, unarmed_strike
 
 plugin = Plugin("tripping")
 
@@ -52,7 +52,7 @@ def knock_prone(play: Play, creature: int, rule: str) -> None:
 
 def _weapon_for(play: Play, action: Trip) -> Weapon:
     actor, aim = action.actor, space(play, action.target)
-    at_hand = arms(play, actor) if action.weapon is None else (named_arm(play, actor, action.weapon),)
+    at_hand = arms_to_try(play, actor, action.weapon)
     errors = []
     for armed in (*at_hand, unarmed_strike(play, actor)):
         if is_melee(armed.weapon):

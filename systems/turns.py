@@ -17,7 +17,7 @@ from ..engine.plugin import Phase, Plugin
 from ..engine.world import TABLE, Row
 from ..errors import IllegalActionError, InvalidValueError
 from .actions import Delay, EndTurn
-from .conditions import conditions, is_down
+from .conditions import conditions, is_dead, is_down
 from .durations import count_turns, expire_rounds, hand_over_clock
 from .economy import begin, turn_of, update_turn
 from .figures import initiative_bonus
@@ -134,7 +134,7 @@ def start(play: Play, command: Start) -> None:
 
 def _known_foes(play: Play, creature: int) -> list[int]:
     noticed = (contact.creature for contact in contacts(play, creature) if contact.level != "unaware")
-    return [c for c in noticed if not are_allies(play, creature, c) and "dead" not in conditions(play, c)]
+    return [c for c in noticed if not are_allies(play, creature, c) and not is_dead(play, c)]
 
 
 def _takes_turns(play: Play, creature: int) -> bool:

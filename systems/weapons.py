@@ -57,6 +57,11 @@ def named_arm(play: Play, creature: int, name: str) -> Armed:
     raise IllegalActionError("d20.attack-roll", "no-such-weapon", creature=creature, name=name, known=at_hand)
 
 
+def arms_to_try(play: Play, creature: int, name: str | None) -> tuple[Armed, ...]:
+    """The weapon that an action names, or every one if it names none."""
+    return arms(play, creature) if name is None else (named_arm(play, creature, name),)
+
+
 def descriptors_of_blow(weapon: Weapon) -> frozenset[str]:
     return TOUCH | {"force"} if "force" in weapon.qualities else TOUCH
 

@@ -32,6 +32,11 @@ def next_turn_of(fight, creature):
     return events
 
 
+def rolled(fight, action, *dice):
+    fight.force_dice(*dice)
+    return fight.do(action)
+
+
 def of(events, kind):
     return [event for event in events if isinstance(event, kind)]
 

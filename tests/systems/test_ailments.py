@@ -4,7 +4,7 @@ from fractions import Fraction
 from typing import get_args
 
 import pytest
-from arena import CLUB, arena, dummy, next_turn_of, of, only, rules_in, start
+from arena import CLUB, arena, dummy, next_turn_of, of, only, rolled, rules_in, start
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
@@ -59,11 +59,6 @@ def duel(first=None, second=None, gap=1):
     b = fight.spawn(second or dummy(attacks=()), at=(5 + gap, 5), side="b")
     start(fight)
     return fight, a, b
-
-
-def rolled(fight, action, *dice):
-    fight.force_dice(*dice)
-    return fight.do(action)
 
 
 def refused(fight, *actions):

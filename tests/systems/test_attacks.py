@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 import pytest
-from arena import CLUB, arena, dummy, next_turn_of, of, only, start
+from arena import CLUB, arena, dummy, next_turn_of, of, only, rolled, start
 
 from stonegaze import (
     Attack,
@@ -55,11 +55,6 @@ def duel(attacker=None, target=None, gap=1):
     b = fight.spawn(target or dummy(attacks=()), at=(5 + gap, 5), side="b")
     start(fight)
     return fight, a, b
-
-
-def rolled(fight, action, *dice):
-    fight.force_dice(*dice)
-    return fight.do(action)
 
 
 def swing(fight, action):

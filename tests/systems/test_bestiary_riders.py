@@ -1,7 +1,7 @@
 """The bestiary's special attacks that rest on general rules, each held to its printed DC and dice."""
 
 import pytest
-from arena import arena, dummy, next_turn_of, of, only, start
+from arena import arena, dummy, next_turn_of, of, only, rolled, start
 
 from stonegaze import Attack, Cast, EndTurn, Move
 from stonegaze.components import Abilities
@@ -21,11 +21,6 @@ def duel(monster, foe=VICTIM, gap=1):
     victim = fight.spawn(foe, at=(12 - gap, 4), side="heroes")
     start(fight, beast, victim)
     return fight, beast, victim
-
-
-def rolled(fight, action, *faces):
-    fight.force_dice(*faces)
-    return fight.do(action)
 
 
 def saves(events):

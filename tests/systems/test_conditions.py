@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 import pytest
-from arena import CLUB, arena, dummy, next_turn_of, of, only, start
+from arena import CLUB, arena, dummy, next_turn_of, of, only, rolled, start
 
 from stonegaze import Attack, Cast, EndTurn, FullAttack, IllegalActionError, Move, PickUp, UseItem
 from stonegaze.components import (
@@ -40,11 +40,6 @@ def duel(first=None, second=None, **switches):
     b = fight.spawn(second or dummy(attacks=()), at=(6, 5), side="b")
     start(fight)
     return fight, a, b
-
-
-def rolled(fight, action, *dice):
-    fight.force_dice(*dice)
-    return fight.do(action)
 
 
 def swing(fight, action):

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 import pytest
-from arena import arena, dummy, next_turn_of, of, only, start
+from arena import arena, dummy, next_turn_of, of, only, rolled, start
 
 from stonegaze import Attack, IllegalActionError, Move
 from stonegaze.components import (
@@ -36,11 +36,6 @@ def scene(killer=None, *traits, gap=1, guard=None, **fields):
         fight.spawn(guard, at=(4, 5), side="b")
     start(fight)
     return fight, a, b
-
-
-def rolled(fight, action, *dice):
-    fight.force_dice(*dice)
-    return fight.do(action)
 
 
 def refused(fight, action):

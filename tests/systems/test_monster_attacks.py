@@ -1,5 +1,5 @@
 import pytest
-from arena import arena, dummy, next_turn_of, of, only, start
+from arena import arena, dummy, next_turn_of, of, only, rolled, start
 
 from stonegaze import Attack, Cast, Charge, EndTurn, FullAttack, IllegalActionError, Manifest, Move, Run
 from stonegaze.components import Abilities, DamageReduction, Eyes, Immunity, Position, Speed, Weapon
@@ -20,11 +20,6 @@ def duel(monster, foe=None, gap=1, foe_first=False):
     victim = fight.spawn(foe or dummy(class_levels=9), at=(12 - gap, 4), side="heroes")
     start(fight, *((victim, beast) if foe_first else (beast, victim)))
     return fight, beast, victim
-
-
-def rolled(fight, action, *faces):
-    fight.force_dice(*faces)
-    return fight.do(action)
 
 
 def saves(events):
