@@ -57,7 +57,11 @@ from .systems.actions import (
     Wield,
     Withdraw,
 )
+from .systems.bonds import BreakFree
+from .systems.containers import PutIn, TakeOut
+from .systems.counterspell import Counterspell
 from .systems.coup_de_grace import CoupDeGrace
+from .systems.dispelling import Dismiss
 from .systems.domination import Dominate
 from .systems.fascination import ShakeFree
 from .systems.first_aid import FirstAid
@@ -65,26 +69,34 @@ from .systems.limbs import Reattach
 from .systems.orders import Demand, GiveOrder
 from .systems.poison_clouds import SmashPoison, ThrowPoison
 from .systems.poison_handling import ApplyPoison, Swallow, WipeOff
+from .systems.psionics import GainFocus
 from .systems.song import Sing, Wail
+from .systems.spell_resistance import LowerResistance
 from .systems.travel import Traveller
 from .systems.tripping import Trip
+from .systems.turning import TurnUndead
 from .systems.views import Figure, Footprint, Hint, Patch, Route, View
 from .systems.whirlwind import Whirl
 from .systems.wrestling import Drag, Escape, Grapple, Pin, Squeeze
+from .systems.zones import AimZone
 
 __all__ = [
     "Action",
     "AimGaze",
+    "AimZone",
     "ApplyPoison",
     "Attack",
+    "BreakFree",
     "Cast",
     "Charge",
     "Choice",
     "CloseDoor",
+    "Counterspell",
     "CoupDeGrace",
     "Creature",
     "Delay",
     "Demand",
+    "Dismiss",
     "Dodge",
     "Dominate",
     "Door",
@@ -102,6 +114,7 @@ __all__ = [
     "FiveFootStep",
     "Footprint",
     "FullAttack",
+    "GainFocus",
     "GiveOrder",
     "Grapple",
     "Grid",
@@ -113,6 +126,7 @@ __all__ = [
     "Light",
     "Listen",
     "LogEntry",
+    "LowerResistance",
     "Manifest",
     "Move",
     "Odds",
@@ -122,6 +136,7 @@ __all__ = [
     "PickUp",
     "Pin",
     "Policy",
+    "PutIn",
     "Ready",
     "Reattach",
     "Reload",
@@ -141,6 +156,7 @@ __all__ = [
     "Stow",
     "Swallow",
     "SwitchGaze",
+    "TakeOut",
     "ThrowFlour",
     "ThrowPoison",
     "TotalDefense",
@@ -149,6 +165,7 @@ __all__ = [
     "Trip",
     "TuckAway",
     "TurnGaseous",
+    "TurnUndead",
     "UseItem",
     "View",
     "Wail",

@@ -11,15 +11,18 @@ from .systems.conditions import ConditionChanged
 from .systems.confusion import Babbled, ConfusionRolled
 from .systems.contests import ContestRolled
 from .systems.corrosion import ItemDissolved
+from .systems.counterspell import SpellCountered
 from .systems.damage_reduction import DamageReduced
 from .systems.death import Revived
 from .systems.disease import DiseaseCaught, DiseaseEnded, FellIll
+from .systems.dispelling import DispelRolled, FieldTested, ItemDisjoined
 from .systems.displacement import Displaced
 from .systems.drowning import Drowning, Sank
 from .systems.durations import TimeUp
 from .systems.dying import DyingCheck
 from .systems.economy import ActionBegun
 from .systems.effects import DiceRolled, Unaffected
+from .systems.energy import EnergyResisted
 from .systems.energy_drain import EnergyDrained, NegativeLevelsEnded, SpellDrained
 from .systems.fear import BroughtToBay, Fled
 from .systems.feats import Cleaved
@@ -40,27 +43,33 @@ from .systems.poison_clouds import ContainerAimed
 from .systems.poison_craft import MaterialsBought, PoisonMade
 from .systems.poison_handling import PoisonHandled
 from .systems.poisoning import PoisonMet, PoisonNeutralized
+from .systems.polymorph import ShapeTaken
 from .systems.recovery import RecoveryCheck
 from .systems.referee import Edited
 from .systems.rising import Risen
 from .systems.song import Enthralled
 from .systems.spawning import Despawned, Spawned
-from .systems.spells import AreaFilled
+from .systems.spell_resistance import ResistanceTested
+from .systems.spells import AreaFilled, AreaSmothered, SpellPlaced
 from .systems.splitting import Divided
 from .systems.stepping import Bumped, Halted, Stepped
 from .systems.strikes import AttackRolled, BlowLanded, CriticalRolled, DamageRolled, Felled, MissChanceRolled
+from .systems.summoning import CreatureSummoned
 from .systems.trace import Ruled
 from .systems.tracking import TrailSought
 from .systems.traits import TraitEnded, TraitGained, TraitRestored, TraitSuppressed
+from .systems.turning import TurningRolled, UndeadCowed
 from .systems.turns import FightEnded, InitiativeRolled, RoundStarted, TurnStarted
 from .systems.wind import Blown
 from .systems.wrestling import GrappleChanged
+from .systems.zones import ZoneEntered
 
 __all__ = [
     "AbilityLost",
     "AbilityRegained",
     "ActionBegun",
     "AreaFilled",
+    "AreaSmothered",
     "AttackRolled",
     "AwarenessChanged",
     "Babbled",
@@ -76,6 +85,7 @@ __all__ = [
     "ConfusionRolled",
     "ContainerAimed",
     "ContestRolled",
+    "CreatureSummoned",
     "CriticalRolled",
     "DamageReduced",
     "DamageRolled",
@@ -85,18 +95,21 @@ __all__ = [
     "Disclosed",
     "DiseaseCaught",
     "DiseaseEnded",
+    "DispelRolled",
     "Displaced",
     "Divided",
     "Drowning",
     "DyingCheck",
     "Edited",
     "EnergyDrained",
+    "EnergyResisted",
     "Enthralled",
     "Event",
     "EyesChanged",
     "Fell",
     "FellIll",
     "Felled",
+    "FieldTested",
     "FightEnded",
     "Fled",
     "GazeDodged",
@@ -107,6 +120,7 @@ __all__ = [
     "HarmIgnored",
     "Healed",
     "InitiativeRolled",
+    "ItemDisjoined",
     "ItemDissolved",
     "ItemTaken",
     "LevelGained",
@@ -127,6 +141,7 @@ __all__ = [
     "PoisonNeutralized",
     "RecoveryCheck",
     "Rent",
+    "ResistanceTested",
     "Revived",
     "Risen",
     "Roll",
@@ -135,10 +150,13 @@ __all__ = [
     "Ruled",
     "Sank",
     "SaveRolled",
+    "ShapeTaken",
     "Spawned",
     "SpellCast",
+    "SpellCountered",
     "SpellDrained",
     "SpellLost",
+    "SpellPlaced",
     "Stabilized",
     "StealthRolled",
     "Stepped",
@@ -152,8 +170,11 @@ __all__ = [
     "TraitRestored",
     "TraitSuppressed",
     "TurnStarted",
+    "TurningRolled",
     "Unaffected",
+    "UndeadCowed",
     "WillsOpposed",
     "Witness",
     "WordsTested",
+    "ZoneEntered",
 ]

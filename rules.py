@@ -9,7 +9,7 @@ from .engine.world import TABLE
 from .systems.checks import fixed_dc, saving_throw, skill_check
 from .systems.conditions import can_act, conditions, is_down
 from .systems.economy import begin
-from .systems.effects import Delivery, affect
+from .systems.effects import Delivery, affect, bestow
 from .systems.figures import hp, max_hp
 from .systems.health import deal, heal
 from .systems.opportunity import provoke
@@ -73,6 +73,7 @@ __all__ = [
     "are_allies",
     "attach",
     "begin",
+    "bestow",
     "can_act",
     "conditions",
     "deal",

@@ -31,6 +31,7 @@ from ..formats.content import Library, blaming
 from ..formats.files import MAP_LIMIT, FilePath, read_bytes, write_atomically
 from ..formats.saves import parse_save, write_save
 from ..formats.scenarios import grid_of
+from ..systems.aiming import lowest_caster_level
 from ..systems.clock import DAY, HOUR, MINUTE, Advance
 from ..systems.inventory import State
 from ..systems.referee import Add, Apply, EditMap, ForceDice, Give, Remove, Restore, SetEnvironment
@@ -251,6 +252,7 @@ class Encounter(Observer):
         dc: int | None = None,
         aim: Aim | None = None,
         kind: Kind | None = None,
+        variant: str | None = None,
     ) -> list[Event]:
         """Put a condition, a spell or one effect on a creature, with no caster. With `aim`, a spell fills its area.
 
@@ -268,8 +270,8 @@ class Encounter(Observer):
                 )
             what = self._library.spell(what)
         spell = what if rounds is None else replace(what, duration=Duration(rounds=rounds))
-        level = max(1, 2 * spell.level - 1) if caster_level is None else caster_level
-        return self._run(Apply(spell, creature, aim or Aim(), level, dc, kind))
+        level = lowest_caster_level(spell) if caster_level is None else caster_level
+        return self._run(Apply(spell, creature, aim or Aim(), level, dc, kind, variant))
 
     def edit_map(
         self, *, cells: Mapping[Cell, str] | None = None, doors: Mapping[int, bool] | None = None

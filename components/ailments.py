@@ -9,6 +9,9 @@ from .conditions import InflictedCondition
 class Anchored(Trait, frozen=True):
     """Entangled in bonds that are fixed or firmly held, so that it cannot move at all."""
 
+    break_dc: Count | None = None
+    """Of the Strength check that frees it, where one can. For Escape Artist it is 5 more."""
+
 
 class Recuperating(Bookkeeping, frozen=True):
     """The rounds of unbroken rest that count against its present stage of fatigue."""

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, TypeAlias
 from msgspec import Meta, Struct
 
 Kind: TypeAlias = Literal["ex", "sp", "su", "spell", "item"]
+"""All but "ex" are magical."""
 Count: TypeAlias = Annotated[int, Meta(ge=0, le=1_000_000)]
 Positive: TypeAlias = Annotated[int, Meta(ge=1, le=1_000_000)]
 Bonus: TypeAlias = Annotated[int, Meta(ge=-1_000_000, le=1_000_000)]
@@ -75,6 +76,8 @@ class Duration(Record, frozen=True, kw_only=True):
     """Dice by which `rounds` is multiplied: 2d6 minutes is `rounds=10, times="2d6"`."""
     per_level: bool = False
     """Whether `rounds` and `turns` are multiplied by the caster level."""
+    levels_each: Positive = 1
+    """With `per_level`, how many caster levels count as one."""
     until: Name | None = None
     """A condition that ends it when the bearer gains it, or "attack" to end it when the bearer attacks."""
     during: Name | None = None
@@ -87,6 +90,11 @@ class Trait(Component, TraitFamily, frozen=True, kw_only=True):
     source: str = ""
     kind: Kind = "ex"
     duration: Duration | None = None
+
+    bodily: ClassVar[bool] = False
+    """Whether it belongs to a body, so that a change of shape takes it away or brings it, if it is Ex."""
+    carries: ClassVar[frozenset[str]] = frozenset()
+    """The descriptors of any zone that grants it."""
 
 
 class Supernatural(Trait, frozen=True, kw_only=True):
@@ -103,12 +111,25 @@ class Effect(Tagged, EffectFamily, frozen=True):
     """What a spell, a gaze or a blow's rider does to one creature."""
 
 
+class PlaceEffect(Effect, frozen=True):
+    """What a spell does once, to its area or to the square that it is cast at, whoever is there."""
+
+
 if TYPE_CHECKING:
     AnyComponent: TypeAlias = Component
     AnyTrait: TypeAlias = Trait
     AnyEffect: TypeAlias = Effect
 else:
     AnyComponent, AnyTrait, AnyEffect = ComponentFamily, TraitFamily, EffectFamily
+
+
+class Origin(Record, frozen=True):
+    """The casting that a trait comes from. All that one casting leaves is resisted and dispelled as one."""
+
+    casting: int
+    level: int
+    descriptors: tuple[str, ...] = ()
+    resistible: bool = False
 
 
 class Held(Record, frozen=True):
@@ -129,6 +150,9 @@ class Held(Record, frozen=True):
     """The rounds left, while its clock stands still."""
     suppressed_by: str | None = None
     """The id of the rule that holds it off."""
+    residue: AnyTrait | None = None
+    """What stands in for it meanwhile, such as the plain steel of a magic sword."""
+    origin: Origin | None = None
 
 
 class Traits(Component, frozen=True):

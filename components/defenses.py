@@ -16,6 +16,8 @@ class DamageReduction(Supernatural, frozen=True):
     amount: Count
     bypass: str | None = None
     """None or "-" where nothing bypasses it."""
+    limit: Count | None = None
+    """The damage that it can yet stop, where it wears out."""
 
     def __post_init__(self) -> None:
         for quality in (quality for needed in self.ways_past for quality in needed):

@@ -47,15 +47,21 @@ class SparedHp(Component, frozen=True):
 
 
 class DrainEnergy(Effect, frozen=True):
-    levels: Positive = 1
+    levels: Positive | DiceText = 1
     dc: Count | None = None
     """Of the save after 24 hours, where it is not the one that the drainer's Hit Dice and Charisma give."""
+    hours_up_to: Positive | None = None
+    """With it, they fade after an hour per caster level, up to so many, and cost no real level."""
 
 
 class NegativeLevel(Record, frozen=True):
     dc: Count
     spell: Name | None = None
-    """The spell that it keeps spent."""
+    """The spell, or the slot, that it keeps spent."""
+    power: Name | None = None
+    """The psionic power that it locks."""
+    points: Count = 0
+    fades: bool = False
 
 
 class NegativeLevels(Component, frozen=True):
@@ -66,6 +72,10 @@ class NegativeLevels(Component, frozen=True):
 
 class NegativeLevelSave(Timer, frozen=True):
     """The day until the save against one negative level."""
+
+
+class NegativeLevelFades(Timer, frozen=True):
+    """The hours until one negative level ends by itself."""
 
 
 class CreateSpawn(Trait, frozen=True):

@@ -2,7 +2,8 @@
 
 from typing import Literal
 
-from .base import AnyTrait, Count, Duration, Effect, Positive
+from ..errors import InvalidValueError
+from .base import AnyTrait, Count, Duration, Effect, Name, Positive, Record
 from .conditions import InflictedCondition
 from .words import DamageType, DiceText
 
@@ -13,6 +14,9 @@ class Damage(Effect, frozen=True):
     per_level_up_to: Positive | None = None
     """Roll `dice` once per caster level, up to this many times."""
     nonlethal: bool = False
+    levels_each: Positive = 1
+    """With `per_level_up_to`, how many caster levels count as one."""
+    plus_level_up_to: Count = 0
 
 
 class Heal(Effect, frozen=True):
@@ -25,12 +29,29 @@ class Heal(Effect, frozen=True):
 class Inflict(Effect, frozen=True):
     condition: InflictedCondition
     duration: Duration | None = None
+    saves_each_turn: bool = False
+    """Whether the victim saves again at the end of each of its turns."""
+
+
+class Growth(Record, frozen=True):
+    """How one figure of a trait grows: by `step` for every `levels` caster levels past `after`, up to `most`."""
+
+    field: Name
+    levels: Positive = 1
+    step: Count = 1
+    after: Count = 0
+    most: Count | None = None
 
 
 class Grant(Effect, frozen=True):
     """Give the target a trait. From a spell, it takes the spell's name, kind and duration."""
 
     trait: AnyTrait
+    grows: Growth | None = None
+
+    def __post_init__(self) -> None:
+        if self.grows and type(getattr(self.trait, self.grows.field, None)) is not int:
+            raise InvalidValueError(f"{type(self.trait).__name__} has no figure {self.grows.field!r} that could grow")
 
 
 class Kill(Effect, frozen=True):

@@ -22,9 +22,13 @@ class Constrict(Trait, frozen=True):
 
     damage: DiceText
 
+    bodily: ClassVar[bool] = True
+
 
 class ExtraLegs(Trait, frozen=True):
     """It is harder to trip. A long body is taken to have them without this."""
+
+    bodily: ClassVar[bool] = True
 
 
 class Grappling(Bookkeeping, frozen=True):
@@ -45,5 +49,7 @@ class Windswept(Bookkeeping, frozen=True):
     """The worst that the wind has done to it this turn."""
 
     condition: Literal["checked", "knocked-down", "blown-away"]
+    gust: tuple[int, int] | None = None
+    """The way that it blew, if it was not the wind of the whole map."""
 
     affects_figures: ClassVar[bool] = True

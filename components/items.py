@@ -35,6 +35,8 @@ class Rider(Record, frozen=True):
     """With it, the DC is `dc` + half the attacker's racial Hit Dice + its modifier in this ability."""
     descriptors: tuple[Name, ...] = ()
     kind: Kind = "ex"
+    """A magic weapon's own, such as its flames, are "item"."""
+    once_a_round: bool = False
 
 
 class Weapon(Record, frozen=True):
@@ -101,7 +103,7 @@ class Item(Component, frozen=True):
     ammunition: Ammunition | None = None
     grants: tuple[AnyTrait, ...] = ()
     """Traits that its wielder or wearer has."""
-    use: Literal["potion", "scroll", "wand", "flour", "food"] | None = None
+    use: Literal["potion", "scroll", "wand", "dorje", "flour", "food"] | None = None
     spell: Spell | None = None
     caster_level: Positive = 1
     charges: Count = 1
@@ -112,6 +114,10 @@ class Item(Component, frozen=True):
     """One dose spread on it or mixed into it. On a bow or a bundle of ammunition, it is on the next shot."""
     taint: Disease | None = None
     """What it passes to whoever picks it up, swallows it or is wounded by it, as that disease spreads."""
+    mundane: bool = False
+    """Whether what it grants is no magic, as a torch's light is not."""
+    contents: "tuple[Item, ...] | None" = None
+    """What it holds, if it is a container. One that is not `mundane` is bigger inside than out."""
 
     @property
     def is_contraband(self) -> bool:
@@ -145,6 +151,13 @@ class Armed(Trait, frozen=True):
 
 class Armored(Trait, frozen=True):
     armor: Armor
+
+
+class RidersSpent(Bookkeeping, frozen=True):
+    """The weapons whose once-a-round riders have landed in this round."""
+
+    time: int
+    weapons: tuple[str, ...] = ()
 
 
 class Unloaded(Bookkeeping, frozen=True):

@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from .base import Bonus, Bookkeeping, Component, Name, Squares, Supernatural, Trait
+from .base import AnyEffect, Bonus, Bookkeeping, Component, Name, Squares, Supernatural, Trait
 from .effects import Inflict
 from .turns import AnyCommand
 from .words import Save
@@ -11,8 +11,10 @@ from .words import Save
 class FearAura(Supernatural, frozen=True):
     """Each foe that sees the creature within `range` makes one Will save, by its Charisma, or suffers the effect."""
 
-    effect: Inflict = Inflict("shaken")
+    effect: AnyEffect = Inflict("shaken")
     range: Squares = 6
+    weaker_only: bool = False
+    """Whether it spares those with as many Hit Dice as the creature."""
 
 
 class Languages(Trait, frozen=True):

@@ -13,6 +13,8 @@ class Rend(Trait, frozen=True):
     dice: DiceText
     weapon: Name = "claw"
 
+    bodily: ClassVar[bool] = True
+
 
 class Clawed(Bookkeeping, frozen=True):
     """The target of each rending weapon's hit in the attack under way."""
@@ -34,6 +36,8 @@ class SingleActions(Trait, frozen=True):
 class Ferocity(Trait, frozen=True):
     """The creature fights on unhindered at 0 hit points and below, until it is dead."""
 
+    bodily: ClassVar[bool] = True
+
 
 class AirMastery(Trait, frozen=True):
     """Airborne foes take -1 to attack and damage this creature."""
@@ -44,6 +48,8 @@ class Stench(Trait, frozen=True):
 
     range: Squares = 6
     rounds: Positive = 10
+
+    bodily: ClassVar[bool] = True
 
 
 class Moan(Supernatural, frozen=True):
@@ -88,12 +94,16 @@ class BloodDrain(Trait, frozen=True):
     dice: DiceText = "1d4"
     temporary_hp: Count = 5
 
+    bodily: ClassVar[bool] = True
+
 
 class Corrosive(Trait, frozen=True):
     """A weapon that strikes it in melee dissolves, unless its wielder makes a Reflex save, by its Constitution."""
 
     squeeze: tuple[AnyEffect, ...] = ()
     """What it does to those that it constricts, besides crushing them."""
+
+    bodily: ClassVar[bool] = True
 
 
 class Corrode(Effect, frozen=True):
@@ -116,6 +126,8 @@ class StrikeOnHold(Trait, frozen=True):
     """On taking hold of a foe, it attacks that foe for free with `weapon`."""
 
     weapon: Name
+
+    bodily: ClassVar[bool] = True
 
 
 class Whirlwind(Supernatural, frozen=True):

@@ -46,8 +46,8 @@ class Row(dict[type[Any], Any]):
         """The one gate: only traits that nothing suppresses are active, and the newest of each class stands."""
         before, self.active = self.active, {}
         for held in traits.held if isinstance(traits, Traits) else ():
-            if held.suppressed_by is None:
-                self.active[type(held.trait)] = (*self.active.get(type(held.trait), ()), held.trait)
+            if (trait := held.trait if held.suppressed_by is None else held.residue) is not None:
+                self.active[type(trait)] = (*self.active.get(type(trait), ()), trait)
         for kind in before | self.active:
             if kind not in self.active:
                 del self[kind]

@@ -19,10 +19,13 @@ from ..components.base import (
     TraitFamily,
     type_name,
 )
-from ..components.drain import SapAbility
+from ..components.drain import DrainEnergy, SapAbility
 from ..components.effects import Damage, Heal
 from ..components.items import Weapon
+from ..components.magic import Augment, BreathWeapon, Power
 from ..components.poisons import Disease
+from ..components.shapes import Summon
+from ..components.spell_effects import Weaken
 from ..components.turns import Command, CommandFamily
 from ..engine.dice import parse_dice
 from ..engine.plugin import Plugin, Registry
@@ -40,11 +43,12 @@ _FAMILIES: dict[type[Any], tuple[type[Tagged], type[Tagged]]] = {
 }
 _DICE_FIELDS: dict[type[Any], str] = {
     Weapon: "damage",
-    Damage: "dice",
-    Heal: "dice",
-    SapAbility: "dice",
     Duration: "times",
     Disease: "incubation_days",
+    DrainEnergy: "levels",
+    Summon: "count",
+    **dict.fromkeys((Damage, Heal, SapAbility, Weaken, Augment), "dice"),
+    **dict.fromkeys((Power, BreathWeapon), "recharge"),
 }
 
 
@@ -110,7 +114,7 @@ def _from_numpy(value: Any) -> Any:
 
 def _check_dice(value: object) -> None:
     if (field := _DICE_FIELDS.get(type(value))) and (dice := getattr(value, field)):
-        parse_dice(dice)
+        parse_dice(str(dice))
     if isinstance(value, msgspec.Struct):
         value = msgspec.structs.astuple(value)
     for part in value.values() if isinstance(value, dict) else value if isinstance(value, tuple) else ():

@@ -13,7 +13,7 @@ from ..components.creature import Creature
 from ..components.items import Item
 from ..components.magic import Spell
 from ..components.poisons import Disease, Poison
-from ..components.words import Alignment, Material
+from ..components.words import Alignment, CreatureType, Material
 from ..engine.plugin import Plugin
 from ..errors import FileError, InvalidValueError
 from .bundle import asset_names, toml_asset
@@ -28,13 +28,16 @@ Table = dict[str, Any]
 T = TypeVar("T")
 
 _RULE_FEATS = get_args(get_type_hints(Feat)["name"])
-_SPELL_ITEM = re.compile(r"(potion|scroll|wand) of (.+)")
+_SPELL_ITEM = re.compile(r"(potion|scroll|wand|dorje) of (.+)")
 _DOSE = re.compile(r"dose of (.+)")
 _EXPOSURES = {"poison": "envenom", "disease": "infect"}
 _NAMING_EFFECTS = {"envenom": "poison", "craft-poison": "poison", "infect": "disease"}
+_CREATURE_FIELDS = {"summon": "creature", "polymorph": "form"}
 _NAMING_FIELDS = {"spell": "spell", "poison": "poison", "coating": "poison", "taint": "disease"}
+_ENERGY_WEAPONS = {"flaming": "fire", "frost": "cold", "shock": "electricity"}
 _PREFIX = re.compile(
-    rf"(?:\+(\d\d?)|(masterwork)|({'|'.join(get_args(Material))})|({'|'.join(get_args(Alignment))})|(ghost touch)) "
+    rf"(?:\+(\d\d?)|(masterwork)|({'|'.join(get_args(Material))})|({'|'.join(get_args(Alignment))})|(ghost touch)"
+    rf"|({'|'.join(_ENERGY_WEAPONS)})|({'|'.join(get_args(CreatureType))}) bane) "
 )
 _WITH_WEAPON = re.compile(r"(.+) \((.+)\)")
 
@@ -154,7 +157,7 @@ class Library:
         return self._codec.decode(self._spelled_out(table), kind)
 
     def _spelled_out(self, data: Any, within: tuple[str, ...] = ()) -> Any:
-        """The same data with each poison and disease that an effect names, at any depth, written in full."""
+        """The same data with each poison, disease and creature that an effect names, at any depth, written in full."""
         if isinstance(data, list):
             return [self._spelled_out(part, within) for part in data]
         if not isinstance(data, dict):
@@ -164,6 +167,14 @@ class Library:
             if name in within:
                 raise InvalidValueError(f"the {kind} {name!r} names itself among its effects")
             table[kind] = self._spelled_out(self._table(kind, name), (*within, name))
+        if (field := _CREATURE_FIELDS.get(str(table.get("type")))) and isinstance(name := table.get(field), str):
+            made = self._table("creature", name)["name"]
+            if made in within:
+                raise InvalidValueError(f"the creature {name!r} is named by one of its own spells")
+            table[field] = self._spelled_out(self._creature(name), (*within, made))
+        if isinstance(table.get("variants"), dict):
+            named = table["variants"].items()
+            table["variants"] = [{"name": k, **(v if isinstance(v, dict) else {"effects": v})} for k, v in named]
         if table.get("saves_to_cure") == "none":  # TOML has no null
             table["saves_to_cure"] = None
         if isinstance(table.get("riders"), list):
@@ -226,7 +237,13 @@ class Library:
     def _with_records(self, table: Table) -> Table:
         """An item or a power, with the spell, poison or disease that it names."""
         named = {key: kind for key, kind in _NAMING_FIELDS.items() if isinstance(table.get(key), str)}
-        return table | {key: self._table(kind, table[key]) for key, kind in named.items()}
+        table = table | {key: self._table(kind, table[key]) for key, kind in named.items()}
+        if isinstance(spell := table.get("spell"), dict) and isinstance(spell.get("like"), str):
+            changes = {key: value for key, value in spell.items() if key != "like"}
+            table["spell"] = self._table("spell", spell["like"]) | changes
+        if isinstance(table.get("contents"), list):
+            table["contents"] = [self._item(entry) for entry in table["contents"]]
+        return table
 
     def _feat(self, entry: object) -> list[Table]:
         full = str(entry).strip().casefold()
@@ -252,7 +269,7 @@ class Library:
         if match := _SPELL_ITEM.fullmatch(name.casefold()):
             use, spell = match[1], self._table("spell", match[2])
             level = max(1, 2 * self.spell(match[2]).level - 1)  # the lowest at which it can be cast
-            charges = WAND_CHARGES if use == "wand" else 1
+            charges = WAND_CHARGES if use in ("wand", "dorje") else 1
             return {"name": name, "use": use, "spell": spell, "caster_level": level, "charges": charges}
         if match := _DOSE.fullmatch(name.casefold()):
             return {"name": name, "poison": self._table("poison", match[1])}
@@ -262,7 +279,8 @@ class Library:
         rest = name.casefold()
         changes: Table = {}
         while not self.has("item", rest) and (match := _PREFIX.match(rest)):
-            plus, masterwork, material, alignment, ghostly = match.groups()
+            plus, masterwork, material, alignment, ghostly, energy, bane = match.groups()
+            changes |= {"riders": [*changes.get("riders", []), _magic_rider(energy, bane)]} if energy or bane else {}
             changes |= {"enhancement": int(plus)} if plus else {"masterwork": True} if masterwork else {}
             changes |= {"material": material} if material else {}
             changes |= {"alignments": [*changes.get("alignments", []), alignment]} if alignment else {}
@@ -280,6 +298,14 @@ class Library:
         elif part == "armor" and (improved.pop("masterwork", False) or "enhancement" in changes):
             improved["check_penalty"] = max(0, self.item(rest).armor.check_penalty - 1)  # type: ignore[union-attr]
         return {**base, "name": name, part: improved}
+
+
+def _magic_rider(energy: str | None, bane: str | None) -> Table:
+    if energy:
+        effect: Table = {"type": "damage", "dice": "1d6", "damage_type": _ENERGY_WEAPONS[energy]}
+    else:
+        effect = {"type": "when", "types": [bane], "effects": [{"type": "damage", "dice": "2d6"}]}
+    return {"effect": effect, "vector": "energy", "kind": "item"}
 
 
 def _with_vector(rider: Any) -> Any:

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from ..components.base import Duration, Traits
 from ..components.body import Abilities, Health, Identity, Modifier
-from ..components.conditions import Condition
 from ..components.defenses import TemporaryHp
 from ..components.drain import AbilityLoss, AbilityRecovery, Points, SapAbility
 from ..components.turns import Resting
@@ -19,7 +18,7 @@ from ..engine.play import Play
 from ..engine.plugin import Plugin
 from ..engine.world import Row
 from .clock import DAY, HOUR, NextStop, TimePassed, rested_for
-from .conditions import conditions, immunity
+from .conditions import conditions, immunity, knock_prone
 from .constitution import follow_constitution
 from .durations import TimeUp
 from .effects import Delivery, Unaffected
@@ -189,8 +188,8 @@ def follow_scores(play: Play, before: Mapping[int, Row]) -> None:
             ruled(play, "ability-loss.constitution-zero", creature)
             continue
         follow_constitution(play, creature, row)
-        if own_score(play, creature, "str") == 0 and "prone" not in conditions(play, creature):
-            attach(play, creature, Condition("prone"), "ability-loss.strength-zero")
+        if own_score(play, creature, "str") == 0:
+            knock_prone(play, creature, "ability-loss.strength-zero")
 
 
 @plugin.after(TraitEnded)

@@ -1,6 +1,7 @@
 """What a creature can do on its turn. Each names its actor first; positions are (x, y) or (x, y, z)."""
 
 from ..components.base import Count
+from ..components.creature import Creature
 from ..components.magic import Aim
 from ..components.turns import Action, AnyCommand, Trigger
 
@@ -166,20 +167,26 @@ class ThrowFlour(Action, frozen=True):
 
 class Magical(Action, frozen=True, kw_only=True):
     targets: tuple[int, ...] = ()
-    """For a spell of several missiles, which are dealt round in turn."""
+    """For a spell of several targets, or of several missiles, which are dealt round in turn."""
     at: Place | None = None
-    """An emanation's corner, or a cell that a line is aimed through."""
+    """An emanation's corner, a cell that a line is aimed through, a wall's first cell, or a spell's square."""
     direction: Place | None = None
     origin: Place | None = None
     """The cell of a big creature that a cone or line starts from; the side of a corner that a wall splits."""
     left_hand: bool = False
-    """Puts the second lane of a wide line on the left."""
+    """Puts the second lane of a wide line on the left, or turns the hot side of a wall toward its caster."""
     defensively: bool = False
+    to: Place | None = None
+    """A wall runs from `at` to here, or else in `direction` as far as it can."""
+    variant: str | None = None
+    """Which of its forms the spell takes, such as the energy to resist. Without one, the first."""
+    form: Creature | None = None
+    """For a change of shape, any creature that the spell allows."""
 
     @property
     def aim(self) -> Aim:
         hand = "left" if self.left_hand else "right"
-        return Aim(at=self.at, direction=self.direction, origin=self.origin, hand=hand)  # type: ignore[arg-type]
+        return Aim(at=self.at, direction=self.direction, origin=self.origin, hand=hand, to=self.to)  # type: ignore[arg-type]
 
 
 class Cast(Magical, frozen=True):
@@ -187,6 +194,10 @@ class Cast(Magical, frozen=True):
 
     spell: str
     target: int | None = None
+    points: Count | None = None
+    """All the power points to spend on a psionic power, where they are more than its cost."""
+    empower: bool = False
+    quicken: bool = False
 
 
 class UseItem(Magical, frozen=True):

@@ -8,7 +8,7 @@ from ..components.knowledge import Activity
 from ..engine.play import Play
 from ..engine.plugin import Phase, Plugin
 from .actions import Speak
-from .conditions import ConditionChanged
+from .conditions import ConditionChanged, check_able
 from .economy import ActionBegun, begin
 from .questions import Options
 from .strikes import AttackRolled
@@ -58,6 +58,7 @@ def the_din_of_blows(play: Play, event: AttackRolled) -> None:
 
 @plugin.resolves(Speak)
 def speak(play: Play, action: Speak) -> None:
+    check_able(play, action.actor, "speak")
     begin(play, action, "free", "invisibility.listen-table")
     stir(play, action.actor, "still", talking=True)
 

@@ -1,10 +1,11 @@
-"""Placing an aura, cone, emanation or line, and finding whom it reaches."""
+"""Placing an aura, cone, emanation, line or wall, and finding whom it reaches."""
 
 from collections.abc import Iterator
 from itertools import product
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ..components.magic import Aim, Area
 from ..engine.events import Event
@@ -22,7 +23,9 @@ _SHAPE_RULES = {
     "cone": ("cone.quarter-circle", "cone.first-square"),
     "emanation": ("emanation.from-corner",),
     "line": ("line.straight",),
+    "wall": ("line-of-effect.required",),
 }
+_WALL_HEIGHT = 4
 
 
 class Template(Struct, frozen=True):
@@ -30,10 +33,10 @@ class Template(Struct, frozen=True):
 
     area: Area
     origin: Cube
-    """An emanation's corner, an aura's space, or the cell that a cone or line issues from."""
+    """An emanation's corner, an aura's space, or the cell that a cone, line or wall starts from."""
     side: int = 1
     aim: Point = ()
-    """A cone's direction, the cell that a line goes through, or a cell on an emanation's side of its corner."""
+    """A cone's direction, the cell that a line goes through, a wall's last cell, or one on an emanation's side."""
     hand: Literal["left", "right"] = "right"
     spreads: bool = False
 
@@ -46,6 +49,8 @@ class Caught(NamedTuple):
 def place(play: Play, area: Area, aim: Aim, source: Space | None) -> Template:
     """Settle an aim that may be loose. `source` is the space of whoever the area comes from, if anyone."""
     switch = play.ruleset.areas_round_corners
+    if area.shape == "wall":
+        return _stretch(play.grid, area, aim)
     if area.shape == "emanation":
         corner = _above_ground(_needed(aim.at, area))
         side = _side_of_corner(play, corner, aim.origin, source)
@@ -58,6 +63,36 @@ def place(play: Play, area: Area, aim: Aim, source: Space | None) -> Template:
     if area.shape == "aura":
         return Template(area, at, wide, spreads=switch != "none")
     return _issue_from(area, aim, at, wide)
+
+
+def _stretch(grid: Grid, area: Area, aim: Aim) -> Template:
+    start = _above_ground(_needed(aim.at, area))
+    if aim.to is None:
+        step = measure.heading(_needed(aim.direction, area))
+        end = start[0] + step[0] * area.size, start[1] + step[1] * area.size
+    else:
+        end = _needed(aim.to, area)[:2]
+    for cell in (start[:2], *([] if aim.to is None else [end])):
+        if not grid.contains(cell):
+            raise InvalidValueError(f"{cell} is off the {grid.width} x {grid.height} map")
+    return Template(area, start, aim=end, hand=aim.hand)
+
+
+def wall_cells(grid: Grid, template: Template) -> list[Cell]:
+    """From its first cell on. Each shares an edge with the last, so that nothing slips through at a corner."""
+    (x, y, _), (far_x, far_y) = template.origin, template.aim
+    dx, dy, along, down = abs(far_x - x), abs(far_y - y), 0, 0
+    cells = []
+    while along <= dx and down <= dy and measure.length(along, down) < template.area.size:
+        cell = x + (along if far_x > x else -along), y + (down if far_y > y else -down)
+        if not grid.contains(cell):
+            break
+        cells.append(cell)
+        if (2 * along + 1) * dy < (2 * down + 1) * dx:
+            along += 1
+        else:
+            down += 1
+    return cells
 
 
 def _needed(point: Point | None, area: Area) -> Cube:
@@ -131,6 +166,8 @@ def _moved(origin: Cube, offset: Point) -> Cube:
 def outline(grid: Grid, template: Template, level: int = 0) -> list[Cell]:
     """The cells that it would cover with nothing in the way."""
     area, origin, bounds = template.area, template.origin, (grid.width, grid.height)
+    if area.shape == "wall":
+        return wall_cells(grid, template) if 0 <= level - origin[2] < _WALL_HEIGHT else []
     if area.shape == "emanation":
         return shapes.emanation(origin, area.size, level, bounds)
     if area.shape == "aura":
@@ -143,6 +180,8 @@ def outline(grid: Grid, template: Template, level: int = 0) -> list[Cell]:
 
 def _propagated(grid: Grid, template: Template, level: int) -> frozenset[Cell]:
     area, origin, aim = template.area, template.origin, template.aim
+    if area.shape == "wall":  # it was cut to the room when it was made, and may be a barrier itself
+        return frozenset(outline(grid, template, level))
     if area.shape == "emanation":
         return frozenset(grid.emanation(origin, area.size, aim, template.spreads, level))
     if area.shape == "aura":
@@ -156,8 +195,18 @@ def covered(play: Play, template: Template, level: int = 0) -> frozenset[Cell]:
     return play.about_map(_propagated, template, level)
 
 
-def _nearby(play: Play, template: Template) -> list[int]:
-    return play.near(template.origin, template.area.size + template.side + 1)
+def nearby(play: Play, template: Template, beyond: int = 0) -> list[int]:
+    """The creatures that may be in it, or within `beyond` of it."""
+    return play.near(template.origin, template.area.size + template.side + 1 + beyond)
+
+
+def origin_cubes(play: Play, template: Template) -> list[Cube]:
+    """The open cubes at which it starts. A wall has none: it stands along all its length."""
+    (x, y, z), shape = template.origin, template.area.shape
+    if shape != "emanation":
+        return [] if shape == "wall" else [(*cell, z) for cell in measure.cells_of(template.origin, template.side)]
+    around = covered(play, replace(template, area=Area(shape, 1), spreads=False), z)
+    return [(*cell, z) for cell in measure.cells_of((x - 1, y - 1), 2) if cell in around]
 
 
 def _cells_reached(play: Play, template: Template, creature: int) -> list[Cell]:
@@ -165,10 +214,12 @@ def _cells_reached(play: Play, template: Template, creature: int) -> list[Cell]:
 
 
 def inside(play: Play, template: Template) -> list[int]:
-    return [creature for creature in _nearby(play, template) if _cells_reached(play, template, creature)]
+    return [creature for creature in nearby(play, template) if _cells_reached(play, template, creature)]
 
 
 def _cover(play: Play, template: Template, creature: int, reached: list[Cell]) -> str:
+    if template.area.shape == "wall":
+        return "none"
     if template.area.shape == "emanation":
         kinds = {play.grid.corner_cover(template.origin, cell, template.aim) for cell in reached}
         return next(kind for kind in ("none", "cover", "total") if kind in kinds)
@@ -184,7 +235,7 @@ def sweep(play: Play, template: Template, creator: int | None) -> tuple[list[Cau
         rules.append("area.ignores-terrain")
     rulings: list[Event] = [Ruled(creator, rule=rule) for rule in rules]
     caught = []
-    for creature in _nearby(play, template):
+    for creature in nearby(play, template):
         if reached := _cells_reached(play, template, creature):
             cover = _cover(play, template, creature, reached)
             caught.append(Caught(creature, cover != "none"))

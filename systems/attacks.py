@@ -17,7 +17,7 @@ from .figures import has_feat
 from .inventory import carried, find_item, let_fly, spend_charge
 from .knowledge import side_awareness
 from .opportunity import offer_opportunity, provoke
-from .questions import CanAffect, Options, Swing
+from .questions import CanAffect, ExtraAttacks, Options, Swing
 from .sight import TOUCH, can_touch
 from .space import overlapping, position, side_of, space
 from .strikes import strike
@@ -98,10 +98,12 @@ def attacks_per_round(play: Play, creature: int) -> int:
 def routine(play: Play, action: FullAttack, main: Armed, ranged: bool) -> list[Swing]:
     """Every attack of a full attack that leads with `main`."""
     actor, weapon = action.actor, main.weapon
+    hasted = bool(play.ask(ExtraAttacks(actor)).sources) and "crossbow" not in weapon.qualities
     naturals = [] if ranged else [a for a in arms(play, actor) if a.weapon.grip == "natural" and is_melee(a.weapon)]
     if weapon.grip == "natural":
         leading = [main, *(armed for armed in naturals if armed is not main)]
-        return [swing_with(play, action, armed, ranged) for armed in leading for _ in range(armed.weapon.count)]
+        swings = [swing_with(play, action, armed, ranged) for armed in leading for _ in range(armed.weapon.count)]
+        return swings[:hasted] + swings
     extras, penalty = _extra_attacks(play, action, main, ranged)
     count = attacks_per_round(play, actor)
     swings = [
@@ -114,7 +116,7 @@ def routine(play: Play, action: FullAttack, main: Armed, ranged: bool) -> list[S
         if "hand" not in armed.weapon.qualities:
             beside = replace(armed, weapon=replace(armed.weapon, secondary=True))
             extras += [swing_with(play, action, beside, False)] * armed.weapon.count
-    return swings + extras
+    return swings[:hasted] + swings + extras
 
 
 def _extra_attacks(play: Play, action: FullAttack, main: Armed, ranged: bool) -> tuple[list[Swing], list[Term]]:

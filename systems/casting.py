@@ -1,14 +1,19 @@
 """Casting a spell or using a magic item: paying for it, provoking, and keeping hold of it."""
 
+from dataclasses import dataclass
 from typing import ClassVar
 
+from msgspec.structs import replace
+
+from ..components.base import Kind
 from ..components.body import Identity
 from ..components.items import Item
-from ..components.magic import Casting, Power, Spell, SpentPowers
+from ..components.magic import Casting, Spell
 from ..components.senses import Blindsight, LowLightVision
+from ..components.spell_effects import Recurring
 from ..engine.events import Event
 from ..engine.geometry.walking import STEPS
-from ..engine.modifiers import Term, Total, stack
+from ..engine.modifiers import Term, stack
 from ..engine.play import Play
 from ..engine.plugin import Plugin
 from ..errors import IllegalActionError, StonegazeError
@@ -16,19 +21,21 @@ from .actions import Cast, UseItem
 from .activity import stir
 from .aiming import Aimed, aim_spell
 from .areas import inside
-from .checks import fixed_dc, skill_check
+from .checks import skill_check
 from .conditions import can_act, check_able, conditions, is_helpless, mental_hindrance
 from .durations import end_on_attack
 from .economy import Cost, begin
 from .effects import Delivery
-from .figures import ability_dc, has_feat, modifier
+from .figures import has_feat
 from .health import Damaged
 from .inventory import carried, find_item, spend_charge
 from .light import seeing_space
 from .opportunity import provoke, provoke_by_kind
-from .questions import EffectiveLevel, Options
+from .powers import in_variant, magic_of, powers_of, prepare, variant_names
+from .questions import DeadMagic, Options
 from .space import are_allies, side_of
-from .spells import delivery_of, fill_area, strike_target
+from .spell_components import check_components, use_up_material
+from .spells import let_go
 from .trace import Ruled, report
 from .zones import is_meant
 
@@ -44,12 +51,25 @@ class SpellCast(Event, frozen=True):
     name: str
     target: int | None = None
     item: str = ""
+    kind: Kind = "spell"
 
     involves: ClassVar = ("creature", "target")
 
     @property
     def outcome(self) -> str:
-        return ("item" if self.item else "spell") + ("" if self.target is None else "-on")
+        return ("item" if self.item else "spell" if self.kind == "spell" else "ability") + (
+            "" if self.target is None else "-on"
+        )
+
+
+@dataclass(slots=True)
+class MayCast:
+    """Raise an `IllegalActionError` to forbid a spell, as it is aimed."""
+
+    caster: int
+    spell: Spell
+    delivery: Delivery
+    aimed: Aimed
 
 
 class SpellLost(Event, frozen=True):
@@ -70,68 +90,32 @@ class WordsTested(Event, frozen=True):
         return "garbled" if self.roll <= self.chance else "clear"
 
 
-def uses_left(play: Play, caster: int, name: str) -> int | None:
-    """None for at will."""
-    counts = [power.uses for power in play.traits(caster, Power) if power.spell.name == name]
-    spent = (play.get(caster, SpentPowers) or SpentPowers()).names.count(name)
-    return None if None in counts else max(0, sum(filter(None, counts)) - spent)
-
-
-def power_dc(play: Play, caster: int, power: Power) -> Total:
-    if power.dc is not None:
-        return fixed_dc(power.dc, "d20.save-dcs")
-    if power.kind in ("su", "ex"):  # such as a breath, which grows with the creature
-        return ability_dc(play, caster, power.ability)
-    parts = {"base": 10, "spell level": power.spell.level, power.ability: modifier(play, caster, power.ability)}
-    return stack(Term(value, "d20.save-dcs", source) for source, value in parts.items())
-
-
-def item_dc(spell: Spell) -> Total:
-    """That of a caster with the lowest score that could cast it."""
-    return fixed_dc(10 + spell.level + spell.level // 2, "d20.save-dcs")
-
-
-def magic_of(play: Play, action: Cast | UseItem) -> tuple[Spell, Delivery]:
-    """The spell behind an action, and how it would arrive."""
-    actor = action.actor
-    if isinstance(action, UseItem):
-        item = play.need(find_item(play, actor, action.item), Item)
-        if item.spell is None or not item.charges:
-            raise IllegalActionError("effect.from-actions", "no-magic-left", name=item.name)
-        return item.spell, delivery_of(item.spell, actor, "spell", item.caster_level, item_dc(item.spell))
-    powers = play.traits(actor, Power)
-    power = next((power for power in powers if power.spell.name.casefold() == action.spell.casefold()), None)
-    if power is None:
-        known = tuple(dict.fromkeys(power.spell.name for power in powers))
-        raise IllegalActionError("effect.from-actions", "no-such-spell", creature=actor, name=action.spell, known=known)
-    if uses_left(play, actor, power.spell.name) == 0:
-        raise IllegalActionError("effect.from-actions", "spell-spent", creature=actor, name=power.spell.name)
-    level = max(1, play.ask(EffectiveLevel(actor, power.caster_level)).level)
-    return power.spell, delivery_of(power.spell, actor, power.kind, level, power_dc(play, actor, power))
-
-
 @plugin.resolves(Cast)
 def cast(play: Play, action: Cast) -> None:
-    caster = action.actor
-    spell, delivery = magic_of(play, action)
-    components = spell.components if delivery.kind == "spell" else ()
+    caster, ready = action.actor, prepare(play, action)
+    if ready.refusal:
+        raise ready.refusal
+    spell, delivery = ready.spell, ready.delivery
     paralyzed = "paralyzed" in conditions(play, caster)
     if paralyzed and not _is_mental(action, spell, delivery):
         raise IllegalActionError("paralysis.no-physical-acts", "thought-only", creature=caster, name=spell.name)
-    if components:
-        check_able(play, caster, "use components")
+    needs_components = delivery.kind == "spell" and bool(spell.components)
+    if needs_components:
+        check_components(play, caster, spell)
     aimed = aim_spell(play, action, spell, delivery.level)
-    rule = "paralysis.mental-acts" if paralyzed else "d20.action-economy"
-    with play.because(begin(play, action, "standard", rule, action.target, spell.name)):
-        if components:
-            stir(play, caster, talking="verbal" in components)
-        report(play, aimed.rulings)
-        if uses_left(play, caster, spell.name) is not None:
-            play.set(caster, SpentPowers((*(play.get(caster, SpentPowers) or SpentPowers()).names, spell.name)))
+    play.ask(MayCast(caster, spell, delivery, aimed))
+    rule = "paralysis.mental-acts" if paralyzed else ready.rule
+    with play.because(begin(play, action, ready.cost, rule, action.target, spell.name)):
+        if needs_components:
+            stir(play, caster, talking="verbal" in spell.components)
+            use_up_material(play, caster, spell)
+        report(play, (*ready.rulings, *aimed.rulings))
+        for pay in ready.payments:
+            pay(play)
         fragile = delivery.kind in ("spell", "sp")
-        if fragile and action.defensively:
+        if fragile and action.defensively and ready.cost != "free":
             play.then(_cast_defensively, caster)
-        else:
+        elif ready.cost != "free":
             provoke_by_kind(play, caster, delivery.kind)
         _queue_release(play, action, spell, delivery, None, fragile)
 
@@ -150,13 +134,17 @@ def use_item(play: Play, action: UseItem) -> None:
     entity = find_item(play, user, action.item)
     item = play.need(entity, Item)
     check_able(play, user, "use items")
+    if item.use in ("scroll", "wand"):
+        check_able(play, user, "speak")
     reading = _read_by(play, user) if item.use == "scroll" else ()
     aimed = _aim(play, action, spell, delivery, item)
-    cost: Cost = "full-round" if item.use == "potion" and aimed.targets != (user,) else "standard"
+    play.ask(MayCast(user, spell, delivery, aimed))
+    slow = aimed.targets != (user,) if item.use == "potion" else spell.casting_time == "full-round"
+    cost: Cost = "full-round" if slow else "standard"
     with play.because(begin(play, action, cost, target=action.target, about=item.name)):
         report(play, aimed.rulings)
         report(play, (Ruled(user, rule=rule) for rule in reading))
-        stir(play, user, talking=item.use != "potion")
+        stir(play, user, talking=item.use not in ("potion", "dorje"))
         spend_charge(play, entity)
         if item.use == "scroll" and action.defensively:
             play.then(_cast_defensively, user)
@@ -196,11 +184,11 @@ def _queue_release(
     play: Play, action: Cast | UseItem, spell: Spell, delivery: Delivery, item: Item | None, fragile: bool
 ) -> None:
     if fragile:
-        play.set(action.actor, Casting(spell.level))
+        play.set(action.actor, Casting(spell.level, spell.name, delivery.kind, delivery.level))
     play.then(_release, action, spell, delivery, item, fragile)
 
 
-def _concentrate(play: Play, caster: int, rule: str, parts: dict[str, int], *terms: Term) -> None:
+def concentrate(play: Play, caster: int, rule: str, parts: dict[str, int], *terms: Term) -> None:
     parts = {**parts, "spell level": play.need(caster, Casting).level}
     dc = stack(Term(value, rule, source) for source, value in parts.items())
     check = skill_check(play, caster, "concentration", dc, terms)
@@ -214,7 +202,7 @@ def concentrate_in_melee(play: Play, caster: int, rule: str, base: int) -> None:
     """The check that Combat Casting helps with: on the defensive, or in a grapple."""
     if play.has(caster, Casting):
         training = [Term(4, "d20.checks", "combat casting")] if has_feat(play, caster, "combat casting") else []
-        _concentrate(play, caster, rule, {"base": base}, *training)
+        concentrate(play, caster, rule, {"base": base}, *training)
 
 
 def _cast_defensively(play: Play, caster: int) -> None:
@@ -224,13 +212,16 @@ def _cast_defensively(play: Play, caster: int) -> None:
 @plugin.after(Damaged)
 def hurt_while_casting(play: Play, event: Damaged) -> None:
     if event.amount and play.has(event.creature, Casting) and not mental_hindrance(play, event.creature):
-        _concentrate(play, event.creature, "d20.concentration", {"base": 10, "damage": event.amount})
+        concentrate(play, event.creature, "d20.concentration", {"base": 10, "damage": event.amount})
 
 
 def _cast_through_hindrances(play: Play, caster: int, spoken: bool) -> None:
     held = conditions(play, caster)
-    if "entangled" in held:
-        _concentrate(play, caster, "condition.entangled-casting", {"base": 15})
+    for lasting in play.traits(caster, Recurring):
+        if lasting.last_damage and play.has(caster, Casting):
+            concentrate(play, caster, "d20.concentration", {"base": 10, "half the damage": lasting.last_damage // 2})
+    if "entangled" in held and play.has(caster, Casting):
+        concentrate(play, caster, "condition.entangled-casting", {"base": 15})
     if spoken and "deafened" in held and play.has(caster, Casting):
         rule = "condition.deafened-casting"
         garbled, roll = play.percent(caster, DEAF_FAILURE)
@@ -262,15 +253,14 @@ def _release(
     except StonegazeError as error:
         play.emit(SpellLost(caster, rule=getattr(error, "rule", "line-of-effect.required")))
         return
-    targets = aimed.targets
-    other = targets[0] if targets[0] != caster and len(set(targets)) == 1 else None
-    event = SpellCast(caster, spell.name, other, item.name if item else "", rule="effect.from-actions")
+    if delivery.kind != "ex" and (dead := play.ask(DeadMagic(caster, delivery.descriptors & {"psionic"})).rule):
+        play.emit(SpellLost(caster, rule=dead))
+        return
+    others = set(aimed.targets) - {caster}
+    other = others.pop() if len(set(aimed.targets)) == len(others) == 1 else None
+    event = SpellCast(caster, spell.name, other, item.name if item else "", delivery.kind, rule="effect.from-actions")
     with play.because(play.emit(event)):
-        if aimed.template:
-            play.then(fill_area, aimed.template, targets[0], spell, delivery)
-        else:
-            for target in targets:
-                play.then(strike_target, target, spell, delivery)
+        let_go(play, spell, delivery, aimed)
         if _is_attack(play, caster, aimed, spell):
             play.then(end_on_attack, caster)
 
@@ -287,15 +277,15 @@ def _is_attack(play: Play, caster: int, aimed: Aimed, spell: Spell) -> bool:
 def offer(play: Play, options: Options) -> None:
     """Areas are offered in each direction, or on each creature. Any other legal aim works too."""
     actor = options.actor
-    ways: list[tuple[type[Cast] | type[UseItem], str, Spell]] = [
-        (Cast, power.spell.name, power.spell) for power in play.traits(actor, Power)
-    ]
+    ways: list[tuple[Cast | UseItem, Spell]] = [(Cast(actor, p.spell.name), p.spell) for p in powers_of(play, actor)]
     items = (play.need(item, Item) for item in carried(play, actor))
-    ways += [(UseItem, item.name, item.spell) for item in items if item.spell]
-    for kind, name, spell in dict.fromkeys(ways):
-        if spell.area and spell.area.shape in ("cone", "line"):
-            options.actions += [kind(actor, name, direction=step) for step in STEPS]
-        elif spell.range == "personal" and spell.area:
-            options.actions.append(kind(actor, name, actor))
-        else:
-            options.actions += [kind(actor, name, target) for target in play.holders(Identity)]
+    ways += [(UseItem(actor, item.name), item.spell) for item in items if item.spell]
+    for action, listed in dict(ways).items():
+        for name in variant_names(listed):
+            chosen, spell = replace(action, variant=name), in_variant(listed, name)
+            if spell.area and spell.area.shape in ("cone", "line"):
+                options.actions += [replace(chosen, direction=step) for step in STEPS]
+            elif spell.range == "personal" and spell.area:
+                options.actions.append(replace(chosen, target=actor))
+            else:
+                options.actions += [replace(chosen, target=target) for target in play.holders(Identity)]

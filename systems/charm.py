@@ -15,14 +15,14 @@ from .actions import Attack, Cast, FullAttack, Offensive, Ready, UseItem
 from .aiming import aim_spell
 from .areas import inside
 from .attacks import on_map
-from .casting import magic_of
-from .conditions import conditions, is_down
+from .conditions import DOWN, conditions, is_down
 from .economy import ActionBegun
 from .fear import must_flee
 from .health import Damaged
 from .knowledge import side_awareness
 from .minds import Aggression, assault, causes, is_hostile, release, remember_save, sources
 from .orders import Demand, GiveOrder, demand, give_order, obey, scruple
+from .powers import magic_of
 from .questions import MayAct, MayReact, Options
 from .space import allegiance, are_allies, overlapping, side_of
 from .strikes import AttackRolled
@@ -35,7 +35,6 @@ plugin.resolves(GiveOrder)(give_order)
 plugin.resolves(Demand)(demand)
 
 _BRANCHES = ("charmed", "compelled")
-_DOWN = frozenset({"unconscious", "dead"})
 _HARMFUL = ("aim-gaze", "dominate", "grapple", "pin", "squeeze", "trip")
 
 
@@ -57,7 +56,7 @@ def _sway(play: Play, creature: int) -> Swayed | None:
 @plugin.settles(Conditions, Traits, Side, order=70)
 def follow_loyalties(play: Play, before: Mapping[int, Row]) -> None:
     # A source that gets up again bears no mark of its victims, so then they have to be looked for.
-    was_down = (c for c, row in before.items() if Conditions in row and not _DOWN.isdisjoint(row[Conditions].names))
+    was_down = (c for c, row in before.items() if Conditions in row and not DOWN.isdisjoint(row[Conditions].names))
     roused = any(play.has(c, Identity) and not is_down(play, c) for c in was_down)
     for creature in play.holders(Condition) if roused else sorted({*before, *play.holders(Swayed)}):
         if play.has(creature, Identity) and (play.has(creature, Swayed) or _is_enchanted(play, creature)):

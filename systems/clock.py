@@ -8,13 +8,11 @@ from msgspec.structs import replace
 
 from ..components.base import Held, Traits
 from ..components.body import Identity
-from ..components.magic import SpentPowers
 from ..components.turns import Command, Elapsed, Resting, Timed
 from ..engine.events import Event
 from ..engine.play import Play
 from ..engine.plugin import Plugin
 from ..engine.world import TABLE
-from .conditions import conditions
 from .durations import end_what_is_due
 from .traits import detach, held_by, rewrite
 
@@ -95,13 +93,6 @@ def rested_for(play: Play, creature: int, *, in_bed: bool = False) -> int:
     """The rounds of unbroken rest that end just now."""
     rest = play.get(creature, Resting)
     return rest.until - rest.since if rest and rest.until == play.time and rest.in_bed >= in_bed else 0
-
-
-@plugin.after(TimePassed)
-def regain_spells(play: Play, event: TimePassed) -> None:
-    for caster in play.holders(SpentPowers):
-        if rested_for(play, caster) >= 8 * HOUR and conditions(play, caster).keys().isdisjoint(("dead", "petrified")):
-            play.clear(caster, SpentPowers)
 
 
 def rounds_until(play: Play, hour: int) -> int:

@@ -13,6 +13,8 @@ from ..engine.plugin import Plugin
 from ..engine.world import Row
 from ..errors import IllegalActionError
 from .questions import Able, ArmorClass, AttackBonus, ConditionsHeld, Immune
+from .trace import Ruled
+from .traits import attach
 
 plugin = Plugin("conditions")
 
@@ -60,11 +62,17 @@ _SKILLS_BY_EYE = frozenset({
     "balance", "climb", "escape artist", "hide", "jump", "move silently", "open lock", "ride", "search", "swim",
     "tumble",
 })  # fmt: skip
-_CANNOT_ACT = ("dead", "petrified", "dying", "unconscious", "paralyzed", "helpless", "stunned", "cowering", "dazed")
+ABSENT = ("vanished", "winked out")
+"""A creature with one of these is out of play, though its entity is there."""
+_CANNOT_ACT = (
+    *ABSENT, "dead", "petrified", "dying", "unconscious", "paralyzed", "helpless", "stunned", "cowering", "dazed",
+)  # fmt: skip
+DOWN = frozenset({"dead", "unconscious", *ABSENT})
+_INERT = frozenset({"dead", "petrified", *ABSENT})
 _NO_DEX_BONUS = ("flat-footed", "blinded", "cowering", "stunned", "helpless")
 POOR_SIGHT = "poor sight"
 """Whoever is immune to this is not slowed or thrown off guard by being blinded, nor by fog or darkness."""
-SENSELESS = frozenset({"dead", "unconscious", "asleep"})
+SENSELESS = DOWN | {"asleep"}
 
 
 class ConditionChanged(Event, frozen=True):
@@ -150,9 +158,13 @@ def is_dead(play: Play, creature: int) -> bool:
 
 
 def is_down(play: Play, creature: int) -> bool:
-    """Out of the fight: dead, or unconscious for any reason, stone included."""
-    held = conditions(play, creature)
-    return "unconscious" in held or "dead" in held
+    """Out of the fight: dead, out of play, or unconscious for any reason, stone included."""
+    return not DOWN.isdisjoint(conditions(play, creature))
+
+
+def is_inert(play: Play, creature: int) -> bool:
+    """Dead, stone or out of play: it takes no turns, and its body does nothing."""
+    return not _INERT.isdisjoint(conditions(play, creature))
 
 
 def is_helpless(play: Play, creature: int) -> bool:
@@ -231,3 +243,10 @@ def announce_changes(play: Play, before: Mapping[int, Row]) -> None:
 
 def _stands_out(name: str, together: list[str]) -> bool:
     return name != "flat-footed" and not any(_IMPLIES.get(other) == name for other in together)
+
+
+def knock_prone(play: Play, creature: int, rule: str) -> None:
+    if immune := immunity(play, creature, "prone"):
+        play.emit(Ruled(creature, overruled_by=immune, rule=rule))
+    elif "prone" not in conditions(play, creature):
+        attach(play, creature, Condition("prone"), rule)

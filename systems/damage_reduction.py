@@ -2,13 +2,16 @@
 
 from typing import ClassVar
 
+from msgspec.structs import replace
+
 from ..components.defenses import DamageReduction
-from ..components.items import Item
 from ..components.magic import Casting
 from ..engine.events import Event
 from ..engine.play import Play
 from ..engine.plugin import Plugin
-from .questions import Harm, Reductions, Swing
+from .questions import Counting, Harm, Reductions, Swing
+from .traits import detach, held_by, rewrite
+from .weapons import shot_of
 
 plugin = Plugin("damage reduction")
 
@@ -36,7 +39,7 @@ def reductions_of(play: Play, creature: int) -> list[DamageReduction]:
 def qualities(play: Play, swing: Swing) -> dict[str, str]:
     """What the blow counts as, each with the rule that says so."""
     weapon = swing.weapon
-    item = None if swing.ammunition is None else play.get(swing.ammunition, Item)
+    item = shot_of(play, swing)
     shot = item.ammunition if item else None
     launched = swing.ranged and weapon.ranged == "projectile"
     found: dict[str, str] = dict.fromkeys(weapon.damage_types, "dr.bypass")
@@ -51,7 +54,7 @@ def qualities(play: Play, swing: Swing) -> dict[str, str]:
             found["magic"] = "dr.magic-bypass"
     if max(weapon.enhancement, shot.enhancement if shot else 0) >= EPIC_ENHANCEMENT:
         found["epic"] = "dr.magic-bypass"
-    return found
+    return play.ask(Counting(swing, found)).qualities
 
 
 @plugin.answers(Harm, order=Harm.REDUCTION)
@@ -86,7 +89,7 @@ def _exemption(swing: Swing) -> str | None:
 
 def _absorb(play: Play, harm: Harm, attacker: int, standing: list[DamageReduction]) -> None:
     target, best = harm.target, max(standing, key=lambda reduction: reduction.amount)
-    taken = min(best.amount, harm.amount)
+    taken = min(best.amount, harm.amount, harm.amount if best.limit is None else best.limit)
     harm.amount -= taken
     harm.rulings.append(DamageReduced(target, attacker, taken, best.amount, best.bypass or "-", rule="dr.subtracts"))
     harm.note("dr.is-noticeable", attacker, target)
@@ -100,3 +103,19 @@ def _absorb(play: Play, harm: Harm, attacker: int, standing: list[DamageReductio
         harm.stopped_by = "dr.subtracts"
         if play.has(target, Casting):
             harm.note("dr.no-concentration", target)
+
+
+@plugin.after(DamageReduced)
+def wear_out(play: Play, event: DamageReduced) -> None:
+    for entry in held_by(play, event.creature):
+        if not isinstance(worn := entry.trait, DamageReduction) or worn.limit is None or entry.suppressed_by:
+            continue
+        if (worn.amount, worn.bypass or "-") == (event.reduction, event.bypass):
+            rewrite(play, event.creature, replace(entry, trait=replace(worn, limit=worn.limit - event.amount)))
+            detach(
+                play,
+                event.creature,
+                lambda e: isinstance(e.trait, DamageReduction) and e.trait.limit == 0,
+                "duration.conditional",
+            )
+            return

@@ -1,10 +1,11 @@
-"""A creature that turns solid where there is no room for it is put in the nearest place where there is."""
+"""A creature that turns solid, or grows, where there is no room for it is put in the nearest place that has."""
 
 from collections.abc import Iterator, Mapping
 
 from ..components.base import Traits
-from ..components.body import Position
+from ..components.body import Body, Position
 from ..components.forms import Ethereal, Gaseous, Incorporeal
+from ..components.wards import WinkedOut
 from ..engine.events import Event
 from ..engine.geometry import Cube, measure
 from ..engine.play import Play
@@ -23,12 +24,15 @@ class Displaced(Event, frozen=True):
     creature: int
 
 
-@plugin.settles(Traits, order=65)
+@plugin.settles(Traits, Body, WinkedOut, order=65)
 def find_the_misplaced(play: Play, before: Mapping[int, Row]) -> None:
     for creature, old in before.items():
-        solidified = any(kind in old and not play.has(creature, kind) for kind in (Ethereal, Gaseous, Incorporeal))
-        if solidified and play.has(creature, Position):
-            play.then(_make_room, creature)
+        solidified = any(
+            kind in old and not play.has(creature, kind) for kind in (Ethereal, Gaseous, Incorporeal, WinkedOut)
+        )
+        reshaped = Body in old and old[Body] != play.get(creature, Body)
+        if (solidified or reshaped) and play.has(creature, Position):
+            play.then(make_room, creature)
 
 
 def _outward(x: int, y: int, z: int) -> Iterator[Cube]:
@@ -38,7 +42,7 @@ def _outward(x: int, y: int, z: int) -> Iterator[Cube]:
         yield from ((x + dx, y + dy, max(z, 0)) for dx, dy in sorted(rim, key=lambda o: o[0] ** 2 + o[1] ** 2))
 
 
-def _make_room(play: Play, creature: int) -> None:
+def make_room(play: Play, creature: int) -> None:
     error = obstruction(play, creature, position(play, creature)) if play.has(creature, Position) else None
     if error is None:
         return

@@ -121,7 +121,7 @@ def _check(play: Play, creature: int) -> None:
 
 @plugin.after(ActionBegun)
 def begin_exertion(play: Play, event: ActionBegun) -> None:
-    if event.cost == "standard" and "disabled" in conditions(play, event.creature):
+    if (event.cost == "standard" or event.action == "cast") and "disabled" in conditions(play, event.creature):
         play.set(event.creature, Strained())
 
 

@@ -5,7 +5,15 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 from ..components.body import Health, Identity
-from ..components.drain import DrainEnergy, NegativeLevel, NegativeLevels, NegativeLevelSave, Restoration, SapAbility
+from ..components.drain import (
+    DrainEnergy,
+    NegativeLevel,
+    NegativeLevelFades,
+    NegativeLevels,
+    NegativeLevelSave,
+    Restoration,
+    SapAbility,
+)
 from ..components.items import Armed
 from ..components.magic import Power, SpentPowers
 from ..engine.choices import Choice
@@ -15,22 +23,23 @@ from ..engine.play import Play
 from ..engine.plugin import Plugin
 from ..engine.world import Row
 from .ability_loss import feed
-from .casting import uses_left
 from .checks import fixed_dc, saving_throw
-from .clock import DAY
+from .clock import DAY, HOUR
 from .conditions import immunity
 from .durations import TimeUp
 from .dying import die_of_wounds
 from .effects import Delivery, Unaffected
 from .figures import lost_from_dc, modifier, total_hit_dice
-from .health import kill
+from .health import can_mend, kill
 from .levels import LevelLost, lose_level
+from .manifesters import cost_of, known_powers, locked_powers, points_left
 from .questions import ConditionsHeld, EffectiveLevel, Immune, Standing
+from .reserves import highest_charge, spend, spent, uses_left
 from .restoration import restore_a_little, restore_fully
 from .rising import doom, rise, spare_the_revived
 from .strikes import BlowLanded
 from .trace import ruled
-from .traits import detach, set_timer
+from .traits import detach, held_by, set_timer
 
 plugin = Plugin("energy drain")
 
@@ -75,7 +84,7 @@ def _keep(play: Play, creature: int, held: tuple[NegativeLevel, ...]) -> None:
 
 def _forget_all(play: Play, creature: int, rule: str) -> None:
     _keep(play, creature, ())
-    detach(play, creature, lambda held: isinstance(held.trait, NegativeLevelSave), rule)
+    detach(play, creature, lambda held: isinstance(held.trait, NegativeLevelSave | NegativeLevelFades), rule)
 
 
 def lift_negative_levels(play: Play, creature: int) -> None:
@@ -104,24 +113,28 @@ def drain(play: Play, effect: DrainEnergy, delivery: Delivery) -> None:
     if rule := immunity(play, victim, ENERGY_DRAIN, drainer):
         play.emit(Unaffected(victim, ENERGY_DRAIN, rule=rule))
         return
-    level, held = NegativeLevel(max(0, _removal_dc(play, effect, delivery))), negative_levels(play, victim)
-    count = len(held) + effect.levels
-    with play.because(play.emit(EnergyDrained(victim, effect.levels, count, rule="energy-drain.delivery"))):
+    levels = effect.levels if isinstance(effect.levels, int) else play.roll(drainer or victim, effect.levels).total
+    levels = max(1, levels * delivery.share // 100)
+    dc, count = max(0, _removal_dc(play, effect, delivery)), len(negative_levels(play, victim)) + levels
+    with play.because(play.emit(EnergyDrained(victim, levels, count, rule="energy-drain.delivery"))):
         if delivery.kind not in ("spell", "sp"):
-            feed(play, drainer, TEMPORARY_HP * effect.levels, "energy-drain.drainer-temporary-hp")
+            feed(play, drainer, TEMPORARY_HP * levels, "energy-drain.drainer-temporary-hp")
         if count >= total_hit_dice(play, victim):
             _die(play, victim)
         else:
-            for _ in range(effect.levels):
-                _bestow(play, victim, level)
+            for _ in range(levels):
+                _bestow(play, victim, dc, effect.hours_up_to and min(effect.hours_up_to, delivery.level))
             die_of_wounds(play, {victim: play.rows[victim]})
         if play.need(victim, Health).dead:
             doom(play, victim, drainer)
 
 
-def _bestow(play: Play, victim: int, level: NegativeLevel) -> None:
-    _keep(play, victim, (*negative_levels(play, victim), NegativeLevel(level.dc, _lose_spell(play, victim))))
-    set_timer(play, victim, NegativeLevelSave(), DAY, LASTS)
+def _bestow(play: Play, victim: int, dc: int, hours: int | None) -> None:
+    level = NegativeLevel(dc, _lose_spell(play, victim), *_lose_power(play, victim), fades=hours is not None)
+    _keep(play, victim, (*negative_levels(play, victim), level))
+    set_timer(
+        play, victim, NegativeLevelFades() if hours else NegativeLevelSave(), hours * HOUR if hours else DAY, LASTS
+    )
 
 
 def _die(play: Play, victim: int) -> None:
@@ -139,49 +152,76 @@ def outnumbered(play: Play, event: LevelLost) -> None:
         doom(play, event.creature, None)
 
 
-def _spent(play: Play, caster: int) -> tuple[str, ...]:
-    return (play.get(caster, SpentPowers) or SpentPowers()).names
+def _pick_highest(play: Play, victim: int, kind: str, levels: Mapping[str, int]) -> str | None:
+    names = tuple(name for name, level in levels.items() if level == max(levels.values()))
+    return play.choose(Choice(kind, victim, names, names[0])) if len(names) > 1 else next(iter(names), None)
 
 
 def _lose_spell(play: Play, victim: int) -> str | None:
-    spells = [
-        p.spell for p in play.traits(victim, Power) if p.kind == "spell" and uses_left(play, victim, p.spell.name)
-    ]
-    if not spells:
-        return None
-    top = max(spell.level for spell in spells)
-    names = tuple(dict.fromkeys(spell.name for spell in spells if spell.level == top))
-    name = play.choose(Choice("lost spell", victim, names, names[0])) if len(names) > 1 else names[0]
-    play.set(victim, SpentPowers((*_spent(play, victim), name)))
-    play.emit(SpellDrained(victim, name, rule="energy-drain.spell-loss"))
+    spells = (entry.trait for entry in held_by(play, victim) if isinstance(entry.trait, Power))
+    usable = (p for p in spells if p.kind == "spell" and not p.psionic_class and uses_left(play, victim, p))
+    charges = (highest_charge(play, victim, power) for power in usable)
+    if name := _pick_highest(play, victim, "lost spell", {name: level for level, name in charges}):
+        spend(play, victim, name)
+        play.emit(SpellDrained(victim, name, rule="energy-drain.spell-loss"))
     return name
+
+
+def _lose_power(play: Play, victim: int) -> tuple[str | None, int]:
+    """The psionic power that one negative level locks, and the points that go with it."""
+    spells = {
+        p.spell.name: p.spell for p in known_powers(play, victim) if p.spell.name not in locked_powers(play, victim)
+    }
+    if (name := _pick_highest(play, victim, "lost power", {name: s.level for name, s in spells.items()})) is None:
+        return None, 0
+    play.emit(SpellDrained(victim, name, rule="energy-drain.psionic-loss"))
+    return name, min(cost_of(spells[name]), points_left(play, victim))
 
 
 @plugin.settles(SpentPowers)
 def keep_slots_lost(play: Play, before: Mapping[int, Row]) -> None:
     for caster in before:
         locked = Counter(level.spell for level in negative_levels(play, caster) if level.spell)
-        if regained := locked - Counter(_spent(play, caster)):
-            play.set(caster, SpentPowers((*_spent(play, caster), *regained.elements())))
+        if regained := locked - Counter(spent(play, caster)):
+            spend(play, caster, *regained.elements())
             ruled(play, "energy-drain.slot-stays-lost", caster, value=regained.total())
 
 
+@plugin.settles(NegativeLevels)
+def explain_powers_regained(play: Play, before: Mapping[int, Row]) -> None:
+    for creature, row in before.items():
+        was = sum(level.points for level in row.get(NegativeLevels, NegativeLevels()).held)
+        if (regained := was - sum(level.points for level in negative_levels(play, creature))) > 0 and can_mend(
+            play, creature
+        ):
+            ruled(play, "energy-drain.psionic-recovery", creature, value=regained)
+
+
 @plugin.after(TimeUp)
-def save_after_a_day(play: Play, event: TimeUp) -> None:
-    victim = event.creature
-    if not isinstance(event.timer, NegativeLevelSave) or not (held := negative_levels(play, victim)):
+def end_when_due(play: Play, event: TimeUp) -> None:
+    victim, held, fades = (
+        event.creature,
+        negative_levels(play, event.creature),
+        isinstance(event.timer, NegativeLevelFades),
+    )
+    place = next((n for n, level in enumerate(held) if level.fades == fades), None)
+    if place is None or not (fades or isinstance(event.timer, NegativeLevelSave)):
         return
+    others = held[:place] + held[place + 1 :]
     if play.need(victim, Health).dead:
-        _keep(play, victim, held[1:])
-        return
-    save = saving_throw(play, victim, "fort", fixed_dc(held[0].dc, SAVE), against=ENERGY_DRAIN)
-    _keep(play, victim, held[1:])
-    with (
-        play.because(save),
-        play.because(play.emit(NegativeLevelsEnded(victim, 1, rule="energy-drain.removal-outcome"))),
-    ):
-        if not save.success:
-            lose_level(play, victim, drained=True)
+        _keep(play, victim, others)
+    elif fades:
+        _keep(play, victim, others)
+        play.emit(NegativeLevelsEnded(victim, 1, rule="duration.expiry"))
+    else:
+        save = saving_throw(play, victim, "fort", fixed_dc(held[place].dc, SAVE), against=ENERGY_DRAIN)
+        _keep(play, victim, others)
+        with (
+            play.because(save),
+            play.because(play.emit(NegativeLevelsEnded(victim, 1, rule="energy-drain.removal-outcome"))),
+        ):
+            if not save.success:
+                lose_level(play, victim, drained=True)
 
 
 @plugin.resolves(Restoration)

@@ -2,6 +2,7 @@
 
 from ..components.body import Identity
 from ..components.drain import FavoredEnemy
+from ..components.shapes import Polymorphed
 from ..engine.modifiers import Term
 from ..engine.play import Play
 from .questions import CheckBonus, DamageBonus
@@ -15,7 +16,8 @@ def _edge(play: Play, ranger: int, quarry: int | None) -> list[Term]:
         return []
     kinds = (who.creature_type, *who.subtypes)
     best = max((enemy.bonus for enemy in play.traits(ranger, FavoredEnemy) if enemy.creature_type in kinds), default=0)
-    return [Term(best, "d20.favored-enemy", "favored enemy")] if best else []
+    disguised = "polymorph.favored-enemy" if play.has(quarry, Polymorphed) else None
+    return [Term(best, "d20.favored-enemy", "favored enemy", cancelled_by=disguised)] if best else []
 
 
 def favored_damage(play: Play, bonus: DamageBonus) -> None:

@@ -18,7 +18,7 @@ from ..errors import IllegalActionError
 from .conditions import ConditionChanged, can_act, conditions, is_down
 from .economy import actions_left
 from .effects import Delivery, affect
-from .figures import ability_dc
+from .figures import ability_dc, total_hit_dice
 from .flight import WayOut, escape_powers, ways_out
 from .inventory import let_fly
 from .knowledge import contacts
@@ -217,6 +217,7 @@ def _face_aura(play: Play, viewer: int, bearer: int) -> None:
     if bearer in faced or are_allies(play, viewer, bearer) or is_down(play, bearer):
         return
     auras = [aura for aura in play.traits(bearer, FearAura) if distance(play, viewer, bearer) <= aura.range]
+    auras = [a for a in auras if not a.weaker_only or total_hit_dice(play, viewer) < total_hit_dice(play, bearer)]
     if not auras or not sees(play, viewer, bearer):
         return
     play.set(viewer, AurasFaced((*faced, bearer)))

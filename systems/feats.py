@@ -4,18 +4,18 @@ from typing import ClassVar
 
 from msgspec.structs import replace
 
-from ..components.body import SneakAttack, Squeezing
+from ..components.body import SneakAttack
 from ..engine.dice import Dice
 from ..engine.events import Event
 from ..engine.modifiers import Term
 from ..engine.play import Play
 from ..engine.plugin import Plugin
 from .attacks import deliver
-from .conditions import immunity, is_down, is_helpless
+from .conditions import immunity, is_down
 from .economy import turn_of, update_turn
-from .figures import has_feat, wears
+from .figures import has_feat
 from .positioning import LONGEST_REACH
-from .questions import ArmorClass, AttackBonus, DamageBonus, Harm
+from .questions import ArmorClass, AttackBonus, DamageBonus
 from .sight import can_touch, sees
 from .space import are_allies, distance, position, space
 from .strikes import Felled
@@ -100,17 +100,3 @@ def _spoils_precision(play: Play, damage: DamageBonus) -> str | None:
     if swing.ranged and distance(play, swing.attacker, damage.target) > POINT_BLANK:
         return "d20.sneak-attack"
     return immunity(play, damage.target, "critical hits", swing.attacker)
-
-
-@plugin.answers(Harm, order=Harm.SAVE - 1)
-def evasion(play: Play, harm: Harm) -> None:
-    target = harm.target
-    if harm.half_on != "ref" or not harm.saved or not has_feat(play, target, "evasion"):
-        return
-    if wears(play, target, "medium", "heavy"):
-        harm.overrule("evasion.no-damage-on-save", "evasion.armor-limit", target)
-    elif is_helpless(play, target) or play.has(target, Squeezing):
-        harm.overrule("evasion.no-damage-on-save", "evasion.needs-room", target)
-    else:
-        harm.note("evasion.no-damage-on-save", target, value=harm.amount)
-        harm.amount, harm.stopped_by = 0, "evasion.no-damage-on-save"

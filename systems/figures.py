@@ -7,10 +7,11 @@ from typing import Concatenate, ParamSpec, TypeVar
 from ..components.body import Abilities, Body, Feat, Health, HitDice, Modifier, Speed, Squeezing
 from ..components.items import Armored, Weapon
 from ..components.words import Ability, Save
+from ..engine.dice import Dice, parse_dice
 from ..engine.modifiers import REMAINDER, Term, Total, stack
 from ..engine.play import Play
 from .conditions import condition_terms, conditions, is_hampered_by
-from .questions import EffectiveLevel, Pace, Standing, StandingArmor
+from .questions import EffectiveLevel, Pace, Standing, StandingArmor, WeaponDice
 from .space import SIZE_MODIFIER, SIZES, size_rank
 
 P = ParamSpec("P")
@@ -36,6 +37,8 @@ _STAT_RULES = {
     **dict.fromkeys(("fort", "ref", "will", "saves"), "d20.saves"),
 }
 BODY_ARMOR = frozenset({"armor", "shield", "natural armor"})
+BORROWED = "form"
+"""The type of a term that a borrowed body adds to a score. It changes no hit points."""
 DEX = "dex"
 """The source of the Dexterity term."""
 
@@ -82,7 +85,9 @@ def _answered(play: Play, creature: int, stat: str) -> list[Term]:
     return play.ask(Standing(creature, stat)).terms
 
 
-def _standing(play: Play, creature: int, *stats: str, applies: Callable[[Modifier], bool] | None = None) -> list[Term]:
+def standing_terms(
+    play: Play, creature: int, *stats: str, applies: Callable[[Modifier], bool] | None = None
+) -> list[Term]:
     return [
         term
         for stat in stats
@@ -142,8 +147,15 @@ def total_hit_dice(play: Play, creature: int) -> int:
     return max(1, dice.racial + dice.class_levels)
 
 
+def _hardiness(play: Play, creature: int) -> int:
+    """The Constitution modifier that counts toward hit points."""
+    con = score(play, creature, "con")
+    borrowed = sum(term.value for term in _answered(play, creature, "con") if term.bonus_type == BORROWED)
+    return 0 if con is None else (max(0, con - borrowed) - 10) // 2
+
+
 def bonus_hp(play: Play, creature: int) -> int:
-    constitution = modifier(play, creature, "con") * total_hit_dice(play, creature)
+    constitution = _hardiness(play, creature) * total_hit_dice(play, creature)
     return constitution + stack((*modifier_terms(play, creature, "hp"), *_answered(play, creature, "hp"))).value
 
 
@@ -151,7 +163,7 @@ def constitution_hp_lost(play: Play, creature: int) -> tuple[int, int]:
     """The hit points that a Constitution below its base takes, and those that it would take but for the floor."""
     base, dice = play.need(creature, Abilities).con, total_hit_dice(play, creature)
     healthy = 0 if base is None else (base - 10) // 2
-    due = (healthy - modifier(play, creature, "con")) * dice
+    due = (healthy - _hardiness(play, creature)) * dice
     if due <= 0:
         return 0, 0
     whole = play.need(creature, HitDice).hp + healthy * dice + stack(modifier_terms(play, creature, "hp")).value
@@ -183,7 +195,7 @@ def armor_terms(play: Play, creature: int, /) -> tuple[Term, ...]:
         Term(10, "d20.armor-class", "base"),
         *(Term(bonus, "d20.armor-class", name, "shield" if shield else "armor") for bonus, name, shield in pieces),
         *_size_and_squeezing(play, creature),
-        *_standing(play, creature, "ac"),
+        *standing_terms(play, creature, "ac"),
     ]
     armor = play.ask(StandingArmor(creature, terms))
     caps = [w.armor.max_dex for w in worn if w.armor.max_dex is not None and not armor.unencumbered]
@@ -218,7 +230,7 @@ def attack_terms(play: Play, creature: int, weapon: Weapon, ranged: bool, /) -> 
         *_size_and_squeezing(play, creature),
         *([Term(quality, "d20.attack-roll", weapon.name, "enhancement")] if quality else []),
         *([Term(-5, "d20.natural-weapons", "secondary weapon")] if weapon.secondary else []),
-        *_standing(play, creature, "attack", applies=_for_weapon(weapon)),
+        *standing_terms(play, creature, "attack", applies=_for_weapon(weapon)),
     )
 
 
@@ -229,8 +241,13 @@ def damage_terms(play: Play, creature: int, weapon: Weapon, strength_halves: int
     return (
         Term(strength * strength_halves // 2 if strength > 0 else strength, "d20.damage", "str"),
         *([Term(weapon.enhancement, "d20.damage", weapon.name, "enhancement")] if weapon.enhancement else []),
-        *_standing(play, creature, "damage", applies=_for_weapon(weapon)),
+        *standing_terms(play, creature, "damage", applies=_for_weapon(weapon)),
     )
+
+
+@_cached
+def weapon_dice(play: Play, creature: int, weapon: Weapon, /) -> Dice:
+    return play.ask(WeaponDice(creature, parse_dice(weapon.damage))).dice
 
 
 @_cached
@@ -238,7 +255,7 @@ def save_terms(play: Play, creature: int, save: Save, descriptors: frozenset[str
     return (
         Term(getattr(play.need(creature, HitDice).base_saves, save), "d20.saves", "base save"),
         ability_term(play, creature, SAVE_ABILITY[save]),
-        *_standing(play, creature, save, "saves", applies=lambda mod: mod.against in descriptors),
+        *standing_terms(play, creature, save, "saves", applies=lambda mod: mod.against in descriptors),
     )
 
 
@@ -255,12 +272,12 @@ def skill_terms(play: Play, creature: int, skill: str, /) -> tuple[Term, ...]:
         ability_term(play, creature, _SKILL_ABILITY[skill]),
         *(Term(-piece.armor.check_penalty, "d20.checks", piece.source) for piece in worn if piece.armor.check_penalty),
         *([Term(stealth, "d20.size-modifiers", "size", "size")] if stealth else []),
-        *_standing(play, creature, skill, "checks"),
+        *standing_terms(play, creature, skill, "checks"),
     )
 
 
 def initiative_bonus(play: Play, creature: int) -> Total:
-    return stack([ability_term(play, creature, "dex"), *_standing(play, creature, "initiative", "checks")])
+    return stack([ability_term(play, creature, "dex"), *standing_terms(play, creature, "initiative", "checks")])
 
 
 def wears(play: Play, creature: int, *weights: str) -> bool:

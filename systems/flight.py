@@ -7,7 +7,6 @@ from ..components.base import Trait
 from ..components.effects import Grant
 from ..components.forms import Ethereal
 from ..components.items import Item
-from ..components.magic import Power
 from ..components.senses import Invisible
 from ..components.turns import Action, Turn
 from ..engine.chance import Branches
@@ -21,6 +20,7 @@ from .inventory import carried
 from .mobility import gait, with_doors_open
 from .movement import pace, squares_left
 from .opportunity import threateners
+from .powers import powers_of
 from .routes import Terrain, straight_paths
 from .traits import attach
 
@@ -131,7 +131,7 @@ def _powers(belief: Play, actor: int) -> Iterator[tuple[str, Action, list[Trait]
         yield "ethereal", ShiftPlane(actor), []
     yield "gaseous", TurnGaseous(actor), []
     items = ((entity, belief.need(entity, Item).spell) for entity in carried(belief, actor))
-    spells = [(power.spell, Cast(actor, power.spell.name, actor)) for power in belief.traits(actor, Power)]
+    spells = [(power.spell, Cast(actor, power.spell.name, actor)) for power in powers_of(belief, actor)]
     for spell, action in (*spells, *((spell, UseItem(actor, entity, actor)) for entity, spell in items if spell)):
         grants = [effect.trait for effect in spell.effects if isinstance(effect, Grant)]
         if grants and (spell.harmless or spell.range == "personal"):

@@ -55,7 +55,7 @@ _FORBIDDEN = {
     "run": "gaseous.flies-cannot-run",
     "use components": "gaseous.casting-limit",
 }
-_DRIFT = {"light": 1, "moderate": 2, "strong": 4, "severe": 6, "windstorm": 8, "hurricane": 12, "tornado": 24}
+DRIFT = {"light": 1, "moderate": 2, "strong": 4, "severe": 6, "windstorm": 8, "hurricane": 12, "tornado": 24}
 """Squares a turn, by the force of the wind."""
 
 
@@ -102,11 +102,10 @@ def has_no_hands(play: Play, able: Able) -> None:
 def loses_its_supernatural_abilities(play: Play, question: OwnSuppression) -> None:
     trait = question.trait
     # What others have put on it is not an ability of its own.
-    its_own = (
-        not isinstance(trait, Gaseous | GaseousForm | Condition) and trait.duration is None and not question.granted
-    )
+    granted = trait.duration is not None or question.held.granted_by is not None
+    its_own = not isinstance(trait, Gaseous | GaseousForm | Condition) and not granted
     if trait.kind == "su" and its_own and play.has(question.bearer, Gaseous):
-        question.rule = "gaseous.loses-supernatural"
+        question.hold_off("gaseous.loses-supernatural")
 
 
 @plugin.answers(Reductions)
@@ -164,11 +163,11 @@ def drift(play: Play, creature: int) -> None:
     wind = environment(play).wind
     if wind is None or not any(wind.toward) or not play.has(creature, Gaseous) or is_away(play, creature):
         return
-    with play.because(ruled(play, "gaseous.wind", creature, value=_DRIFT[wind.force])):
+    with play.because(ruled(play, "gaseous.wind", creature, value=DRIFT[wind.force])):
         (x, y, z), (dx, dy) = position(play, creature), wind.toward
         for steps in count(1):
             onward = x + steps * dx, y + steps * dy, z
-            if measure.length(steps * dx, steps * dy) > _DRIFT[wind.force]:
+            if measure.length(steps * dx, steps * dy) > DRIFT[wind.force]:
                 break
             if Terrain(play, creature, 1).fault([onward]) or obstruction(play, creature, onward):
                 break

@@ -17,10 +17,11 @@ from ..engine.world import Row
 from ..errors import IllegalActionError
 from . import wrestling
 from .actions import Attack, Cast, Delay, Drop, FullAttack, Manifest, ShiftPlane, Speak, SwitchGaze, TurnGaseous
-from .casting import concentrate_in_melee, magic_of
+from .casting import concentrate_in_melee
 from .conditions import can_act, inability, is_down
 from .economy import ActionBegun
 from .holds import at_arms_length, grip_on, may_hold, partners, tangle, unlink, unpin
+from .powers import magic_of
 from .questions import Able, ArmorClass, AttackBonus, CanAffect, ConditionsHeld, MayAct, Sensing
 from .space import space
 from .trace import ruled

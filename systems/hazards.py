@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from ..components.base import Traits
 from ..components.body import Position, Speed
-from ..components.conditions import Condition, Conditions
+from ..components.conditions import Conditions
 from ..components.knowledge import Stranger
 from ..components.turns import MapEdits
 from ..engine.dice import Dice
@@ -14,18 +14,17 @@ from ..engine.geometry.features import PLATE
 from ..engine.play import Play
 from ..engine.plugin import Plugin
 from ..engine.world import TABLE, Row
-from .casting import item_dc
-from .conditions import conditions, inability
+from .conditions import conditions, inability, knock_prone
 from .figures import speed
 from .ground import environment, floor_level, is_buried
 from .health import deal
 from .mobility import gait, mobility, stays_up, touches_ground
+from .powers import item_dc
 from .questions import CanAffect, Harm, Sight
 from .space import cells, position, space
 from .spells import delivery_of, strike_target
 from .stepping import Halted, Stepped, put
 from .trace import Ruled, ruled
-from .traits import attach
 
 plugin = Plugin("hazards")
 
@@ -76,8 +75,7 @@ def _fall(play: Play, creature: int) -> None:
             ruled(play, "paralysis.flier-falls", creature, value=squares)
         put(play, creature, (x, y, z - squares), FALLING)
         if dice := min(squares // 2, MOST_FALLING_DICE):
-            if "prone" not in conditions(play, creature):
-                attach(play, creature, Condition("prone"), FALLING)
+            knock_prone(play, creature, FALLING)
             roll = play.roll(creature, Dice(((dice, 6),)))
             deal(play, Harm(creature, roll.total, "untyped", roll=roll), FALLING)
 

@@ -10,7 +10,7 @@ from ..engine.dice import Roll
 from ..engine.events import Event
 from ..engine.play import Play
 from ..engine.plugin import Plugin
-from .conditions import conditions, immunity
+from .conditions import conditions, immunity, is_inert
 from .figures import hp, max_hp
 from .questions import Harm
 from .trace import Ruled, report, ruled
@@ -130,7 +130,7 @@ def mend(play: Play, creature: int, rule: str, *, damage: int = 0, nonlethal: in
 
 
 def can_mend(play: Play, creature: int) -> bool:
-    return play.has(creature, Health) and conditions(play, creature).keys().isdisjoint(("dead", "petrified"))
+    return play.has(creature, Health) and not is_inert(play, creature)
 
 
 def _restore(play: Play, creature: int, healed: int, eased: int, rule: str, roll: Roll | None = None) -> None:

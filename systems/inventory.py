@@ -21,7 +21,7 @@ from .knowledge import side_awareness
 from .opportunity import provoke
 from .questions import Options
 from .space import are_allies, position, side_of, space
-from .traits import attach, detach
+from .traits import attach, detach, held_by
 
 plugin = Plugin("inventory")
 
@@ -79,7 +79,8 @@ def _take(play: Play, creature: int, item: int) -> None:
 def _use(play: Play, creature: int, entity: int, state: State, *, off_hand: bool = False) -> None:
     item = play.need(entity, Item)
     play.set(entity, Carried(creature, state))
-    traits: list[Trait] = [replace(trait, source=item.name, kind="item") for trait in item.grants]
+    kind = "ex" if item.mundane else "item"
+    traits: list[Trait] = [replace(trait, source=item.name, kind=kind) for trait in item.grants]
     if state == "wielded" and item.weapon:
         traits.append(Armed(item.weapon, off_hand, source=item.name))
     if state == "worn" and item.armor:
@@ -116,7 +117,7 @@ def let_fly(play: Play, creature: int, weapon_name: str, landing: Cell) -> None:
 
 def spend_charge(play: Play, entity: int) -> None:
     item = play.need(entity, Item)
-    if item.charges > 1 or item.use == "wand":
+    if item.charges > 1 or item.use in ("wand", "dorje"):
         play.set(entity, replace(item, charges=item.charges - 1))
     else:
         part_with(play, entity, None)
@@ -126,6 +127,26 @@ def _hands_for(item: Item, state: State) -> int:
     if state == "wielded":
         return 2 if item.weapon and (item.weapon.grip == "two-handed" or item.weapon.ranged == "projectile") else 1
     return int(state == "worn" and item.armor is not None and item.armor.weight == "shield")
+
+
+def has_a_free_hand(play: Play, creature: int) -> bool:
+    """A weapon for two hands can be held in one for a moment, and a light shield leaves the hand free."""
+    wielded = len(_in_state(play, creature, "wielded"))
+    armors = (play.need(item, Item).armor for item in _in_state(play, creature, "worn"))
+    return wielded + sum(a is not None and a.weight == "shield" and a.bonus > 1 for a in armors) < HANDS
+
+
+def remake(play: Play, entity: int, item: Item) -> None:
+    """Make an item into another, wherever it is and however it is used."""
+    carrying = play.get(entity, Carried)
+    if carrying is None or carrying.state == "stowed":
+        play.set(entity, item)
+        return
+    own = (entry.trait for entry in held_by(play, carrying.by) if entry.granted_by == entity)
+    off_hand = any(isinstance(trait, Armed) and trait.off_hand for trait in own)
+    _put_away(play, entity)
+    play.set(entity, item)
+    _use(play, carrying.by, entity, carrying.state, off_hand=off_hand)
 
 
 def _is_suit(item: Item) -> bool:

@@ -7,6 +7,8 @@ from msgspec.structs import replace
 from ..components.base import Trait
 from ..components.body import Abilities, Feat, HitDice, Level, Saves, SneakAttack
 from ..components.magic import Power
+from ..components.psionics import Manifester
+from ..components.turning import Turning
 from ..engine.play import Play
 from .ability_loss import ABILITIES
 from .figures import total_hit_dice
@@ -37,7 +39,9 @@ def _features(play: Play, creature: int) -> Iterator[tuple[Trait, Trait | None]]
             yield trait, replace(trait, rogue_level=trait.rogue_level - 1) if trait.rogue_level > 1 else None
         elif isinstance(trait, Feat) and _ROGUE_FEATURES.get(trait.name) == rogue:
             yield trait, None
-        elif isinstance(trait, Power) and trait.kind == "spell" and not rogue:
+        elif isinstance(trait, Turning | Manifester) and not getattr(trait, "innate", False):
+            yield trait, replace(trait, level=trait.level - 1) if trait.level > 1 else None
+        elif isinstance(trait, Power) and trait.kind == "spell" and not trait.psionic_class and not rogue:
             came_with_it = trait.caster_level <= max(1, 2 * trait.spell.level - 1)
             yield trait, None if came_with_it else replace(trait, caster_level=trait.caster_level - 1)
 

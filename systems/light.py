@@ -14,7 +14,7 @@ from ..engine.play import Play
 from ..engine.plugin import Plugin
 from ..engine.world import TABLE
 from .ground import environment, is_away, is_inside
-from .questions import Sight
+from .questions import DeadMagic, Sight
 from .space import cubes, position, space
 
 plugin = Plugin("light")
@@ -105,6 +105,10 @@ def _fixed_level(grid: Grid, cube: Cube, multiplier: int) -> Level:
     return max((shine(grid, lamp, cube, multiplier) for lamp in fixed_lamps(grid)), key=_RANK.__getitem__)
 
 
+def _works_in(play: Play, glow: Trait, cube: Cube) -> bool:
+    return glow.kind == "ex" or not play.ask(DeadMagic(cube)).rule
+
+
 def _lamplight(play: Play, cube: Cube, multiplier: int) -> tuple[Level, int | None]:
     """The best that any lamp gives, with its bearer."""
     best: tuple[Level, int | None] = "dark", None
@@ -112,7 +116,7 @@ def _lamplight(play: Play, cube: Cube, multiplier: int) -> tuple[Level, int | No
         best = play.about_map(_fixed_level, cube, multiplier), None
     for lamp in () if best[0] == "bright" else carried_lamps(play, cube, multiplier):
         level = shine(play.grid, lamp, cube, multiplier)
-        if _RANK[level] > _RANK[best[0]]:
+        if _RANK[level] > _RANK[best[0]] and _works_in(play, lamp.source, cube):
             best = level, lamp.bearer
     return best
 
@@ -122,7 +126,9 @@ def shade_over(play: Play, cube: Cube) -> Level:
     over = [
         shade
         for at, side, shade, _ in shades(play, cube)
-        if measure.distance(at, side, cube, 1) <= shade.radius and play.grid.has_line(EFFECT, at, side, cube, 1)
+        if measure.distance(at, side, cube, 1) <= shade.radius
+        and play.grid.has_line(EFFECT, at, side, cube, 1)
+        and _works_in(play, shade, cube)
     ]
     return "bright" if not over else "dark" if any(shade.total for shade in over) else "shadowy"
 

@@ -86,7 +86,7 @@ def _regain(play: Play, creature: int, part: str, *, rejoined: bool) -> None:
 def lose_attack(play: Play, question: OwnSuppression) -> None:
     trait = question.trait
     if isinstance(trait, Armed) and any(s.attack == trait.weapon.name for s in play.traits(question.bearer, Severed)):
-        question.rule = question.rule or RULE
+        question.hold_off(RULE)
 
 
 @plugin.answers(Options)

@@ -7,7 +7,7 @@ from ..components.body import Identity
 from ..components.conditions import Condition
 from ..components.effects import Inflict
 from ..components.items import Item
-from ..components.magic import Power, Spell
+from ..components.magic import Spell
 from ..components.minds import FailedSave, Impelled
 from ..components.turns import Action, Round
 from ..engine.play import Play
@@ -21,6 +21,7 @@ from .economy import ActionBegun, act, is_legal
 from .figures import ability_dc
 from .health import Damaged
 from .inventory import carried
+from .powers import powers_of
 from .space import side_of
 from .strikes import AttackRolled
 from .traits import TraitGained, attach, detach, held_by
@@ -85,14 +86,16 @@ def step_toward(belief: Play, target: int, *attacks: Action) -> Action | None:
 
 def is_hostile(spell: Spell) -> bool:
     """To renew a charm is no attack."""
-    winning = all(isinstance(e, Inflict) and e.condition in ("charmed", "compelled") for e in spell.effects)
+    winning = bool(spell.effects) and all(
+        isinstance(e, Inflict) and e.condition in ("charmed", "compelled") for e in spell.effects
+    )
     return not spell.harmless and not winning
 
 
 def _aims_harm(play: Play, event: ActionBegun) -> bool:
     spells: list[Spell | None] = []
     if event.action == "cast":
-        spells += (power.spell for power in play.traits(event.creature, Power) if power.spell.name == event.about)
+        spells += (power.spell for power in powers_of(play, event.creature) if power.spell.name == event.about)
     elif event.action == "use-item":
         items = (play.need(item, Item) for item in carried(play, event.creature))
         spells += (item.spell for item in items if item.name == event.about)

@@ -5,7 +5,7 @@ from typing import NamedTuple, get_args
 
 from msgspec import Struct
 
-from ..components.base import Kind, Trait
+from ..components.base import Held, Kind, Trait
 from ..components.defenses import DamageReduction
 from ..components.items import Weapon
 from ..components.turns import Action
@@ -63,14 +63,19 @@ class OwnSuppression:
 
     bearer: int
     trait: Trait
-    granted: bool
-    """Whether it comes from an item or a zone."""
+    held: Held
     rule: str | None = None
+    residue: Trait | None = None
+    """What is left of it meanwhile. A rule that leaves nothing has the last word."""
+
+    def hold_off(self, rule: str, residue: Trait | None = None) -> None:
+        if self.rule is None or (self.residue is not None and residue is None):
+            self.rule, self.residue = rule, residue
 
 
 @dataclass(slots=True)
 class Able:
-    """Can its body "strike", "run", "handle" its surroundings, "use items" or "use components"?
+    """Can its body "strike", "run", "handle" its surroundings, "speak", "use items" or "use components"?
 
     The answer is cached: read only its own components.
     """
@@ -97,6 +102,14 @@ class Pace:
     creature: int
     mode: str
     terms: list[Term]
+
+
+@dataclass(slots=True)
+class WeaponDice:
+    """What dice does a weapon roll in its hands? The answer is cached: read only its own components."""
+
+    creature: int
+    dice: Dice
 
 
 @dataclass(slots=True)
@@ -269,6 +282,31 @@ class MissChance(Question):
 
 
 @dataclass(slots=True)
+class Counting:
+    """What does a blow count as, against damage reduction? Each quality goes with the rule that says so."""
+
+    swing: Swing
+    qualities: dict[str, str]
+
+
+@dataclass(slots=True)
+class ExtraAttacks:
+    """What gives it one more attack at its full bonus, in a full attack? Several such give no more than one."""
+
+    creature: int
+    sources: list[str] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class DeadMagic:
+    """Does magic fail in this cube, or for this creature? Set `rule` if so."""
+
+    where: Cube | int
+    descriptors: frozenset[str] = frozenset()
+    rule: str | None = None
+
+
+@dataclass(slots=True)
 class DamageBonus(Question):
     """`terms` are multiplied on a critical hit; `extra` dice are not."""
 
@@ -278,6 +316,7 @@ class DamageBonus(Question):
     flanked: bool
     dex_denied: bool
     sight: Sight
+    dice: Dice
     extra: Dice = field(default_factory=Dice)
 
 
@@ -326,6 +365,7 @@ class Harm(Question):
     IMMUNITY = 10
     SAVE = 20
     REDUCTION = 30
+    VULNERABILITY = 40
     REGENERATION = 50
 
 

@@ -11,24 +11,26 @@ from ..components.knowledge import Recognized
 from ..components.magic import Aim, Spell, Zone
 from ..components.surroundings import Environment
 from ..components.turns import Action, Command, ForcedDice
+from ..components.wards import WinkedOut
 from ..components.words import DiceText
 from ..engine.events import Event
 from ..engine.play import Play, Step
 from ..engine.plugin import Plugin
 from ..engine.world import TABLE
 from ..errors import IllegalActionError, InvalidValueError
-from .aiming import missile_count
+from .absence import see_off
+from .aiming import Aimed, cut_to_fit, is_placed, missile_count, sized
 from .areas import place
 from .attacks import on_map
-from .casting import item_dc
 from .checks import fixed_dc
 from .doors import edit_map
 from .economy import carry_out
 from .footing import fit_in, obstruction
 from .health import heal
 from .inventory import State, give
+from .powers import in_variant, item_dc
 from .space import position, space
-from .spells import delivery_of, fill_area, strike_target
+from .spells import delivery_of, let_go
 from .traits import attach, detach, held_by
 from .turns import resume
 
@@ -67,6 +69,7 @@ class Apply(Command, frozen=True):
     dc: Count | None = None
     kind: Kind | None = "spell"
     """None for the referee's own word, which nothing turns aside for being magical or not."""
+    variant: str | None = None
 
 
 class Restore(Command, frozen=True):
@@ -101,7 +104,7 @@ class Edited(Event, frozen=True):
 def agenda(command: Command) -> list[Step]:
     """The steps that a command starts with."""
     first = Step(carry_out, (command,))
-    return [first] if isinstance(command, Action) else [first, Step(resume, ())]
+    return [first, Step(see_off, ()), *([] if isinstance(command, Action) else [Step(resume, ())])]
 
 
 def _record(play: Play, creature: int | None, what: str) -> None:
@@ -113,7 +116,7 @@ def _record(play: Play, creature: int | None, what: str) -> None:
 def add(play: Play, command: Add) -> None:
     creature, part = command.creature, command.component
     play.need(creature, Identity)
-    if isinstance(part, Bookkeeping | Traits | Squeezing | Environment | Recognized) and not isinstance(
+    if isinstance(part, Bookkeeping | Traits | Squeezing | Environment | Recognized | WinkedOut) and not isinstance(
         part, Position | Side
     ):
         raise InvalidValueError(f"the rules keep {type(part).__name__} for themselves; it cannot be added")
@@ -163,20 +166,29 @@ def hand_over(play: Play, command: Give) -> None:
 
 @plugin.resolves(Apply)
 def apply(play: Play, command: Apply) -> None:
-    spell, target = command.spell, command.target
+    spell, target, aim, level = (
+        in_variant(command.spell, command.variant),
+        command.target,
+        command.aim,
+        command.caster_level,
+    )
     dc = item_dc(spell) if command.dc is None else fixed_dc(command.dc, "d20.save-dcs")
-    delivery = delivery_of(spell, None, command.kind or "spell", command.caster_level, dc)
-    delivery = replace(delivery, rides=command.kind is None)
+    delivery = replace(delivery_of(spell, None, command.kind or "ex", level, dc), rides=command.kind is None)
     if target is not None:
         play.need(target, Identity)
-    if spell.area and (command.aim != Aim() or spell.lingers or target is None):
+    if spell.area and (aim != Aim() or spell.lingers or target is None):
         source = None if target is None or spell.area.shape == "emanation" else space(play, target)
-        fill_area(play, place(play, spell.area, command.aim, source), target, spell, delivery)
+        template = place(play, sized(spell.area, level), aim, source)
+        aimed = Aimed(
+            (target,) if target else (), cut_to_fit(play, template) if spell.area.shape == "wall" else template, []
+        )
+    elif aim.at is not None and (is_placed(spell) or spell.on_squares):
+        aimed = Aimed((), None, [], on_map(play, aim.at))
     elif target is None:
         raise IllegalActionError("effect.single-target-default", "needs-target", name=spell.name)
     else:
-        for _ in range(missile_count(spell, command.caster_level)):
-            play.then(strike_target, target, spell, delivery)
+        aimed = Aimed((target,) * missile_count(spell, level), None, [])
+    let_go(play, spell, delivery, aimed)
 
 
 @plugin.resolves(Restore)

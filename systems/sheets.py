@@ -1,66 +1,48 @@
 """A creature's current figures, as plain data."""
 
-from typing import Any, NamedTuple, get_args
+from statistics import mode
+from typing import Any, get_args
 
 from ..components.base import Held, Traits, type_name
 from ..components.body import Body, Feat, Health, HitDice, Identity, Modifier, SneakAttack, Speed, Text
 from ..components.conditions import Condition
 from ..components.defenses import Immunity, TemporaryHp
 from ..components.healing import FastHealing, Regeneration
-from ..components.items import Armed, Carried, Item
+from ..components.items import Carried, Item
 from ..components.magic import Power
+from ..components.psionics import Manifester
 from ..components.senses import Blindsense, Blindsight, Darkvision, LowLightVision, Scent, Tremorsense
-from ..components.words import Ability, Save
-from ..engine.dice import parse_dice
+from ..components.shapes import Polymorphed
+from ..components.words import Ability, Energy, Save
 from ..engine.modifiers import stack
 from ..engine.play import Play
 from . import figures
-from .casting import power_dc, uses_left
-from .conditions import conditions, dex_denials
+from .actions import Cast
+from .antimagic import RULES as FIELD_RULES
+from .antimagic import fields_on
+from .conditions import conditions, immunity
 from .damage_reduction import reductions_of
+from .energy import resistances, vulnerability
 from .inventory import carried
+from .manifesters import manifester_levels, points_left
+from .powers import powers_of, prepare
+from .psionics import entry_of
+from .reserves import recharge_left, slots_left, uses_left
 from .space import SIZES, natural_reach, side_of
-from .tactics import standing_armor_terms
-from .weapons import arms, strength_halves
+from .spell_resistance import spell_resistance
+from .totals import armor_classes, attack_bonus, damage_bonus
+from .traits import name_of_trait
+from .turning import turn_resistance, turnings_left
+from .weapons import arms
 
 FEET = 5  # per square
 _SPACE_FEET = dict(zip(SIZES, (0.5, 1, 2.5, 5, 5, 10, 15, 20, 30), strict=True))
 _MODES = ("land", "fly", "climb", "swim", "burrow")
 
 
-class ArmorClasses(NamedTuple):
-    ac: int
-    touch: int
-    flat_footed: int
-
-
-def armor_classes(play: Play, creature: int) -> ArmorClasses:
-    """Against any attacker. Not having acted yet is what `flat_footed` is for, so it leaves the other two alone."""
-    terms = [*figures.armor_terms(play, creature), *standing_armor_terms(play, creature)]
-    denied = any(rule != "condition.flat-footed" for rule in dex_denials(play, creature))
-    off_guard = denied or not figures.has_feat(play, creature, "uncanny dodge")
-    return ArmorClasses(
-        figures.armor_class(terms, dex_denied=denied).value,
-        figures.armor_class(terms, touch=True, dex_denied=denied).value,
-        figures.armor_class(terms, dex_denied=off_guard).value,
-    )
-
-
-def attack_bonus(play: Play, creature: int, armed: Armed) -> int:
-    """A weapon that can be thrown counts as a melee one, unless it has a printed bonus: that is for the throw."""
-    weapon = armed.weapon
-    ranged = weapon.ranged == "projectile" or (weapon.ranged == "thrown" and weapon.bonus is not None)
-    return stack(figures.attack_terms(play, creature, weapon, ranged)).value
-
-
-def damage_bonus(play: Play, creature: int, armed: Armed) -> int:
-    halves = strength_halves(play, creature, armed.weapon, armed.off_hand)
-    return stack(figures.damage_terms(play, creature, armed.weapon, halves)).value
-
-
 def sheet(play: Play, creature: int) -> dict[str, Any]:
     who, size = play.need(creature, Identity), play.need(creature, Body).size
-    speeds = {mode: figures.speed(play, creature, mode) for mode in _MODES}
+    speeds = {way: figures.speed(play, creature, way) for way in _MODES}
     return {
         "name": who.name,
         "side": side_of(play, creature),
@@ -77,7 +59,7 @@ def sheet(play: Play, creature: int) -> dict[str, Any]:
         **armor_classes(play, creature)._asdict(),
         "saves": {save: stack(figures.save_terms(play, creature, save)).value for save in get_args(Save)},
         "abilities": {ability: figures.score(play, creature, ability) for ability in get_args(Ability)},
-        "speed_ft": {mode: FEET * total.value for mode, total in speeds.items() if total.value or total.terms[0].value},
+        "speed_ft": {way: FEET * total.value for way, total in speeds.items() if total.value or total.terms[0].value},
         "maneuverability": play.need(creature, Speed).maneuverability,
         "space_ft": _SPACE_FEET[size],
         "reach_ft": FEET * natural_reach(play, creature),
@@ -93,14 +75,19 @@ def _defenses(play: Play, creature: int) -> dict[str, Any]:
             {"amount": reduction.amount, "bypass": reduction.bypass if reduction.ways_past else None}
             for reduction in reductions_of(play, creature)
         ],
-        "immunities": sorted({immunity.to for immunity in play.traits(creature, Immunity)}),
+        "immunities": sorted(
+            {
+                *(trait.to for trait in play.traits(creature, Immunity)),
+                *(e for e in get_args(Energy) if immunity(play, creature, e)),
+            }
+        ),
         "senses": _senses(play, creature),
         "regeneration": max((trait.amount for trait in play.traits(creature, Regeneration)), default=None),
         "fast_healing": max((trait.amount for trait in play.traits(creature, FastHealing)), default=None),
-        # No component gives these, so no creature has them.
-        "resistances": {},
-        "vulnerabilities": [],
-        **dict.fromkeys(("spell_resistance", "turn_resistance")),
+        "resistances": resistances(play, creature),
+        "vulnerabilities": [energy for energy in get_args(Energy) if vulnerability(play, creature, energy)],
+        "spell_resistance": spell_resistance(play, creature),
+        "turn_resistance": turn_resistance(play, creature),
     }
 
 
@@ -114,27 +101,40 @@ def _senses(play: Play, creature: int) -> dict[str, int | bool]:
 
 
 def _offense(play: Play, creature: int) -> dict[str, Any]:
-    powers = {power.spell.name: power for power in reversed(play.traits(creature, Power))}
+    powers = powers_of(play, creature)
+    usual_level = mode([power.caster_level for power in powers] or [1])
     return {
         "base_attack": play.need(creature, HitDice).base_attack,
         "attacks": [
             {
                 "name": armed.weapon.name,
                 "bonus": attack_bonus(play, creature, armed),
-                "damage": str(parse_dice(armed.weapon.damage) + damage_bonus(play, creature, armed)),
+                "damage": str(figures.weapon_dice(play, creature, armed.weapon) + damage_bonus(play, creature, armed)),
                 "ranged": armed.weapon.ranged,
             }
             for armed in arms(play, creature)
         ],
-        "spells": [
-            {
-                "name": name,
-                "level": power.spell.level,
-                "uses": uses_left(play, creature, name),
-                "dc": power_dc(play, creature, power).value if power.spell.save else None,
-            }
-            for name, power in reversed(powers.items())
-        ],
+        "spells": [_power(play, creature, power, usual_level) for power in powers],
+        "slots": slots_left(play, creature),
+        "power_points": points_left(play, creature) if play.has(creature, Manifester) else None,
+        "manifester_levels": manifester_levels(play, creature),
+        "turnings": turnings_left(play, creature),
+    }
+
+
+def _power(play: Play, creature: int, power: Power, usual_level: int) -> dict[str, Any]:
+    ready = prepare(play, Cast(creature, power.spell.name))
+    return {
+        "name": power.spell.name,
+        "level": power.spell.level,
+        "kind": power.kind,
+        "caster_level": ready.level,
+        "uses": uses_left(play, creature, power),
+        "recharge": recharge_left(play, creature, power.spell.name),
+        "points": ready.points if power.psionic_class else None,
+        "dc": ready.delivery.dc.value if ready.spell.save or ready.spell.hazards else None,
+        "variants": [variant.name for variant in power.spell.variants],
+        "entry": entry_of(ready, usual_level) if power.psionic and not power.psionic_class else None,
     }
 
 
@@ -158,11 +158,27 @@ def _features(play: Play, creature: int) -> dict[str, Any]:
         ],
         "text": [{"name": text.name, "says": text.says} for text in play.traits(creature, Text)],
         "effects": [_effect(play, entry) for entry in held if _is_passing(entry, creature)],
-        "suppressed": [
-            {"type": type_name(type(entry.trait).__name__), "source": entry.trait.source, "by": entry.suppressed_by}
-            for entry in held
-            if entry.suppressed_by
-        ],
+        "suppressed": [_suppressed(play, creature, entry) for entry in held if entry.suppressed_by],
+        "form": changed.shape.name if (changed := play.get(creature, Polymorphed)) else None,
+    }
+
+
+def _suppressed(play: Play, bearer: int, entry: Held) -> dict[str, Any]:
+    """`by` is the rule that holds it off, and `suppressor` the field or the form behind that, if there is one."""
+    rule = entry.suppressed_by or ""
+    causes = (
+        fields_on(play, bearer)
+        if rule in FIELD_RULES
+        else play.traits(bearer, Polymorphed)[-1:]
+        if rule.startswith("polymorph.")
+        else ()
+    )
+    return {
+        "type": type_name(type(entry.trait).__name__),
+        "name": name_of_trait(entry.trait),
+        "source": entry.trait.source,
+        "by": rule,
+        "suppressor": next((name_of_trait(cause) for cause in causes), None),
     }
 
 

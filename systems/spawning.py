@@ -11,6 +11,7 @@ from ..components.creature import Creature
 from ..components.items import Armed
 from ..components.turns import Command, Order
 from ..components.words import BonusType, Size, Statistic
+from ..engine.chance import Branches
 from ..engine.events import Event
 from ..engine.modifiers import REMAINDER, stack
 from ..engine.play import Play
@@ -20,11 +21,12 @@ from ..errors import InvalidValueError
 from . import figures
 from .actions import Place
 from .attacks import on_map
+from .conditions import conditions
 from .footing import fit_in, obstruction
 from .inventory import carried, give
 from .knowledge import forget
-from .sheets import armor_classes, attack_bonus, damage_bonus
 from .space import SIDE, position
+from .totals import armor_classes, attack_bonus, damage_bonus
 from .traits import attach
 from .turns import join, leave
 
@@ -52,16 +54,35 @@ class Spawned(Event, frozen=True):
 
 class Despawned(Event, frozen=True):
     creature: int
+    announced: bool = False
+    """Whether it has been seen to vanish already."""
+
+    @property
+    def in_log(self) -> bool:
+        return not self.announced
 
 
 @plugin.resolves(Spawn)
-def spawn(play: Play, command: Spawn) -> None:
+def spawn(play: Play, command: Spawn) -> int:
     made = command.creature
     entity = take_place(play, command.at, made.size, command.side)
     build_body(play, entity, made)
     with play.because(play.emit(Spawned(entity, made.name, rule="d20.space-and-reach"))):
         _equip(play, entity, made)
         find_footing(play, entity, made.name)
+    return entity
+
+
+def try_on(play: Play, made: Creature, *, equipped: bool = False) -> tuple[Play, int]:
+    """A draft to throw away, in which such a creature stands at (0, 0)."""
+    trial = play.fork(Branches())
+    entity = trial.create()
+    trial.set(entity, Side(made.name))
+    trial.set(entity, Position(0, 0))
+    build_body(trial, entity, made)
+    if equipped:
+        _equip(trial, entity, made)
+    return trial, entity
 
 
 def take_place(play: Play, place: Place, size: Size, side: str) -> int:
@@ -149,9 +170,13 @@ def _armor_remainders(play: Play, entity: int, made: Creature) -> dict[BonusType
 
 @plugin.resolves(Despawn)
 def despawn(play: Play, command: Despawn) -> None:
-    creature = command.creature
-    play.need(creature, Identity)
-    with play.because(play.emit(Despawned(creature, rule="effect.from-actions"))):
+    play.need(command.creature, Identity)
+    take_out(play, command.creature, "effect.from-actions")
+
+
+def take_out(play: Play, creature: int, rule: str) -> None:
+    announced = "vanished" in conditions(play, creature)
+    with play.because(play.emit(Despawned(creature, announced, rule=rule))):
         leave(play, creature)
         forget(play, creature)
         for item in carried(play, creature):

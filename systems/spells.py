@@ -1,30 +1,35 @@
-"""What a spell does once it is let go: to its targets, across its area, or as a lasting zone."""
+"""What a spell does once it is let go: to its targets, to a square, or across its area."""
 
 from typing import ClassVar
 
 from msgspec.structs import replace
 
-from ..components.base import Effect, Kind
+from ..components.base import Effect, Kind, PlaceEffect
 from ..components.body import Identity
 from ..components.effects import Damage, Grant, Heal
-from ..components.items import Weapon
-from ..components.magic import Aim, Spell, Zone, ZoneOwner
+from ..components.items import Lying, Weapon
+from ..components.magic import Castings, Spell, ZoneOwner
+from ..components.spell_effects import Saving
 from ..components.turns import Round
 from ..engine.events import Event
+from ..engine.geometry import Cube
 from ..engine.modifiers import Term, Total
 from ..engine.play import Play
 from ..engine.world import TABLE
-from .aiming import descriptors_of
-from .areas import Template, sweep
+from .aiming import Aimed, descriptors_of, range_of, works_on
+from .areas import Template, origin_cubes, sweep
 from .conditions import is_helpless
-from .effects import Delivery, affect, roll_damage
-from .questions import Swing
+from .effects import Delivery, Unaffected, affect, bestow, granted_at, resolve, roll_damage
+from .questions import DeadMagic, Swing
+from .resistance_guide import resistance_to
 from .space import are_allies, side_of
 from .strikes import figures, roll_attack
-from .trace import report
-from .traits import attach
-from .zones import is_meant
+from .terrain import reshape_for_good
+from .trace import report, ruled
+from .zones import is_meant, leave_zone
 
+BY_TOUCH = "by touch"
+"""The descriptor of a touch spell that something carries beyond its caster's reach."""
 _COVER = Term(2, "d20.cover", "cover")
 
 
@@ -40,9 +45,47 @@ class AreaFilled(Event, frozen=True):
     audience: ClassVar = "watchers"
 
 
+class SpellPlaced(Event, frozen=True):
+    """A spell has been cast at a square."""
+
+    creature: int | None
+    name: str
+    at: Cube
+
+    audience: ClassVar = "referee"
+
+
+class AreaSmothered(Event, frozen=True):
+    creature: int | None
+    name: str
+
+
 def delivery_of(spell: Spell, caster: int | None, kind: Kind, level: int, dc: Total) -> Delivery:
-    half = spell.on_save == "half"
-    return Delivery(caster, spell.name, kind, level, spell.save, dc, half, descriptors_of(spell), spell.duration)
+    how = spell.save, dc, spell.on_save == "half", descriptors_of(spell), spell.duration
+    return Delivery(caster, spell.name, kind, level, *how, if_saved=spell.if_saved, resistance=resistance_to(spell))
+
+
+def let_go(play: Play, spell: Spell, delivery: Delivery, aimed: Aimed) -> None:
+    if delivery.kind != "ex":
+        number = (play.get(TABLE, Castings) or Castings()).count + 1
+        play.set(TABLE, Castings(number))
+        delivery = replace(delivery, casting=number)
+    if aimed.template:
+        issuer = aimed.targets[0] if aimed.targets else None
+        play.then(_fill_area, issuer, spell, replace(delivery, template=aimed.template))
+    elif aimed.at:
+        play.then(_strike_square, aimed.at, spell, replace(delivery, at=aimed.at))
+    else:
+        for target in aimed.targets:
+            play.then(strike_target, target, spell, delivery)
+
+
+def _on_creatures(spell: Spell) -> tuple[Effect, ...]:
+    return tuple(effect for effect in spell.effects if not isinstance(effect, PlaceEffect))
+
+
+def _on_the_place(spell: Spell) -> tuple[Effect, ...]:
+    return tuple(effect for effect in spell.effects if isinstance(effect, PlaceEffect))
 
 
 def _for_target(play: Play, target: int, effects: tuple[Effect, ...], delivery: Delivery) -> Delivery:
@@ -53,37 +96,84 @@ def _for_target(play: Play, target: int, effects: tuple[Effect, ...], delivery: 
     return replace(delivery, save=None) if friendly and "harmless" in delivery.descriptors else delivery
 
 
+def touch_attack(play: Play, target: int, spell: Spell, delivery: Delivery) -> Swing | None:
+    """The attack that a spell needs to reach this target, if it needs one."""
+    caster, weapon = delivery.source, Weapon(spell.name, "0", grip="natural", qualities=("touch",))
+    if caster is None or caster == target:
+        return None
+    if spell.ray:
+        shot = replace(weapon, ranged="projectile", increment=range_of(spell, delivery.level))
+        return Swing(caster, target, shot, ranged=True, terms=delivery.attack_terms)
+    touching = spell.range == "touch" or BY_TOUCH in delivery.descriptors
+    if touching and not are_allies(play, caster, target) and not is_helpless(play, target):
+        return Swing(caster, target, weapon, terms=delivery.attack_terms)
+    return None
+
+
 def strike_target(play: Play, target: int, spell: Spell, delivery: Delivery) -> None:
-    caster = delivery.source
     if not play.has(target, Identity):
         return
-    if spell.range == "touch" and caster and not are_allies(play, caster, target) and not is_helpless(play, target):
-        swing = Swing(caster, target, Weapon(spell.name, "0", grip="natural", qualities=("touch",)))
-        attack = roll_attack(play, swing, figures(play, swing), can_crit=False)
-        if attack.hit:
-            with play.because(attack):
-                play.then(affect, target, spell.effects, delivery)
+    effects = _on_creatures(spell)
+    if not works_on(play, spell, target):
+        play.emit(Unaffected(target, spell.name, rule=delivery.rule))
+    elif (swing := touch_attack(play, target, spell, delivery)) is None:
+        affect(play, target, effects, _for_target(play, target, effects, delivery))
     else:
-        affect(play, target, spell.effects, _for_target(play, target, spell.effects, delivery))
+        can_crit = spell.ray and any(isinstance(effect, Damage) for effect in effects)
+        attack = roll_attack(play, swing, figures(play, swing), can_crit=can_crit)
+        with play.because(attack):
+            if spell.ray:
+                ruled(play, "ray.ranged-touch", swing.attacker, target)
+            if attack.hit and spell.ray and spell.save:
+                ruled(play, "ray.save", target)
+            if attack.hit:
+                play.then(affect, target, effects, replace(delivery, critical=attack.result == "critical"))
 
 
-def fill_area(play: Play, template: Template, issuer: int | None, spell: Spell, delivery: Delivery) -> None:
+def _is_smothered(play: Play, cubes: list[Cube], delivery: Delivery) -> bool:
+    """Whether it starts wholly where magic fails. If so, that goes on the record."""
+    dead = delivery.kind != "ex" and all(play.ask(DeadMagic(cube, delivery.descriptors)).rule for cube in cubes)
+    if cubes and dead:
+        play.emit(AreaSmothered(delivery.source, delivery.name, rule="antimagic.area-origin-inside"))
+    return bool(cubes) and dead
+
+
+def _strike_square(play: Play, at: Cube, spell: Spell, delivery: Delivery) -> None:
+    """What it grants goes to a thing that lies there."""
+    play.emit(SpellPlaced(delivery.source, spell.name, at, rule=delivery.rule))
+    if grants := [granted_at(effect, delivery.level) for effect in spell.effects if isinstance(effect, Grant)]:
+        thing = play.create()
+        play.set(thing, ZoneOwner(delivery.source, None))
+        play.set(thing, Lying(*at[:2]))
+        for trait in grants:
+            bestow(play, trait, delivery, thing)
+    if (effects := _on_the_place(spell)) and not _is_smothered(play, [at], delivery):
+        resolve(play, effects, delivery)
+
+
+def _fill_area(play: Play, issuer: int | None, spell: Spell, delivery: Delivery) -> None:
     """`issuer` is the creature that the area comes out of."""
-    caster = delivery.source
+    caster, template = delivery.source, delivery.template
+    assert template is not None
     owner = caster or issuer
     if owner is None:
         delivery = replace(delivery, descriptors=delivery.descriptors | {"material"})
+    if not spell.lingers and _is_smothered(play, origin_cubes(play, template), delivery):
+        return
     side = None if owner is None else side_of(play, owner)
     caught, rulings = sweep(play, template, caster)
     with play.because(play.emit(AreaFilled(caster, spell.name, template, rule="area.four-shapes"))):
         report(play, rulings)
+        resolve(play, _on_the_place(spell), delivery)
         if spell.lingers:
-            _leave_zone(play, template, issuer, spell, delivery, side)
+            leave_zone(play, issuer, spell, delivery, side)
             return
+        if spell.terrain:
+            reshape_for_good(play, template, spell.terrain, delivery)
         # One roll serves everyone, and from here on no target's fate touches another's.
-        effects = tuple(_rolled_once(play, effect, delivery) for effect in spell.effects)
-        targets = [creature for creature, _ in caught if is_meant(play, spell.affects, creature, owner, side)]
-        shielded = frozenset(creature for creature, cover in caught if cover)
+        effects = rolled_once(play, _on_creatures(spell), delivery)
+        meant = (c for c, _ in caught if is_meant(play, spell.affects, c, owner, side) and works_on(play, spell, c))
+        targets, shielded = list(meant) if effects else [], frozenset(c for c, cover in caught if cover)
         if caster is None or caster == (play.get(TABLE, Round) or Round(0)).current:
             play.each(_catch, targets, effects, delivery, shielded)
         else:
@@ -92,35 +182,18 @@ def fill_area(play: Play, template: Template, issuer: int | None, spell: Spell, 
                 play.then(_catch, target, effects, delivery, shielded)
 
 
-def _rolled_once(play: Play, effect: Effect, delivery: Delivery) -> Effect:
-    if not isinstance(effect, Damage):
-        return effect
-    total = max(0, roll_damage(play, effect, delivery, shared=True).total)
-    return replace(effect, dice=str(total), per_level_up_to=None)
+def rolled_once(play: Play, effects: tuple[Effect, ...], delivery: Delivery) -> tuple[Effect, ...]:
+    def fixed(effect: Effect) -> Effect:
+        if isinstance(effect, Saving):
+            return replace(effect, effects=rolled_once(play, effect.effects, delivery))
+        if not isinstance(effect, Damage):
+            return effect
+        total = max(0, roll_damage(play, effect, delivery, shared=True).total)
+        return Damage(str(total), effect.damage_type, nonlethal=effect.nonlethal)
+
+    return tuple(map(fixed, effects))
 
 
 def _catch(play: Play, target: int, effects: tuple[Effect, ...], delivery: Delivery, covered: frozenset[int]) -> None:
     shielded = target in covered and delivery.save == "ref"
     affect(play, target, effects, _for_target(play, target, effects, delivery), (_COVER,) if shielded else ())
-
-
-def _leave_zone(
-    play: Play, template: Template, issuer: int | None, spell: Spell, delivery: Delivery, side: str | None
-) -> None:
-    """An aura stays with the creature that it comes out of. The rest stand on their own."""
-    shape, origin, pointing = template.area.shape, template.origin, tuple(template.aim)
-    aims = {
-        "aura": Aim(origin=origin),
-        "cone": Aim(direction=pointing, origin=origin),
-        "emanation": Aim(at=origin, origin=pointing),
-        "line": Aim(at=pointing, origin=origin, hand=template.hand),
-    }
-    if issuer is not None and shape == "aura":
-        bearer, aim = issuer, Aim()
-    else:
-        bearer, aim = play.create(), aims[shape]
-        play.set(bearer, ZoneOwner(delivery.source, side))
-    grants = tuple(effect.trait for effect in spell.effects if isinstance(effect, Grant))
-    zone = Zone(template.area, grants, spell.affects, aim, tuple(sorted(delivery.descriptors)))
-    lasting = replace(zone, source=spell.name, kind=delivery.kind, duration=spell.duration)
-    attach(play, bearer, lasting, creator=delivery.source, level=delivery.level)

@@ -5,7 +5,7 @@ from typing import ClassVar, Literal, NamedTuple
 from msgspec.structs import replace
 
 from ..components.defenses import DamageReduction
-from ..components.items import Item, Rider
+from ..components.items import Rider, RidersSpent
 from ..engine.dice import Dice, Roll, parse_dice
 from ..engine.events import Event
 from ..engine.modifiers import Term, Total, stack
@@ -14,14 +14,14 @@ from .checks import face_needed, fixed_dc, note_natural
 from .conditions import immunity, is_down
 from .durations import end_on_attack
 from .effects import Delivery, affect
-from .figures import ability_dc, armor_class, armor_terms, attack_terms, damage_terms
+from .figures import ability_dc, armor_class, armor_terms, attack_terms, damage_terms, weapon_dice
 from .health import deal, weigh
 from .positioning import FLANKING
 from .questions import ArmorClass, AttackBonus, CanAffect, DamageBonus, Harm, MissChance, Sight, Swing
 from .sight import look
 from .space import distance
 from .trace import Ruled, report, ruled
-from .weapons import descriptors_of_blow, strength_halves
+from .weapons import descriptors_of_blow, shot_of, strength_halves
 
 BLIND_MISS_CHANCE = 50  # percent
 
@@ -147,7 +147,7 @@ def figures(play: Play, swing: Swing) -> Figures:
 
 
 def _shot_terms(play: Play, swing: Swing, rule: str) -> list[Term]:
-    item = None if swing.ammunition is None else play.get(swing.ammunition, Item)
+    item = shot_of(play, swing)
     if item and item.ammunition and item.ammunition.enhancement:
         return [Term(item.ammunition.enhancement, rule, item.name, "enhancement")]
     return []
@@ -217,11 +217,13 @@ def damage_of(play: Play, swing: Swing, target: int, known: Figures) -> DamageBo
     flanked = any(term.rule == FLANKING and not term.cancelled_by for term in known.bonus.terms)
     sight = known.sight or Sight(attacker, target)
     terms += _shot_terms(play, swing, "d20.damage")
-    return play.ask(DamageBonus(swing, target, terms, flanked, known.dex_denied, sight))
+    return play.ask(
+        DamageBonus(swing, target, terms, flanked, known.dex_denied, sight, weapon_dice(play, attacker, weapon))
+    )
 
 
 def damage_dice(asked: DamageBonus, multiplier: int = 1) -> Dice:
-    return (parse_dice(asked.swing.weapon.damage) + stack(asked.terms).value) * multiplier + asked.extra
+    return (asked.dice + stack(asked.terms).value) * multiplier + asked.extra
 
 
 def strike(play: Play, swing: Swing) -> None:
@@ -263,11 +265,20 @@ def _note_fall(play: Play, swing: Swing, target: int) -> None:
         play.emit(Felled(swing.attacker, target, swing, rule="d20.damage"))
 
 
+def _is_spent(play: Play, swing: Swing) -> bool:
+    """Whether the weapon's once-a-round rider has landed already. If not, it now has."""
+    so_far = play.get(swing.attacker, RidersSpent)
+    weapons = so_far.weapons if so_far and so_far.time == play.time else ()
+    if swing.weapon.name not in weapons:
+        play.set(swing.attacker, RidersSpent(play.time, (*weapons, swing.weapon.name)))
+    return swing.weapon.name in weapons
+
+
 def _ride(play: Play, swing: Swing, target: int, rider: Rider, stopped_by: str | None) -> None:
     if stopped_by and play.has(target, DamageReduction):
         rule = {"wound": "dr.negates-riders", "contact": "dr.other-vectors", "energy": "dr.energy-and-drain-riders"}
         ruled(play, rule[rider.vector], target, swing.attacker)
-    if not (stopped_by and rider.vector == "wound"):
+    if not (stopped_by and rider.vector == "wound") and not (rider.once_a_round and _is_spent(play, swing)):
         attacker, descriptors = swing.attacker, frozenset(rider.descriptors)
         dc = (
             ability_dc(play, attacker, rider.dc_ability, rider.dc)

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from msgspec.structs import replace
 
-from ..components.base import Duration, Held, Timer, Trait, Traits, type_name
+from ..components.base import Duration, Held, Origin, Timer, Trait, Traits, type_name
 from ..components.turns import Order, Round, Timed, Turn
 from ..engine.events import Event
 from ..engine.play import Play
@@ -16,14 +16,18 @@ from .questions import OwnSuppression, Suppression
 plugin = Plugin("traits")
 
 
+def name_of_trait(trait: Trait) -> str:
+    named = getattr(trait, "spell", None) or getattr(trait, "weapon", None) or trait
+    return trait.source or getattr(named, "name", type_name(type(trait).__name__).replace("-", " "))
+
+
 class TraitEvent(Event, frozen=True):
     creature: int
     trait: Trait
 
     @property
     def name(self) -> str:
-        named = getattr(self.trait, "spell", None) or getattr(self.trait, "weapon", None) or self.trait
-        return self.trait.source or getattr(named, "name", type_name(type(self.trait).__name__).replace("-", " "))
+        return name_of_trait(self.trait)
 
 
 class TraitGained(TraitEvent, frozen=True):
@@ -67,12 +71,13 @@ def attach(
     creator: int | None = None,
     granted_by: int | None = None,
     level: int = 1,
+    origin: Origin | None = None,
 ) -> None:
     """Give a trait and start its clock. `level` scales a duration that goes by caster level."""
     held = held_by(play, bearer)
-    entry = Held(trait, held[-1].key + 1 if held else 0, granted_by, creator=creator)
+    entry = Held(trait, held[-1].key + 1 if held else 0, granted_by, creator=creator, origin=origin)
     if trait.duration:
-        scale = level if trait.duration.per_level else 1
+        scale = max(1, level // trait.duration.levels_each) if trait.duration.per_level else 1
         if trait.duration.times:
             scale *= max(1, play.roll_span(bearer, trait.duration.times, trait.duration.rounds or 0))
         if trait.duration.rounds:
@@ -130,11 +135,12 @@ def apply_suppressors(play: Play, before: Mapping[int, Row]) -> None:
     general = play.is_answered(Suppression)
     for bearer in play.holders(Traits) if general else (b for b, row in before.items() if row.memo is not play.memo(b)):
         for entry in held_by(play, bearer):
-            rule = play.ask(OwnSuppression(bearer, entry.trait, entry.granted_by is not None)).rule
-            rule = rule or (play.ask(Suppression(bearer, entry.trait)).rule if general else None)
-            if rule == entry.suppressed_by:
+            own = play.ask(OwnSuppression(bearer, entry.trait, entry))
+            if general and (other := play.ask(Suppression(bearer, entry.trait)).rule):
+                own.hold_off(other)
+            if (rule := own.rule, own.residue) == (entry.suppressed_by, entry.residue):
                 continue
-            rewrite(play, bearer, replace(entry, suppressed_by=rule))
+            rewrite(play, bearer, replace(entry, suppressed_by=rule, residue=own.residue))
             if rule:
                 play.emit(TraitSuppressed(bearer, entry.trait, rule=rule))
             elif entry.suppressed_by:

@@ -1,13 +1,12 @@
 """Tripping."""
 
 from ..components.body import Body, Identity
-from ..components.conditions import Condition
 from ..components.grappling import ExtraLegs, Topple
 from ..components.items import Weapon
 from ..engine.modifiers import Term
 from ..engine.play import Play
 from ..engine.plugin import Plugin
-from .conditions import can_act, conditions, immunity, is_down
+from .conditions import can_act, conditions, is_down, knock_prone
 from .contests import (
     Manoeuvre,
     Terms,
@@ -27,7 +26,6 @@ from .opportunity import offer_opportunity
 from .questions import CanAffect, Options
 from .space import are_allies, distance, natural_reach, space
 from .trace import Ruled
-from .traits import attach
 from .weapons import arms_to_try, is_armed_with, is_melee, obstacle_to, unarmed_strike
 
 plugin = Plugin("tripping")
@@ -41,13 +39,6 @@ class Trip(Manoeuvre, frozen=True):
     target: int
     weapon: str | None = None
     """Without one: the first melee weapon in reach, else bare hands."""
-
-
-def knock_prone(play: Play, creature: int, rule: str) -> None:
-    if immune := immunity(play, creature, "prone"):
-        play.emit(Ruled(creature, overruled_by=immune, rule=rule))
-    elif "prone" not in conditions(play, creature):
-        attach(play, creature, Condition("prone"), rule)
 
 
 def _weapon_for(play: Play, action: Trip) -> Weapon:

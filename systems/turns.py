@@ -17,7 +17,7 @@ from ..engine.plugin import Phase, Plugin
 from ..engine.world import TABLE, Row
 from ..errors import IllegalActionError, InvalidValueError
 from .actions import Delay, EndTurn
-from .conditions import conditions, is_dead, is_down
+from .conditions import is_dead, is_down, is_inert
 from .durations import count_turns, expire_rounds, hand_over_clock
 from .economy import begin, turn_of, update_turn
 from .figures import initiative_bonus
@@ -137,12 +137,8 @@ def _known_foes(play: Play, creature: int) -> list[int]:
     return [c for c in noticed if not are_allies(play, creature, c) and not is_dead(play, c)]
 
 
-def _takes_turns(play: Play, creature: int) -> bool:
-    return conditions(play, creature).keys().isdisjoint(("dead", "petrified"))
-
-
 def _open_round(play: Play, surprise: bool = False) -> None:
-    if not any(_takes_turns(play, creature) for creature in play.need(TABLE, Order).creatures):
+    if all(is_inert(play, creature) for creature in play.need(TABLE, Order).creatures):
         play.set(TABLE, Round(max(1, play.round)))
         return
     play.set(TABLE, Round(play.round + 1, surprise=surprise))
@@ -163,7 +159,7 @@ def _give_turn(play: Play, creature: int | None) -> None:
         play.then(_open_round)
         return
     turn = turn_of(play, creature)
-    if not _takes_turns(play, creature) or (now.surprise and creature not in play.need(TABLE, Order).aware):
+    if is_inert(play, creature) or (now.surprise and creature not in play.need(TABLE, Order).aware):
         play.set(creature, Turn(now.number, standard=False, move=False))
         expire_rounds(play, creature)  # its count still comes round, for what it left running
         if not now.surprise:
@@ -270,4 +266,4 @@ def declare_victory(play: Play, before: Mapping[int, Row]) -> None:
 @plugin.answers(Options)
 def offer(play: Play, options: Options) -> None:
     order = play.need(TABLE, Order).creatures
-    options.actions += [EndTurn(options.actor), *(Delay(options.actor, c) for c in order if _takes_turns(play, c))]
+    options.actions += [EndTurn(options.actor), *(Delay(options.actor, c) for c in order if not is_inert(play, c))]

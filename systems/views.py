@@ -8,7 +8,7 @@ from ..components.body import Identity
 from ..components.gaze import Eyes, Gaze
 from ..components.items import Item, Lying
 from ..components.knowledge import Contact, Stranger
-from ..components.magic import Zone
+from ..components.shapes import Polymorphed
 from ..components.turns import Action, InitiativeCount, Order, Round
 from ..components.words import Awareness, Stance
 from ..engine.geometry import Cell, Cube, measure
@@ -18,7 +18,6 @@ from ..engine.world import TABLE
 from .actions import Cast, Charge, Run, Travel, UseItem, Withdraw
 from .aiming import aim_spell
 from .areas import covered, inside, outline
-from .casting import magic_of
 from .charging import lance, lane
 from .conditions import conditions, is_down
 from .economy import actions_left, is_legal, turn_of
@@ -27,10 +26,11 @@ from .gaze import dormancy
 from .knowledge import contacts, side_awareness
 from .lighting import field_of_view, lighting
 from .movement import pace, plan, straight_run
+from .powers import magic_of
 from .questions import Options
 from .sight import sees
 from .space import side_of, space
-from .zones import is_meant, templates
+from .zones import all_zones, is_meant
 
 
 class Figure(Struct, frozen=True, kw_only=True):
@@ -58,6 +58,7 @@ class Patch(Struct, frozen=True):
 
     name: str
     cells: tuple[Cell, ...]
+    descriptors: tuple[str, ...] = ()
 
 
 class Hint(Struct, frozen=True):
@@ -134,9 +135,10 @@ def view(belief: Play, side: str | None, names: Mapping[int, str]) -> View:
             if sight is None or (spot.x, spot.y) in sight
         ),
         zones=tuple(
-            Patch(zone.source, tuple(sorted(covered(belief, template))))
-            for bearer in belief.holders(Zone)
-            for zone, template in templates(belief, bearer)
+            Patch(
+                placed.zone.source, tuple(sorted(covered(belief, placed.template))), tuple(sorted(placed.descriptors))
+            )
+            for placed in all_zones(belief)
         ),
     )
 
@@ -169,12 +171,12 @@ def _figure(belief: Play, creature: int, side: str | None) -> Figure:
         belief.get(creature, InitiativeCount),
         space(belief, creature),
     )
-    stranger = belief.has(creature, Stranger)
+    stranger, changed = belief.has(creature, Stranger), belief.get(creature, Polymorphed)
     return Figure(
         id=creature,
         name=who.name,
         side=side_of(belief, creature),
-        art="" if stranger else who.art or who.species,
+        art="" if stranger else changed.shape.art if changed else who.art or who.species,
         at=at,
         space=wide,
         awareness="seen" if side is None else side_awareness(belief, side, creature),

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ..components.body import Body
 from ..components.grappling import Grappling
-from ..components.items import Armed, Unloaded, Weapon
+from ..components.items import Armed, Item, Unloaded, Weapon
 from ..engine.geometry import Cube, measure
 from ..engine.geometry.features import EFFECT, FORCE
 from ..engine.play import Play
@@ -12,6 +12,8 @@ from ..errors import IllegalActionError
 from .conditions import can_act, conditions, inability
 from .figures import has_feat
 from .ground import is_away
+from .plain_gear import plain_item
+from .questions import DeadMagic, Swing
 from .sight import TOUCH, can_touch
 from .space import SIZES, natural_reach, space
 
@@ -64,6 +66,12 @@ def arms_to_try(play: Play, creature: int, name: str | None) -> tuple[Armed, ...
 
 def descriptors_of_blow(weapon: Weapon) -> frozenset[str]:
     return TOUCH | {"force"} if "force" in weapon.qualities else TOUCH
+
+
+def shot_of(play: Play, swing: Swing) -> Item | None:
+    """Its special ammunition, as it is when loosed."""
+    item = None if swing.ammunition is None else play.get(swing.ammunition, Item)
+    return plain_item(item) if item and play.ask(DeadMagic(swing.attacker)).rule else item
 
 
 def is_melee(weapon: Weapon) -> bool:

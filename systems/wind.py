@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 from itertools import count, pairwise
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 from ..components.body import Identity
 from ..components.forms import Ethereal, Gaseous
 from ..components.grappling import Windswept
 from ..components.items import Weapon
+from ..components.spell_effects import Gust
 from ..components.surroundings import Environment, Wind
 from ..components.turns import Action
 from ..components.words import Size
@@ -21,7 +22,10 @@ from ..errors import IllegalActionError
 from .actions import Charge, FiveFootStep, Run, Travel
 from .attacks import check_target, on_map
 from .checks import fixed_dc, saving_throw
+from .conditions import knock_prone
+from .effects import Delivery
 from .footing import can_be_shoved
+from .gaseous import DRIFT
 from .ground import environment, floor_level, is_away, is_buried
 from .health import deal
 from .incorporeal import is_incorporeal
@@ -30,7 +34,6 @@ from .questions import AttackBonus, ConditionsHeld, Harm, MayAct
 from .space import SIZES, position, size_rank, space
 from .stepping import put
 from .trace import ruled
-from .tripping import knock_prone
 from .weapons import MayStrike
 from .wrestling import Drag
 
@@ -42,7 +45,8 @@ _RULES = {
     "knocked-down": "condition.knocked-down",
     "checked": "condition.checked",
 }
-_WORST_FIRST: tuple[Literal["blown-away", "knocked-down", "checked"], ...] = ("blown-away", "knocked-down", "checked")
+Fate: TypeAlias = Literal["blown-away", "knocked-down", "checked"]
+_WORST_FIRST: tuple[Fate, ...] = ("blown-away", "knocked-down", "checked")
 
 
 class Gale(NamedTuple):
@@ -85,18 +89,40 @@ def buffet(play: Play, creature: int) -> None:
     wind = _strong_wind(play)
     if wind is None or not play.has(creature, Identity) or not _is_exposed(play, creature):
         return
-    gale, flying = _GALES[wind.force], not touches_ground(play, creature)
-    rank, limits = size_rank(play, creature) - flying, zip(_WORST_FIRST, gale.largest, strict=True)
-    fate = next((name for name, largest in limits if largest and rank <= SIZES.index(largest)), None)
-    if fate is None:
+    if (fate := _fate_in(play, creature, wind)) is None:
         return
-    if flying:
-        ruled(play, SIDE_EFFECTS, creature)
-    save = saving_throw(play, creature, "fort", fixed_dc(gale.dc, FORCE), against="wind")
+    save = saving_throw(play, creature, "fort", fixed_dc(_GALES[wind.force].dc, FORCE), against="wind")
     if not save.success:
-        play.set(creature, Windswept(fate))
         with play.because(save):
-            play.then(_toss if flying else _bowl_over, creature, fate, wind)
+            _sweep(play, creature, fate, wind)
+
+
+def _fate_in(play: Play, creature: int, wind: Wind) -> Fate | None:
+    flying = not touches_ground(play, creature)
+    rank, limits = size_rank(play, creature) - flying, zip(_WORST_FIRST, _GALES[wind.force].largest, strict=True)
+    fate = next((name for name, largest in limits if largest and rank <= SIZES.index(largest)), None)
+    if fate and flying:
+        ruled(play, SIDE_EFFECTS, creature)
+    return fate
+
+
+def _sweep(play: Play, creature: int, fate: Fate, wind: Wind) -> None:
+    play.set(creature, Windswept(fate, wind.toward if wind != environment(play).wind else None))
+    play.then(_bowl_over if touches_ground(play, creature) else _toss, creature, fate, wind)
+
+
+@plugin.resolves(Gust)
+def gust(play: Play, effect: Gust, delivery: Delivery) -> None:
+    target = delivery.target
+    start = delivery.template.origin if delivery.template else position(play, delivery.source or target)
+    offset = tuple(there - here for here, there in zip(start[:2], position(play, target), strict=False))
+    if not any(offset) or not (_is_exposed(play, target) or play.has(target, Gaseous)):
+        return
+    wind = Wind(measure.heading((*offset, 0))[:2], "severe")  # type: ignore[arg-type]
+    if play.has(target, Gaseous):
+        _carry(play, target, wind, DRIFT[wind.force], "gaseous.wind")
+    elif fate := _fate_in(play, target, wind):
+        _sweep(play, target, fate, wind)
 
 
 def _bowl_over(play: Play, creature: int, fate: str, wind: Wind) -> None:
@@ -176,8 +202,9 @@ def _headings(play: Play, action: Action) -> list[tuple[int, int]]:
 @plugin.answers(MayAct)
 def no_headway(play: Play, question: MayAct) -> None:
     actor = question.action.actor
-    if play.has(actor, Windswept) and (wind := _strong_wind(play)) and _is_exposed(play, actor):
-        wx, wy = wind.toward
+    swept = play.get(actor, Windswept)
+    if swept and (toward := swept.gust or ((wind := _strong_wind(play)) and wind.toward)) and _is_exposed(play, actor):
+        wx, wy = toward
         if any(dx * wx + dy * wy < 0 for dx, dy in _headings(play, question.action)):
             raise IllegalActionError("condition.checked", "against-the-wind", creature=actor)
 

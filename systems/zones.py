@@ -1,23 +1,72 @@
 """Lasting areas, which give their traits to whoever is inside and take them back on leaving."""
 
 from collections.abc import Iterator, Mapping
+from typing import ClassVar, NamedTuple
 
 from msgspec.structs import replace
 
 from ..components.base import Held, Trait, Traits
 from ..components.body import Body, Identity, Position, Side, Squeezing
-from ..components.magic import Affects, InZones, Zone, ZoneOwner
-from ..components.turns import MapEdits
+from ..components.conditions import Conditions
+from ..components.effects import Grant
+from ..components.magic import Affects, Aim, InZones, Spell, Stay, Zone, ZoneOwner
+from ..components.turns import Action, MapEdits
+from ..engine.events import Event
+from ..engine.geometry import Cell, measure
+from ..engine.geometry.features import EFFECT
+from ..engine.geometry.walking import STEPS
 from ..engine.play import Play
 from ..engine.plugin import Plugin
 from ..engine.world import Row
-from ..errors import StonegazeError
-from .areas import Template, inside, place
-from .questions import CanAffect
-from .space import side_of, space
-from .traits import attach, detach, held_by
+from ..errors import IllegalActionError, StonegazeError
+from .actions import Place
+from .areas import Template, covered, inside, nearby, place
+from .conditions import is_down
+from .economy import begin
+from .effects import Delivery, bestow, delivery_behind, gets_through, granted_at
+from .questions import CanAffect, Options
+from .space import cells, side_of, space
+from .traits import attach, detach, held_by, rewrite
 
 plugin = Plugin("zones")
+
+ONGOING = "line-of-effect.ongoing-areas"
+
+
+class AimZone(Action, frozen=True):
+    """Point the lasting cones that travel with the actor another way, as a free action."""
+
+    direction: Place
+
+
+class ZoneEntered(Event, frozen=True):
+    """A creature has come into a zone that has hazards, or nearer to it, or the zone has come upon the creature."""
+
+    creature: int
+    stay: Stay
+    appeared: bool
+
+    audience: ClassVar = "referee"
+
+
+class Placed(NamedTuple):
+    """A zone that is in force, where it is now."""
+
+    bearer: int
+    entry: Held
+    zone: Zone
+    template: Template
+    creator: int | None
+    side: str | None
+
+    @property
+    def descriptors(self) -> frozenset[str]:
+        return frozenset(self.zone.descriptors).union(*(trait.carries for trait in self.zone.grants))
+
+    def delivery(self, play: Play, target: int) -> Delivery:
+        source = self.creator if self.creator and play.has(self.creator, Identity) else None
+        behind = delivery_behind(self.entry, target)
+        return replace(behind, source=source, descriptors=self.descriptors, template=self.template)
 
 
 def is_meant(play: Play, affects: Affects, creature: int, creator: int | None, side: str | None) -> bool:
@@ -27,57 +76,146 @@ def is_meant(play: Play, affects: Affects, creature: int, creator: int | None, s
     return affects == "all" or creature != creator
 
 
-def templates(play: Play, bearer: int) -> Iterator[tuple[Zone, Template]]:
-    for zone in play.traits(bearer, Zone):
-        moves_along = play.has(bearer, Position) and zone.area.shape != "emanation"
-        try:
-            yield zone, place(play, zone.area, zone.aim, space(play, bearer) if moves_along else None)
-        except StonegazeError:
-            continue  # for now it starts inside a barrier
+def template_of(play: Play, bearer: int, zone: Zone) -> Template | None:
+    """None while it starts inside a barrier."""
+    moves_along = play.has(bearer, Position) and zone.area.shape != "emanation"
+    try:
+        return place(play, zone.area, zone.aim, space(play, bearer) if moves_along else None)
+    except StonegazeError:
+        return None
 
 
-def _grants(play: Play) -> dict[int, dict[int, list[tuple[Trait, str]]]]:
-    """By creature, then by the zone's bearer: each trait due, with the rule that brings it."""
-    due: dict[int, dict[int, list[tuple[Trait, str]]]] = {}
-    for bearer in play.holders(Zone):
-        owner = play.get(bearer, ZoneOwner) or ZoneOwner(bearer, side_of(play, bearer))
-        source = owner.creator if owner.creator and play.has(owner.creator, Identity) else None
-        for zone, template in templates(play, bearer):
-            follows = zone.area.shape == "aura" and source == bearer
-            rule = "aura.follows-owner" if follows else "line-of-effect.ongoing-areas"
-            traits = [
-                (replace(trait, source=zone.source, kind=zone.kind, duration=None), rule) for trait in zone.grants
-            ]
-            for creature in inside(play, template):
-                meant = is_meant(play, zone.affects, creature, owner.creator, owner.side)
-                if meant and not play.ask(CanAffect(source, creature, frozenset(zone.descriptors))).forbidden_by:
-                    due.setdefault(creature, {}).setdefault(bearer, []).extend(traits)
-    return due
+def zones_of(play: Play, bearer: int) -> Iterator[Placed]:
+    owner = play.get(bearer, ZoneOwner) or ZoneOwner(bearer, side_of(play, bearer))
+    for entry in held_by(play, bearer):
+        zone = entry.trait
+        if not isinstance(zone, Zone) or entry.suppressed_by:
+            continue
+        inborn = zone.duration is None and entry.origin is None and play.has(bearer, Identity)
+        if not (inborn and is_down(play, bearer)) and (template := template_of(play, bearer, zone)):
+            yield Placed(bearer, entry, zone, template, owner.creator, owner.side)
 
 
-@plugin.settles(Position, Traits, MapEdits, Side, Body, Squeezing, order=10)
+def all_zones(play: Play) -> list[Placed]:
+    return [placed for bearer in play.holders(Zone) for placed in zones_of(play, bearer)]
+
+
+def leave_zone(play: Play, issuer: int | None, spell: Spell, delivery: Delivery, side: str | None) -> None:
+    template = delivery.template
+    assert template is not None
+    shape, origin, pointing = template.area.shape, template.origin, tuple(template.aim)
+    aims = {
+        "aura": Aim(origin=origin),
+        "cone": Aim(direction=pointing, origin=origin),
+        "emanation": Aim(at=origin, origin=pointing),
+        "line": Aim(at=pointing, origin=origin, hand=template.hand),
+        "wall": Aim(at=origin, to=pointing, hand=template.hand),
+    }
+    follows = shape in ("aura", "cone") and (shape == "aura" if spell.follows is None else spell.follows)
+    if issuer is not None and follows:
+        bearer, aim = issuer, Aim(direction=aims[shape].direction)
+    else:
+        bearer, aim = play.create(), aims[shape]
+        play.set(bearer, ZoneOwner(delivery.source, side))
+    grants = tuple(granted_at(effect, delivery.level) for effect in spell.effects if isinstance(effect, Grant))
+    dangers = spell.hazards, delivery.dc.value, spell.terrain, spell.shields
+    zone = Zone(template.area, grants, spell.affects, aim, tuple(sorted(delivery.descriptors)), *dangers)
+    bestow(play, zone, delivery, bearer)
+
+
+def _faces(template: Template, cell: Cell) -> bool:
+    """Whether a cell is on the side of a wall on which it is felt."""
+    (x, y, _), (far_x, far_y) = template.origin, template.aim
+    turn = (far_x - x) * (cell[1] - y) - (far_y - y) * (cell[0] - x)
+    return turn > 0 if template.hand == "right" else turn < 0
+
+
+def _within(play: Play, placed: Placed, creature: int) -> int | None:
+    """For a creature outside: the least `within` of a hazard that reaches it."""
+    template, own = placed.template, space(play, creature)
+    if template.area.shape == "wall" and not any(_faces(template, cell) for cell in cells(play, creature)):
+        return None
+    bands = sorted(hazard.within for hazard in placed.zone.hazards if hazard.within)
+    gaps = sorted((measure.distance(*own, (*cell, own[0][2]), 1), cell) for cell in covered(play, template, own[0][2]))
+    away = next((gap for gap, cell in gaps if gap <= bands[-1] and play.grid.has_line(EFFECT, *own, cell, 1)), None)
+    return None if away is None else next(band for band in bands if away <= band)
+
+
+def _reached(play: Play, placed: Placed) -> Iterator[tuple[int, int]]:
+    """Each creature that it reaches, with how far off."""
+    there = inside(play, placed.template)
+    beyond = max((hazard.within for hazard in placed.zone.hazards), default=0)
+    for creature in nearby(play, placed.template, beyond) if beyond else there:
+        away = 0 if creature in there else _within(play, placed, creature)
+        if away is None or not is_meant(play, placed.zone.affects, creature, placed.creator, placed.side):
+            continue
+        if not play.ask(CanAffect(placed.delivery(play, creature).source, creature, placed.descriptors)).forbidden_by:
+            yield creature, away
+
+
+def stays_of(play: Play, creature: int) -> tuple[Stay, ...]:
+    return (play.get(creature, InZones) or InZones()).stays
+
+
+@plugin.settles(Position, Traits, Conditions, MapEdits, Side, Body, Squeezing, order=10)
 def enter_and_leave(play: Play, before: Mapping[int, Row]) -> None:
     for entity in before:
         if play.has(entity, ZoneOwner) and not held_by(play, entity):
             play.destroy(entity)
-    due = _grants(play)
-    for creature in sorted({*due, *play.holders(InZones)}):
-        now, was = due.get(creature, {}), (play.get(creature, InZones) or InZones()).bearers
-        for bearer in sorted({*now, *was}):
-            _bring_up_to_date(play, creature, bearer, now.get(bearer, []))
-        if now:
-            play.set(creature, InZones(tuple(now)))
-        else:
-            play.clear(creature, InZones)
+    reaching: dict[int, list[tuple[Placed, int]]] = {}
+    for placed in all_zones(play):
+        for creature, away in _reached(play, placed):
+            reaching.setdefault(creature, []).append((placed, away))
+    for creature in sorted({*reaching, *play.holders(InZones)}):
+        _bring_up_to_date(play, creature, reaching.get(creature, []), before)
 
 
-def _bring_up_to_date(play: Play, creature: int, bearer: int, due: list[tuple[Trait, str]]) -> None:
-    wanted = [trait for trait, _ in due]
+def _stay_in(play: Play, creature: int, placed: Placed, away: int, old: Stay | None) -> Stay:
+    stay = Stay(placed.bearer, placed.entry.key, away, resisted=old is not None and old.resisted)
+    if not away and placed.zone.grants and (old is None or old.away):
+        return replace(stay, resisted=not gets_through(play, (), placed.delivery(play, creature)))
+    return stay
 
-    def is_stale(entry: Held) -> bool:
-        return entry.granted_by == bearer and entry.trait not in wanted
 
-    detach(play, creature, is_stale, "line-of-effect.ongoing-areas")
-    for trait, rule in due:
-        if not any(entry.granted_by == bearer and entry.trait == trait for entry in held_by(play, creature)):
-            attach(play, creature, trait, rule, granted_by=bearer)
+def _bring_up_to_date(play: Play, creature: int, zones: list[tuple[Placed, int]], before: Mapping[int, Row]) -> None:
+    was = {(stay.bearer, stay.key): stay for stay in stays_of(play, creature)}
+    due: list[tuple[Placed, Trait]] = []
+    stays = []
+    for placed, away in zones:
+        zone, old = placed.zone, was.get((placed.bearer, placed.entry.key))
+        stays.append(stay := _stay_in(play, creature, placed, away, old))
+        if not away and not stay.resisted:
+            due += ((placed, replace(t, source=zone.source, kind=zone.kind, duration=None)) for t in zone.grants)
+        if zone.hazards and (old is None or away < old.away):
+            appeared = placed.bearer in before and zone not in before[placed.bearer].active.get(Zone, ())
+            play.emit(ZoneEntered(creature, stay, appeared, rule=ONGOING))
+    if stays:
+        play.set(creature, InZones(tuple(stays)))
+    else:
+        play.clear(creature, InZones)
+    bearers, wanted = {bearer for bearer, _ in was}, [(placed.bearer, trait) for placed, trait in due]
+    detach(play, creature, lambda e: e.granted_by in bearers and (e.granted_by, e.trait) not in wanted, ONGOING)
+    for placed, trait in due:
+        if not any(entry.granted_by == placed.bearer and entry.trait == trait for entry in held_by(play, creature)):
+            follows = placed.zone.area.shape == "aura" and placed.creator == placed.bearer
+            rule = "aura.follows-owner" if follows else ONGOING
+            attach(play, creature, trait, rule, granted_by=placed.bearer, origin=placed.entry.origin)
+
+
+@plugin.resolves(AimZone)
+def aim_zone(play: Play, action: AimZone) -> None:
+    actor, aim = action.actor, Aim(direction=action.direction)
+    cones = [(e, e.trait) for e in held_by(play, actor) if isinstance(e.trait, Zone) and e.trait.area.shape == "cone"]
+    if not cones:
+        raise IllegalActionError("cone.quarter-circle", "no-cone", creature=actor)
+    place(play, cones[0][1].area, aim, space(play, actor))
+    with play.because(begin(play, action, "free", "cone.quarter-circle", about=cones[0][1].source)):
+        for entry, cone in cones:
+            rewrite(play, actor, replace(entry, trait=replace(cone, aim=aim)))
+        play.settle()
+
+
+@plugin.answers(Options)
+def offer(play: Play, options: Options) -> None:
+    if any(zone.area.shape == "cone" for zone in play.traits(options.actor, Zone)):
+        options.actions += [AimZone(options.actor, step) for step in STEPS]

@@ -355,7 +355,7 @@ def test_magic_missile_adds_a_missile_every_two_levels(level, missiles):
 
 
 def test_missiles_are_dealt_round_their_targets():
-    fight, caster, foe = duel(Power(zap(missiles=5), 5), gap=3)
+    fight, caster, foe = duel(Power(zap(missiles=5, missile_levels=1), 5), gap=3)
     other = fight.spawn(dummy(), at=(3, 1), side="b")
     assert fight.footprint(Cast(caster, "zap", foe)) is None
     assert refused(fight, Cast(caster, "zap", targets=(foe, other) * 2)) == "effect.single-target-default"

@@ -1,0 +1,85 @@
+"""Bodies that are borrowed, resized or conjured."""
+
+from typing import ClassVar, Literal
+
+from .base import AnyEffect, AnyTrait, Bookkeeping, Count, Effect, Name, PlaceEffect, Positive, Record, Trait
+from .body import Abilities, Body, Speed
+from .creature import Creature
+from .words import CreatureType, DiceText
+
+
+class Polymorph(Effect, frozen=True):
+    """Give the target another creature's shape. Files may give a name for `form`; so may `Cast`, a whole creature."""
+
+    form: Creature | None = None
+    max_hit_dice: Positive | None = None
+    """With it, the form also has no more Hit Dice than the caster has levels, or than the subject has."""
+    types: tuple[CreatureType, ...] = ()
+    """The types that the form may have, where they are not the usual ones."""
+    keeps_scores: bool = False
+    """For a change of shape that leaves Strength, Dexterity and Constitution alone, and heals nothing."""
+    disorients: tuple[AnyEffect, ...] = ()
+    """What the change does to its subject, if a spell brings it about."""
+
+
+class Shape(Record, frozen=True, kw_only=True):
+    """All that a form lends."""
+
+    name: Name
+    creature_type: CreatureType
+    art: str = ""
+    body: Body = Body()
+    speed: Speed = Speed()
+    abilities: Abilities | None = None
+    traits: tuple[AnyTrait, ...] = ()
+    handy: bool = False
+    """Whether it can speak, and wear and hold gear."""
+
+
+class Polymorphed(Trait, frozen=True):
+    shape: Shape
+
+
+class Resized(Trait, frozen=True):
+    """One size larger or smaller, gear and all. Only the newest counts."""
+
+    steps: Literal[-1, 1] = 1
+
+
+class TrueForm(Bookkeeping, frozen=True):
+    """What the creature goes back to, kept while its `Body` and `Speed` are those of another shape."""
+
+    body: Body
+    speed: Speed
+
+    travels: ClassVar[bool] = True
+
+
+class RacialDodge(Trait, frozen=True):
+    """A dodge bonus to AC against whatever has the shape of this type, such as a dwarf's against giants."""
+
+    creature_type: CreatureType = "giant"
+    bonus: Count = 4
+
+
+class Summon(PlaceEffect, frozen=True):
+    """Call up creatures on the caster's side, for the spell's duration. Files may give a name."""
+
+    creature: Creature
+    count: DiceText = "1"
+
+
+class Summoned(Trait, frozen=True):
+    """The creature is here only for as long as it has this."""
+
+
+class Banish(Effect, frozen=True):
+    """Send the target out of the fight, to another plane."""
+
+
+class Departing(Bookkeeping, frozen=True):
+    """The creature is gone, under this rule, and its entity follows once the command is done."""
+
+    rule: str
+
+    affects_figures: ClassVar[bool] = True
