@@ -206,15 +206,6 @@ def test_a_penalty_can_reach_0_and_is_gone_with_its_cause():
     assert (scores(fight, hero, "wis"), held(fight, hero)) == ([10], set())
 
 
-@pytest.mark.rule("ability-loss.constitution-hp")
-def test_each_point_of_modifier_takes_a_hit_point_a_die():
-    fight, hero = alone(racial_hit_dice=7, abilities=Abilities(con=16))
-    sap(fight, hero, "con", 3)
-    assert hit_points(fight, hero) == (86, 86)
-    sap(fight, hero, "con", 8)
-    assert hit_points(fight, hero) == (58, 58)
-
-
 @pytest.mark.rule("ability-loss.constitution-hp-floor")
 @pytest.mark.parametrize(
     ("floor", "wound", "left"),

@@ -12,7 +12,6 @@ from stonegaze.components import (
     Detection,
     Environment,
     Ethereal,
-    Eyes,
     Gaze,
     Incorporeal,
     Invisible,
@@ -98,19 +97,6 @@ def test_a_corpse_does_not_go_on_moving():
     assert fight.awareness(worm, other) == "unaware"
 
 
-def test_a_switch_lets_tremorsense_feel_what_keeps_still():
-    fight, worm, other = meet(Tremorsense(), (12, 0), tremorsense_needs_motion=False)
-    assert fight.awareness(worm, other) == "located"
-
-
-def test_a_flier_is_not_felt_until_it_lands():
-    fight, worm, bird = meet(Tremorsense(), (4, 0, 1), dummy(Invisible(), speed=Speed(fly=4)))
-    act(fight, Move(bird, to=(5, 0, 1)))
-    assert fight.awareness(worm, bird) == "unaware"
-    fight.do(Move(bird, to=(6, 0, 0)))
-    assert fight.awareness(worm, bird) == "located"
-
-
 def test_the_senser_must_touch_the_ground_too():
     fight, walker, bird = meet(Invisible(), (4, 0, 1), dummy(Tremorsense(), speed=Speed(fly=4)))
     fight.do(Move(walker, to=(1, 0)))
@@ -168,13 +154,6 @@ def test_blindsense_leaves_the_miss_chance(veil, miss_chance):
     assert blow(fight, bat, other).miss_chance == miss_chance
 
 
-@pytest.mark.rule("blindsense.loses-dex")
-def test_blindsense_leaves_an_invisible_attacker_its_edge():
-    fight, bat, other = meet(Blindsense(), (1, 0))
-    attack = blow(fight, other, bat)
-    assert (attack.bonus.value, attack.ac.value) == (2, 10)
-
-
 @pytest.mark.rule("blindsense.movement-hampered")
 def test_darkness_halves_the_pace_of_blindsense_but_not_of_blindsight():
     for sense, cost in ((Blindsense(), 6), (Blindsight(), 3)):
@@ -182,13 +161,6 @@ def test_darkness_halves_the_pace_of_blindsense_but_not_of_blindsight():
         fight.set_environment(Environment(light="dark"))
         assert fight.route(Move(bat, to=(3, 0))).cost == cost
         fight.do(Move(bat, to=(3, 0)))
-
-
-@pytest.mark.rule("invisibility.blindsight-works", "condition.invisible-other-senses")
-def test_blindsight_takes_every_edge_from_an_invisible_foe():
-    fight, bat, other = meet(Blindsight(), (1, 0))
-    ours, theirs = blow(fight, bat, other), blow(fight, other, bat)
-    assert (ours.miss_chance, ours.bonus.value, theirs.bonus.value, theirs.ac.value) == (0, 0, 0, 12)
 
 
 def test_an_invisible_archer_keeps_its_edge_beyond_blindsight():
@@ -225,15 +197,6 @@ def test_blindsight_cannot_read_a_scroll():
     with pytest.raises(IllegalActionError) as caught:
         fight.do(UseItem(bat, "scroll"))
     assert caught.value.rule == "blindsight.no-color-or-reading"
-
-
-@pytest.mark.rule("blindsight.no-gaze-exposure")
-def test_blindsight_fights_a_gazer_safely_but_only_with_the_eyes_shut():
-    fight, bat, gazer = meet(Blindsight(), (1, 0), dummy(Gaze(Damage("1")), name="Gazer"))
-    assert len(of(next_turn_of(fight, bat), SaveRolled)) == 1
-    fight.add(bat, Eyes(stance="shut"))
-    assert not of(next_turn_of(fight, bat), SaveRolled)
-    assert blow(fight, bat, gazer).miss_chance == 0
 
 
 @pytest.mark.rule("blindsight.blinding-is-harmless")

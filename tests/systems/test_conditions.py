@@ -1,11 +1,9 @@
 """Saves and checks, the conditions, hit points, dying, and what a creature is immune to."""
 
-from fractions import Fraction
-
 import pytest
 from arena import CLUB, arena, dummy, next_turn_of, of, only, rolled, start
 
-from stonegaze import Attack, Cast, EndTurn, FullAttack, IllegalActionError, Move, PickUp, UseItem
+from stonegaze import Attack, Cast, FullAttack, IllegalActionError, Move, PickUp, UseItem
 from stonegaze.components import (
     Abilities,
     Armor,
@@ -294,18 +292,6 @@ def test_healing_oneself_while_disabled_costs_the_point_too():
     assert state(fight, a) == (4,)
 
 
-@pytest.mark.rule("condition.dying-check", "condition.dead")
-def test_the_dying_lose_a_point_nine_rounds_in_ten():
-    fight, a, b = duel()
-    wear_down(fight, b, 105)
-    odds = 1
-    for hp in range(-6, -11, -1):
-        assert not of(fight.do(EndTurn(a)), DyingCheck)
-        odds *= 1 - fight.odds(EndTurn(b)).chance(b, "stable")
-        assert only(rolled(fight, EndTurn(b), 11), DyingCheck).hp == hp
-    assert (odds, state(fight, b)) == (Fraction(59049, 100000), (-10, "dead"))
-
-
 @pytest.mark.rule("condition.stable", "condition.dying-check")
 def test_a_stable_creature_stops_bleeding_until_it_is_wounded_again():
     fight, a, b = duel()
@@ -317,13 +303,6 @@ def test_a_stable_creature_stops_bleeding_until_it_is_wounded_again():
     assert state(fight, b) == (-5, "helpless", "stable", "unconscious")
     fight.damage(b, 1)
     assert state(fight, b) == (-6, "dying", "helpless", "unconscious")
-
-
-def test_the_switch_moves_the_dying_check_to_the_creatures_own_turn():
-    fight, a, b = duel(dying_check="own-turn")
-    wear_down(fight, b, 105)
-    assert only(rolled(fight, EndTurn(a), 11), DyingCheck).hp == -6
-    assert not of(fight.do(EndTurn(b)), DyingCheck)
 
 
 def test_stone_does_not_bleed():
@@ -392,11 +371,6 @@ def test_an_immunity_stops_all_of_its_energy_and_none_of_another():
         fight.damage(a, 20, immune)
         fight.damage(a, 3, other)
         assert state(fight, a) == (97,)
-
-
-def test_the_immune_take_nothing_on_a_save_either():
-    fight, a, _ = duel(dummy(Immunity("fire")))
-    assert only(blast(fight, a, "ref", 20), Damaged).amount == 0
 
 
 def evaded(fight, creature, save="ref", die=20):

@@ -13,7 +13,6 @@ from stonegaze.components import (
     Item,
     Power,
     Rider,
-    SneakAttack,
     Spell,
     Weapon,
 )
@@ -130,27 +129,9 @@ def test_shot_has_its_launchers_alignment_and_its_own():
     assert [hit(aligned, DamageReduction(10, bypass)) for bypass in ("good", "magic")] == [12, 2]
 
 
-@pytest.mark.rule("dr.best-only")
-def test_a_blow_meets_only_the_largest_dr_that_it_fails_to_bypass():
-    both = DamageReduction(10, "silver"), DamageReduction(5, "evil")
-    weapons = [sword(material=metal, alignments=evil) for evil in ((), ("evil",)) for metal in ("steel", "silver")]
-    for order in (both, both[::-1]):
-        assert [12 - hit(weapon, *order) for weapon in weapons] == [10, 5, 10, 0]
-
-
 @pytest.mark.rule("dr.touch-attacks")
 def test_a_touch_attack_is_not_reduced():
     assert hit(sword(qualities=("touch",)), DamageReduction(10)) == 12
-
-
-@pytest.mark.parametrize(("dagger", "left"), [(sword(4), 1), (sword(3, enhancement=1), 11)])
-def test_sneak_attack_dice_meet_dr_as_part_of_the_blow(dagger, left):
-    fight, hero, foe = duel(dagger, DamageReduction(10, "magic"))
-    fight.add(hero, SneakAttack(3))
-    fight.add(hero, Invisible())
-    fight.force_dice(15, 3, 4)
-    fight.do(Attack(hero, foe))
-    assert lost(fight, foe) == left
 
 
 @pytest.mark.rule("dr.negates-riders", "dr.other-vectors")

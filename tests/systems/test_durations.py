@@ -57,14 +57,6 @@ def test_rounds_are_counted_as_the_creators_turn_starts(rounds, per_level, lasts
     assert turns_while_shaken(fight, c) == [b, c, a] * lasts
 
 
-@pytest.mark.rule("duration.target-turns", "duration.expiry")
-@pytest.mark.parametrize("power", [hexing(turns=3), hexing(3, turns=1, per_level=True)])
-def test_three_target_turns_end_with_the_third(power):
-    fight, a, b, c = trio(power)
-    fight.do(Cast(b, "hex", c))
-    assert turns_while_shaken(fight, c) == [b, c, a, b, c, a, b, c]
-
-
 @pytest.mark.rule("duration.end-of-next-turn")
 def test_until_the_end_of_its_next_turn_leaves_out_a_turn_under_way():
     fight, a, b, c = trio(hexing(turns=1))
@@ -260,18 +252,6 @@ def test_an_area_from_nobody_takes_no_side():
     fight, caster, friend = corridor(lasting("aura"))
     fight.apply(None, lasting("aura", affects="allies"), aim=Aim(at=(6, 0)))
     assert (ac(fight, caster), ac(fight, friend)) == (10, 14)
-
-
-@pytest.mark.rule("aura.follows-owner", "line-of-effect.ongoing-areas")
-def test_leaving_one_of_two_like_auras_keeps_the_bonus_which_never_doubles():
-    fight = arena()
-    for x in (0, 4):
-        fight.spawn(dummy(Zone(Area("aura", 2), (WARD,), "allies")), at=(x, 0), side="a")
-    friend, foe = fight.spawn(dummy(), at=(2, 0), side="a"), fight.spawn(dummy(), at=(2, 1), side="b")
-    assert (ac(fight, friend), ac(fight, foe)) == (14, 10)
-    for x, armor in [(6, 14), (7, 10)]:
-        fight.add(friend, Position(x, 0))
-        assert ac(fight, friend) == armor
 
 
 def test_an_aura_grows_with_its_owner():

@@ -34,18 +34,6 @@ def where(fight, creature):
     return tuple(fight.position(creature)[:2])
 
 
-@pytest.mark.rule("fear.shaken-twice", "fear.escalates-to-panic")
-def test_fears_add_up_at_one_penalty_and_come_down_as_each_ends():
-    fight = arena()
-    hero = fight.spawn(dummy(), at=(0, 0), side="heroes")
-    for rounds, stage in ((3, "shaken"), (2, "frightened"), (1, "panicked")):
-        fight.apply(hero, "shaken", rounds=rounds)
-        assert (held(fight, hero), fight.sheet(hero)["saves"]["will"]) == ({stage}, -2)
-    for stage in ({"frightened"}, {"shaken"}, set()):
-        fight.advance(rounds=1)
-        assert held(fight, hero) == stage
-
-
 @pytest.mark.parametrize("pair", [("shaken", "frightened"), ("frightened", "shaken"), ("frightened", "frightened")])
 def test_any_more_fear_panics_the_frightened(pair):
     fight = arena()

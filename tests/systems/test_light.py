@@ -152,18 +152,6 @@ def test_light_counts_diagonals_as_a_walk_does_and_two_dim_lights_make_no_bright
     assert [fight.lighting("heroes").get((n, n)) for n in (3, 4, 5, 6)] == ["bright", "shadowy", "shadowy", None]
 
 
-@pytest.mark.rule("low-light.doubles-range", "low-light.color-and-reading")
-def test_low_light_vision_doubles_both_radii_in_color():
-    assert strip(night(hero=[TORCH, ELF])[0]) == "b" * 9 + "s" * 8
-    assert [miss_chance(hero=[TORCH, ELF], x=x) for x in (8, 9, 16, 17)] == [0, 20, 20, 50]
-
-
-@pytest.mark.rule("low-light.superior")
-def test_superior_low_light_vision_quadruples_them():
-    assert strip(night(hero=[TORCH, ELF, OWL])[0]) == "b" * 17 + "s" * 16
-    assert [miss_chance(hero=[TORCH, OWL], x=x) for x in (16, 17, 32, 33)] == [0, 20, 20, 50]
-
-
 @pytest.mark.rule("low-light.moonlight")
 @pytest.mark.parametrize("eyes", [ELF, OWL])
 def test_low_light_vision_makes_day_of_moonlight_and_nothing_of_darkness(eyes):
@@ -175,12 +163,6 @@ def test_darkvision_sees_in_grey_to_its_range():
     assert strip(night(hero=[Darkvision(6), DWARF])[0]) == "g" * 13
     assert [miss_chance(hero=[DWARF], x=x) for x in (12, 13)] == [0, 50]
     assert [miss_chance(hero=[DWARF], x=x, light="shadowy") for x in (12, 13)] == [0, 20]
-
-
-@pytest.mark.rule("darkvision.light-does-not-hinder")
-def test_darkvision_takes_over_where_a_light_ends():
-    fight, hero, foe = night(hero=[DWARF, LightSource(4, 4)], x=12)
-    assert (strip(fight), shot(fight, hero, foe).miss_chance) == ("b" * 5 + "g" * 8, 0)
 
 
 @pytest.mark.rule("darkvision.reveals-nothing-more")

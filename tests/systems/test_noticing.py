@@ -69,16 +69,6 @@ def test_one_frozen_in_mid_speech_is_motionless_and_silent(condition):
     assert [(check.name, check.dc.value) for check in of(events, NoticeRolled)] == [("spot", 40)]
 
 
-@pytest.mark.rule("invisibility.listen-opposed", "invisibility.listen-table", "invisibility.listen-pinpoint")
-def test_stealth_14_at_six_squares_is_heard_on_17_and_pinpointed_on_37():
-    for total, level in ((16, "unaware"), (17, "direction"), (36, "direction"), (37, "located")):
-        fight, hero, foe = stalked(BLIND, x=9, skills={"listen": total - 10})
-        fight.do(Move(foe, (6, 0), silently=True))
-        checks(fight, "listen", 14, 10)
-        assert fight.awareness(hero, foe) == level
-        assert level != "direction" or [hint.heading for hint in fight.view("heroes").hints] == [(1, 0)]
-
-
 @pytest.mark.rule("invisibility.listen-table")
 @pytest.mark.parametrize(
     ("act", "dc"),

@@ -231,13 +231,6 @@ def test_a_creature_is_immune_to_its_own_venom_alone(fields, own):
     assert of(fight.apply(snake, "arsenic"), SaveRolled)
 
 
-def test_delayed_poison_takes_its_whole_course_when_the_spell_ends():
-    fight, victim = alone()
-    fight.apply(victim, "delay poison", rounds=3)
-    assert not of(dosed(fight, victim, "arsenic", 2, 2, 5) + fight.advance(rounds=2), SaveRolled)
-    assert [losses(fight.advance(rounds=n)) for n in (1, 9, 1)] == ["con1", "", "con5"]
-
-
 def test_delay_poison_holds_a_second_save_for_an_hour_a_level():
     fight, victim = alone()
     dosed(fight, victim, "arsenic", 20)

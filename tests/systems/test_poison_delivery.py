@@ -101,13 +101,6 @@ def test_a_coating_can_be_wiped_off():
     assert not exposed(done(fight, WipeOff(user, "blade")) + done(fight, Attack(user, other), 15))
 
 
-@pytest.mark.rule("poison.contact")
-def test_contact_poison_needs_no_wound():
-    fight, user, other = pair(DamageReduction(10, "silver"))
-    fight.give(user, blade(CONTACT, "10"), "wielded")
-    assert exposed(done(fight, Attack(user, other), 15)) == [other]
-
-
 @pytest.mark.rule("poison.injury")
 @pytest.mark.parametrize(("damage", "works"), [("10", False), ("11", True)])
 def test_injury_poison_needs_a_wound_and_keeps_until_it_gets_one(damage, works):

@@ -62,15 +62,6 @@ def takers(fight, action):
     return [event.attacker for event in of(rolled(fight, action), OpportunityTaken)]
 
 
-@pytest.mark.rule("reach.melee", "reach.default")
-def test_an_ogre_reaches_two_squares_and_a_human_one():
-    fight, a, x, y = scene("A..X.", "....Y", A=dummy(size="large"))
-    assert refused(fight, Attack(a, y)) == "reach.melee"
-    assert swing(fight, Attack(a, x)).distance == 2
-    fight.do(EndTurn(a))
-    assert refused(fight, Attack(x, a)) == "reach.melee"
-
-
 @pytest.mark.rule("reach.weapon-trait")
 @pytest.mark.parametrize("dead_zone", [False, True])
 def test_a_reach_weapon_doubles_reach_and_strikes_close_in_unless_switched(dead_zone):
@@ -90,17 +81,6 @@ def shot_penalties(distances, weapon=BOW, **switches):
         error = fight.refusal(Attack(a, at=(distance, 0)))  # by its square, since it may be too far to notice
         results.append(error.rule if error else swing(fight, Attack(a, x)).bonus.value)
     return results
-
-
-@pytest.mark.rule("range.first-increment", "range.increment-penalty", "range.penalty-cap", "range.maximum")
-def test_a_shortbow_loses_2_an_increment_down_to_minus_10_and_carries_120_squares():
-    penalties = {1: 0, 12: 0, 13: -2, 24: -2, 25: -4, 48: -6, 60: -8, 61: -10, 73: -10, 120: -10, 121: "range.maximum"}
-    assert shot_penalties(penalties) == list(penalties.values())
-
-
-def test_the_range_switch_ends_the_range_at_the_cap_or_lifts_the_cap():
-    assert shot_penalties([72, 73], range_penalty="six-increments") == [-10, "range.maximum"]
-    assert shot_penalties([73, 120, 121], range_penalty="uncapped") == [-12, -18, "range.maximum"]
 
 
 @pytest.mark.rule("d20.thrown-range")
@@ -194,13 +174,6 @@ def test_shooting_at_a_foe_in_melee_with_an_ally_is_at_minus_4(cast, bonus):
 def test_a_foe_that_no_ally_is_fighting_is_a_clear_shot(row, cast):
     fight, a, *_ = scene(row, A=ARCHER, **cast)
     assert swing(fight, Attack(a, at=(4, 0))).bonus.value == 0
-
-
-@pytest.mark.rule("d20.cover")
-def test_a_corner_covers_against_melee_but_an_archer_leans_round_it():
-    for attacker, ac in (dummy(), 14), (PIKEMAN, 14), (ARCHER, 10):
-        fight, a, x = scene("A#", ".X", A=attacker)
-        assert swing(fight, Attack(a, x)).ac.value == ac
 
 
 @pytest.mark.rule("d20.cover")

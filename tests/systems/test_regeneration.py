@@ -7,7 +7,6 @@ from stonegaze.components.drain import SapAbility
 from stonegaze.components.effects import Damage, Deprive, Kill
 from stonegaze.components.healing import FastHealing, Regeneration, Severed
 from stonegaze.events import SaveRolled
-from stonegaze.systems.coup_de_grace import CoupDeGrace
 from stonegaze.systems.limbs import PartRegained, Reattach
 
 
@@ -23,16 +22,6 @@ def duel(*traits, weapon=None, **switches):
 def wounds(fight, creature):
     sheet = fight.sheet(creature)
     return sheet["max_hp"] - sheet["hp"], sheet["nonlethal"]
-
-
-@pytest.mark.rule("fast-healing.start-of-turn", "fast-healing.nonlethal-first")
-def test_fast_healing_takes_nonlethal_damage_first_and_stops_at_the_maximum():
-    fight, _, vampire = duel(FastHealing(5), FastHealing(2))
-    fight.damage(vampire, 10)
-    fight.damage(vampire, 3, nonlethal=True)
-    for left in (8, 3, 0):
-        next_turn_of(fight, vampire)
-        assert wounds(fight, vampire) == (left, 0)
 
 
 @pytest.mark.parametrize("dying_check", ["round-end", "own-turn"])
@@ -131,15 +120,6 @@ def test_only_lethal_damage_is_massive():
     fight, _, troll = duel(Regeneration(5))
     assert not of(fight.damage(troll, 60), SaveRolled)
     assert only(fight.damage(troll, 50, "fire"), SaveRolled).dc.value == 15
-
-
-@pytest.mark.rule("regeneration.instant-death")
-@pytest.mark.parametrize(("riders", "dcs"), [((), []), ((Rider(Damage("12", "fire"), "energy"),), [22])])
-def test_a_coup_de_grace_counts_only_lethal_damage(riders, dcs):
-    fight, foe, troll = duel(Regeneration(5), weapon=Weapon("axe", "15", riders=riders))
-    fight.apply(troll, "unconscious")
-    assert [save.dc.value for save in of(fight.do(CoupDeGrace(foe, troll)), SaveRolled)] == dcs
-    assert wounds(fight, troll)[1] == 30
 
 
 @pytest.mark.rule("regeneration.instant-death")

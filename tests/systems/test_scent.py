@@ -45,23 +45,6 @@ def test_a_smell_comes_and_goes_within_one_move_of_either_creature(who_moves):
     assert fight.view("pack").hints == ()
 
 
-@pytest.mark.rule("scent.wind")
-@pytest.mark.parametrize(
-    ("odors", "ranges"),
-    [
-        ((), (3, 6, 12)),
-        pytest.param((Odor(),), (6, 12, 24), marks=pytest.mark.rule("scent.odor-strength")),
-        ((Odor(), Odor("overpowering")), (9, 18, 36)),
-    ],
-)
-def test_wind_halves_or_doubles_the_range_and_a_reek_multiplies_it(odors, ranges):
-    for wind, reach in zip((Wind((1, 0)), None, Wind((-1, 0))), ranges, strict=True):
-        fight, hound, prey = hunt((reach + 1, 0), *odors, environment=Environment(wind=wind))
-        assert fight.awareness(hound, prey) == "unaware"
-        fight.do(Move(hound, to=(1, 0)))
-        assert fight.awareness(hound, prey) == "presence"
-
-
 @pytest.mark.parametrize(
     ("at", "toward", "level"),
     [

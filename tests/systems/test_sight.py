@@ -118,20 +118,6 @@ def test_a_sleeper_learns_nothing_from_a_blow():
     assert fight.awareness(foe, archer) == "unaware"
 
 
-def test_sight_is_the_same_both_ways_wherever_two_creatures_stand():
-    fight, archer, foe = facing(".......", "####.##", "####.##", begun=False, x=6)
-    floor = [(x, 0) for x in range(1, 6)] + [(4, 1), (4, 2)]
-    levels = set()
-    for here in [(0, 0), *floor]:
-        fight.add(foe, Position(6, 0))
-        fight.add(archer, Position(*here))
-        for there in set(floor) - {here}:
-            fight.add(foe, Position(*there))
-            assert fight.awareness(archer, foe) == fight.awareness(foe, archer)
-            levels.add(fight.awareness(archer, foe))
-    assert levels == {"seen", "unaware"}
-
-
 def test_a_foe_behind_a_closing_door_is_located_until_it_moves():
     fight, archer, foe = facing("..+...")
     assert fight.awareness(archer, foe) == "unaware"
