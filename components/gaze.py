@@ -1,6 +1,6 @@
 """Gaze attacks, and what a viewer does with its eyes."""
 
-from .base import AnyEffect, Bookkeeping, Component, Count, Squares, Supernatural, Trait
+from .base import AnyEffect, Bookkeeping, Component, Count, Name, Squares, Supernatural, Trait
 from .effects import Inflict
 from .words import Save, Stance
 
@@ -16,6 +16,8 @@ class Gaze(Supernatural, frozen=True):
     spares_kin: bool = True
     controllable: bool = True
     """Whether an intelligent gazer can switch it off."""
+    descriptors: tuple[Name, ...] = ()
+    """Such as "death". Whoever is proof against one of them makes no save."""
 
 
 class Eyes(Component, frozen=True):

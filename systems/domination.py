@@ -21,7 +21,7 @@ plugin = Plugin("domination")
 
 RULE = "gaze.active-gaze"
 _NAME = "domination"
-_DESCRIPTORS = frozenset({"mind-affecting", "compulsion"})
+_DESCRIPTORS = ("mind-affecting", "compulsion")
 
 
 class Dominate(Action, frozen=True):
@@ -42,9 +42,10 @@ def dominate(play: Play, action: Dominate) -> None:
     with play.because(begin(play, action, "standard", RULE, target)):
         if play.need(target, Identity).creature_type != "humanoid":
             play.emit(Unaffected(target, _NAME, rule="effect.from-actions"))
-        elif not is_unaffected(play, target, Delivery(actor, _NAME, power.kind, descriptors=_DESCRIPTORS)):
+        elif not is_unaffected(play, target, Delivery(actor, _NAME, power.kind, descriptors=frozenset(_DESCRIPTORS))):
             effect = Inflict("compelled", Duration(rounds=power.days * DAY))
-            play.then(stare, actor, target, Gaze(effect, "will", power.range, power.dc, False, source=_NAME))
+            gaze = Gaze(effect, "will", power.range, power.dc, False, descriptors=_DESCRIPTORS, source=_NAME)
+            play.then(stare, actor, target, gaze)
 
 
 @plugin.answers(Options)

@@ -130,7 +130,7 @@ def _screens(play: Play, sight: Sight) -> list[str]:
 def _expose(play: Play, viewer: int, gazer: int, gaze: Gaze, rule: str) -> None:
     if not (play.has(viewer, Identity) and play.has(gazer, Identity)):
         return
-    reach = play.ask(CanAffect(gazer, viewer, frozenset({"gaze", gaze.save})))
+    reach = play.ask(CanAffect(gazer, viewer, frozenset({"gaze", gaze.save, *gaze.descriptors})))
     if protection := _protection(play, viewer, gazer, gaze) or reach.forbidden_by:
         with play.because(play.emit(GazeHarmless(viewer, gazer, rule=protection))):
             _note_blindsight(play, viewer, gazer)
@@ -178,7 +178,7 @@ def _is_spared(play: Play, viewer: int, gazer: int, sight: Sight) -> bool:
 
 
 def _suffer(play: Play, viewer: int, gazer: int, gaze: Gaze) -> None:
-    dc, descriptors = gaze_dc(play, gazer, gaze), frozenset({"gaze"})
+    dc, descriptors = gaze_dc(play, gazer, gaze), frozenset({"gaze", *gaze.descriptors})
     how = Delivery(gazer, gaze.source or "gaze", gaze.kind, save=gaze.save, dc=dc, descriptors=descriptors)
     if save_or_suffer(play, viewer, (gaze.effect,), replace(how, rule="gaze.effects")):
         ruled(play, "gaze.save-negates", viewer, gazer)

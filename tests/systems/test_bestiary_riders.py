@@ -4,7 +4,7 @@ import pytest
 from arena import arena, dummy, next_turn_of, of, only, rolled, start
 
 from stonegaze import Attack, Cast, EndTurn, Move
-from stonegaze.components import Abilities
+from stonegaze.components import Abilities, Gaze, Inflict
 from stonegaze.components.effects import Revive
 from stonegaze.events import Damaged, SaveRolled, Spawned, Unaffected
 from stonegaze.systems.corrosion import ItemDissolved
@@ -225,3 +225,19 @@ def test_a_troll_regenerates_5_a_round_of_all_but_fire_and_acid():
         fight.damage(troll, amount, damage_type)
     next_turn_of(fight, troll)
     assert (fight.sheet(troll)["hp"], fight.sheet(troll)["nonlethal"]) == (60, 15)
+
+
+@pytest.mark.rule("death-attack.death-ward")
+def test_death_ward_spares_the_save_against_a_death_gaze():
+    fight, bodak, victim = duel("bodak", gap=7)
+    fight.apply(victim, "death ward")
+    fight.do(Move(bodak, (11, 4)))
+    events = fight.do(EndTurn(bodak))
+    assert (saves(events), only(events, Unaffected).rule) == ([], "death-attack.death-ward")
+
+
+@pytest.mark.parametrize(("kind", "count"), [("humanoid", 1), ("undead", 0), ("construct", 0)])
+def test_a_type_that_ignores_a_gazes_descriptor_makes_no_save(kind, count):
+    gazer = dummy(Gaze(Inflict("dazzled"), "will", descriptors=("death",)), name="Gazer")
+    fight, gazer, _ = duel(gazer, dummy(creature_type=kind), gap=3)
+    assert len(saves(fight.do(EndTurn(gazer)))) == count
