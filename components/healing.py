@@ -2,7 +2,8 @@
 
 from typing import ClassVar
 
-from .base import Bookkeeping, Component, Count, Name, Timer, Trait
+from .base import Bookkeeping, Component, Count, Effect, Name, Timer, Trait
+from .creature import Creature
 from .words import DiceText
 
 
@@ -103,6 +104,29 @@ class Corpse(Bookkeeping, frozen=True):
     """The rounds that it has lain unpreserved, outside combat."""
 
     travels: ClassVar[bool] = True
+
+
+class RevivalToll(Effect, frozen=True):
+    """Listed after a `Revive` that works, it takes a level for good, or `con` Constitution at 1 Hit Die.
+
+    A creature that has too little Constitution to pay stays dead.
+    """
+
+    con: Count = 2
+
+
+class JustRevived(Bookkeeping, frozen=True):
+    """The spell that has brought it back is still being resolved."""
+
+    whole: bool = False
+
+
+class SpawnTaint(Trait, frozen=True):
+    """What it will rise as, if the disease named in `source` kills it."""
+
+    creature: Creature
+
+    secret: ClassVar[bool] = True
 
 
 class Preserved(Trait, frozen=True):

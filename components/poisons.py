@@ -36,6 +36,8 @@ class Disease(Record, frozen=True, kw_only=True):
     kind: Kind = "ex"
     complication: Literal["blindness", "drain"] | None = None
     """What a second save wards off: blindness after a loss of 2 or more, or 1 point of the loss being drain."""
+    spawns: bool = False
+    """Whether a humanoid that dies of it rises at the next midnight, as the kind of creature that infected it."""
 
 
 class Envenom(Effect, frozen=True):
@@ -66,6 +68,14 @@ class CraftPoison(Effect, frozen=True):
     craft: Literal["poisonmaking", "alchemy"] = "poisonmaking"
     has_corpse: bool = False
     """Whether it has the body of the creature that secretes the poison. One that lies in the encounter counts too."""
+
+
+class BuyPoison(Effect, frozen=True):
+    """The target buys doses at the listed price. They are contraband, so a lawful dealer refuses."""
+
+    poison: Poison
+    dealer: Literal["lawful", "illicit"]
+    doses: Positive = 1
 
 
 class Poisoned(Timer, frozen=True):

@@ -8,7 +8,7 @@ from ..components.base import Effect, Held
 from ..components.body import Identity
 from ..components.drain import AbilityRecovery, SapAbility
 from ..components.effects import Inflict
-from ..components.healing import Tended
+from ..components.healing import SpawnTaint, Tended
 from ..components.poisons import CureDisease, Disease, Diseased, Incubating, Infect
 from ..engine.dice import parse_dice
 from ..engine.events import Event
@@ -21,8 +21,9 @@ from .conditions import ConditionChanged, can_act, conditions, immunity, is_dead
 from .durations import TimeUp
 from .effects import Delivery, DiceRolled, is_unaffected, save_or_suffer
 from .questions import Immune
+from .rising import doom_by_disease, kind_of
 from .trace import Ruled, ruled
-from .traits import detach, held_by, set_timer
+from .traits import attach, detach, held_by, set_timer
 
 plugin = Plugin("disease")
 
@@ -62,7 +63,7 @@ def immune_to_disease(play: Play, question: Immune) -> None:
 
 
 def _is_illness(entry: Held) -> bool:
-    return isinstance(entry.trait, Incubating | Diseased)
+    return isinstance(entry.trait, Incubating | Diseased | SpawnTaint)
 
 
 def _dc_of(disease: Disease) -> Total:
@@ -71,10 +72,10 @@ def _dc_of(disease: Disease) -> Total:
 
 @plugin.resolves(Infect)
 def infect(play: Play, effect: Infect, delivery: Delivery) -> None:
-    expose(play, delivery.target, effect.disease, effect.secret)
+    expose(play, delivery.target, effect.disease, effect.secret, delivery.source)
 
 
-def expose(play: Play, creature: int, disease: Disease, secret: bool = True) -> None:
+def expose(play: Play, creature: int, disease: Disease, secret: bool = True, carrier: int | None = None) -> None:
     """A creature that has the disease already does not catch it twice."""
     courses = (entry.trait for entry in held_by(play, creature) if _is_illness(entry))
     if is_dead(play, creature) or any(course.source == disease.name for course in courses):
@@ -92,7 +93,7 @@ def expose(play: Play, creature: int, disease: Disease, secret: bool = True) -> 
         save = saving_throw(play, creature, "fort", _dc_of(disease), _DESCRIPTORS, screen, disease.name)
     if not save.success:
         with play.because(save):
-            play.then(_incubate, creature, disease)
+            play.then(_incubate, creature, disease, carrier)
 
 
 @plugin.answers(Witnesses, order=90)
@@ -101,10 +102,14 @@ def roll_behind_the_screen(_: Play, question: Witnesses) -> None:
         question.sides.clear()
 
 
-def _incubate(play: Play, creature: int, disease: Disease) -> None:
+def _incubate(play: Play, creature: int, disease: Disease, carrier: int | None) -> None:
     days = max(0, play.roll_span(creature, disease.incubation_days, DAY))
     with play.because(play.emit(DiseaseCaught(creature, disease.name, days, rule=INCUBATION))):
         set_timer(play, creature, Incubating(disease, source=disease.name), max(1, days * DAY), INCUBATION)
+        spawns = disease.spawns and play.need(creature, Identity).creature_type == "humanoid"
+        if spawns and carrier is not None and play.has(carrier, Identity):
+            # Noted now, since the carrier will be long gone by the time that the disease kills.
+            attach(play, creature, SpawnTaint(kind_of(play, carrier), source=disease.name), INCUBATION)
 
 
 @plugin.after(TimeUp)
@@ -140,6 +145,7 @@ def _mend(play: Play, creature: int, disease: Disease, saves_in_a_row: int) -> N
         _wait_a_day(play, creature, disease, saves_in_a_row)
     else:
         rule = "disease.devil-chills" if needed > USUAL_SAVES_TO_CURE else "disease.two-saves-cure"
+        detach(play, creature, lambda entry: _is_illness(entry) and entry.trait.source == disease.name, rule)
         play.emit(DiseaseEnded(creature, disease.name, rule=rule))
 
 
@@ -170,8 +176,13 @@ def _bout(play: Play, creature: int, disease: Disease, rule: str) -> None:
 
 
 def _suffer(play: Play, creature: int, effect: Effect, delivery: Delivery) -> None:
-    if not is_dead(play, creature):
-        save_or_suffer(play, creature, (effect,), delivery)
+    if is_dead(play, creature):
+        return
+    # Death ends every disease, and takes the taint along.
+    taint = next((each for each in play.traits(creature, SpawnTaint) if each.source == delivery.name), None)
+    save_or_suffer(play, creature, (effect,), delivery)
+    if taint and is_dead(play, creature):
+        doom_by_disease(play, creature, taint.creature, delivery.name)
 
 
 def _suffer_with_complication(play: Play, creature: int, disease: Disease, sap: SapAbility, delivery: Delivery) -> None:

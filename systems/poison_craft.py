@@ -1,4 +1,4 @@
-"""Making poison by the Craft rules. The rules keep no purse: the events say what is to be paid."""
+"""Making poison by the Craft rules, and buying it. The rules keep no purse: the events say what is to be paid."""
 
 from typing import ClassVar
 
@@ -6,14 +6,14 @@ from msgspec.structs import replace
 
 from ..components.body import Identity
 from ..components.items import Item
-from ..components.poisons import Brewing, CraftPoison, Poison
+from ..components.poisons import Brewing, BuyPoison, CraftPoison, Poison
 from ..engine.events import Event
 from ..engine.modifiers import Term
 from ..engine.play import Play
 from ..errors import IllegalActionError
 from .checks import fixed_dc, skill_check
 from .clock import DAY
-from .conditions import can_act, is_dead
+from .conditions import can_act, conditions, hindrance, is_dead
 from .durations import TimeUp
 from .effects import Delivery
 from .inventory import give
@@ -22,6 +22,7 @@ from .trace import ruled
 from .traits import set_timer
 
 CRAFTING = "poison.crafting"
+ILLEGAL = "poison.illegal"
 WEEK = 7 * DAY
 ALCHEMY = Term(-4, "poison.crafting-with-alchemy", "alchemy")
 RUINOUS_MARGIN = 5
@@ -51,6 +52,44 @@ class PoisonMade(Event, frozen=True):
     name: str
 
     audience: ClassVar = "own side"
+
+
+class PoisonBought(Event, frozen=True):
+    creature: int
+    name: str
+    doses: int
+    cost_gp: int
+
+    audience: ClassVar = "own side"
+
+
+class ContrabandGained(Event, frozen=True):
+    """The creature has made or bought `item`, a poison called `name`, which it is a crime to own."""
+
+    creature: int
+    name: str
+    item: int
+
+    audience: ClassVar = "own side"
+
+
+def _hand_over(play: Play, owner: int, poison: Poison, doses: int, event: Event) -> None:
+    item = give(play, owner, Item(f"dose of {poison.name}", poison=poison, charges=doses))
+    with play.because(play.emit(event)):
+        play.emit(ContrabandGained(owner, poison.name, item, rule=ILLEGAL))
+
+
+@plugin.resolves(BuyPoison)
+def buy(play: Play, order: BuyPoison, delivery: Delivery) -> None:
+    buyer, poison, doses = delivery.target, order.poison, order.doses
+    if condition := hindrance(play, buyer):
+        raise IllegalActionError(conditions(play, buyer)[condition], "cannot-act", creature=buyer, condition=condition)
+    if order.dealer == "lawful":
+        raise IllegalActionError(ILLEGAL, "contraband", name=poison.name)
+    if poison.price_gp is None:
+        raise IllegalActionError("poison.table", "no-price", name=poison.name)
+    bought = PoisonBought(buyer, poison.name, doses, doses * poison.price_gp, rule="poison.table")
+    _hand_over(play, buyer, poison, doses, bought)
 
 
 def _recipe(poison: Poison) -> tuple[int, int]:
@@ -91,6 +130,4 @@ def end_a_week_of_work(play: Play, event: TimeUp) -> None:
         with play.because(ruled(play, CRAFTING, maker, value=progress)):
             set_timer(play, maker, replace(work, progress_sp=progress), WEEK, CRAFTING)
         return
-    give(play, maker, Item(f"dose of {poison.name}", poison=poison))
-    with play.because(play.emit(PoisonMade(maker, poison.name, rule=CRAFTING))):
-        ruled(play, "poison.illegal", maker)
+    _hand_over(play, maker, poison, 1, PoisonMade(maker, poison.name, rule=CRAFTING))

@@ -1,4 +1,4 @@
-"""Those slain by draining rise the next night."""
+"""Those slain by draining, or by a disease that makes spawn, rise the next night."""
 
 from collections.abc import Mapping
 from itertools import product
@@ -26,7 +26,8 @@ from .spawning import Despawn, Spawn, build_body, despawn, spawn, take_place
 from .traits import detach, held_by, set_timer
 
 RISES = "energy-drain.rises-as-spawn"
-NIGHTFALL = 18  # o'clock
+RISES_OF_DISEASE = "effect.from-actions"
+NIGHTFALL, MIDNIGHT = 18, 0  # o'clock
 MASTERLESS = "undead"
 """The side of a spawn that has no killer to serve."""
 _SEARCHED = range(-3, 4)
@@ -69,13 +70,20 @@ def doom(play: Play, victim: int, killer: int | None, *, or_wight: bool = True) 
         return
     kind = None
     if killer is not None and maker:
-        kind = maker.creature or _kind_of(play, killer)
+        kind = maker.creature or kind_of(play, killer)
     serves = killer is not None and (maker is not None or not is_living(play, killer))
     play.set(victim, Rising(kind, side_of(play, killer) if killer is not None and serves else None))
     set_timer(play, victim, Nightfall(), rounds_until(play, NIGHTFALL), RISES)
 
 
-def _kind_of(play: Play, killer: int) -> Creature:
+def doom_by_disease(play: Play, victim: int, kind: Creature, disease: str) -> None:
+    """Mark a corpse to rise at midnight, in nobody's service."""
+    if not play.has(victim, Rising):
+        play.set(victim, Rising(kind))
+        set_timer(play, victim, Nightfall(source=disease), rounds_until(play, MIDNIGHT), RISES_OF_DISEASE)
+
+
+def kind_of(play: Play, killer: int) -> Creature:
     """Another like it, without its gear, its wounds or anything that is passing."""
     who, body, dice = play.need(killer, Identity), play.need(killer, Body), play.need(killer, HitDice)
     abilities = play.need(killer, Abilities)
@@ -128,11 +136,11 @@ def rise(play: Play, event: TimeUp) -> None:
     corpse = event.creature
     if not isinstance(event.timer, Nightfall) or not (rising := play.get(corpse, Rising)):
         return
-    kind = rising.creature or WIGHT
+    kind, rule = rising.creature or WIGHT, RISES_OF_DISEASE if event.timer.source else RISES
     if (at := _room_for(play, kind, corpse)) is None:
-        set_timer(play, corpse, Nightfall(), DAY, RISES)
+        set_timer(play, corpse, event.timer, DAY, rule)
         return
-    with play.because(play.emit(Risen(corpse, kind.name, rule=RISES))):
+    with play.because(play.emit(Risen(corpse, kind.name, rule=rule))):
         for item in carried(play, corpse):
             play.clear(item, Carried)
             play.set(item, Lying(*position(play, corpse)[:2]))

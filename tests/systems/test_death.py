@@ -4,10 +4,10 @@ import pytest
 from arena import arena, dummy, of, only, start
 
 from stonegaze import Attack, Cast
-from stonegaze.components import Abilities, Armed, Immunity, Modifier, Power, Rider, Spell, Weapon
-from stonegaze.components.drain import DrainEnergy, SapAbility
-from stonegaze.components.effects import Damage, Kill
-from stonegaze.components.healing import Severed
+from stonegaze.components import Abilities, Armed, HitDice, Immunity, Level, Modifier, Power, Rider, Spell, Weapon
+from stonegaze.components.drain import DrainEnergy, Restoration, SapAbility
+from stonegaze.components.effects import Damage, Kill, Revive
+from stonegaze.components.healing import RevivalToll, Severed
 from stonegaze.events import DyingCheck, Felled, SaveRolled, Unaffected
 
 WORD = Spell("word of death", 9, (Kill(),), descriptors=("death",))
@@ -115,13 +115,13 @@ def test_only_resurrection_undoes_a_death_attack_even_in_another_encounter():
     first.apply(victim, WORD)
     fight = arena()
     victim = fight.spawn(first.export(victim), at=(1, 1), side="heroes")
-    for what, left in (("raise dead", -10), ("resurrection", 100), (Kill(), -10), (WORD, -10), ("raise dead", 4)):
+    for what, left in (("raise dead", -10), ("resurrection", None), (Kill(), -10), (WORD, -10), ("raise dead", 2)):
         fight.apply(victim, what)
-        assert hp(fight, victim) == left
+        assert hp(fight, victim) == (left or fight.sheet(victim)["max_hp"])
 
 
 @pytest.mark.rule("condition.dead-revival")
-@pytest.mark.parametrize(("late", "preserved", "left"), [(0, False, 4), (1, False, -10), (1, True, 4)])
+@pytest.mark.parametrize(("late", "preserved", "left"), [(0, False, 3), (1, False, -10), (1, True, 3)])
 def test_raise_dead_needs_a_body_that_has_decayed_a_day_a_level_at_most(late, preserved, left):
     fight, _, victim = duel()
     fight.apply(victim, Kill())
@@ -139,7 +139,7 @@ def test_revival_lifts_a_score_of_0_and_only_resurrection_restores_parts(spell, 
     fight.apply(victim, SapAbility("con", "10"))
     fight.apply(victim, spell)
     sheet = fight.sheet(victim)
-    assert (sheet["abilities"]["con"], sheet["hp"]) == (1, sheet["max_hp"] if whole else 4)
+    assert (sheet["abilities"]["con"], sheet["hp"]) == (1, sheet["max_hp"] if whole else 3)
     assert any(attack["name"] == "club" for attack in sheet["attacks"]) == whole
 
 
@@ -168,3 +168,37 @@ def test_death_ward_also_stops_negative_energy_and_energy_drain(effect):
     fight.apply(victim, "death ward")
     fight.apply(victim, effect)
     assert (hp(fight, victim), fight.sheet(victim)["conditions"]) == (100, [])
+
+
+@pytest.mark.rule("condition.dead-revival", "level-loss.hit-die")
+@pytest.mark.parametrize(("spell", "left"), [("raise dead", 3), ("resurrection", 70)])
+def test_coming_back_costs_a_level_that_nothing_restores(spell, left):
+    fight, _, victim = duel(racial_hit_dice=0, class_levels=4, levels=(Level(hp=30),))
+    fight.apply(victim, Kill())
+    assert "Coming back costs Dummy a level for good." in fight.log(fight.apply(victim, spell))
+    assert (hp(fight, victim), fight.sheet(victim)["conditions"]) == (left, [])
+    fight.apply(victim, Restoration("greater"))
+    assert fight.get(victim, HitDice).class_levels == 3
+
+
+@pytest.mark.parametrize(("con", "after", "left"), [(10, 8, 1), (3, 1, 1), (2, 2, -10)])
+def test_at_one_hit_die_it_costs_2_constitution_which_must_leave_some(con, after, left):
+    fight, _, victim = duel(racial_hit_dice=1, hp=8, abilities=Abilities(con=con))
+    fight.apply(victim, Kill())
+    fight.apply(victim, "raise dead"), fight.apply(victim, Restoration("greater"))
+    assert (fight.sheet(victim)["abilities"]["con"], hp(fight, victim)) == (after, left)
+
+
+@pytest.mark.parametrize("fields", [{"racial_hit_dice": 1}, {"levels": (Level(hp=5, ability="con"),)}])
+def test_the_cost_does_not_kill_again_one_that_died_at_constitution_0(fields):
+    fight, _, victim = duel(**fields)
+    fight.apply(victim, SapAbility("con", "10"))
+    fight.apply(victim, "raise dead")
+    assert (fight.sheet(victim)["abilities"]["con"], fight.sheet(victim)["conditions"]) == (1, ["ability damaged"])
+
+
+def test_only_a_revival_that_has_just_worked_is_paid_for():
+    fight, _, victim = duel()
+    for what in (Kill(), Revive(), RevivalToll(), "raise dead", WORD, "raise dead"):
+        fight.apply(victim, what)
+    assert fight.get(victim, HitDice).racial == 4

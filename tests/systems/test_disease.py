@@ -3,9 +3,9 @@ from arena import arena, dummy, of, only, start
 
 from stonegaze import Attack, Encounter
 from stonegaze.components import Abilities, Immunity, Infect, Rider, Weapon
-from stonegaze.components.healing import Tended
+from stonegaze.components.healing import SpawnTaint, Tended
 from stonegaze.components.poisons import Diseased, Incubating
-from stonegaze.events import CheckRolled, SaveRolled
+from stonegaze.events import CheckRolled, Risen, SaveRolled
 from stonegaze.formats.content import diseases
 from stonegaze.systems.ability_loss import AbilityLost, AbilityRegained
 from stonegaze.systems.disease import DiseaseEnded, FellIll
@@ -233,3 +233,44 @@ def test_a_disease_travels_with_its_count_of_saves():
     later = arena()
     later.spawn(Encounter.loads(fight.dumps()).export(patient), at=(1, 1), side="heroes")
     assert of(day(later, 20), DiseaseEnded)
+
+
+def bitten(con=2, **fields):
+    """By a ghoul at noon, and then taken to another encounter."""
+    first = arena()
+    ghoul = first.spawn("ghoul", at=(2, 1), side="monsters")
+    victim = first.spawn(dummy(abilities=Abilities(con=con), **fields), at=(1, 1), side="heroes")
+    start(first, ghoul, victim)
+    first.force_dice(19, 1, 20, 1)
+    first.do(Attack(ghoul, victim, weapon="bite"))
+    fight = arena()
+    fight.spawn(first.export(victim), at=(1, 1), side="heroes")
+    return Encounter.loads(fight.dumps()), fight.creatures[0]
+
+
+def test_a_humanoid_dead_of_ghoul_fever_rises_as_a_ghoul_at_the_next_midnight():
+    fight, victim = bitten()
+    day(fight, 3)
+    assert fight.sheet(victim)["conditions"] == ["dead"]
+    assert not of(fight.advance(hours=11, minutes=59), Risen)
+    assert only(fight.advance(minutes=1), Risen).name == "Ghoul"
+    (risen,) = fight.creatures
+    printed = fight.sheet(fight.spawn("ghoul", at=(5, 5), side="undead"))
+    assert fight.sheet(risen) | {"name": ""} == printed | {"name": ""}
+
+
+def test_only_a_humanoid_that_the_fever_itself_kills_rises():
+    giant, _ = bitten(creature_type="giant")
+    day(giant, 3)
+    slain, victim = bitten(con=10)
+    day(slain, 1, 1), slain.damage(victim, 49), slain.damage(victim, 49), slain.damage(victim, 49)
+    raised, victim = bitten(class_levels=3)
+    day(raised, 3), raised.apply(victim, "raise dead")
+    assert not [event for fight in (giant, slain, raised) for event in of(fight.advance(days=2), Risen)]
+
+
+def test_shaking_off_ghoul_fever_leaves_no_taint():
+    fight, victim = bitten(con=10)
+    assert fight.get(victim, SpawnTaint)
+    day(fight, 1, 1), day(fight, 20), day(fight, 20)
+    assert fight.get(victim, SpawnTaint) is None

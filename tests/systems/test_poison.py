@@ -6,7 +6,7 @@ from arena import arena, dummy, next_turn_of, of, only, rules_in, start
 from stonegaze import Attack, Encounter, FileError, IllegalActionError, Stow, read_creatures
 from stonegaze.components import Abilities, DamageReduction, Envenom, Immunity, Poison, Rider, Weapon
 from stonegaze.components.drain import SapAbility
-from stonegaze.components.poisons import Brewing, CraftPoison, Poisoned
+from stonegaze.components.poisons import Brewing, BuyPoison, CraftPoison, Poisoned
 from stonegaze.events import CheckRolled, SaveRolled, Unaffected
 from stonegaze.formats.content import poisons
 from stonegaze.systems.ability_loss import AbilityLost
@@ -389,3 +389,32 @@ def test_a_bite_out_of_turn_still_runs_on_the_biters_clock():
     assert of(fight.do(Stow(victim, "dagger")), SaveRolled)
     assert not any(of(next_turn_of(fight, snake), SaveRolled) for _ in range(9))
     assert of(next_turn_of(fight, snake), SaveRolled)
+
+
+@pytest.mark.rule("poison.illegal", "poison.table")
+def test_an_illicit_dealer_sells_doses_at_the_table_price():
+    fight, buyer = alone()
+    events = fight.apply(buyer, BuyPoison(POISONS["black adder venom"], "illicit", doses=3))
+    assert fight.log(events) == [
+        "Dummy pays an illicit dealer 360 gp for 3 dose(s) of black adder venom.",
+        "Dummy now carries contraband: black adder venom.",
+    ]
+    (doses,) = fight.sheet(buyer)["items"]
+    assert (doses["name"], doses["charges"]) == ("dose of black adder venom", 3)
+
+
+@pytest.mark.parametrize(
+    ("order", "dazed", "says"),
+    [
+        (BuyPoison(POISONS["arsenic"], "lawful"), False, "No lawful dealer sells arsenic"),
+        (BuyPoison(Poison(name="home brew"), "illicit"), False, "has no price"),
+        (BuyPoison(POISONS["arsenic"], "illicit"), True, "dazed"),
+    ],
+)
+def test_a_refused_purchase_brings_nothing(order, dazed, says):
+    fight, buyer = alone()
+    if dazed:
+        fight.apply(buyer, "dazed")
+    with pytest.raises(IllegalActionError, match=says):
+        fight.apply(buyer, order)
+    assert fight.sheet(buyer)["items"] == []
