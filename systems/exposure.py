@@ -32,4 +32,8 @@ def is_exposed(play: Play, target: int, source: int, how: Delivery, radius: int)
 
 def expose(play: Play, target: int, effect: Effect, how: Delivery) -> None:
     if save_or_suffer(play, target, (effect,), how):
-        set_timer(play, target, Inured(source=how.name), DAY, how.rule, how.source)
+        inure(play, target, how)
+
+
+def inure(play: Play, target: int, how: Delivery) -> None:
+    set_timer(play, target, Inured(source=how.name), DAY, how.rule, how.source)

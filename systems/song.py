@@ -15,18 +15,20 @@ from ..engine.play import Play
 from ..engine.plugin import Phase, Plugin
 from ..engine.world import Row
 from ..errors import IllegalActionError
-from .actions import StandUp
+from .actions import Move, StandUp
 from .activity import stir
 from .ai.wayfinding import approach
-from .checks import fixed_dc
+from .checks import fixed_dc, saving_throw
 from .clock import TimePassed
 from .conditions import can_act, conditions
 from .creature_types import is_living
 from .durations import end_on_attack
 from .economy import begin, is_legal
 from .effects import Delivery
-from .exposure import expose, is_exposed, is_kin
+from .exposure import expose, inure, is_exposed, is_kin
 from .figures import ability_dc
+from .luring import Danger, danger_on, walk_blindly, way_over_the_edge
+from .movement import plan
 from .questions import ArmorClass, ConditionsHeld, MayAct, MayReact, Options
 from .space import distance
 from .traits import TraitGained, attach, detach, held_by, strip
@@ -52,6 +54,17 @@ class Enthralled(Event, frozen=True):
     """A song has captivated the creature."""
 
     creature: int
+
+
+class Lured(Event, frozen=True):
+    """The song is about to lead its captive into danger, which gives it a second save."""
+
+    creature: int
+    danger: Danger
+
+    @property
+    def outcome(self) -> str:
+        return self.danger
 
 
 @plugin.resolves(Wail)
@@ -161,10 +174,48 @@ def walk_to_singer(play: Play, captive: int) -> None:
     free = play.fork()
     strip(free, captive, Captivated)
     step = StandUp(captive) if "prone" in conditions(play, captive) else approach(free, captive, singer)
-    if step and is_legal(free, step):
-        play.setting.registry.resolver(step)(play, step)
-        play.phase(Phase.ACTION, step)
-        play.then(walk_to_singer, captive)
+    if step is None and (path := way_over_the_edge(free, captive, singer)):
+        step, danger = Move(captive, path=path), danger_on(free, captive, path)
+        if _may_move(free, step) and not (danger and _comes_to_its_senses(play, captive, singer, danger)):
+            walk_blindly(play, captive, path)
+            _walk_on(play, step)
+    elif step and is_legal(free, step):
+        danger = _danger_of(free, step)
+        if not (danger and _comes_to_its_senses(play, captive, singer, danger)):
+            play.setting.registry.resolver(step)(play, step)
+            _walk_on(play, step)
+
+
+def _walk_on(play: Play, step: Action) -> None:
+    play.phase(Phase.ACTION, step)
+    play.then(walk_to_singer, step.actor)
+
+
+def _may_move(play: Play, move: Move) -> bool:
+    try:
+        play.ask(MayAct(move))
+    except IllegalActionError:
+        return False
+    return True
+
+
+def _danger_of(play: Play, step: Action) -> Danger | None:
+    if not isinstance(step, Move):
+        return None
+    terrain, path = plan(play, step)
+    return danger_on(play, step.actor, path) if terrain.gait.mode == "walk" else None
+
+
+def _comes_to_its_senses(play: Play, captive: int, singer: int, danger: Danger) -> bool:
+    how = _song_of(play, singer, play.get(singer, CaptivatingSong) or CaptivatingSong())
+    with play.because(play.emit(Lured(captive, danger, rule=RULE))):
+        save = saving_throw(play, captive, "will", how.dc, how.descriptors, against=how.name)
+    if save.success:
+        with play.because(save):
+            inure(play, captive, how)
+            detach(play, captive, lambda entry: isinstance(entry.trait, Captivated) and entry.creator == singer)
+            play.then(walk_to_singer, captive)  # another may be singing too
+    return save.success
 
 
 @plugin.answers(MayAct)

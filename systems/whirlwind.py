@@ -1,10 +1,14 @@
-"""Becoming a whirlwind. It keeps to its least height, at which its cloud of debris hides nothing."""
+"""Becoming a whirlwind, and carrying creatures off in it."""
 
 from collections.abc import Mapping
+from typing import Annotated
+
+from msgspec import Meta
 
 from ..components.base import Duration, Traits
 from ..components.body import Health, Identity, Speed
 from ..components.conditions import Conditions
+from ..components.debris import LOWEST, TALLEST, Funnel
 from ..components.effects import Damage, Grant
 from ..components.monster_attacks import Buffeted, SweptUp, Whirling, Whirlwind, Winded
 from ..components.turns import Action
@@ -13,6 +17,7 @@ from ..engine.play import Play
 from ..engine.plugin import Phase, Plugin
 from ..engine.world import Row
 from ..errors import IllegalActionError
+from . import debris
 from .actions import Charge, FiveFootStep, Move, Run, Withdraw
 from .checks import saving_throw
 from .clock import MINUTE
@@ -28,6 +33,8 @@ from .stepping import Stepped, put
 from .traits import TraitEnded, attach, detach, held_by, set_timer
 
 plugin = Plugin("whirlwind")
+plugin.register(*debris.plugin.classes)
+plugin.hooks += debris.plugin.hooks
 
 RULE = "effect.from-actions"
 EVERY = 10 * MINUTE
@@ -38,6 +45,8 @@ class Whirl(Action, frozen=True):
     """Become a whirlwind as a standard action, or stop and set everyone down as a free one."""
 
     on: bool = True
+    height: Annotated[int, Meta(ge=LOWEST, le=TALLEST)] = TALLEST
+    """In squares. On the ground, it raises a cloud of debris half as wide."""
 
 
 @plugin.resolves(Whirl)
@@ -50,6 +59,7 @@ def whirl(play: Play, action: Whirl) -> None:
     about = "becomes a whirlwind" if action.on else "stops whirling"
     with play.because(begin(play, action, "standard" if action.on else "free", RULE, about=about)):
         if action.on:
+            play.set(actor, Funnel(action.height))
             attach(play, actor, Whirling(duration=Duration(rounds=wind.rounds)), creator=actor)
             set_timer(play, actor, Winded(), EVERY, RULE, actor)
         else:
