@@ -1,13 +1,21 @@
-"""Words for any action that the engine offers, so that one with no button of its own can still be listed."""
+"""Words and chances for any action that the engine offers, so that one with no button of its own can be listed."""
 
 from collections.abc import Iterable
+from fractions import Fraction
 
 from msgspec import structs
 
+from ...api.odds import Odds
 from ...components.base import type_name
 from ...components.turns import Action
+from ...events import AttackRolled, ContainerAimed, ContestRolled, GrappleChanged, SaveRolled
 from ...formats.messages import capitalized
 from ...systems import actions
+from ...systems.coup_de_grace import CoupDeGrace
+from ...systems.domination import Dominate
+from ...systems.poison_clouds import SmashPoison, ThrowPoison
+from ...systems.tripping import Trip
+from ...systems.wrestling import Drag, Escape, Grapple, Pin, Squeeze
 from .scene import Scene
 from .words import Words
 
@@ -20,6 +28,8 @@ _ON_BUTTONS = frozenset({
     actions.TotalDefense, actions.Track, actions.TuckAway, actions.TurnGaseous, actions.UseItem, actions.Wear,
     actions.Wield, actions.Withdraw,
 })  # fmt: skip
+_GAINS: dict[type[Action], str] = {Grapple: "held", Pin: "pinned", Drag: "dragged"}
+_ATTACKS = frozenset({*_GAINS, actions.AimGaze, CoupDeGrace, Dominate, Escape, SmashPoison, Squeeze, ThrowPoison, Trip})
 
 
 def without_a_button(legal: Iterable[Action]) -> dict[str, list[Action]]:
@@ -45,6 +55,39 @@ def particulars(scene: Scene, say: Words, action: Action) -> str:
         if name not in ("actor", "on") and value != default
     )
     return " · ".join(filter(None, parts))
+
+
+def has_a_chance(scene: Scene, action: Action) -> bool:
+    """Whether it is an attack whose chance the side can know. A stranger's figures would be made up."""
+    grapple = scene.grapples.get(action.actor)
+    rivals = grapple.partners if grapple and isinstance(action, Escape | Drag) else ()
+    target = getattr(action, "target", action.actor)
+    return type(action) in _ATTACKS and all(other in scene.sheets for other in (target, *rivals))
+
+
+def chance_of(scene: Scene, action: Action, odds: Odds) -> Fraction:
+    """That an attack does what it is for."""
+    actor = action.actor
+    match action:
+        case Trip():
+            return odds.chance(action.target, "prone")
+        case CoupDeGrace():
+            return odds.chance(action.target, "dead")
+        case Escape():
+            return 1 - odds.chance(actor, "pinned" if "pinned" in scene.figures[actor].conditions else "grappling")
+        case Squeeze():
+            return odds.expected_events(ContestRolled, "won", creature=actor)
+        case actions.AimGaze() | Dominate():
+            return odds.expected_events(SaveRolled, "failure", creature=action.target)
+        case ThrowPoison():
+            return odds.expected_events(AttackRolled, "hit", creature=actor)
+        case SmashPoison():
+            return odds.expected_events(ContainerAimed, "success", creature=actor)
+    return odds.expected_events(GrappleChanged, _GAINS[type(action)], creature=actor)
+
+
+def chance_caption(say: Words, action: Action) -> str:
+    return say(f"chance.{_kind_of(action)}")
 
 
 def _kind_of(action: Action) -> str:

@@ -26,17 +26,26 @@ _TIMED_BY = {"ability-recovery": "ability damaged", "negative-level-save": "ener
 # These clocks run to the next thing that happens, and not to the condition's end.
 _NEXT = {"poisoned": "save", "diseased": "save", "energy drained": "save", "ability damaged": "healing"}
 _FEARS = ("shaken", "frightened", "panicked")
+_FOLLOWS_FROM = {
+    "helpless": ("unconscious", "asleep", "paralyzed"),
+    "unconscious": ("petrified", "dying", "stable"),
+    "cowering": ("panicked", "turned"),
+}
+_OF_WOUNDS = ("dying", "stable", "disabled")
+_AT_ZERO = {"helpless": ("str",), "paralyzed": ("dex",), "unconscious": ("int", "wis", "cha")}
 
 
 class Cause(NamedTuple):
     source: str
     rounds_left: int | None
+    through: str = ""
+    """The condition or the state of the body that brings it, where nothing inflicted it directly."""
 
 
 class Status(NamedTuple):
     name: str
     causes: tuple[Cause, ...] = ()
-    """There are none where it follows from something else, such as wounds or another condition."""
+    """There are none where the sheet does not tell."""
 
     @property
     def key(self) -> str:
@@ -51,12 +60,31 @@ def statuses(scene: Scene, figure: Figure) -> list[Status]:
     ]
     causes += _holds_on(scene, figure)
     names = dict.fromkeys((*figure.conditions, *(name for name, _ in causes if name in _AILMENTS)))
-    # Lesser fears add up to a greater one, which alone is listed.
-    found = [
-        Status(name, tuple(cause for of, cause in causes if of == name or (of in _FEARS and name in _FEARS)))
-        for name in names
-    ]
+    found = [Status(name, tuple(_causes_of(name, scene, figure, causes))) for name in names]
     return sorted(found, key=lambda status: KNOWN.index(status.key) if status.key in KNOWN else len(KNOWN))
+
+
+def _causes_of(name: str, scene: Scene, figure: Figure, listed: list[tuple[str, Cause]]) -> list[Cause]:
+    # Lesser fears add up to a greater one, which alone is listed.
+    causes = [cause for of, cause in listed if of == name or (of in _FEARS and name in _FEARS)]
+    for parent in _FOLLOWS_FROM.get(name, ()):
+        if parent in figure.conditions:
+            behind = _causes_of(parent, scene, figure, listed) or [Cause("", None)]
+            causes += [cause._replace(through=cause.through or parent) for cause in behind]
+    if name == "blinded" and figure.eyes == "shut":
+        causes.append(Cause("", None, "shut-eyes"))
+    return causes or [Cause("", None, state) for state in _states_behind(name, scene, figure)]
+
+
+def _states_behind(name: str, scene: Scene, figure: Figure) -> Iterator[str]:
+    """Only for a condition with no other cause: being helpless makes some scores count as 0 in its turn."""
+    if name in _OF_WOUNDS:
+        yield "wounds"
+    if (sheet := scene.sheets.get(figure.id)) is None:
+        return
+    if name in ("staggered", "unconscious") and sheet["nonlethal"] >= max(1, sheet["hp"] + (name == "unconscious")):
+        yield "nonlethal"
+    yield from (f"no-{ability}" for ability in _AT_ZERO.get(name, ()) if sheet["abilities"][ability] == 0)
 
 
 def _holds_on(scene: Scene, figure: Figure) -> Iterator[tuple[str, Cause]]:
@@ -84,9 +112,16 @@ def time_left(say: Words, status: Status) -> str:
 
 def source_of(say: Words, status: Status) -> str:
     """With each cause's own time, where there are several. What the referee imposes is named after itself."""
-    named = [cause for cause in dict.fromkeys(status.causes) if cause.source not in ("", None, status.name)]
+    named = ((_name_of(say, status, cause), cause.rounds_left) for cause in dict.fromkeys(status.causes))
     sources = [
-        say.name(source) if left is None or len(status.causes) == 1 else f"{say.name(source)} ({say.time(left)})"
-        for source, left in named
+        name if left is None or len(status.causes) == 1 else f"{name} ({say.time(left)})"
+        for name, left in named
+        if name
     ]
     return say("status.source", sources=", ".join(sources)) if sources else ""
+
+
+def _name_of(say: Words, status: Status, cause: Cause) -> str:
+    source = "" if cause.source in ("", None, status.name, cause.through) else say.name(cause.source)
+    through = cause.through and say.get(f"cause.{cause.through}", say.name(cause.through))
+    return say("cause.through", source=source, condition=through) if source and through else source or through

@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...api.odds import Odds
+from ...components.turns import Action
 from ...events import AttackRolled, SaveRolled, SpellLost
 from ...formats.messages import capitalized
 from ...systems.actions import Cast, FiveFootStep, FullAttack, Move, Offensive, UseItem
 from ...systems.views import Figure
 from ..game.advice import Preview, expected_hits, miss_chance
 from ..game.clues import Clue, how_located
+from ..game.offers import chance_caption, chance_of
 from ..game.scene import Scene
 from ..game.statuses import effect_of, source_of, statuses, time_left
 from ..game.words import Words
@@ -75,6 +77,18 @@ def action_card(scene: Scene, say: Words, preview: Preview, odds: Odds | None, p
     if odds and pointed and isinstance(action, Offensive):
         card = card._replace(lines=(*card.lines, *_conditions(scene, say, pointed)))
     return card if odds is None or odds.exact else card._replace(footer=say("card.sampled"))
+
+
+def offer_chance(scene: Scene, say: Words, action: Action, odds: Odds) -> str:
+    """For the row of an attack that has no card."""
+    chance = say.percent(chance_of(scene, action, odds))
+    return chance if odds.exact else say("chance.about", chance=chance)
+
+
+def offer_note(scene: Scene, say: Words, action: Action, odds: Odds) -> str:
+    """What that is the chance of, and what the try may cost."""
+    risks = (say("menu.setting", name=line.label, value=line.value) for line in _risks(say, odds, action.actor))
+    return " · ".join((f"{offer_chance(scene, say, action, odds)} {chance_caption(say, action)}", *risks))
 
 
 def _headed(scene: Scene, say: Words, figure: Figure) -> Card:

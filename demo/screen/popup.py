@@ -4,10 +4,14 @@ from functools import partial
 
 from pygame import Rect, Surface
 
-from ..game.menus import Menu
+from ...api.odds import Odds
+from ...components.turns import Action
+from ..game.menus import Entry, Menu
+from ..game.offers import has_a_chance
 from ..game.orders import Orders
 from ..widgets import DETAIL, TITLE, Pixel, ScrollList, Style, draw_box, draw_icon, draw_key, draw_panel, draw_text
 from ..widgets.palette import FOE, GOLD, GROUND, MUTED, SECONDARY, TEXT, mix
+from .card_texts import offer_chance, offer_note
 from .controls import Controls
 from .layout import Layout
 
@@ -22,6 +26,7 @@ class Popup:
         self._button = Rect(0, 0, 0, 0)
         self._list = ScrollList(Rect(0, 0, 0, 0))
         self._row = 0
+        self._may_work = False
 
     def show(self, menu: Menu | None, button: Rect | None = None) -> None:
         if menu and (self.menu is None or menu.title != self.menu.title):
@@ -51,6 +56,8 @@ class Popup:
         controls.add("menu", rect, lambda: None)
         draw_text(surface, menu.title, room.topleft, TITLE, width=room.width, lines=1)
         self._list.rect = Rect(room.left - 4, room.top + _HEAD, room.width + 14, rows * _ROW)
+        self._may_work = True
+        weighed = self._weighed(menu.entries[self._row]) if menu.entries else None
         self._list.draw(surface, partial(self._draw_row, surface, controls, menu))
         for row, key in enumerate(_KEYS[: len(menu.entries)]):
             controls.key(partial(self._choose, menu, row), key)
@@ -60,7 +67,26 @@ class Popup:
             controls.key(partial(self._move, 1), "down")
         refusal = menu.entries[self._row].refusal if menu.entries else self._orders.words("menu.empty")
         note, style = (refusal, DETAIL._replace(color=FOE)) if refusal else (self._orders.words("menu.keys"), DETAIL)
+        if weighed and not refusal:
+            note, style = (
+                offer_note(self._orders.match.scene, self._orders.words, *weighed),
+                DETAIL._replace(color=GOLD),
+            )
         draw_text(surface, note, (room.left, room.bottom - 16), style, anchor="midleft", width=room.width, lines=2)
+
+    def _weighed(self, entry: Entry) -> tuple[Action, Odds] | None:
+        """The attack that a row orders, with its odds. One row is worked out a frame, so that the menu opens at once."""
+        orders, choose = self._orders, entry.choose
+        if not isinstance(choose, partial) or choose.func != orders.give:
+            return None
+        action: Action = choose.args[0]
+        if not has_a_chance(orders.match.scene, action):
+            return None
+        odds = orders.advice.odds(action, work_out=False)
+        if odds is None and self._may_work:
+            odds = orders.advice.odds(action, work_out=True)
+            self._may_work = odds is None
+        return (action, odds) if odds else None
 
     def _draw_row(self, surface: Surface, controls: Controls, menu: Menu, row: int, rect: Rect) -> None:
         entry = menu.entries[row]
@@ -72,7 +98,11 @@ class Popup:
         icon, ink = ("not-applied", MUTED) if entry.refusal else (entry.icon, TEXT)
         draw_icon(surface, icon, (rect.left + 42, rect.centery), 20, MUTED if entry.refusal else GOLD)
         at, style = (rect.right - 8, rect.centery), Style(14, SECONDARY)
-        detail = draw_text(surface, entry.detail, at, style, anchor="midright", width=220, lines=1)
+        if weighed := self._weighed(entry):
+            chance = offer_chance(self._orders.match.scene, self._orders.words, *weighed)
+            shown = draw_text(surface, chance, at, Style(15, GOLD, "semibold"), anchor="midright")
+            at = shown.left - 10, rect.centery
+        detail = draw_text(surface, entry.detail, at, style, anchor="midright", width=170 if weighed else 220, lines=1)
         at, style = (rect.left + 60, rect.centery), Style(15, ink, "italic" if entry.refusal else "semibold")
         draw_text(surface, entry.label, at, style, anchor="midleft", width=detail.left - at[0] - 6, lines=1)
 

@@ -5,13 +5,14 @@ from typing import get_args
 import pygame
 import pytest
 
-from stonegaze import Action, Choice, EndTurn, FullAttack
-from stonegaze.components import Condition, DrainEnergy, Envenom
+from stonegaze import Action, Choice, CoupDeGrace, Drag, EndTurn, Escape, FullAttack, Grapple, Pin, Squeeze, Trip
+from stonegaze.components import Condition, Damage, DrainEnergy, Envenom, Inflict, SapAbility
 from stonegaze.components.base import Duration
 from stonegaze.components.conditions import InflictedCondition
 from stonegaze.demo.game import offers
-from stonegaze.demo.game.statuses import KNOWN, Status, effect_of
+from stonegaze.demo.game.statuses import KNOWN, Status, effect_of, source_of, statuses
 from stonegaze.demo.game.words import Words
+from stonegaze.demo.screen.card_texts import offer_note
 from stonegaze.demo.screen.looks import badge_of, token_of
 from stonegaze.demo.widgets import icon
 from stonegaze.formats.content import poisons
@@ -179,3 +180,81 @@ def test_poison_and_negative_levels_count_down_to_their_next_save(sit_down):
     assert badges(player, "Fighter") == ["poisoned", "energy-drained"]
     player.hover((1, 3))
     assert {"save in 9 rounds", "save in 24 hours"} <= set(player.reads())
+
+
+def note_on(player, name, condition, lang="en"):
+    scene = player.match.scene
+    status = next(each for each in statuses(scene, scene.figures[player.id(name)]) if each.name == condition)
+    return source_of(Words(lang), status)
+
+
+def test_a_derived_condition_names_what_is_behind_it_and_shares_its_clock(sit_down):
+    player = sit_down({"cleric": (1, 1), "fighter": (1, 3)}, {"ogre": (11, 3)})
+    player.fight.add(player.id("Ogre"), Condition("paralyzed", source="claw", duration=Duration(rounds=4)))
+    next_round(player)
+    assert note_on(player, "Ogre", "helpless") == "Source: paralyzed by claw"
+    assert "paralysé par «\u00a0griffe" in note_on(player, "Ogre", "helpless", "fr")
+    player.hover((11, 3))
+    assert player.reads().count("4 rounds left") == 2
+
+
+@pytest.mark.parametrize(
+    ("effect", "condition", "source"),
+    [
+        (Damage("31"), "dying", "wounds"),
+        (Damage("31"), "helpless", "wounds"),
+        (Damage("29", nonlethal=True), "staggered", "nonlethal damage"),
+        (Damage("30", nonlethal=True), "unconscious", "nonlethal damage"),
+        (SapAbility("str", "30"), "helpless", "Strength 0"),
+        (SapAbility("dex", "30"), "helpless", "Dexterity 0"),
+        (SapAbility("wis", "30"), "unconscious", "Wisdom 0"),
+        (Inflict("petrified"), "helpless", "petrified"),
+    ],
+)
+def test_a_condition_of_the_body_names_its_state(sit_down, effect, condition, source):
+    player = sit_down({"cleric": (1, 1), "fighter": (1, 3)}, {"ogre": (11, 3), "zombie": (12, 6)})
+    player.fight.apply(player.id("Ogre"), effect)  # it has 29 hp
+    next_round(player)
+    assert note_on(player, "Ogre", condition) == f"Source: {source}"
+
+
+def menu_reads(player):
+    for _ in player.screen.popup.menu.entries:
+        player.frame()
+    return player.reads()
+
+
+def test_more_gives_the_chance_of_a_trip_and_a_grapple(sit_down):
+    player = sit_down({"fighter": (1, 3)}, {"zombie": (2, 3)})
+    next_round(player)
+    fight, hero, foe, say = player.fight, player.id("Fighter"), player.id("Zombie"), Words("en")
+    trips = say.percent(fight.odds(Trip(hero, foe)).chance(foe, "prone"))
+    holds = say.percent(fight.odds(Grapple(hero, foe)).chance(foe, "grappling"))
+    player.click("more")
+    assert {trips, holds} <= set(menu_reads(player))
+    player.hover("Grapple")
+    assert any(text.startswith(f"{holds} to take hold · Provokes") for text in player.reads())
+
+
+def test_every_attack_in_a_grapple_has_its_chance(sit_down):
+    player = sit_down({"fighter": (1, 3)}, {"zombie": (2, 3)})
+    next_round(player)
+    player.fight.force_dice(1, 19, 20, 1, 1, 1)
+    player.click("more", "Grapple")
+    next_round(player)
+    scene, advice = player.match.scene, player.screen.orders.advice
+    tries = {type(action): action for action in advice.legal() if offers.has_a_chance(scene, action)}
+    chances = {offers.chance_of(scene, action, advice.odds(action, work_out=True)) for action in tries.values()}
+    assert tries.keys() == {Drag, Escape, Pin, Squeeze}
+    assert len(chances) == 1 and 0 < min(chances) < 1  # each is one opposed grapple check
+
+
+def test_a_coup_de_grace_gives_its_chance_to_kill_and_a_stranger_gives_none(sit_down):
+    player = sit_down({"fighter": (1, 3)}, {"ogre": (2, 3), "wolf": (1, 4)}, add={"wolf": '{ type = "invisible" }'})
+    hero, ogre = player.id("Fighter"), player.id("Ogre")
+    player.fight.apply(ogre, "paralyzed", rounds=9)
+    next_round(player)
+    scene, coup = player.match.scene, CoupDeGrace(hero, ogre)
+    odds = player.screen.orders.advice.odds(coup, work_out=True)
+    assert offer_note(scene, Words("en"), coup, odds) == f"{Words('en').percent(odds.chance(ogre, 'dead'))} to kill"
+    assert not offers.has_a_chance(scene, Trip(hero, player.id("Wolf")))
