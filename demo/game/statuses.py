@@ -67,7 +67,8 @@ def statuses(scene: Scene, figure: Figure) -> list[Status]:
 def _causes_of(name: str, scene: Scene, figure: Figure, listed: list[tuple[str, Cause]]) -> list[Cause]:
     # Lesser fears add up to a greater one, which alone is listed.
     causes = [cause for of, cause in listed if of == name or (of in _FEARS and name in _FEARS)]
-    for parent in _FOLLOWS_FROM.get(name, ()):
+    # The panicked cower only when cornered, which the sheet does not tell if something else cows them.
+    for parent in () if name == "cowering" and causes else _FOLLOWS_FROM.get(name, ()):
         if parent in figure.conditions:
             behind = _causes_of(parent, scene, figure, listed) or [Cause("", None)]
             causes += [cause._replace(through=cause.through or parent) for cause in behind]

@@ -75,7 +75,7 @@ class Popup:
         draw_text(surface, note, (room.left, room.bottom - 16), style, anchor="midleft", width=room.width, lines=2)
 
     def _weighed(self, entry: Entry) -> tuple[Action, Odds] | None:
-        """The attack that a row orders, with its odds. One row is worked out a frame, so that the menu opens at once."""
+        """The attack that a row orders, with its odds. One row is worked out a frame, to keep the window alive."""
         orders, choose = self._orders, entry.choose
         if not isinstance(choose, partial) or choose.func != orders.give:
             return None

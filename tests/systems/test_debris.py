@@ -20,7 +20,7 @@ def storm(*places, height=10, traits=()):
 
 
 def test_the_cloud_conceals_at_one_square_and_hides_beyond():
-    fight, djinni, inside, beside, far = storm((9, 4), (8, 4), (7, 4))
+    fight, _, inside, beside, far = storm((9, 4), (8, 4), (7, 4))
     assert "Djinni whips up a cloud of debris." in fight.log(fight.events)
     assert [fight.awareness(other, inside) == "seen" for other in (beside, far)] == [True, False]
     assert (fight.awareness(inside, far) == "seen", fight.awareness(beside, far)) == (False, "seen")

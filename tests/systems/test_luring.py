@@ -74,5 +74,5 @@ def test_a_wall_is_not_a_danger_and_a_big_captive_falls_once_nothing_is_under_it
 
 
 def test_the_odds_count_the_second_save():
-    fight, harpy, victim = captivated("....cc....")
+    fight, harpy, _ = captivated("....cc....")
     assert fight.odds(EndTurn(harpy)).expected_events(Fell) == 15 / 20
