@@ -13,7 +13,8 @@ from .systems.contests import ContestRolled
 from .systems.corrosion import ItemDissolved
 from .systems.counterspell import SpellCountered
 from .systems.damage_reduction import DamageReduced
-from .systems.death import Revived
+from .systems.death import RevivalPaid, Revived
+from .systems.debris import DebrisChanged
 from .systems.disease import DiseaseCaught, DiseaseEnded, FellIll
 from .systems.dispelling import DispelRolled, FieldTested, ItemDisjoined
 from .systems.displacement import Displaced
@@ -40,14 +41,14 @@ from .systems.noticing import NoticeRolled, StealthRolled
 from .systems.opportunity import OpportunityTaken
 from .systems.orders import Disclosed, OrderAnswered, WillsOpposed
 from .systems.poison_clouds import ContainerAimed
-from .systems.poison_craft import MaterialsBought, PoisonMade
+from .systems.poison_craft import ContrabandGained, MaterialsBought, PoisonBought, PoisonMade
 from .systems.poison_handling import PoisonHandled
 from .systems.poisoning import PoisonMet, PoisonNeutralized
 from .systems.polymorph import ShapeTaken
 from .systems.recovery import RecoveryCheck
 from .systems.referee import Edited
 from .systems.rising import Risen
-from .systems.song import Enthralled
+from .systems.song import Enthralled, Lured
 from .systems.spawning import Despawned, Spawned
 from .systems.spell_resistance import ResistanceTested
 from .systems.spells import AreaFilled, AreaSmothered, SpellPlaced
@@ -85,11 +86,13 @@ __all__ = [
     "ConfusionRolled",
     "ContainerAimed",
     "ContestRolled",
+    "ContrabandGained",
     "CreatureSummoned",
     "CriticalRolled",
     "DamageReduced",
     "DamageRolled",
     "Damaged",
+    "DebrisChanged",
     "Despawned",
     "DiceRolled",
     "Disclosed",
@@ -125,6 +128,7 @@ __all__ = [
     "ItemTaken",
     "LevelGained",
     "LevelLost",
+    "Lured",
     "MaterialsBought",
     "MissChanceRolled",
     "NegativeLevelsEnded",
@@ -135,6 +139,7 @@ __all__ = [
     "PartRegained",
     "Perceived",
     "PlatePressed",
+    "PoisonBought",
     "PoisonHandled",
     "PoisonMade",
     "PoisonMet",
@@ -142,6 +147,7 @@ __all__ = [
     "RecoveryCheck",
     "Rent",
     "ResistanceTested",
+    "RevivalPaid",
     "Revived",
     "Risen",
     "Roll",

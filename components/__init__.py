@@ -42,7 +42,7 @@ from .effects import Damage, Deprive, Grant, Growth, Heal, Inflict, Kill, Revive
 from .forms import Ethereal, EtherealJaunt, Gaseous, GaseousForm, Incorporeal, Manifestation, Manifested
 from .gaze import Eyes, Gaze, Veil
 from .grappling import Constrict, ExtraLegs, Grab, Topple
-from .healing import DeathWard, FastHealing, Preserved, Regeneration, Severed, Tended
+from .healing import DeathWard, FastHealing, Preserved, Regeneration, RevivalToll, Severed, Tended
 from .items import Ammunition, Armed, Armor, Armored, Item, Rider, Weapon
 from .magic import Aim, Area, Augment, BreathWeapon, Hazard, Power, Spell, SpellSlots, Variant, Zone
 from .minds import Familiar, FearAura, Languages
@@ -63,6 +63,7 @@ from .monster_attacks import (
     Whirlwind,
 )
 from .poisons import (
+    BuyPoison,
     CraftPoison,
     CureDisease,
     Disease,
@@ -140,6 +141,7 @@ __all__ = [
     "Bolstered",
     "BreathWeapon",
     "BrokenOff",
+    "BuyPoison",
     "CaptivatingSong",
     "Companion",
     "Component",
@@ -247,6 +249,7 @@ __all__ = [
     "Rend",
     "Resized",
     "Restoration",
+    "RevivalToll",
     "Revive",
     "Rider",
     "Ruleset",

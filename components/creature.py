@@ -46,3 +46,7 @@ class Creature(Record, frozen=True, kw_only=True):
     wielded: tuple[Item, ...] = ()
     worn: tuple[Item, ...] = ()
     carried: tuple[Item, ...] = ()
+
+    def __hash__(self) -> int:
+        # Spells hold creatures, and the odds hash spells. The dicts above have no hash of their own.
+        return hash((self.name, self.hp, self.attacks))

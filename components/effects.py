@@ -5,7 +5,7 @@ from typing import Literal
 from ..errors import InvalidValueError
 from .base import AnyTrait, Count, Duration, Effect, Name, Positive, Record
 from .conditions import InflictedCondition
-from .words import DamageType, DiceText
+from .words import CreatureType, DamageType, DiceText
 
 
 class Damage(Effect, frozen=True):
@@ -17,6 +17,7 @@ class Damage(Effect, frozen=True):
     levels_each: Positive = 1
     """With `per_level_up_to`, how many caster levels count as one."""
     plus_level_up_to: Count = 0
+    doubled_against: tuple[CreatureType, ...] = ()
 
 
 class Heal(Effect, frozen=True):

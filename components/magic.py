@@ -136,6 +136,8 @@ class Spell(Record, frozen=True):
     """None leaves it to the guide by school."""
     only: tuple[CreatureType, ...] = ()
     """The types that it works on, if not all."""
+    hit_dice: Positive | None = None
+    """For an area: how many Hit Dice it affects in all, the weakest creatures first."""
     on_squares: bool = False
     """Whether it can also be cast at a square, with `at`."""
     casting_time: CastingTime = "standard"

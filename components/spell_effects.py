@@ -1,5 +1,7 @@
 """Effects that hold other effects, those that undo magic, and the traits that spells leave."""
 
+from typing import Literal
+
 from .base import AnyEffect, Bonus, Count, Effect, Name, Percent, PlaceEffect, Positive, Squares, Trait
 from .conditions import InflictedCondition
 from .words import Ability, Alignment, CreatureType, DiceText, Save
@@ -46,9 +48,9 @@ class Struggling(Trait, frozen=True):
 
 
 class Weaken(Effect, frozen=True):
-    """A penalty to a score for the duration. It leaves at least 1."""
+    """A penalty to a score, or to hit points, for the duration. It leaves at least 1."""
 
-    ability: Ability
+    ability: Literal[Ability, "hp"]
     dice: DiceText
     plus_half_level_up_to: Count = 0
 

@@ -89,7 +89,7 @@ def _index(document: Mapping[str, Any], kind: str) -> dict[str, Table]:
     for number, table in enumerate(tables_in(document, kind), 1):
         if not isinstance(name := table.get("name"), str):
             raise InvalidValueError(f"{kind} number {number} needs a `name`, in quotes")
-        if named.setdefault(name.casefold(), table) is not table:
+        if named.setdefault(name.casefold().replace("’", "'"), table) is not table:
             raise InvalidValueError(f"there are two {kind}s called {name!r}")
     return named
 
@@ -142,7 +142,7 @@ class Library:
         return ChainMap(self.own[kind], _bundled(kind))
 
     def _table(self, kind: str, name: object) -> Table:
-        table = self._all(kind).get(name.strip().casefold()) if isinstance(name, str) else None
+        table = self._all(kind).get(self._key(kind, name)) if isinstance(name, str) else None
         if table is None:
             raise unknown(kind, name, self._all(kind))
         return table
@@ -151,7 +151,12 @@ class Library:
         return sorted(self._all(kind))
 
     def has(self, kind: str, name: str) -> bool:
-        return name.strip().casefold() in self._all(kind)
+        return self._key(kind, name) in self._all(kind)
+
+    def _key(self, kind: str, name: str) -> str:
+        """A series of spells, named without a number, means its first."""
+        key = name.strip().casefold().replace("’", "'")
+        return f"{key} i" if key not in self._all(kind) and kind == "spell" else key
 
     def _decode(self, table: Table, kind: type[T]) -> T:
         return self._codec.decode(self._spelled_out(table), kind)

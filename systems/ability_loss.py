@@ -140,6 +140,7 @@ def sap(play: Play, effect: SapAbility, delivery: Delivery) -> None:
     if _is_spared(play, target, effect.ability, effect.drain, source):
         return
     roll = play.roll(source or target, effect.dice)
+    roll = replace(roll, total=max(min(1, roll.total), roll.total * delivery.share // 100 // (1 + delivery.saved)))
     if lose_ability(play, target, effect.ability, roll, drain=effect.drain, source=source):
         feed(play, source, effect.temporary_hp, "d20.temporary-hp")
     if effect.fatal and own_score(play, target, effect.ability) == 0:

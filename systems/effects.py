@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from ..components.base import Duration, Effect, Held, Kind, Origin, Trait, type_name
 from ..components.body import Health, Identity
 from ..components.conditions import Condition
+from ..components.drain import SapAbility
 from ..components.effects import Damage, Grant, Heal, Inflict, Kill
 from ..components.healing import Corpse
 from ..components.spell_effects import Struggling
@@ -170,7 +171,7 @@ def save_against(play: Play, effects: tuple[Effect, ...], delivery: Delivery, te
         if not save.success:
             resolve(play, effects, delivery)
         elif delivery.half:
-            halved = tuple(effect for effect in effects if isinstance(effect, Damage | Heal))
+            halved = tuple(effect for effect in effects if isinstance(effect, Damage | Heal | SapAbility))
             resolve(play, (*halved, *delivery.if_saved), replace(delivery, saved=True))
         else:
             partial = (parse_dice(e.partial) + delivery.level for e in effects if isinstance(e, Kill) and e.partial)
@@ -224,6 +225,8 @@ def _harm(play: Play, roll: Roll, damage_type: str, delivery: Delivery, nonletha
 
 @plugin.resolves(Damage)
 def damage(play: Play, effect: Damage, delivery: Delivery) -> None:
+    if play.need(delivery.target, Identity).creature_type in effect.doubled_against:
+        delivery = replace(delivery, share=2 * delivery.share)
     _harm(play, roll_damage(play, effect, delivery), effect.damage_type, delivery, effect.nonlethal)
 
 

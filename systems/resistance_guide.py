@@ -41,7 +41,7 @@ def _by_school(spell: Spell, direct: list[Effect], only_senses: bool) -> tuple[b
         "enchantment": (True, "sr.school-enchantment"),
         "evocation": (harms, "sr.school-evocation"),
         "illusion": (harms or "phantasm" in spell.descriptors, "sr.school-illusion"),
-        "necromancy": (not all(_grants(effect, (SpectralHand,)) for effect in direct), "sr.school-necromancy"),
+        "necromancy": (bool(direct) and not any(_grants(e, (SpectralHand,)) for e in direct), "sr.school-necromancy"),
         "transmutation": (bool(direct), "sr.school-transmutation"),
     }[spell.school]
 

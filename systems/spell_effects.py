@@ -89,7 +89,7 @@ def _end_with(play: Play, creature: int, entry: Held) -> None:
 @plugin.resolves(Weaken)
 def weaken(play: Play, effect: Weaken, delivery: Delivery) -> None:
     target = delivery.target
-    if (score := own_score(play, target, effect.ability)) is None:
+    if (score := hp(play, target) if effect.ability == "hp" else own_score(play, target, effect.ability)) is None:
         play.emit(Unaffected(target, delivery.name, rule="ability-loss.nonability"))
         return
     dice = parse_dice(effect.dice) + min(delivery.level // 2, effect.plus_half_level_up_to)

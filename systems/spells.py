@@ -1,5 +1,6 @@
 """What a spell does once it is let go: to its targets, to a square, or across its area."""
 
+from itertools import accumulate
 from typing import ClassVar
 
 from msgspec.structs import replace
@@ -18,9 +19,10 @@ from ..engine.play import Play
 from ..engine.world import TABLE
 from .aiming import Aimed, descriptors_of, range_of, works_on
 from .areas import Template, origin_cubes, sweep
-from .conditions import is_helpless
+from .conditions import is_down, is_helpless
 from .effects import Delivery, Unaffected, affect, bestow, granted_at, resolve, roll_damage
-from .questions import DeadMagic, Swing
+from .figures import total_hit_dice
+from .questions import CanAffect, DeadMagic, Swing
 from .resistance_guide import resistance_to
 from .space import are_allies, side_of
 from .strikes import figures, roll_attack
@@ -173,13 +175,24 @@ def _fill_area(play: Play, issuer: int | None, spell: Spell, delivery: Delivery)
         # One roll serves everyone, and from here on no target's fate touches another's.
         effects = rolled_once(play, _on_creatures(spell), delivery)
         meant = (c for c, _ in caught if is_meant(play, spell.affects, c, owner, side) and works_on(play, spell, c))
-        targets, shielded = list(meant) if effects else [], frozenset(c for c, cover in caught if cover)
+        targets = _within_its_strength(play, list(meant), spell, delivery) if effects else []
+        shielded = frozenset(creature for creature, cover in caught if cover)
         if caster is None or caster == (play.get(TABLE, Round) or Round(0)).current:
             play.each(_catch, targets, effects, delivery, shielded)
         else:
             # It interrupts an action, whose rest hangs on these fates, so the odds must take them together.
             for target in targets:
                 play.then(_catch, target, effects, delivery, shielded)
+
+
+def _within_its_strength(play: Play, creatures: list[int], spell: Spell, delivery: Delivery) -> list[int]:
+    """Those that it could not affect anyway take none of its Hit Dice."""
+    if spell.hit_dice is None:
+        return creatures
+    barred = [c for c in creatures if play.ask(CanAffect(delivery.source, c, delivery.descriptors)).forbidden_by]
+    weakest = sorted((total_hit_dice(play, c), c) for c in creatures if c not in barred and not is_down(play, c))
+    totals = accumulate(dice for dice, _ in weakest)
+    return barred + [creature for (_, creature), total in zip(weakest, totals, strict=True) if total <= spell.hit_dice]
 
 
 def rolled_once(play: Play, effects: tuple[Effect, ...], delivery: Delivery) -> tuple[Effect, ...]:
@@ -189,7 +202,7 @@ def rolled_once(play: Play, effects: tuple[Effect, ...], delivery: Delivery) -> 
         if not isinstance(effect, Damage):
             return effect
         total = max(0, roll_damage(play, effect, delivery, shared=True).total)
-        return Damage(str(total), effect.damage_type, nonlethal=effect.nonlethal)
+        return replace(effect, dice=str(total), per_level_up_to=None, plus_level_up_to=0)
 
     return tuple(map(fixed, effects))
 

@@ -6,6 +6,7 @@ from typing import ClassVar
 from msgspec.structs import replace
 
 from ..components.base import Duration, Held, Origin, Timer, Trait, Traits, type_name
+from ..components.magic import Power
 from ..components.turns import Order, Round, Timed, Turn
 from ..engine.events import Event
 from ..engine.play import Play
@@ -40,11 +41,18 @@ class TraitEnded(TraitEvent, frozen=True):
         return self.trait.kind == "spell" and self.trait.duration is not None and not isinstance(self.trait, Timer)
 
 
-class TraitSuppressed(TraitEvent, frozen=True):
+class TraitSwitched(TraitEvent, frozen=True):
+    @property
+    def in_log(self) -> bool:
+        """Not for the means to cast a spell, which would read as if the spell had been at work."""
+        return not isinstance(self.trait, Power)
+
+
+class TraitSuppressed(TraitSwitched, frozen=True):
     pass
 
 
-class TraitRestored(TraitEvent, frozen=True):
+class TraitRestored(TraitSwitched, frozen=True):
     """The rule that held it off no longer does."""
 
 

@@ -15,6 +15,7 @@ from ...engine.geometry.features import SIGHT, cells_beside
 from ...engine.geometry.walking import STEPS
 from ...systems.lighting import Look
 from ...systems.views import Figure, View
+from .origins import Origins, origins
 
 _FALLEN = frozenset({"dead", "petrified", "dying", "stable"})
 
@@ -38,6 +39,7 @@ class Scene:
     grapples: dict[int, Grappling]
     located_by: dict[int, tuple[str, ...]]
     """For each stranger, the rules by which members of the side know its square."""
+    origins: Origins
 
     @property
     def friends(self) -> list[Figure]:
@@ -93,6 +95,7 @@ def look(fight: Encounter, side: str, before: Scene | None = None) -> Scene:
         floured=frozenset(figure.id for figure in known if fight.get(figure.id, Floured)),
         grapples={figure.id: hold for figure in known if (hold := fight.get(figure.id, Grappling))},
         located_by={each.id: _locating_rules(fight, friends, each) for each in view.creatures if each.hp is None},
+        origins=origins(fight.events, side, {figure.id: figure.name for figure in known}),
     )
 
 

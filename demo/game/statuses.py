@@ -72,6 +72,9 @@ def _causes_of(name: str, scene: Scene, figure: Figure, listed: list[tuple[str, 
         if parent in figure.conditions:
             behind = _causes_of(parent, scene, figure, listed) or [Cause("", None)]
             causes += [cause._replace(through=cause.through or parent) for cause in behind]
+    if traced := scene.origins.get((figure.id, name)):
+        soonest = min((cause.rounds_left for cause in causes if cause.rounds_left is not None), default=None)
+        causes = [Cause(source, soonest) for source in traced]
     if name == "blinded" and figure.eyes == "shut":
         causes.append(Cause("", None, "shut-eyes"))
     return causes or [Cause("", None, state) for state in _states_behind(name, scene, figure)]
@@ -115,7 +118,9 @@ def source_of(say: Words, status: Status) -> str:
     """With each cause's own time, where there are several. What the referee imposes is named after itself."""
     named = ((_name_of(say, status, cause), cause.rounds_left) for cause in dict.fromkeys(status.causes))
     sources = [
-        name if left is None or len(status.causes) == 1 else f"{name} ({say.time(left)})"
+        name
+        if left is None or len(status.causes) == 1 or status.name in _TIMED_BY.values()
+        else f"{name} ({say.time(left)})"
         for name, left in named
         if name
     ]

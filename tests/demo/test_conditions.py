@@ -5,7 +5,20 @@ from typing import get_args
 import pygame
 import pytest
 
-from stonegaze import Action, Choice, CoupDeGrace, Drag, EndTurn, Escape, FullAttack, Grapple, Pin, Squeeze, Trip
+from stonegaze import (
+    Action,
+    Attack,
+    Choice,
+    CoupDeGrace,
+    Drag,
+    EndTurn,
+    Escape,
+    FullAttack,
+    Grapple,
+    Pin,
+    Squeeze,
+    Trip,
+)
 from stonegaze.components import Condition, Damage, DrainEnergy, Envenom, Inflict, SapAbility
 from stonegaze.components.base import Duration
 from stonegaze.components.conditions import InflictedCondition
@@ -258,3 +271,17 @@ def test_a_coup_de_grace_gives_its_chance_to_kill_and_a_stranger_gives_none(sit_
     odds = player.screen.orders.advice.odds(coup, work_out=True)
     assert offer_note(scene, Words("en"), coup, odds) == f"{Words('en').percent(odds.chance(ogre, 'dead'))} to kill"
     assert not offers.has_a_chance(scene, Trip(hero, player.id("Wolf")))
+
+
+def test_ability_loss_and_negative_levels_name_what_the_side_saw_cause_them(sit_down):
+    player = sit_down({"fighter": (1, 3)}, {"wight": (2, 3)})
+    hero, wight = player.id("Fighter"), player.id("Wight")
+    player.fight.force_dice(1, 1)
+    player.fight.apply(hero, "black adder venom")
+    script = [Attack(wight, hero), EndTurn(wight)]
+    player.fight.suggest = lambda: script.pop(0)
+    player.fight.force_dice(20, 1, 1)
+    player.press("space")
+    assert note_on(player, "Fighter", "ability damaged") == "Source: black adder venom"
+    player.hover("energy drained")
+    assert {"Source: Wight", "save in 24 hours"} <= set(player.reads())

@@ -105,7 +105,9 @@ def test_every_refusal_has_a_sentence(lang):
 
 @pytest.mark.parametrize("kind", ["item", "spell", "feat"])
 def test_bundled_content_has_french_names(kind):
-    assert without_french(entry["name"] for entry in toml_asset(f"{kind}s.toml")[kind]) == []
+    files = (name for name in asset_names(".") if name.partition(".")[0] == f"{kind}s")
+    entries = [entry for file in files for entry in toml_asset(f"{file}.toml")[kind]]
+    assert without_french(name for entry in entries for name in (entry["name"], *entry.get("variants", ()))) == []
 
 
 def test_bundled_creatures_and_all_they_have_have_french_names():
