@@ -1,19 +1,28 @@
-"""Exact odds: run the same rules down every branch, merging equal states between steps."""
+"""Exact odds: run the same rules down every branch, merging equal states between steps.
+
+States that differ only in how much damage one creature has taken count as one, with a spread of amounts.
+"""
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple, TypeAlias
 
+from msgspec.structs import replace
+
 from ..components.base import Bookkeeping
-from ..components.body import Position
-from .chance import Branches, Streams, TooManyBranchesError
+from ..components.body import Health, Position
+from .chance import Chance, OpenBranches, Streams, TooManyBranchesError
 from .events import Event
 from .play import Play, Step, for_each
+from .spread import Spread, summed
+from .unknowns import ROLLED, SO_FAR, NotOpenError, Slopes, parts_of
 from .world import Row
 
 MAX_STEPS = 50_000
 SAMPLES = 2_000
+DAMAGE = "damage"
+"""The name of the tally of damage taken."""
 _SAMPLING_SEED = 0x0DD5
 
 EventKey: TypeAlias = tuple[type[Event], str, int | None]
@@ -50,10 +59,40 @@ class Forecast(NamedTuple):
         return any(ending.focus.only is not None for ending in self.endings)
 
 
+class _Victim(NamedTuple):
+    """The creature whose damage a state leaves open, and the field of its `Health` that rises with it, if one does."""
+
+    creature: int
+    field: str | None
+
+
 class _State(NamedTuple):
+    """With a victim, `play` is as if its damage so far were 0."""
+
     play: Play
     agenda: tuple[Step, ...]
     focus: Focus
+    victim: _Victim | None = None
+
+    def key(self) -> Hashable:
+        return self.agenda, self.focus, self.victim, self.play.fingerprint(), frozenset(self.play.tallies.items())
+
+    def with_damage(self, amount: int, dice: Chance) -> Play:
+        play = self.play.fork(dice)
+        if self.victim:
+            creature, field = self.victim
+            play.tallies[creature, DAMAGE] = amount
+            if field:
+                health = play.need(creature, Health)
+                play.substitute(creature, replace(health, **{field: getattr(health, field) + amount}))
+        return play
+
+
+class _Outcome(NamedTuple):
+    state: _State
+    key: Hashable
+    spread: Spread
+    events: list[EventKey]
 
 
 class _EntangledError(Exception):
@@ -89,56 +128,93 @@ class _Enumeration:
         self._singly = singly
         self._steps = 0
         self._events: dict[EventKey, Fraction] = {}
+        self._needs_plain: dict[Step, set[Slopes]] = {}
+        """The numbers that each step was found unable to leave open."""
 
     def run(self, start: _State) -> Forecast:
         # The longest agendas go first, so that branches which took a detour catch up and merge with the rest.
-        waiting: dict[int, dict[Hashable, tuple[_State, Fraction]]] = {len(start.agenda): {None: (start, Fraction(1))}}
+        waiting: dict[int, dict[Hashable, tuple[_State, list[Spread]]]] = {
+            len(start.agenda): {None: (start, [Spread.of(0, Fraction(1))])}
+        }
         while longest := max(waiting):
-            for state, chance in waiting.pop(longest).values():
-                for after, share in self._successors(state, chance):
-                    peers = waiting.setdefault(len(after.agenda), {})
-                    key = after.agenda, after.focus, after.play.fingerprint(), frozenset(after.play.tallies.items())
-                    peers[key] = after, (peers[key][1] + share if key in peers else share)
-        endings = [_ending(chance, state.play, state.focus) for state, chance in waiting[0].values()]
+            for state, spreads in waiting.pop(longest).values():
+                for after, key, spread, events in self._successors(state, summed(spreads)):
+                    waiting.setdefault(len(after.agenda), {}).setdefault(key, (after, []))[1].append(spread)
+                    for event, count in Counter(events).items():
+                        self._events[event] = self._events.get(event, 0) + spread.chance * count
+        endings = [
+            _ending(chance, state.with_damage(amount, state.play.dice), state.focus)
+            for state, spreads in waiting[0].values()
+            for amount, chance in summed(spreads).chances()
+        ]
         return Forecast(endings, self._events, exact=True)
 
-    def _successors(self, state: _State, chance: Fraction) -> Iterator[tuple[_State, Fraction]]:
-        step, rest, focus = state.agenda[0], state.agenda[1:], state.focus
+    def _successors(self, state: _State, spread: Spread) -> list[_Outcome]:
+        step = state.agenda[0]
         if step.rule is _leave_target:
-            yield _State(state.play, rest, focus._replace(inside=False)), chance
-            return
-        if step.rule is for_each and self._singly:
-            yield from ((branch, chance) for branch in _one_branch_per_target(state))
-            return
-        dice = Branches()
+            onward = [state._replace(agenda=state.agenda[1:], focus=state.focus._replace(inside=False))]
+        elif step.rule is for_each and self._singly:
+            onward = list(_one_branch_per_target(state))
+        else:
+            return self._take(state, spread, step)
+        return [_Outcome(after, after.key(), spread, []) for after in onward]
+
+    def _take(self, state: _State, spread: Spread, step: Step) -> list[_Outcome]:
+        plain = self._needs_plain.setdefault(step, set())
+        while True:
+            parts = [Spread.of(*each) for each in spread.chances()] if SO_FAR in plain else [spread]
+            try:
+                return [outcome for part in parts for outcome in self._branches(state, part, ROLLED not in plain)]
+            except NotOpenError as error:
+                plain.add(ROLLED if error.slopes[1] else SO_FAR)
+
+    def _branches(self, state: _State, spread: Spread, opens_a_roll: bool) -> Iterator[_Outcome]:
+        dice, least, most, focus = OpenBranches(opens_a_roll), min(spread.ways), max(spread.ways), state.focus
         while True:
             self._steps += 1
             if self._steps > MAX_STEPS:
                 raise TooManyBranchesError
-            play = state.play.fork(dice)
-            queued = play.take(step)
-            share = chance if dice.ways == dice.out_of else chance * Fraction(dice.ways, dice.out_of)
+            so_far = dice.region.open(SO_FAR, least, most)
+            play = state.with_damage(so_far if least < most else least, dice)
+            queued = play.take(state.agenda[0])
+            events = list(map(_key, play.events)) if focus.inside or focus.only is None else []
             if focus.inside:
                 _check_only_touched(focus.only, play)
-            if focus.inside or focus.only is None:
-                for key in map(_key, play.events):
-                    self._events[key] = self._events.get(key, 0) + share
-            yield _State(play, (*queued, *rest), focus), share
+            dice.region.closed = True
+            victim, amount = _set_damage_aside(play, state.victim)
+            reached = spread.moved(dice.region, dice.open_roll, *parts_of(amount))
+            after = _State(play, (*queued, *state.agenda[1:]), focus, victim)
+            if reached.all_ways:
+                yield _Outcome(after, after.key(), reached.times(dice.ways, dice.out_of), events)
             if not dice.advance():
                 return
 
 
+def _set_damage_aside(play: Play, victim: _Victim | None) -> tuple[_Victim | None, int]:
+    """Take the open damage out of a draft. Any that is left in it is found as the draft is hashed."""
+    if victim is None:
+        opened = (c for (c, name), amount in play.tallies.items() if name == DAMAGE and any(parts_of(amount)[0]))
+        if (creature := next(opened, None)) is None:
+            return None, 0
+        victim = _Victim(creature, None)
+    amount, health = play.tallies.pop((victim.creature, DAMAGE)), play.get(victim.creature, Health)
+    rising = (field for field in (victim.field, "damage", "nonlethal") if health and field)
+    field = next((field for field in rising if not any(parts_of(getattr(health, field) - amount)[0])), None)
+    if health and field:
+        play.substitute(victim.creature, replace(health, **{field: getattr(health, field) - amount}))
+    return _Victim(victim.creature, field), amount
+
+
 def _one_branch_per_target(state: _State) -> Iterator[_State]:
-    play, agenda, focus = state
+    _, agenda, focus, _ = state
     parts: Any = agenda[0].args
     rule, targets, args = parts
     if focus.only is not None or focus.without or len(set(targets)) < len(targets):
         raise _EntangledError  # a second area, or a target met twice
     for target in targets:
-        yield _State(
-            play, (Step(rule, (target, *args)), Step(_leave_target, ()), *agenda[1:]), Focus(target, inside=True)
-        )
-    yield _State(play, agenda[1:], Focus(without=frozenset(targets)))
+        own = Step(rule, (target, *args)), Step(_leave_target, ()), *agenda[1:]
+        yield state._replace(agenda=own, focus=Focus(target, inside=True))
+    yield state._replace(agenda=agenda[1:], focus=Focus(without=frozenset(targets)))
 
 
 def _check_only_touched(target: int | None, play: Play) -> None:

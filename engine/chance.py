@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import Protocol
 
 from .dice import Dice, Roll, ways_to_roll
+from .unknowns import ROLLED, Region
 
 _MASK = (1 << 64) - 1
 _GOLDEN = 0x9E3779B97F4A7C15
@@ -98,3 +99,33 @@ class Branches:
         if dice.highest - lowest > self._MOST_TOTALS:
             raise TooManyBranchesError
         return Roll("", lowest + self._pick(ways_to_roll(dice.groups)))
+
+
+class OpenBranches(Branches):
+    """Also branches on comparisons with the numbers that are left open, of which the first roll may be one."""
+
+    def __init__(self, opens_a_roll: bool) -> None:
+        super().__init__()
+        self._opens_a_roll = opens_a_roll
+        self._start_over()
+
+    def _start_over(self) -> None:
+        self.region = Region(self._either_way)
+        self.open_roll: tuple[int, Sequence[int]] = 0, (1,)
+        """Its lowest total, and the ways to roll each from there up."""
+
+    def advance(self) -> bool:
+        self._start_over()
+        return super().advance()
+
+    def _either_way(self) -> bool:
+        outcome = self._pick((1, 1))
+        self.out_of //= 2  # it is no toss: the region says how likely each side is
+        return bool(outcome)
+
+    def roll(self, stream: int, dice: Dice) -> Roll:
+        spread = dice.highest - dice.lowest
+        if not self._opens_a_roll or len(self.open_roll[1]) > 1 or not 0 < spread <= self._MOST_TOTALS:
+            return super().roll(stream, dice)
+        self.open_roll = dice.lowest, ways_to_roll(dice.groups)
+        return Roll("", self.region.open(ROLLED, dice.lowest, dice.highest))

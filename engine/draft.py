@@ -92,6 +92,12 @@ class Draft:
         self._written |= kinds
         self._unreported.append(Change(entity, old, new))
 
+    def substitute(self, entity: int, component: Component) -> None:
+        """Put a component in place as if it had been there all along: nothing settles, and nothing is reported."""
+        row = self.rows[entity] = Row(self.rows[entity])
+        self.changed[entity] = self.changed.get(entity, frozenset()) | row.put(type(component), component)
+        self._mine.discard(entity)
+
     def take_changes(self) -> tuple[Change, ...]:
         changes = tuple(self._unreported)
         self._unreported.clear()

@@ -3,9 +3,22 @@ from fractions import Fraction
 import pytest
 from arena import arena, dummy, start
 
-from stonegaze import Attack, Cast, EndTurn, FullAttack, InvalidValueError, Move
-from stonegaze.components import Duration, Inflict, Invisible, Rider, Weapon
-from stonegaze.events import AttackRolled
+from stonegaze import Attack, Cast, EndTurn, FullAttack, InvalidValueError, Move, bestiary
+from stonegaze.components import (
+    Body,
+    Component,
+    Duration,
+    Ethereal,
+    Inflict,
+    Invisible,
+    Manifested,
+    Rider,
+    TemporaryHp,
+    Weapon,
+)
+from stonegaze.engine.chance import Branches, OpenBranches
+from stonegaze.events import AttackRolled, Damaged
+from stonegaze.rules import Harm, Plugin, hp
 
 
 def duel(attacker, target):
@@ -79,3 +92,80 @@ def test_the_length_of_a_paralysis_does_not_cost_a_full_attack_its_exact_odds():
     fight, a, b = duel(dummy(attacks=(claws,)), dummy())
     odds = fight.odds(FullAttack(a, b))
     assert (odds.exact, odds.chance(b, "paralyzed")) == (True, 1 - Fraction(9, 20) ** 3)
+
+
+def face_to_face(attacker, defender="fighter", plugins=()):
+    fight = arena(plugins=plugins)
+    first = fight.spawn(attacker, at=(3, 3), side="a")
+    second = fight.spawn(defender, at=(3 + max(1, int(fight.sheet(first)["space_ft"] // 5)), 3), side="b")
+    start(fight, first, second)
+    return fight, first, second
+
+
+@pytest.mark.parametrize("name", bestiary())
+def test_every_bundled_full_attack_on_the_fighter_has_exact_odds(name):
+    fight, monster, fighter = face_to_face(name)
+    if fight.refusal(Attack(monster, fighter)):  # too tiny to reach, or on another plane
+        fight.add(monster, Body("medium") if fight.get(monster, Ethereal) is None else Manifested())
+    single = fight.refusal(FullAttack(monster, fighter)) is not None
+    odds = fight.odds((Attack if single else FullAttack)(monster, fighter))
+    assert odds.exact
+    assert sum(odds.damage(fighter).values()) == 1
+
+
+def test_a_fireball_on_eight_has_exact_odds():
+    fight = arena()
+    wizard = fight.spawn("wizard", at=(0, 0), side="a")
+    targets = [fight.spawn(dummy(), at=(10 + n % 4, 5 + n // 4), side="b") for n in range(8)]
+    start(fight, wizard, *targets)
+    odds = fight.odds(Cast(wizard, "fireball", at=(12, 6)))
+    # 7d6 at DC 17, against +0: four faces in twenty halve it, and half of all totals then lose half a point.
+    whole = Fraction(49, 2)
+    assert odds.exact
+    assert {odds.expected_damage(target) for target in targets} == {whole * 4 / 5 + (whole / 2 - Fraction(1, 4)) / 5}
+
+
+class Scar(Component, frozen=True):
+    depth: int
+
+
+quirks = Plugin("quirks")
+quirks.register(Scar)
+
+
+@quirks.after(Damaged)
+def odd_wounds_scar(play, event):
+    """It asks of an amount what no sum or comparison can tell, and stores it."""
+    if event.amount % 2:
+        play.set(event.creature, Scar(event.hp))
+
+
+@quirks.answers(Harm)
+def the_wounded_bleed_more(play, harm):
+    if isinstance(harm.amount, int) and 2 * hp(play, harm.target) < 30:
+        harm.amount += 1
+
+
+@pytest.mark.parametrize(
+    ("attacker", "defender", "plugins"),
+    [
+        ("troll", "wizard", ()),
+        ("fighter", "troll", ()),
+        ("fighter", "skeleton", ()),
+        ("fighter", "werewolf", ()),
+        ("ghoul", dummy(TemporaryHp(5), hp=6), ()),
+        ("fighter", "shadow", ()),
+        ("fighter", dummy(hp=20), (quirks,)),
+    ],
+)
+def test_leaving_the_damage_open_changes_no_figure(attacker, defender, plugins, monkeypatch):
+    fight, first, second = face_to_face(attacker, defender, plugins)
+
+    def figures():
+        odds = fight.odds(FullAttack(first, second))
+        fates = [odds.chance(second, fate) for fate in ("dead", "dying", "disabled", "staggered", "down", Scar)]
+        return odds.exact, odds.damage(second), fates, odds.expected_events(Damaged, "none")
+
+    left_open = figures()
+    monkeypatch.setattr(OpenBranches, "roll", Branches.roll)
+    assert figures() == left_open
