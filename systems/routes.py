@@ -1,10 +1,11 @@
 """The routes that a creature can plan from what its side knows."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import reduce
+from functools import cached_property, reduce
 from itertools import pairwise
 from operator import or_
 
+from ..components.magic import Zone
 from ..components.senses import Blindsense
 from ..engine.events import Event
 from ..engine.geometry import Cell, Cube, Grid, measure
@@ -12,6 +13,7 @@ from ..engine.geometry.features import MOVEMENT, WATER
 from ..engine.geometry.walking import Floor, Wave, squeezed
 from ..engine.play import Play
 from ..errors import IllegalActionError
+from .areas import covered
 from .conditions import conditions
 from .footing import may_pass, may_share, side_at
 from .ground import floor_level
@@ -23,6 +25,7 @@ from .sight import can_touch
 from .space import are_allies, cells, full_side, overlapping, position, side_of, space
 from .trace import Ruled
 from .weapons import threat_on
+from .zones import all_zones, is_meant
 
 _QUARTERS = (0, 4, 6, 7)  # the cost of a step along one, two or three axes, in quarter squares
 
@@ -83,6 +86,16 @@ class Terrain:
                     self.barred |= places
                     self._barred_on_high |= places if high < z + tall else 0
 
+    @cached_property
+    def perilous(self) -> int:
+        """The places where a lasting area would do something to it as it came in."""
+        play, found = self._play, 0
+        for placed in all_zones(play) if play.any_has(Zone) else ():
+            meant = is_meant(play, placed.zone.affects, self.creature, placed.creator, placed.side)
+            if meant and any("enters" in hazard.when for hazard in placed.zone.hazards):
+                found |= self.floor.touching(self.floor.board(covered(play, placed.template, self.height)))
+        return found
+
     def wave(self, limit: int | None = None, goal: int = 0) -> Wave:
         """All that it reaches within `limit` squares, stopping early at any place of `goal`."""
         floor, halves = self.floor, None if limit is None else 2 * limit + 1
@@ -128,6 +141,7 @@ class Terrain:
         def danger(cell: Cell) -> int:
             if cell not in dangers:
                 dangers[cell] = sum(1 << self.known.index(foe) for foe in self.threats_at((*cell, self.start[2])))
+                dangers[cell] |= bool(self.floor.bit(cell) & self.perilous) << len(self.known)
             return dangers[cell]
 
         def exposure(flat: list[Cell]) -> int:

@@ -1,4 +1,4 @@
-"""The baseline: look for foes, close on the nearest, and use the attack with the best average."""
+"""The baseline: look for foes, close on the nearest, and use the attack or the magic with the best average."""
 
 from collections.abc import Iterable, Iterator
 
@@ -13,6 +13,7 @@ from ...components.turns import Action
 from ...engine.choices import Choice
 from ...engine.play import Play
 from ..actions import EndTurn, Manifest, Reload, ShiftPlane, StandUp, TurnGaseous, Wear
+from ..bonds import BreakFree
 from ..conditions import can_act, conditions, is_down
 from ..economy import actions_left, is_legal, turn_of
 from ..fascination import ShakeFree
@@ -20,16 +21,20 @@ from ..holds import partners
 from ..inventory import carried
 from ..knowledge import noticed
 from ..light import is_in_darkness
+from ..movement import pace
 from ..space import are_allies, distance, natural_reach, side_of
 from ..weapons import UNARMED, arms
 from ..wrestling import Escape, Squeeze
 from .appraisal import best_attack, better_weapon, can_hurt
 from .hunting import hunt
 from .influence import fascinated_friends, has_its_own_will, orders_to_give, worth_fighting
+from .magic import best_item, best_magic, free_magic, reach_of_its_areas
 from .specials import special_attacks
 from .wayfinding import approach, find_a_shot, is_cut_off, tunnel
 
 _CLOSE = 6  # squares
+_WORTH_A_PAUSE = 2
+"""The hit points that a spell must be worth, for it to stop on its way to a foe."""
 
 
 def answer(choice: Choice) -> str:
@@ -62,6 +67,8 @@ def _choose(belief: Play, actor: int) -> Action | None:
         return order
     if readiness := first_of(_get_ready(belief, actor, foes)):
         return readiness
+    if foes and (at_no_cost := free_magic(belief, actor)):
+        return at_no_cost
     ethereal = belief.has(actor, Ethereal)
     if can_pounce := ethereal and belief.has(actor, EtherealJaunt):
         foes.sort(key=lambda foe: not can_hurt(belief, actor, foe))
@@ -73,8 +80,12 @@ def _choose(belief: Play, actor: int) -> Action | None:
     if special := first_of(special_attacks(belief, actor, foes)):
         return special
     average, attack = _pick_attack(belief, actor, foes)
+    if magic := _better_magic(belief, actor, average, attack is not None) if foes else None:
+        return magic
     if average:
         return attack
+    if breaking_out := first_legal(BreakFree(actor)):
+        return breaking_out
     if rescue := first_of(ShakeFree(actor, friend) for friend in fascinated_friends(belief, actor)):
         return rescue
     if can_pounce:
@@ -85,12 +96,21 @@ def _choose(belief: Play, actor: int) -> Action | None:
     return first_of(_close_in(belief, actor, foes))
 
 
+def _better_magic(belief: Play, actor: int, to_beat: float, in_reach: bool) -> Action | None:
+    """Wands and scrolls are saved for when it could strike, and nothing else would hurt."""
+    way = best_magic(belief, actor)
+    if way is None and in_reach and not to_beat:
+        way = best_item(belief, actor)
+    return way[1] if way and way[0] > (to_beat if in_reach else _WORTH_A_PAUSE) else None
+
+
 def _wrestle(belief: Play, actor: int) -> Iterator[Action | None]:
     """Crush, or else use whatever hurts more than fists. Failing that, get out."""
     foes = [c for c in partners(belief, actor) if not are_allies(belief, c, actor)]
     if belief.has(actor, Constrict):
         yield from (Squeeze(actor, foe) for foe in foes)
     average, attack = _pick_attack(belief, actor, foes)
+    yield _better_magic(belief, actor, average, in_reach=True)
     if average and getattr(attack, "weapon", None) != UNARMED:
         yield attack
     yield from (Escape(actor, full=True), Escape(actor))
@@ -127,6 +147,11 @@ def _do_better(belief: Play, actor: int, foes: list[int]) -> Iterator[Action | N
 
 def _close_in(belief: Play, actor: int, foes: list[int]) -> Iterator[Action | None]:
     yield Reload(actor)
+    if foes and turn_of(belief, actor).move and (reach := reach_of_its_areas(belief, actor)):
+        # One move may bring a breath to bear, where two would leave no time for it.
+        stride = pace(belief, actor)
+        if reach < distance(belief, actor, foes[0]) <= reach + stride:
+            yield approach(belief, actor, foes[0], stride)
     yield from (approach(belief, actor, foe) for foe in sorted(foes, key=lambda foe: not can_hurt(belief, actor, foe)))
     if not all(is_cut_off(belief, actor, foe) for foe in foes):
         return  # it waits for room

@@ -33,5 +33,5 @@ def special_attacks(belief: Play, actor: int, foes: list[int]) -> Iterator[Actio
     if belief.has(actor, DominatingGaze) and distance(belief, actor, foes[0]) > natural_reach(belief, actor):
         yield from (Dominate(actor, foe) for foe in foes if "compelled" not in conditions(belief, foe))
     for power in belief.traits(actor, Power):
-        if any(isinstance(effect, SapAbility) for effect in power.spell.effects):
+        if power.spell.range == "touch" and any(isinstance(effect, SapAbility) for effect in power.spell.effects):
             yield Cast(actor, power.spell.name, foes[0])

@@ -10,7 +10,7 @@ from ...components.surroundings import LightSource
 from ...components.turns import Action
 from ...engine.geometry import Cell, measure
 from ...engine.geometry.features import EFFECT, MOVEMENT, cells_beside
-from ...engine.geometry.walking import squeezed
+from ...engine.geometry.walking import Wave, squeezed
 from ...engine.play import Play
 from ..actions import Move, OpenDoor
 from ..conditions import conditions, is_down, is_helpless
@@ -50,9 +50,19 @@ class _Planner:
         taken = 0 if is_tiny(belief, actor) else self.ground.touching(self.ground.board(bodies))
         self.free = self.elsewhere & ~taken
 
-    def head_for(self, goal: int) -> Action | None:
+    def _wave_to(self, goal: int) -> Wave:
+        """Round what would hurt it, if there is a way round."""
+        terrain, barred = self.terrain, self.terrain.barred
+        if terrain.perilous and not terrain.perilous & terrain.floor.bit(terrain.start[:2]):
+            terrain.barred |= terrain.perilous
+            wave, terrain.barred = terrain.wave(goal=goal), barred
+            if wave.goal_cost is not None:
+                return wave
+        return terrain.wave(goal=goal)
+
+    def head_for(self, goal: int, most: int | None = None) -> Action | None:
         terrain = self.terrain
-        wave = terrain.wave(goal=goal) if goal else None
+        wave = self._wave_to(goal) if goal else None
         if wave is None or wave.goal_cost is None:
             return None
         route = wave.route(next(terrain.floor.cells(wave.rings[wave.goal_cost] & goal)))
@@ -60,9 +70,11 @@ class _Planner:
         open_way = next((place for place, step in steps if not self.as_it_is.can_step(*step)), len(route))
         if open_way < len(route) and (door := self.door_toward(route[open_way], within=terrain.side)):
             return door
-        limit = squares_left(self.belief, self.actor)
+        limit = min(squares_left(self.belief, self.actor), most or _FARTHEST_PLAN)
         for length in range(min(open_way, limit), 0, -1):
             move = Move(self.actor, (*route[length - 1], terrain.height))
+            if terrain.perilous and terrain.height == terrain.start[2]:  # the cheapest way there may be through it
+                move = Move(self.actor, path=tuple((*cell, terrain.height) for cell in route[:length]))
             affordable = terrain.cost([(*cell, terrain.start[2]) for cell in route[:length]]) <= limit or length == 1
             if affordable and self.ground.bit(route[length - 1]) & self.free and is_legal(self.belief, move):
                 return move
@@ -90,16 +102,19 @@ def _plan_to_reach(belief: Play, actor: int, foe: int) -> tuple[_Planner, int]:
     return planner, goal
 
 
-def approach(belief: Play, actor: int, foe: int) -> Action | None:
-    """Head for the nearest free place within reach of the foe; failing that, queue behind those who are there."""
+def approach(belief: Play, actor: int, foe: int, most: int | None = None) -> Action | None:
+    """Head for the nearest free place within reach of the foe; failing that, queue behind those who are there.
+
+    It goes no more than `most` squares.
+    """
     (planner, goal), (at, wide) = _plan_to_reach(belief, actor, foe), space(belief, foe)
     ground, reach = planner.ground, natural_reach(belief, actor)
     if goal & ~planner.elsewhere and (door := planner.door_toward(at[:2], within=reach + wide)):
         return door
     return (
-        planner.head_for(goal & planner.free & ~ground.tight)
-        or planner.head_for(goal & planner.free & ground.tight)
-        or planner.head_for(goal & planner.elsewhere)
+        planner.head_for(goal & planner.free & ~ground.tight, most)
+        or planner.head_for(goal & planner.free & ground.tight, most)
+        or planner.head_for(goal & planner.elsewhere, most)
     )
 
 
