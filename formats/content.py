@@ -180,8 +180,7 @@ class Library:
         if isinstance(table.get("variants"), dict):
             named = table["variants"].items()
             table["variants"] = [{"name": k, **(v if isinstance(v, dict) else {"effects": v})} for k, v in named]
-        if table.get("saves_to_cure") == "none":  # TOML has no null
-            table["saves_to_cure"] = None
+        table |= {key: None for key in ("save", "saves_to_cure") if table.get(key) == "none"}  # TOML has no null
         if isinstance(table.get("riders"), list):
             table["riders"] = [_with_vector(rider) for rider in table["riders"]]
         return table
