@@ -61,6 +61,7 @@ def in_the_hush(name):
 
 
 CELESTIAL = {"acid": 5, "cold": 5, "electricity": 5}
+HAG_IMMUNITIES = ["asleep", "charmed", "cold", "disease", "fear", "fire", "frightened", "panicked", "shaken"]
 DEFENSES = {  # damage reduction, spell resistance, resistances, immunities, vulnerabilities
     "young adult red dragon": ((5, "magic"), 19, {}, ["fire"], ["cold"]),
     "young adult green dragon": ((5, "magic"), 19, {}, ["acid"], []),
@@ -75,7 +76,7 @@ DEFENSES = {  # damage reduction, spell resistance, resistances, immunities, vul
     "janni": (None, None, {"fire": 10}, [], []),
     "gorgon": (None, None, {}, [], []),
     "duergar": (None, None, {}, ["paralyzed", "poison"], []),
-    "night hag": ((10, "cold iron and magic"), 25, {}, ["asleep", "charmed", "cold", "disease", "fear", "fire"], []),
+    "night hag": ((10, "cold iron and magic"), 25, {}, HAG_IMMUNITIES, []),
     "chime moth": (None, 15, {}, ["sonic"], []),
     "hush warden": ((5, "adamantine"), None, {}, [], ["sonic"]),
     "celestial dog": (None, 6, CELESTIAL, [], []),
@@ -186,8 +187,8 @@ def test_frightful_presence_goes_by_hit_dice(name, dc, hit_dice, condition):
     assert (condition, 24) in [(e["condition"], e["rounds_left"]) for e in fight.sheet(victim)["effects"]]
 
 
-@pytest.mark.parametrize("viewer", [dummy(racial_hit_dice=19), dummy(creature_type="dragon")])
-def test_frightful_presence_spares_equals_and_dragons(viewer):
+@pytest.mark.parametrize("viewer", [dummy(racial_hit_dice=19), dummy(creature_type="dragon"), "night hag"])
+def test_frightful_presence_spares_equals_dragons_and_the_fearless(viewer):
     fight, dragon, other = duel("young adult red dragon", viewer, started=False)
     fight.force_dice(FAIL)
     fight.start(order=[dragon, other])
