@@ -38,6 +38,8 @@ class Area(Record, frozen=True):
     size: Squares
     """Its radius or length. A spell's wall is this long for each caster level."""
     width: Literal[1, 2] = 1
+    per_level: bool = False
+    """Whether a spell's area of another shape also has this size for each caster level."""
 
 
 class Aim(Record, frozen=True, kw_only=True):
@@ -56,7 +58,10 @@ class Aim(Record, frozen=True, kw_only=True):
 
 
 class Hazard(Record, frozen=True):
-    """What a lasting area does to a creature, each time. Of several, those with the least `within` to reach it act."""
+    """What a lasting area does to a creature, each time. Of several, those with the least `within` to reach it act.
+
+    A trait that it grants with no duration lasts until the creature is out of the area.
+    """
 
     effects: tuple[AnyEffect, ...]
     when: tuple[Literal["appears", "enters", "stays"], ...] = ("appears", "enters", "stays")
@@ -249,6 +254,8 @@ class ZoneOwner(Component, frozen=True):
 
     creator: int | None
     side: str | None
+    ethereal: bool = False
+    """Whether it was made on the Ethereal Plane, where it stays."""
 
 
 class Stay(Record, frozen=True):
@@ -259,10 +266,22 @@ class Stay(Record, frozen=True):
     away: int = 0
     """The `within` of the hazards that reach it. 0 is inside."""
     resisted: bool = False
+    arriving: bool = False
+    """Whether it has yet to meet the hazards, which come before what the zone grants."""
+    side: int = 1
+    """The most that its space has measured during the stay."""
 
 
 class InZones(Bookkeeping, frozen=True):
     stays: tuple[Stay, ...] = ()
+
+
+class Screens(Component, frozen=True):
+    """On every creature: where the zones that shield begin. A change to it has the creature look about again."""
+
+    origins: tuple[tuple[int, int, int], ...] = ()
+
+    travels: ClassVar[bool] = False
 
 
 class Overlaid(Bookkeeping, frozen=True):

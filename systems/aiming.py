@@ -61,7 +61,8 @@ def descriptors_of(spell: Spell) -> frozenset[str]:
 
 
 def sized(area: Area, level: int) -> Area:
-    return replace(area, size=min(MAX_SIDE, area.size * level)) if area.shape == "wall" else area
+    grows = area.per_level or area.shape == "wall"
+    return replace(area, size=min(MAX_SIDE, area.size * level)) if grows else area
 
 
 def is_placed(spell: Spell) -> bool:

@@ -67,15 +67,19 @@ def place(play: Play, area: Area, aim: Aim, source: Space | None) -> Template:
 
 def _stretch(grid: Grid, area: Area, aim: Aim) -> Template:
     start = _above_ground(_needed(aim.at, area))
-    if aim.to is None:
-        step = measure.heading(_needed(aim.direction, area))
-        end = start[0] + step[0] * area.size, start[1] + step[1] * area.size
-    else:
-        end = _needed(aim.to, area)[:2]
-    for cell in (start[:2], *([] if aim.to is None else [end])):
+    end = _far_end(grid, start, _needed(aim.direction, area), area.size) if aim.to is None else _needed(aim.to, area)
+    for cell in (start[:2], end[:2]):
         if not grid.contains(cell):
             raise InvalidValueError(f"{cell} is off the {grid.width} x {grid.height} map")
-    return Template(area, start, aim=end, hand=aim.hand)
+    return Template(area, start, aim=end[:2], hand=aim.hand)
+
+
+def _far_end(grid: Grid, start: Cube, direction: Cube, length: int) -> Point:
+    if not any(direction[:2]):
+        raise InvalidValueError(f"a wall runs along the ground, so it needs a direction across it; got {direction}")
+    dx, dy = measure.heading(direction)[:2]
+    ends = ((start[0] + dx * steps, start[1] + dy * steps) for steps in range(length, 0, -1))
+    return next(filter(grid.contains, ends), start)
 
 
 def wall_cells(grid: Grid, template: Template) -> list[Cell]:
@@ -211,6 +215,12 @@ def origin_cubes(play: Play, template: Template) -> list[Cube]:
 
 def _cells_reached(play: Play, template: Template, creature: int) -> list[Cell]:
     return [(x, y) for x, y, z in cubes(play, creature) if (x, y) in covered(play, template, z)]
+
+
+def touches(play: Play, template: Template, at: Cube, side: int) -> bool:
+    """Whether it covers any of a space."""
+    cells = measure.cells_of(at, side)
+    return any(not covered(play, template, z).isdisjoint(cells) for z in range(at[2], at[2] + side))
 
 
 def inside(play: Play, template: Template) -> list[int]:

@@ -103,9 +103,8 @@ def _counter(play: Play, actor: int, caster: int, names: tuple[str, ...]) -> Non
     use_up_material(play, actor, chosen.spell)
     for pay in chosen.payments:
         pay(play)
-    if dispel is None or dispel_check(
-        play, actor, min(chosen.level, dispel.level_cap), casting.name, casting.caster_level
-    ):
+    level = min(chosen.level, dispel.level_cap) if dispel else None
+    if level is None or dispel_check(play, actor, level, casting.name, casting.caster_level):
         play.clear(caster, Casting)
         play.emit(SpellCountered(actor, caster, casting.name, chosen.spell.name, rule=RULE))
 

@@ -14,12 +14,10 @@ from ..components.turns import MapEdits
 from ..engine.events import Event
 from ..engine.geometry import Cube, measure
 from ..engine.geometry.features import EFFECT
-from ..engine.modifiers import Term, stack
 from ..engine.play import Play
 from ..engine.plugin import Plugin
 from ..engine.world import Row
-from .casting import SpellLost
-from .checks import skill_check
+from .casting import concentrate
 from .economy import ActionBegun
 from .ground import is_away
 from .mobility import touches_ground
@@ -112,11 +110,5 @@ def cast_in_the_wind(play: Play, event: ActionBegun) -> None:
 
 def _concentrate(play: Play, caster: int) -> None:
     """Combat Casting is no help: this is neither casting on the defensive nor a grapple."""
-    if (casting := play.get(caster, Casting)) is None:
-        return
-    dc = stack([Term(CONCENTRATION_DC, CONCENTRATION, "whirlwind"), Term(casting.level, CONCENTRATION, "spell level")])
-    check = skill_check(play, caster, "concentration", dc)
-    if not check.success:
-        play.clear(caster, Casting)
-        with play.because(check):
-            play.emit(SpellLost(caster, rule=CONCENTRATION))
+    if play.has(caster, Casting):
+        concentrate(play, caster, CONCENTRATION, {"whirlwind": CONCENTRATION_DC})

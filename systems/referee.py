@@ -38,6 +38,7 @@ plugin = Plugin("referee")
 
 RULE = "effect.from-actions"
 _ESSENTIAL = frozenset(type_name(kind.__name__) for kind in CREATURE_PARTS)
+_RESERVED = (Bookkeeping, Traits, Squeezing, Environment, Recognized, WinkedOut)
 
 
 class Add(Command, frozen=True):
@@ -116,9 +117,7 @@ def _record(play: Play, creature: int | None, what: str) -> None:
 def add(play: Play, command: Add) -> None:
     creature, part = command.creature, command.component
     play.need(creature, Identity)
-    if isinstance(part, Bookkeeping | Traits | Squeezing | Environment | Recognized | WinkedOut) and not isinstance(
-        part, Position | Side
-    ):
+    if isinstance(part, _RESERVED) and not isinstance(part, Position | Side):
         raise InvalidValueError(f"the rules keep {type(part).__name__} for themselves; it cannot be added")
     if isinstance(part, Zone):
         place(play, part.area, part.aim, None if part.area.shape == "emanation" else space(play, creature))
@@ -166,12 +165,8 @@ def hand_over(play: Play, command: Give) -> None:
 
 @plugin.resolves(Apply)
 def apply(play: Play, command: Apply) -> None:
-    spell, target, aim, level = (
-        in_variant(command.spell, command.variant),
-        command.target,
-        command.aim,
-        command.caster_level,
-    )
+    spell, level = in_variant(command.spell, command.variant), command.caster_level
+    target, aim = command.target, command.aim
     dc = item_dc(spell) if command.dc is None else fixed_dc(command.dc, "d20.save-dcs")
     delivery = replace(delivery_of(spell, None, command.kind or "ex", level, dc), rides=command.kind is None)
     if target is not None:
@@ -179,9 +174,9 @@ def apply(play: Play, command: Apply) -> None:
     if spell.area and (aim != Aim() or spell.lingers or target is None):
         source = None if target is None or spell.area.shape == "emanation" else space(play, target)
         template = place(play, sized(spell.area, level), aim, source)
-        aimed = Aimed(
-            (target,) if target else (), cut_to_fit(play, template) if spell.area.shape == "wall" else template, []
-        )
+        if spell.area.shape == "wall":
+            template = cut_to_fit(play, template)
+        aimed = Aimed((target,) if target else (), template, [])
     elif aim.at is not None and (is_placed(spell) or spell.on_squares):
         aimed = Aimed((), None, [], on_map(play, aim.at))
     elif target is None:

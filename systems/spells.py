@@ -67,11 +67,15 @@ def delivery_of(spell: Spell, caster: int | None, kind: Kind, level: int, dc: To
     return Delivery(caster, spell.name, kind, level, *how, if_saved=spell.if_saved, resistance=resistance_to(spell))
 
 
+def number_casting(play: Play) -> int:
+    number = (play.get(TABLE, Castings) or Castings()).count + 1
+    play.set(TABLE, Castings(number))
+    return number
+
+
 def let_go(play: Play, spell: Spell, delivery: Delivery, aimed: Aimed) -> None:
     if delivery.kind != "ex":
-        number = (play.get(TABLE, Castings) or Castings()).count + 1
-        play.set(TABLE, Castings(number))
-        delivery = replace(delivery, casting=number)
+        delivery = replace(delivery, casting=number_casting(play))
     if aimed.template:
         issuer = aimed.targets[0] if aimed.targets else None
         play.then(_fill_area, issuer, spell, replace(delivery, template=aimed.template))

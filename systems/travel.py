@@ -1,5 +1,7 @@
 """Taking a creature from one encounter to the next, with its gear, its wounds and all that is pending."""
 
+from collections.abc import Iterator
+
 from msgspec.structs import replace
 
 from ..components.base import AnyComponent, Bookkeeping, Component, Held, Name, Record, Traits
@@ -15,6 +17,7 @@ from ..errors import InvalidValueError
 from .actions import Place
 from .inventory import State, carried
 from .spawning import Spawned, find_footing, take_place
+from .spells import number_casting
 from .traits import held_by, store
 from .turns import NOT_YET_ACTED
 
@@ -60,6 +63,13 @@ def pack(play: Play, creature: int) -> Traveller:
     )
 
 
+def _renumbered(play: Play, held: tuple[Held, ...]) -> Iterator[Held]:
+    """Each encounter counts its own castings, and two with one number would be dispelled as one."""
+    numbers = {old: number_casting(play) for old in sorted({entry.origin.casting for entry in held if entry.origin})}
+    for entry in held:
+        yield replace(entry, origin=entry.origin and replace(entry.origin, casting=numbers[entry.origin.casting]))
+
+
 @plugin.resolves(Arrive)
 def arrive(play: Play, command: Arrive) -> None:
     traveller = command.traveller
@@ -77,7 +87,7 @@ def arrive(play: Play, command: Arrive) -> None:
     play.set(entity, Inventory(tuple(new_ids.values())))
     unpacked = (
         replace(entry, granted_by=new_ids.get(entry.granted_by or 0), due=entry.due and play.time + entry.due)
-        for entry in traveller.held
+        for entry in _renumbered(play, traveller.held)
     )
     store(play, entity, tuple(unpacked))
     name = play.need(entity, Identity).name

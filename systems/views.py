@@ -134,13 +134,19 @@ def view(belief: Play, side: str | None, names: Mapping[int, str]) -> View:
             for item, spot in spots.items()
             if sight is None or (spot.x, spot.y) in sight
         ),
-        zones=tuple(
-            Patch(
-                placed.zone.source, tuple(sorted(covered(belief, placed.template))), tuple(sorted(placed.descriptors))
-            )
-            for placed in all_zones(belief)
-        ),
+        zones=tuple(_zones(belief, side)),
     )
+
+
+def _zones(belief: Play, side: str | None) -> Iterator[Patch]:
+    """Another side's zone that stands on its own shows only once some of it is in sight."""
+    zones = all_zones(belief)
+    foreign = [p for p in zones if side not in (None, p.side) and not belief.has(p.bearer, Identity)]
+    sight = lighting(belief, side) if side is not None and foreign else {}
+    for placed in zones:
+        cells = covered(belief, placed.template)
+        if placed not in foreign or not cells.isdisjoint(sight):
+            yield Patch(placed.zone.source, tuple(sorted(cells)), tuple(sorted(placed.descriptors)))
 
 
 def _vague_contacts(belief: Play, side: str) -> Iterator[tuple[int, Contact]]:

@@ -1,19 +1,25 @@
 """What a lasting area does to those who enter it or stay, and to what would cross it."""
 
+from collections.abc import Iterator, Mapping
+
 from msgspec.structs import replace
 
-from ..components.body import Identity
-from ..components.magic import Hazard, InZones, Stay, Zone
+from ..components.base import Traits
+from ..components.body import Identity, Position
+from ..components.magic import Hazard, InZones, Screens, Stay, Zone
 from ..engine.geometry import Cube, shapes
 from ..engine.play import Play
 from ..engine.plugin import Phase, Plugin
+from ..engine.world import Row
 from .areas import covered
 from .checks import fixed_dc
+from .clock import NextStop, TimePassed
 from .conditions import is_dead, is_inert
 from .effects import affect
 from .questions import CanAffect, Sight
 from .space import distance, position
-from .zones import ONGOING, Placed, ZoneEntered, all_zones, stays_of, zones_of
+from .traits import held_by, rewrite
+from .zones import ONGOING, STANDING, Placed, ZoneEntered, all_zones, stays_of, take_hold, zones_of
 
 plugin = Plugin("zone hazards")
 
@@ -38,21 +44,47 @@ def _suffer(play: Play, creature: int, stay: Stay, hazard: Hazard) -> None:
     how = {"save": hazard.save, "dc": fixed_dc(placed.zone.dc, "d20.save-dcs"), "half": hazard.on_save == "half"}
     descriptors = delivery.descriptors.union(hazard.descriptors)
     affect(play, creature, hazard.effects, replace(delivery, rule=ONGOING, descriptors=descriptors, **how))
+    for entry in held_by(play, creature):
+        if entry.granted_by is None and entry.trait in placed.clinging:
+            rewrite(play, creature, replace(entry, granted_by=placed.bearer))
 
 
 @plugin.after(ZoneEntered)
 def on_entering(play: Play, event: ZoneEntered) -> None:
     _queue(play, event.creature, event.stay, "appears" if event.appeared else "enters")
+    if event.stay.arriving:  # or a web would entangle its victims before their Reflex saves
+        play.then(take_hold, event.creature)
 
 
 @plugin.on(Phase.ROUND_START, order=15)
 @plugin.on(Phase.TURN_START, order=15)
 def on_staying(play: Play, clock: int | None = None) -> None:
+    for creature, stay, placed in _exposed(play):
+        if _clock_of(play, placed) == clock:
+            _queue(play, creature, stay, "stays")
+
+
+def _exposed(play: Play) -> Iterator[tuple[int, Stay, Placed]]:
+    """Those that have something to fear from staying where they are."""
     for creature in play.holders(InZones):
-        for stay in stays_of(play, creature):
+        for stay in () if is_dead(play, creature) else stays_of(play, creature):
             placed = _zone_behind(play, stay)
-            if placed and placed.zone.hazards and _clock_of(play, placed) == clock:
-                _queue(play, creature, stay, "stays")
+            if placed and any(h.within == stay.away and "stays" in h.when for h in placed.zone.hazards):
+                yield creature, stay, placed
+
+
+@plugin.answers(NextStop)
+def stop_each_round(play: Play, stop: NextStop) -> None:
+    """Not for a zone with no end, beside which a long wait would have to be played out round by round."""
+    if any(placed.entry.due is not None for _, _, placed in _exposed(play)):
+        stop.rounds = 1
+
+
+@plugin.after(TimePassed)
+def on_waiting(play: Play, event: TimePassed) -> None:
+    for creature, stay, placed in _exposed(play):
+        if placed.entry.due is not None and placed.entry.due > play.time:
+            _queue(play, creature, stay, "stays")
 
 
 def _clock_of(play: Play, placed: Placed) -> int | None:
@@ -61,9 +93,20 @@ def _clock_of(play: Play, placed: Placed) -> int | None:
     return creator if creator and play.has(creator, Identity) and not is_inert(play, creator) else None
 
 
+@plugin.settles(Position, Traits, order=50)
+def note_screens(play: Play, before: Mapping[int, Row]) -> None:
+    zones = all_zones(play) if play.any_has(Zone) else ()
+    screens = Screens(tuple(placed.template.origin for placed in zones if placed.zone.shields))
+    for creature in play.holders(Identity if screens.origins else Screens):
+        if not screens.origins:
+            play.clear(creature, Screens)
+        elif play.get(creature, Screens) != screens:
+            play.set(creature, screens)
+
+
 def _is_screened(play: Play, one: int, other: int) -> bool:
     """Whether a zone that shields lies between two creatures, and does not hold them both."""
-    if one == other or not play.any_has(Zone):
+    if one == other or not play.any_has(Screens):
         return False
     screens = [placed for placed in all_zones(play) if placed.zone.shields]
     start, end = position(play, one), position(play, other)
@@ -82,7 +125,7 @@ def _is_screened(play: Play, one: int, other: int) -> bool:
 
 @plugin.answers(CanAffect)
 def shield_from_effects(play: Play, question: CanAffect) -> None:
-    source, passing = question.source, not question.descriptors.isdisjoint(("room", "withstands antimagic"))
+    source, passing = question.source, not question.descriptors.isdisjoint(("room", STANDING))
     if source is not None and not passing and _is_screened(play, source, question.target):
         question.forbidden_by = question.forbidden_by or "line-of-effect.required"
 

@@ -1,6 +1,7 @@
 """Lasting areas, which give their traits to whoever is inside and take them back on leaving."""
 
 from collections.abc import Iterator, Mapping
+from types import UnionType
 from typing import ClassVar, NamedTuple
 
 from msgspec.structs import replace
@@ -9,7 +10,9 @@ from ..components.base import Held, Trait, Traits
 from ..components.body import Body, Identity, Position, Side, Squeezing
 from ..components.conditions import Conditions
 from ..components.effects import Grant
+from ..components.forms import Ethereal
 from ..components.magic import Affects, Aim, InZones, Spell, Stay, Zone, ZoneOwner
+from ..components.shapes import Polymorphed, Resized
 from ..components.turns import Action, MapEdits
 from ..engine.events import Event
 from ..engine.geometry import Cell, measure
@@ -20,17 +23,20 @@ from ..engine.plugin import Plugin
 from ..engine.world import Row
 from ..errors import IllegalActionError, StonegazeError
 from .actions import Place
-from .areas import Template, covered, inside, nearby, place
+from .areas import Template, covered, inside, nearby, place, touches
 from .conditions import is_down
 from .economy import begin
 from .effects import Delivery, bestow, delivery_behind, gets_through, granted_at
+from .ground import is_away
 from .questions import CanAffect, Options
-from .space import cells, side_of, space
+from .space import cells, position, side_of, space
 from .traits import attach, detach, held_by, rewrite
 
 plugin = Plugin("zones")
 
 ONGOING = "line-of-effect.ongoing-areas"
+STANDING = "standing"
+"""The descriptor of what comes from a zone that stands on its own, and so not from where its creator is."""
 
 
 class AimZone(Action, frozen=True):
@@ -63,10 +69,28 @@ class Placed(NamedTuple):
     def descriptors(self) -> frozenset[str]:
         return frozenset(self.zone.descriptors).union(*(trait.carries for trait in self.zone.grants))
 
+    @property
+    def clinging(self) -> list[Trait]:
+        """What its hazards leave on a creature for as long as that creature is inside."""
+        granted = (e.trait for hazard in self.zone.hazards for e in hazard.effects if isinstance(e, Grant))
+        return [self.as_its_own(trait) for trait in granted if trait.duration is None]
+
+    def as_its_own(self, trait: Trait) -> Trait:
+        return replace(trait, source=self.zone.source, kind=self.zone.kind, duration=None)
+
+    def is_ethereal(self, play: Play) -> bool:
+        owner = play.get(self.bearer, ZoneOwner)
+        return owner.ethereal if owner else is_away(play, self.bearer)
+
     def delivery(self, play: Play, target: int) -> Delivery:
         source = self.creator if self.creator and play.has(self.creator, Identity) else None
+        descriptors = self.descriptors
+        if play.has(self.bearer, ZoneOwner):
+            # Rules go by the source's plane, so a creator that has changed planes no longer stands for it.
+            source = source if is_away(play, source) == self.is_ethereal(play) else None
+            descriptors |= {STANDING} if self.is_ethereal(play) else {STANDING, "material"}
         behind = delivery_behind(self.entry, target)
-        return replace(behind, source=source, descriptors=self.descriptors, template=self.template)
+        return replace(behind, source=source, descriptors=descriptors, template=self.template)
 
 
 def is_meant(play: Play, affects: Affects, creature: int, creator: int | None, side: str | None) -> bool:
@@ -116,7 +140,7 @@ def leave_zone(play: Play, issuer: int | None, spell: Spell, delivery: Delivery,
         bearer, aim = issuer, Aim(direction=aims[shape].direction)
     else:
         bearer, aim = play.create(), aims[shape]
-        play.set(bearer, ZoneOwner(delivery.source, side))
+        play.set(bearer, ZoneOwner(delivery.source, side, is_away(play, delivery.source or issuer)))
     grants = tuple(granted_at(effect, delivery.level) for effect in spell.effects if isinstance(effect, Grant))
     dangers = spell.hazards, delivery.dc.value, spell.terrain, spell.shields
     zone = Zone(template.area, grants, spell.affects, aim, tuple(sorted(delivery.descriptors)), *dangers)
@@ -143,18 +167,46 @@ def _within(play: Play, placed: Placed, creature: int) -> int | None:
 
 def _reached(play: Play, placed: Placed) -> Iterator[tuple[int, int]]:
     """Each creature that it reaches, with how far off."""
-    there = inside(play, placed.template)
+    there = sorted({*inside(play, placed.template), *_shrunk_out_of(play, placed)})
     beyond = max((hazard.within for hazard in placed.zone.hazards), default=0)
     for creature in nearby(play, placed.template, beyond) if beyond else there:
         away = 0 if creature in there else _within(play, placed, creature)
         if away is None or not is_meant(play, placed.zone.affects, creature, placed.creator, placed.side):
             continue
-        if not play.ask(CanAffect(placed.delivery(play, creature).source, creature, placed.descriptors)).forbidden_by:
+        if _can_touch(play, placed, creature):
             yield creature, away
+
+
+def _is_held_from(play: Play, creature: int, kinds: type[Trait] | UnionType) -> bool:
+    return any(entry.suppressed_by and isinstance(entry.trait, kinds) for entry in held_by(play, creature))
+
+
+def _shrunk_out_of(play: Play, placed: Placed) -> Iterator[int]:
+    """A field keeps hold of those whom it has shrunk, or they would grow back into it without end."""
+    for creature in play.holders(InZones) if "antimagic" in placed.descriptors else ():
+        stay = stay_in(play, creature, placed)
+        shrunk = stay and _is_held_from(play, creature, Resized | Polymorphed)
+        if stay and shrunk and touches(play, placed.template, position(play, creature), stay.side):
+            yield creature
+
+
+def _can_touch(play: Play, placed: Placed, creature: int) -> bool:
+    if placed.is_ethereal(play):
+        # Likewise, a field keeps hold of those whom it has pulled off its own plane.
+        if "antimagic" in placed.descriptors and _is_held_from(play, creature, Ethereal):
+            return True
+        if not play.has(creature, Ethereal) and creature != placed.bearer:
+            return False
+    delivery = placed.delivery(play, creature)
+    return not play.ask(CanAffect(delivery.source, creature, delivery.descriptors)).forbidden_by
 
 
 def stays_of(play: Play, creature: int) -> tuple[Stay, ...]:
     return (play.get(creature, InZones) or InZones()).stays
+
+
+def stay_in(play: Play, creature: int, placed: Placed) -> Stay | None:
+    return next((s for s in stays_of(play, creature) if (s.bearer, s.key) == (placed.bearer, placed.entry.key)), None)
 
 
 @plugin.settles(Position, Traits, Conditions, MapEdits, Side, Body, Squeezing, order=10)
@@ -170,36 +222,44 @@ def enter_and_leave(play: Play, before: Mapping[int, Row]) -> None:
         _bring_up_to_date(play, creature, reaching.get(creature, []), before)
 
 
-def _stay_in(play: Play, creature: int, placed: Placed, away: int, old: Stay | None) -> Stay:
-    stay = Stay(placed.bearer, placed.entry.key, away, resisted=old is not None and old.resisted)
-    if not away and placed.zone.grants and (old is None or old.away):
-        return replace(stay, resisted=not gets_through(play, (), placed.delivery(play, creature)))
-    return stay
+def _renewed(play: Play, creature: int, placed: Placed, away: int, old: Stay | None) -> Stay:
+    stay = old or Stay(placed.bearer, placed.entry.key)
+    stay = replace(stay, away=away, side=max(stay.side, space(play, creature)[1]))
+    if away or not placed.zone.grants or (old and not old.away):
+        return stay
+    resisted = not gets_through(play, (), placed.delivery(play, creature))
+    return replace(stay, resisted=resisted, arriving=bool(placed.zone.hazards))
 
 
 def _bring_up_to_date(play: Play, creature: int, zones: list[tuple[Placed, int]], before: Mapping[int, Row]) -> None:
-    was = {(stay.bearer, stay.key): stay for stay in stays_of(play, creature)}
-    due: list[tuple[Placed, Trait]] = []
-    stays = []
+    former, stays = {stay.bearer for stay in stays_of(play, creature)}, []
     for placed, away in zones:
-        zone, old = placed.zone, was.get((placed.bearer, placed.entry.key))
-        stays.append(stay := _stay_in(play, creature, placed, away, old))
-        if not away and not stay.resisted:
-            due += ((placed, replace(t, source=zone.source, kind=zone.kind, duration=None)) for t in zone.grants)
+        zone, old = placed.zone, stay_in(play, creature, placed)
+        stays.append((placed, stay := _renewed(play, creature, placed, away, old)))
         if zone.hazards and (old is None or away < old.away):
             appeared = placed.bearer in before and zone not in before[placed.bearer].active.get(Zone, ())
             play.emit(ZoneEntered(creature, stay, appeared, rule=ONGOING))
     if stays:
-        play.set(creature, InZones(tuple(stays)))
+        play.set(creature, InZones(tuple(stay for _, stay in stays)))
     else:
         play.clear(creature, InZones)
-    bearers, wanted = {bearer for bearer, _ in was}, [(placed.bearer, trait) for placed, trait in due]
-    detach(play, creature, lambda e: e.granted_by in bearers and (e.granted_by, e.trait) not in wanted, ONGOING)
+    holding = [placed for placed, stay in stays if not (stay.away or stay.resisted or stay.arriving)]
+    due = [(placed, placed.as_its_own(trait)) for placed in holding for trait in placed.zone.grants]
+    kept = [(placed.bearer, trait) for placed, trait in due]
+    kept += [(placed.bearer, trait) for placed, _ in stays for trait in placed.clinging]
+    detach(play, creature, lambda e: e.granted_by in former and (e.granted_by, e.trait) not in kept, ONGOING)
     for placed, trait in due:
         if not any(entry.granted_by == placed.bearer and entry.trait == trait for entry in held_by(play, creature)):
             follows = placed.zone.area.shape == "aura" and placed.creator == placed.bearer
             rule = "aura.follows-owner" if follows else ONGOING
             attach(play, creature, trait, rule, granted_by=placed.bearer, origin=placed.entry.origin)
+
+
+def take_hold(play: Play, creature: int) -> None:
+    """Let the zones that it has just come into give it their traits."""
+    if stays := stays_of(play, creature):
+        play.set(creature, InZones(tuple(replace(stay, arriving=False) for stay in stays)))
+        enter_and_leave(play, {})
 
 
 @plugin.resolves(AimZone)
