@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from ..components.base import Held, Trait, Traits
 from ..components.body import Identity, Position
 from ..components.conditions import Conditions
-from ..components.forms import Incorporeal, Manifested
+from ..components.forms import Incorporeal, Manifestation, Manifested
 from ..components.items import Armed, Armored, Lying
 from ..components.magic import Power, Zone, ZoneOwner
 from ..components.shapes import Summoned
@@ -133,11 +133,15 @@ def smother(play: Play, before: Mapping[int, Row]) -> None:
 
 def _winks_out_by(play: Play, creature: int) -> str | None:
     """It goes by traits whether they are suppressed or not, since the field itself suppresses them."""
-    over, undead = fields_on(play, creature), play.need(creature, Identity).creature_type == "undead"
-    for entry in held_by(play, creature) if over and not is_dead(play, creature) else ():
+    over, held = fields_on(play, creature), held_by(play, creature)
+    # An inborn field would go out with its owner, and so let it straight back.
+    if not over or is_dead(play, creature) or any(is_a_field(entry.trait) and not entry.origin for entry in held):
+        return None
+    undead = play.need(creature, Identity).creature_type == "undead"
+    for entry in held:
         if isinstance(entry.trait, Summoned) and _stopping(play, over, _descriptors(entry)):
             return "antimagic.summoned-wink-out"
-        if undead and isinstance(entry.trait, Incorporeal | Manifested) and _stopping(play, over, ()):
+        if undead and isinstance(entry.trait, Incorporeal | Manifestation | Manifested) and _stopping(play, over, ()):
             return "antimagic.incorporeal-undead-wink-out"
     return None
 

@@ -20,7 +20,7 @@ from .clock import DAY, HOUR, rested_for
 from .conditions import ConditionChanged, can_act, conditions, immunity, is_dead
 from .durations import TimeUp
 from .effects import Delivery, DiceRolled, is_unaffected, save_or_suffer
-from .questions import Immune
+from .questions import DeadMagic, Immune
 from .rising import doom_by_disease, kind_of
 from .trace import Ruled, ruled
 from .traits import attach, detach, held_by, set_timer
@@ -70,6 +70,15 @@ def _dc_of(disease: Disease) -> Total:
     return Total(disease.dc, (Term(disease.dc, "disease.one-dc", "listed"),))
 
 
+def _is_smothered(play: Play, disease: Disease, creature: int, carrier: int | None = None) -> bool:
+    """Whether it is magical, and magic fails for the creature or the carrier. If so, that goes on the record."""
+    hosts = (host for host in (creature, carrier) if host is not None and disease.kind != "ex")
+    rule = next((rule for host in hosts if (rule := play.ask(DeadMagic(host)).rule)), None)
+    if rule:
+        play.emit(Ruled(creature, overruled_by=rule, rule="disease.kind"))
+    return rule is not None
+
+
 @plugin.resolves(Infect)
 def infect(play: Play, effect: Infect, delivery: Delivery) -> None:
     expose(play, delivery.target, effect.disease, effect.secret, delivery.source)
@@ -82,6 +91,8 @@ def expose(play: Play, creature: int, disease: Disease, secret: bool = True, car
         return
     if rule := immunity(play, creature, "disease") or conditions(play, creature).get("petrified"):
         play.emit(Ruled(creature, overruled_by=rule, rule=EXPOSURE))
+        return
+    if _is_smothered(play, disease, creature, carrier):
         return
     route = Delivery(None, disease.name, disease.kind, descriptors=_DESCRIPTORS | {disease.delivery}, rides=True)
     if is_unaffected(play, creature, route):
@@ -118,6 +129,9 @@ def run_its_course(play: Play, event: TimeUp) -> None:
     if not isinstance(timer, Incubating | Diseased) or is_dead(play, creature):
         return
     disease = timer.disease
+    if _is_smothered(play, disease, creature):
+        set_timer(play, creature, timer, DAY, DAILY)
+        return
     if isinstance(timer, Incubating):
         with play.because(play.emit(FellIll(creature, disease.name, rule=INCUBATION))):
             _bout(play, creature, disease, INCUBATION)

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple, TypeAlias, TypeVar
 
+from msgspec.structs import replace
+
 from ..components.base import Trait
 from ..components.items import Item, Lying
 from ..components.knowledge import Reaches
@@ -72,9 +74,14 @@ def _borne(play: Play, kind: type[T], near: Cube, distance: int) -> Iterator[tup
 def _lying(play: Play, kind: type[T]) -> Iterator[tuple[Cube, int, T, None]]:
     for thing in play.holders(Lying):
         spot, item = play.need(thing, Lying), play.get(thing, Item)
+        at = spot.x, spot.y, 0
         for found in item.grants if item else play.traits(thing, kind):
-            if isinstance(found, kind):
-                yield (spot.x, spot.y, 0), 1, found, None
+            if not isinstance(found, kind):
+                continue
+            if item is None or item.mundane:
+                yield at, 1, found, None
+            elif not play.ask(DeadMagic(at)).rule:
+                yield at, 1, replace(found, kind="item"), None
 
 
 def carried_lamps(play: Play, near: Cube, multiplier: int, beyond: int = 0) -> list[Lamp]:

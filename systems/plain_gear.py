@@ -29,4 +29,5 @@ def plain_item(item: Item) -> Item:
         ammunition=item.ammunition and Ammunition(item.ammunition.material),
         grants=item.grants if item.mundane else (),
         spell=None,
+        mundane=item.mundane or item.contents is not None,
     )

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from ..components.body import Health
 from ..components.shapes import Summon, Summoned
 from ..components.turns import Order
+from ..components.wards import Antimagic
 from ..engine.events import Event
 from ..engine.play import Play
 from ..engine.plugin import Plugin
@@ -75,5 +76,6 @@ def go_with_the_spell(play: Play, event: TraitEnded) -> None:
 @plugin.settles(order=26)
 def vanish_when_slain(play: Play, before: Mapping[int, Row]) -> None:
     for creature in before:
-        if play.has(creature, Summoned) and (play.need(creature, Health).dead or hp(play, creature) <= 0):
+        summoned = play.has(creature, Summoned) or (play.has(creature, Antimagic) and is_summoned(play, creature))
+        if summoned and (play.need(creature, Health).dead or hp(play, creature) <= 0):
             send_away(play, creature, RULE)
