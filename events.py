@@ -30,6 +30,7 @@ from .systems.feats import Cleaved
 from .systems.first_aid import Stabilized
 from .systems.gaze import EyesChanged, GazeDodged, GazeHarmless, GazeMet
 from .systems.hazards import Fell, PlatePressed
+from .systems.healing_checks import HealingTested
 from .systems.health import Damaged, HarmIgnored, Healed, NonlethalHealed
 from .systems.inventory import ItemTaken
 from .systems.knowledge import AwarenessChanged, Perceived
@@ -122,6 +123,7 @@ __all__ = [
     "Halted",
     "HarmIgnored",
     "Healed",
+    "HealingTested",
     "InitiativeRolled",
     "ItemDisjoined",
     "ItemDissolved",

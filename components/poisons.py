@@ -38,6 +38,8 @@ class Disease(Record, frozen=True, kw_only=True):
     """What a second save wards off: blindness after a loss of 2 or more, or 1 point of the loss being drain."""
     spawns: bool = False
     """Whether a humanoid that dies of it rises at the next midnight, as the kind of creature that infected it."""
+    healing_dc: Positive | None = None
+    """Of the caster level check without which a spell restores no hit points or scores to one who is ill with it."""
 
 
 class Envenom(Effect, frozen=True):

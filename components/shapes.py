@@ -2,7 +2,7 @@
 
 from typing import ClassVar, Literal
 
-from .base import AnyEffect, AnyTrait, Bookkeeping, Count, Effect, Name, PlaceEffect, Positive, Record, Trait
+from .base import AnyEffect, AnyTrait, Bookkeeping, Component, Count, Effect, Name, PlaceEffect, Positive, Record, Trait
 from .body import Abilities, Body, Speed
 from .creature import Creature
 from .words import CreatureType, DiceText
@@ -20,6 +20,8 @@ class Polymorph(Effect, frozen=True):
     """For a change of shape that leaves Strength, Dexterity and Constitution alone, and heals nothing."""
     disorients: tuple[AnyEffect, ...] = ()
     """What the change does to its subject, if a spell brings it about."""
+    willing: bool = False
+    """Whether it works only on a living creature of the caster's side."""
 
 
 class Shape(Record, frozen=True, kw_only=True):
@@ -53,6 +55,14 @@ class TrueForm(Bookkeeping, frozen=True):
     speed: Speed
 
     travels: ClassVar[bool] = True
+
+
+class HemmedIn(Component, frozen=True):
+    """The changes of shape or size that would take the creature into antimagic: each one's source, and the rule."""
+
+    rules: tuple[tuple[str, str], ...]
+
+    travels: ClassVar[bool] = False
 
 
 class RacialDodge(Trait, frozen=True):

@@ -27,6 +27,8 @@ class When(Effect, frozen=True, kw_only=True):
     """Its true type, whatever its shape."""
     max_hit_dice: Count | None = None
     max_hp: Count | None = None
+    unless: InflictedCondition | None = None
+    """A condition that it must not have."""
 
 
 class Recur(Effect, frozen=True):
@@ -38,6 +40,8 @@ class Recur(Effect, frozen=True):
 class Recurring(Trait, frozen=True):
     effects: tuple[AnyEffect, ...]
     last_damage: Count = 0
+    share: Count = 100
+    """The percentage of the damage that counts, as it did the first time."""
 
 
 class Struggling(Trait, frozen=True):
@@ -59,6 +63,12 @@ class Cure(Effect, frozen=True):
     """End every cause of these conditions."""
 
     conditions: tuple[InflictedCondition, ...]
+
+
+class Oppose(Effect, frozen=True):
+    """On a target that is under this other spell, end both it and the casting that this comes last in."""
+
+    spell: Name
 
 
 class Imbue(Effect, frozen=True, kw_only=True):

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from ..components.base import Kind
 from ..components.body import Identity
 from ..components.items import Item
-from ..components.magic import Casting, Spell
+from ..components.magic import Casting, Castings, Spell
 from ..components.senses import Blindsight, LowLightVision
 from ..components.spell_effects import Recurring
 from ..engine.events import Event
@@ -16,6 +16,7 @@ from ..engine.geometry.walking import STEPS
 from ..engine.modifiers import Term, stack
 from ..engine.play import Play
 from ..engine.plugin import Plugin
+from ..engine.world import TABLE
 from ..errors import IllegalActionError, StonegazeError
 from .actions import Cast, UseItem
 from .activity import stir
@@ -34,9 +35,11 @@ from .opportunity import provoke, provoke_by_kind
 from .powers import in_variant, magic_of, powers_of, prepare, variant_names
 from .questions import DeadMagic, Options
 from .space import are_allies, side_of
+from .spawning import Spawned
 from .spell_components import check_components, use_up_material
 from .spells import let_go
 from .trace import Ruled, report
+from .traits import held_by
 from .zones import is_meant
 
 plugin = Plugin("casting")
@@ -271,6 +274,14 @@ def _is_attack(play: Play, caster: int, aimed: Aimed, spell: Spell) -> bool:
     around = inside(play, aimed.template) if aimed.template else ()
     reached = (*aimed.targets, *(other for other in around if is_meant(play, spell.affects, other, caster, side)))
     return not all(are_allies(play, caster, other) for other in reached)
+
+
+@plugin.after(Spawned)
+def count_castings_brought_in(play: Play, event: Spawned) -> None:
+    """A traveller's spells keep their numbers, which no new casting may share, or they would end together."""
+    brought = max((entry.origin.casting for entry in held_by(play, event.creature) if entry.origin), default=0)
+    if brought > (play.get(TABLE, Castings) or Castings()).count:
+        play.set(TABLE, Castings(brought))
 
 
 @plugin.answers(Options)

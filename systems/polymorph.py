@@ -5,7 +5,7 @@ from typing import get_args
 
 from msgspec.structs import replace
 
-from ..components.base import Held, Trait, Traits
+from ..components.base import Duration, Held, Trait, Traits
 from ..components.body import Abilities, Body, Identity, Modifier, Speed
 from ..components.creature import Creature
 from ..components.forms import Gaseous
@@ -19,7 +19,9 @@ from ..engine.play import Play
 from ..engine.plugin import Plugin
 from ..engine.world import TABLE, Row
 from ..errors import IllegalActionError, InvalidValueError
+from .bulk import body_with
 from .casting import MayCast
+from .creature_types import is_living
 from .effects import Delivery, Unaffected, bestow, resolve
 from .figures import BORROWED, max_hp, own_score, total_hit_dice
 from .health import mend
@@ -27,7 +29,7 @@ from .incorporeal import is_incorporeal
 from .inventory import carried
 from .plain_gear import plain_weapon
 from .questions import Able, ArmorClass, OwnSuppression, Standing
-from .space import SIZES
+from .space import are_allies
 from .spawning import try_on
 from .trace import ruled
 from .traits import attach, detach, held_by
@@ -95,16 +97,19 @@ def shape_of(play: Play, form: Creature, *, keeps_scores: bool = False) -> Shape
     )
 
 
-def _bar_to(play: Play, effect: Polymorph, subject: int, level: int) -> tuple[str, str] | None:
+def _bar_to(play: Play, effect: Polymorph, subject: int, delivery: Delivery) -> tuple[str, str] | None:
     """The rule that keeps the subject from this form, with the key of the refusal."""
     form, own_type = effect.form, play.need(subject, Identity).creature_type
     if form is None:
         raise InvalidValueError("a change of shape needs a `form`")
+    consents = delivery.source is None or are_allies(play, delivery.source, subject)
+    if effect.willing and not (consents and is_living(play, subject)):
+        return "effect.from-actions", "not-willing"
     if own_type in ("ooze", "plant") or is_incorporeal(play, subject) or play.has(subject, Gaseous):
         return "d20.other-type-traits", "shapeless"
     if form.creature_type not in (effect.types or (own_type, *_USUAL_TYPES)) or "incorporeal" in form.subtypes:
         return "polymorph.allowed-types", "wrong-form"
-    most = min(effect.max_hit_dice, level, total_hit_dice(play, subject)) if effect.max_hit_dice else None
+    most = min(effect.max_hit_dice, delivery.level, total_hit_dice(play, subject)) if effect.max_hit_dice else None
     too_mighty = most is not None and form.racial_hit_dice + form.class_levels > most
     return ("polymorph.hit-dice-cap", "form-too-mighty") if too_mighty else None
 
@@ -114,23 +119,25 @@ def refuse_a_barred_form(play: Play, question: MayCast) -> None:
     changes = (effect for effect in question.spell.effects if isinstance(effect, Polymorph))
     for effect in changes if question.aimed.template is None else ():
         for subject in question.aimed.targets:
-            if (bar := _bar_to(play, effect, subject, question.delivery.level)) and effect.form:
+            if (bar := _bar_to(play, effect, subject, question.delivery)) and effect.form:
                 raise IllegalActionError(*bar, creature=subject, name=effect.form.name)
 
 
 @plugin.resolves(Polymorph)
 def polymorph(play: Play, effect: Polymorph, delivery: Delivery) -> None:
     subject, form = delivery.target, effect.form
-    if bar := _bar_to(play, effect, subject, delivery.level):
+    if bar := _bar_to(play, effect, subject, delivery):
         play.emit(Unaffected(subject, delivery.name, rule=bar[0]))
         return
     assert form is not None
     shape = shape_of(play, form, keeps_scores=effect.keeps_scores)
+    lasting = delivery.duration or Duration()
+    lasting = replace(lasting, until=lasting.until or "dead")
     with play.because(play.emit(ShapeTaken(subject, form.name, rule=FORM_TRAITS))):
         detach(
             play, subject, lambda e: isinstance(e.trait, Polymorphed) and e.trait.source == delivery.name, FORM_TRAITS
         )
-        bestow(play, Polymorphed(shape), replace(delivery, rule=FORM_TRAITS))
+        bestow(play, Polymorphed(shape, duration=lasting), replace(delivery, rule=FORM_TRAITS))
         play.settle()
         _explain(play, subject, shape, capped=shape.speed != form.speed)
         if not effect.keeps_scores:
@@ -159,18 +166,15 @@ def take_shape(play: Play, before: Mapping[int, Row]) -> None:
     for creature in before:
         changed, resized = play.get(creature, Polymorphed), play.get(creature, Resized)
         if play.has(creature, Identity) and (changed or resized or play.has(creature, TrueForm)):
-            _fit_body(play, creature, changed.shape if changed else None, resized.steps if resized else 0)
+            _fit_body(play, creature, changed, resized)
             _lend(play, creature, changed.shape.traits if changed else ())
 
 
-def _fit_body(play: Play, creature: int, shape: Shape | None, steps: int) -> None:
+def _fit_body(play: Play, creature: int, changed: Polymorphed | None, resized: Resized | None) -> None:
     own = play.get(creature, TrueForm) or TrueForm(play.need(creature, Body), play.need(creature, Speed))
-    body = (shape or own).body
-    if steps:
-        body = Body(SIZES[max(0, min(len(SIZES) - 1, SIZES.index(body.size) + steps))], body.shape)
-    play.set(creature, body)
-    play.set(creature, (shape or own).speed)
-    if shape or steps:
+    play.set(creature, body_with(own.body, filter(None, (changed, resized))))
+    play.set(creature, changed.shape.speed if changed else own.speed)
+    if changed or resized:
         play.set(creature, own)
     else:
         play.clear(creature, TrueForm)

@@ -67,17 +67,18 @@ def manifest(play: Play, ready: Preparation) -> None:
         ready.note("psionics.will-saves", actor)
     (_from_the_reserve if power.psionic_class else _for_free)(play, ready)
     ready.note("psionics.manifester-level", actor, value=ready.level)
-    extra, augment = ready.points - cost_of(ready.spell), ready.spell.augment
+    augment = ready.spell.augment
+    steps = max(0, ready.points - cost_of(ready.spell)) // augment.points if augment else 0
     if power.dc is not None:
         ready.dc = list(fixed_dc(power.dc, "psionics.notation").terms)  # as printed, it counts any augment already
     else:
         ability = CLASSES[power.psionic_class].ability if power.psionic_class else "cha"
         parts = {"base": 10, "spell level": power.spell.level, ability: modifier(play, actor, ability)}
-        if augment and augment.points_per_dc and extra >= augment.points_per_dc:
-            parts["augment"] = extra // augment.points_per_dc
+        if augment and augment.points_per_dc and (rise := steps * augment.points // augment.points_per_dc):
+            parts["augment"] = rise
         ready.dc = [Term(value, "psionics.save-dc", source) for source, value in parts.items()]
-    if augment and extra >= augment.points:
-        ready.spell = _augmented(ready.spell, augment, extra // augment.points)
+    if augment and steps:
+        ready.spell = _augmented(ready.spell, augment, steps)
 
 
 def _for_free(play: Play, ready: Preparation) -> None:
@@ -89,7 +90,8 @@ def _for_free(play: Play, ready: Preparation) -> None:
         ready.note("psionics.spell-as-power", actor)
     if power.uses is not None:
         ready.note("psionics.uses-per-day", actor, value=power.uses)
-    if power.spell.augment and not power.unaugmented and ready.level > ready.points:
+    augment = None if power.unaugmented else power.spell.augment
+    if augment and ready.level >= ready.points + augment.points:
         ready.points = ready.level
         ready.note("psionics.auto-augment", actor, value=ready.level)
 
@@ -108,11 +110,12 @@ def _from_the_reserve(play: Play, ready: Preparation) -> None:
     }
     for rule in (rule for rule, applies in applied.items() if applies):
         ready.note(rule, actor, value=ready.level)
+    most = ready.level if power.spell.augment else min(cost, ready.level)
     if all(known.spell.name != power.spell.name for known in known_powers(play, actor)):
         ready.refuse(INNATE, "power-not-known")
     elif power.spell.name in locked_powers(play, actor):
         ready.refuse("energy-drain.psionic-loss", "power-locked")
-    elif not cost <= points <= (most := ready.level if power.spell.augment else min(cost, ready.level)):
+    elif not cost <= points <= most:
         ready.refuse("psionics.manifester-level", "wrong-points", least=cost, most=most)
     elif points > left:
         ready.refuse(INNATE, "too-few-points", left=left, points=points)
@@ -123,10 +126,18 @@ def _from_the_reserve(play: Play, ready: Preparation) -> None:
     ready.payments.append(pay)
 
 
+def _gathered(dice: Dice) -> Dice:
+    """1d10+4d10 is written 5d10."""
+    kinds = dict.fromkeys(sides for _, sides in dice.groups)
+    return Dice(
+        tuple((sum(count for count, sides in dice.groups if sides == kind), kind) for kind in kinds), dice.bonus
+    )
+
+
 def _augmented(spell: Spell, augment: Augment, steps: int) -> Spell:
     def grown(effect: Effect) -> Effect:
         if isinstance(effect, Damage | Heal | SapAbility) and augment.dice:
-            return replace(effect, dice=str(parse_dice(effect.dice) + parse_dice(augment.dice) * steps))
+            return replace(effect, dice=str(_gathered(parse_dice(effect.dice) + parse_dice(augment.dice) * steps)))
         if isinstance(effect, Grant) and isinstance(trait := effect.trait, Modifier | TemporaryHp):
             field = "value" if isinstance(trait, Modifier) else "amount"
             return replace(effect, trait=replace(trait, **{field: getattr(trait, field) + augment.amount * steps}))

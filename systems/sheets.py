@@ -13,6 +13,7 @@ from ..components.magic import Power
 from ..components.psionics import Manifester
 from ..components.senses import Blindsense, Blindsight, Darkvision, LowLightVision, Scent, Tremorsense
 from ..components.shapes import Polymorphed
+from ..components.spell_effects import Flight
 from ..components.words import Ability, Energy, Save
 from ..engine.modifiers import stack
 from ..engine.play import Play
@@ -60,7 +61,7 @@ def sheet(play: Play, creature: int) -> dict[str, Any]:
         "saves": {save: stack(figures.save_terms(play, creature, save)).value for save in get_args(Save)},
         "abilities": {ability: figures.score(play, creature, ability) for ability in get_args(Ability)},
         "speed_ft": {way: FEET * total.value for way, total in speeds.items() if total.value or total.terms[0].value},
-        "maneuverability": play.need(creature, Speed).maneuverability,
+        "maneuverability": "good" if play.has(creature, Flight) else play.need(creature, Speed).maneuverability,
         "space_ft": _SPACE_FEET[size],
         "reach_ft": FEET * natural_reach(play, creature),
         **_defenses(play, creature),

@@ -1,21 +1,25 @@
 """Effects that hold other effects, and the lesser ones that no topic owns."""
 
+from collections.abc import Iterator
+
 from msgspec.structs import replace
 
 from ..components.base import Held
 from ..components.body import Identity, Modifier
 from ..components.conditions import Condition
 from ..components.shapes import Polymorphed
-from ..components.spell_effects import Cure, Recur, Recurring, Saving, Struggling, Teleport, Weaken, When
+from ..components.spell_effects import Cure, Oppose, Recur, Recurring, Saving, Struggling, Teleport, Weaken, When
 from ..engine.dice import parse_dice
 from ..engine.play import Play
 from ..engine.plugin import Phase, Plugin
 from .checks import fixed_dc, saving_throw
-from .conditions import is_dead
+from .clock import NextStop, TimePassed
+from .conditions import conditions, is_dead
 from .displacement import make_room
 from .economy import update_turn
 from .effects import Delivery, Unaffected, bestow, delivery_behind, is_unaffected, resolve, save_against
 from .figures import hp, own_score, total_hit_dice
+from .health import Damaged
 from .space import full_side
 from .stepping import put
 from .trace import ruled
@@ -36,7 +40,9 @@ def save_again(play: Play, effect: Saving, delivery: Delivery) -> None:
 def sort_the_target(play: Play, effect: When, delivery: Delivery) -> None:
     target = delivery.target
     limits = ((effect.max_hit_dice, total_hit_dice(play, target)), (effect.max_hp, hp(play, target)))
-    fits = all(most is None or value <= most for most, value in limits)
+    fits = all(most is None or value <= most for most, value in limits) and effect.unless not in conditions(
+        play, target
+    )
     if effect.types:
         fits = fits and play.need(target, Identity).creature_type in effect.types
         if play.has(target, Polymorphed):
@@ -52,28 +58,50 @@ def _damage_from(play: Play, effect: Recur | Recurring, delivery: Delivery) -> i
 
 @plugin.resolves(Recur)
 def begin_to_recur(play: Play, effect: Recur, delivery: Delivery) -> None:
-    bestow(play, Recurring(effect.effects, _damage_from(play, effect, delivery)), delivery)
+    bestow(play, Recurring(effect.effects, _damage_from(play, effect, delivery), delivery.share), delivery)
+
+
+def _recurring(play: Play) -> Iterator[tuple[int, Held]]:
+    for bearer in play.holders(Recurring):
+        yield from (
+            (bearer, e) for e in held_by(play, bearer) if isinstance(e.trait, Recurring) and not e.suppressed_by
+        )
 
 
 @plugin.on(Phase.ROUND_START, order=8)
 @plugin.on(Phase.TURN_START, order=8)  # before it runs out
 def recur(play: Play, clock: int | None = None) -> None:
-    for bearer in play.holders(Recurring):
-        for entry in held_by(play, bearer):
-            if isinstance(entry.trait, Recurring) and entry.clock == clock and not entry.suppressed_by:
-                play.then(_come_again, bearer, entry)
+    for bearer, entry in _recurring(play):
+        if entry.clock == clock:
+            play.then(_come_again, bearer, entry)
+
+
+@plugin.answers(NextStop)
+def skip_no_round_of_it(play: Play, stop: NextStop) -> None:
+    if any(entry.due is not None for _, entry in _recurring(play)):
+        stop.rounds = 1
+
+
+@plugin.after(TimePassed)
+def recur_between_fights(play: Play, event: TimePassed) -> None:
+    for bearer, entry in _recurring(play):
+        play.then(_come_again, bearer, entry)
 
 
 def _come_again(play: Play, bearer: int, entry: Held) -> None:
     if entry in held_by(play, bearer) and isinstance(entry.trait, Recurring) and not is_dead(play, bearer):
-        damage = _damage_from(play, entry.trait, delivery_behind(entry, bearer))
+        damage = _damage_from(play, entry.trait, replace(delivery_behind(entry, bearer), share=entry.trait.share))
         rewrite(play, bearer, replace(entry, trait=replace(entry.trait, last_damage=damage)))
 
 
 @plugin.on(Phase.TURN_END, order=40)
 def struggle(play: Play, creature: int) -> None:
     for entry in held_by(play, creature) if play.has(creature, Struggling) else ():
-        if isinstance(trait := entry.trait, Struggling) and not entry.suppressed_by:
+        if not isinstance(trait := entry.trait, Struggling) or entry.suppressed_by:
+            continue
+        if not any(isinstance(e.trait, Condition) and _are_one(e, entry) for e in held_by(play, creature)):
+            _end_with(play, creature, entry)  # something else has freed it
+        else:
             descriptors, dc = delivery_behind(entry, creature).descriptors, fixed_dc(trait.dc, "d20.save-dcs")
             save = saving_throw(play, creature, trait.save, dc, descriptors, against=trait.source)
             if save.success:
@@ -81,9 +109,31 @@ def struggle(play: Play, creature: int) -> None:
                     _end_with(play, creature, entry)
 
 
+def _are_one(entry: Held, other: Held) -> bool:
+    """Whether they come from the same casting."""
+    return (entry.origin, entry.trait.source) == (other.origin, other.trait.source)
+
+
 def _end_with(play: Play, creature: int, entry: Held) -> None:
-    whole = entry.origin, entry.trait.source
-    detach(play, creature, lambda held: (held.origin, held.trait.source) == whole, "duration.conditional")
+    detach(play, creature, lambda held: _are_one(held, entry), "duration.conditional")
+
+
+@plugin.after(Damaged)
+def wake_at_a_wound(play: Play, event: Damaged) -> None:
+    def is_a_slumber(entry: Held) -> bool:
+        return entry.origin is not None and "sleep" in entry.origin.descriptors and entry.granted_by is None
+
+    if event.amount and play.has(event.creature, Condition):
+        detach(play, event.creature, is_a_slumber, "duration.conditional")
+
+
+@plugin.resolves(Oppose)
+def oppose(play: Play, effect: Oppose, delivery: Delivery) -> None:
+    def is_from(entry: Held, *spells: str) -> bool:
+        return entry.trait.source in spells and entry.origin is not None and entry.granted_by is None
+
+    if any(is_from(entry, effect.spell) for entry in held_by(play, delivery.target)):
+        detach(play, delivery.target, lambda entry: is_from(entry, effect.spell, delivery.name), "d20.dispel")
 
 
 @plugin.resolves(Weaken)

@@ -1,5 +1,6 @@
 """Spell resistance: the check, how long its result holds, and lowering it."""
 
+from functools import partial
 from typing import ClassVar
 
 from msgspec.structs import replace
@@ -9,7 +10,7 @@ from ..components.body import Identity
 from ..components.effects import Damage
 from ..components.magic import InZones
 from ..components.shapes import Summoned
-from ..components.spell_effects import Dispel
+from ..components.spell_effects import Dispel, Oppose
 from ..components.turns import Action
 from ..components.wards import Contests, LoweredResistance, SpellImmunity, SpellResistance, Susceptibility
 from ..engine.events import Event
@@ -107,12 +108,12 @@ def resist(play: Play, hurdles: Hurdles) -> None:
 
 def _overcomes(play: Play, effects: tuple[Effect, ...], delivery: Delivery) -> bool:
     target, memory = delivery.target, play.get(delivery.target, Contests) or Contests()
-    if play.has(target, SpellImmunity):
+    if play.has(target, SpellImmunity) and (play.ruleset.psionics_is_magic or "psionic" not in delivery.descriptors):
         play.emit(Unaffected(target, delivery.name, rule=CHECK))
         return False
     amounts = [sr.amount for sr in play.traits(target, SpellResistance) if _bears_on(play, sr, delivery)]
     if not amounts:
-        mismatch = any(not sr.against for sr in play.traits(target, SpellResistance))
+        mismatch = play.has(target, SpellImmunity) or any(not sr.against for sr in play.traits(target, SpellResistance))
         play.emit(Ruled(target, overruled_by="psionics.transparency" if mismatch else "sr.best-only", rule=CHECK))
         return True
     if delivery.casting in (*memory.beaten_by, *memory.stopped):
@@ -123,7 +124,7 @@ def _overcomes(play: Play, effects: tuple[Effect, ...], delivery: Delivery) -> b
         through = not raised or _check(play, delivery, raised, _reasons(play, delivery, len(amounts)))
         if not through and (delivery.duration or delivery.template):
             ruled(play, "sr.does-not-dispel", target)
-        if not through and any(isinstance(effect, Dispel) for effect in plain_effects(effects)):
+        if not through and any(isinstance(effect, Dispel | Oppose) for effect in plain_effects(effects)):
             ruled(play, "sr.guards-own-spells", target)
     _remember(play, delivery, "stopped" if not through else "untested" if raised < max(amounts) else "beaten_by")
     return through
@@ -225,12 +226,16 @@ def react_to_energy(play: Play, hurdles: Hurdles) -> None:
         hurdles.tests.append(_does_not_react)
 
 
+def _is_of_class(names: tuple[str, ...], entry: Held) -> bool:
+    return type_name(type(entry.trait).__name__) in names
+
+
 def _does_not_react(play: Play, effects: tuple[Effect, ...], delivery: Delivery) -> bool:
     target, harms = delivery.target, {e.damage_type: e for e in plain_effects(effects) if isinstance(e, Damage)}
     reactions = [reaction for reaction in play.traits(target, Susceptibility) if reaction.energy in harms]
     for reaction in reactions:
         with play.because(ruled(play, "effect.from-actions", target, delivery.source)):
-            detach(play, target, lambda e, ends=reaction.ends: type_name(type(e.trait).__name__) in ends)  # type: ignore[misc]
+            detach(play, target, partial(_is_of_class, reaction.ends))
             resolve(play, reaction.effects, replace(delivery, save=None))
             if reaction.heals_one_per:
                 heal(play, target, roll_damage(play, harms[reaction.energy], delivery).total // reaction.heals_one_per)

@@ -31,6 +31,7 @@ from stonegaze.components import (
     Damage,
     DrainEnergy,
     Eyes,
+    Immunity,
     Invisible,
     Power,
     SapAbility,
@@ -118,6 +119,17 @@ def gaze_total_concealment(**switch):
 
 
 @scenario
+def immunity_implies_vulnerability(**switch):
+    """R16: 10 cold damage to a creature that is merely immune to fire, and to one of the fire subtype."""
+    taken = []
+    for victim in (dummy(Immunity("fire")), dummy(subtypes=("fire",))):
+        fight, creature = alone(victim, **switch)
+        fight.damage(creature, 10, "cold")
+        taken.append(wounds(fight, creature)[0])
+    return taken
+
+
+@scenario
 def negative_level_hp(**switch):
     """R19: current and maximum hit points, out of 100, under two negative levels and once they are lifted."""
     fight, hero = alone(dummy(racial_hit_dice=5), **switch)
@@ -143,6 +155,19 @@ def tremorsense_needs_motion(**switch):
     still = fight.awareness(worm, other)
     act(fight, Move(other, to=(11, 0)))
     return [still, fight.awareness(worm, other)]
+
+
+@scenario
+def psionics_is_magic(**switch):
+    """R37: the wards against magic that a power goes through."""
+    power = Power(Spell("jab", 1, (Damage("1"),), spell_resistance=True, psionic=True), kind="sp")
+    passed = set()
+    for ward in ("spell resistance", "antimagic field"):
+        fight, mind, foe = duel(dummy(power), dummy(), at=(5, 0), **switch)
+        fight.apply(foe, ward, caster_level=20)
+        if fight.refusal(jab := Cast(mind, "jab", foe)) is None and exact_odds(fight, jab).expected_damage(foe):
+            passed.add(ward)
+    return passed
 
 
 @scenario
@@ -187,14 +212,15 @@ EXPECTED = {
         "blocks": {"fog": 0, "darkness": 0, "wall": 0},
         "fifty-percent": {"fog": HALF, "darkness": HALF, "wall": 0},
     },
+    "immunity_implies_vulnerability": {False: [10, 15], True: [15, 15]},
     "negative_level_hp": {5: [(90, 90), (100, 100)], 0: [(100, 100), (100, 100)]},
     "con_loss_floor": {"maximum": (-5, 7), "current": (7, 7)},
     "tremorsense_needs_motion": {True: ["unaware", "located"], False: ["located", "located"]},
+    "psionics_is_magic": {True: set(), False: {"spell resistance", "antimagic field"}},
     "helpless_stacks_with_prone": {False: {"club": 0, "bow": -4}, True: {"club": 4, "bow": -4}},
     "dying_check": {"round-end": [-5, -5, -6], "own-turn": [-6, -6, -6]},
 }
 """The default of each switch comes first."""
-NOT_COVERED = {"immunity_implies_vulnerability", "psionics_is_magic"}
 
 
 @pytest.mark.parametrize(("switch", "value"), [(switch, value) for switch, row in EXPECTED.items() for value in row])
@@ -203,7 +229,7 @@ def test_a_switch_plays_as_its_ruling_says(switch, value):
 
 
 def test_the_table_covers_every_value_of_every_switch():
-    kinds = {name: kind for name, kind in get_type_hints(Ruleset).items() if name not in NOT_COVERED}
+    kinds = get_type_hints(Ruleset)
     values = {name: {True, False} if kind is bool else set(get_args(kind)) for name, kind in kinds.items()}
     assert {switch: set(row) for switch, row in EXPECTED.items()} == values
     assert SCENARIOS.keys() == EXPECTED.keys()

@@ -1,0 +1,60 @@
+"""The body that a change of shape or size gives, and holding the change off while that body would touch antimagic.
+
+A creature that shrinks out of a field would otherwise grow back into it, and so on without end.
+"""
+
+from collections.abc import Iterable, Mapping
+from itertools import product
+
+from ..components.base import Held, Trait, Traits
+from ..components.body import Body, Position
+from ..components.conditions import Conditions
+from ..components.shapes import HemmedIn, Polymorphed, Resized, TrueForm
+from ..components.turns import MapEdits
+from ..engine.play import Play
+from ..engine.plugin import Plugin
+from ..engine.world import Row
+from .questions import DeadMagic, OwnSuppression
+from .space import SIDE, SIZES, position
+from .traits import held_by
+
+plugin = Plugin("bulk")
+
+
+def body_with(own: Body, changes: Iterable[Trait]) -> Body:
+    """The newest shape, at the newest change of size."""
+    body, steps = own, 0
+    for change in changes:
+        if isinstance(change, Polymorphed):
+            body = change.shape.body
+        elif isinstance(change, Resized):
+            steps = change.steps
+    return Body(SIZES[max(0, min(len(SIZES) - 1, SIZES.index(body.size) + steps))], body.shape) if steps else body
+
+
+def _field_in_the_way(play: Play, creature: int, changes: list[Held], entry: Held) -> str | None:
+    """The rule under which this change would be suppressed again, if the creature had the body that it gives."""
+    own = form.body if (form := play.get(creature, TrueForm)) else play.need(creature, Body)
+    side = SIDE[body_with(own, (change.trait for change in changes)).size]
+    (x, y, z), descriptors = position(play, creature), frozenset(entry.origin.descriptors if entry.origin else ())
+    cubes = ((x + dx, y + dy, z + dz) for dx, dy, dz in product(range(side), repeat=3))
+    return next(filter(None, (play.ask(DeadMagic(cube, descriptors)).rule for cube in cubes)), None)
+
+
+@plugin.settles(Position, Traits, Conditions, MapEdits, Body, order=9)  # before the zones see that it has shrunk
+def hem_in(play: Play, before: Mapping[int, Row]) -> None:
+    for creature in sorted({*before, *play.holders(HemmedIn)}):
+        changes = [entry for entry in held_by(play, creature) if isinstance(entry.trait, Polymorphed | Resized)]
+        held_off = [entry for entry in changes if entry.suppressed_by and play.has(creature, Position)]
+        rules = {e.trait.source: rule for e in held_off if (rule := _field_in_the_way(play, creature, changes, e))}
+        if rules:
+            play.set(creature, HemmedIn(tuple(rules.items())))
+        elif play.has(creature, HemmedIn):
+            play.clear(creature, HemmedIn)
+
+
+@plugin.answers(OwnSuppression, order=45)
+def stay_small(play: Play, question: OwnSuppression) -> None:
+    hemmed = play.get(question.bearer, HemmedIn)
+    if hemmed and question.trait.kind != "ex" and (rule := dict(hemmed.rules).get(question.trait.source)):
+        question.hold_off(rule)
