@@ -1,10 +1,9 @@
-"""The body that a change of shape or size gives, and holding the change off while that body would touch antimagic.
-
-A creature that shrinks out of a field would otherwise grow back into it, and so on without end.
-"""
+"""The body that a change of shape or size gives, and what leaves no room for it: the map's edge, and antimagic."""
 
 from collections.abc import Iterable, Mapping
 from itertools import product
+
+from msgspec.structs import replace
 
 from ..components.base import Held, Trait, Traits
 from ..components.body import Body, Position
@@ -32,6 +31,16 @@ def body_with(own: Body, changes: Iterable[Trait]) -> Body:
     return Body(SIZES[max(0, min(len(SIZES) - 1, SIZES.index(body.size) + steps))], body.shape) if steps else body
 
 
+def take_body(play: Play, creature: int, body: Body) -> None:
+    """No rule can look at a creature that hangs over the map's edge, so it grows inward, and no larger than the map."""
+    side, now, grid = SIDE[body.size], play.need(creature, Body), play.grid
+    if side > min(grid.width, grid.height):
+        body = replace(body, size=now.size)
+    elif side > SIDE[now.size] and (at := play.get(creature, Position)):
+        play.set(creature, Position(min(at.x, grid.width - side), min(at.y, grid.height - side), at.z))
+    play.set(creature, body)
+
+
 def _field_in_the_way(play: Play, creature: int, changes: list[Held], entry: Held) -> str | None:
     """The rule under which this change would be suppressed again, if the creature had the body that it gives."""
     own = form.body if (form := play.get(creature, TrueForm)) else play.need(creature, Body)
@@ -43,6 +52,7 @@ def _field_in_the_way(play: Play, creature: int, changes: list[Held], entry: Hel
 
 @plugin.settles(Position, Traits, Conditions, MapEdits, Body, order=9)  # before the zones see that it has shrunk
 def hem_in(play: Play, before: Mapping[int, Row]) -> None:
+    """A creature that has shrunk out of a field would otherwise grow back into it, and so on without end."""
     for creature in sorted({*before, *play.holders(HemmedIn)}):
         changes = [entry for entry in held_by(play, creature) if isinstance(entry.trait, Polymorphed | Resized)]
         held_off = [entry for entry in changes if entry.suppressed_by and play.has(creature, Position)]

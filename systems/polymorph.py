@@ -19,7 +19,7 @@ from ..engine.play import Play
 from ..engine.plugin import Plugin
 from ..engine.world import TABLE, Row
 from ..errors import IllegalActionError, InvalidValueError
-from .bulk import body_with
+from .bulk import body_with, take_body
 from .casting import MayCast
 from .creature_types import is_living
 from .effects import Delivery, Unaffected, bestow, resolve
@@ -172,7 +172,7 @@ def take_shape(play: Play, before: Mapping[int, Row]) -> None:
 
 def _fit_body(play: Play, creature: int, changed: Polymorphed | None, resized: Resized | None) -> None:
     own = play.get(creature, TrueForm) or TrueForm(play.need(creature, Body), play.need(creature, Speed))
-    play.set(creature, body_with(own.body, filter(None, (changed, resized))))
+    take_body(play, creature, body_with(own.body, filter(None, (changed, resized))))
     play.set(creature, changed.shape.speed if changed else own.speed)
     if changed or resized:
         play.set(creature, own)

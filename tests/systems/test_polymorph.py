@@ -19,6 +19,7 @@ from stonegaze.components import (
     Saves,
     Speed,
     Spell,
+    Squeezing,
 )
 from stonegaze.events import AttackRolled
 
@@ -280,3 +281,25 @@ def test_growing_beside_another_creature_overlaps_nobody():
     assert not (0 <= other_x - x < 2 and 0 <= other_y - y < 2)
     next_turn_of(fight, caster)
     assert any(isinstance(event, AttackRolled) for event in fight.do(Attack(caster, foe, weapon="claw")))
+
+
+@pytest.mark.parametrize(
+    ("rows", "at", "place", "size"),
+    [(["....."] * 5, (4, 4), (3, 3), "Large"), (["....."], (4, 0), (4, 0), "Medium")],
+)
+@pytest.mark.parametrize("spell", ["polymorph", "enlarge person"])
+def test_nothing_grows_over_the_edge_of_the_map(spell, rows, at, place, size):
+    fight, _, subject = duel(mark(), wizard(), *rows, at=at)
+    fight.apply(subject, spell)
+    assert (fight.position(subject)[:2], fight.sheet(subject)["size"]) == (place, size)
+
+
+def test_growing_in_a_corridor_squeezes_and_passes_no_wall():
+    rows = "#######", ".......", "#######", ".......", "......."
+    fight = arena(*rows)
+    subject = fight.spawn(wizard(), at=(3, 1), side="a")
+    fight.apply(subject, "enlarge person")
+    assert fight.position(subject)[:2] == (3, 1)
+    assert fight.get(subject, Squeezing)
+    fight.advance(minutes=1)
+    assert (fight.get(subject, Squeezing), fight.sheet(subject)["ac"]) == (None, 11)
