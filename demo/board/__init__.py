@@ -7,6 +7,7 @@ from .markers import draw_direction, draw_last_known, draw_presence
 from .plan import Decor
 from .pointers import draw_brackets, draw_label, draw_path, draw_rising_text, draw_target_line
 from .tokens import Badge, Token, draw_badge, draw_portrait, draw_token
+from .zones import draw_heat, draw_zone
 
 __all__ = [
     "Badge",
@@ -19,6 +20,7 @@ __all__ = [
     "draw_cells",
     "draw_direction",
     "draw_gaze",
+    "draw_heat",
     "draw_label",
     "draw_last_known",
     "draw_move_range",
@@ -30,4 +32,5 @@ __all__ = [
     "draw_spell_area",
     "draw_target_line",
     "draw_token",
+    "draw_zone",
 ]

@@ -13,7 +13,7 @@ from ..widgets.art import gradient, render_svg
 from ..widgets.palette import ALLY, FOE, GOLD, GROUND, SECONDARY, TEXT, WHITE, Color, css, mix
 from .camera import Camera
 
-State: TypeAlias = Literal["up", "down", "dead", "petrified", "unseen"]
+State: TypeAlias = Literal["up", "down", "dead", "petrified", "unseen", "absent"]
 Guise: TypeAlias = Literal["incorporeal", "gaseous", "hiding", "floured", "distant"]
 """A distant creature is on the Material Plane, and seen from the Ethereal."""
 
@@ -52,11 +52,16 @@ _BACKDROPS: dict[str, Color] = {
     "zombie": (70, 48, 60),
     "black-pudding": (140, 156, 96),
     "djinni": (72, 48, 112),
+    "hell-hound": (44, 78, 108),
+    "red-dragon": (30, 66, 92),
+    "fire-giant": (62, 96, 126),
+    "fire-elemental": (30, 44, 84),
 }
 _LARGEST = 2048  # pixels; a creature that fills more is drawn no larger
 _BADGE_ANGLES = (-45, -135, -90, 22)  # degrees; clear of the hit point bar
 _SMALLEST_WITH_BADGES = 20
 _BODILESS: frozenset[Guise] = frozenset({"incorporeal", "gaseous"})
+_UNSOLID = ("unseen", "absent")
 
 
 class Badge(NamedTuple):
@@ -92,14 +97,14 @@ def draw_token(surface: Surface, camera: Camera, token: Token) -> None:
     with clipped(surface, camera.viewport):
         if token.height < 0:
             _draw_centered(surface, _pit(min(round(space.width * 1.1), _LARGEST)), space.center)
-        elif token.height or not (token.translucent or token.guises & _BODILESS or token.state == "unseen"):
+        elif token.height or not (token.translucent or token.guises & _BODILESS or token.state in _UNSOLID):
             _draw_centered(surface, _shadow(size), (space.centerx, space.centery + size // (7 if token.height else 16)))
         if token.height > 0:
             space.y -= camera.cell_size // 6
         if token.current:
             _draw_centered(surface, _turn_ring(size), space.center)
         draw_portrait(surface, token, space.center, size)
-        if token.hp and token.state not in ("unseen", "dead"):
+        if token.hp and token.state not in (*_UNSOLID, "dead"):
             bar = Rect(0, 0, round(space.width * 0.8), min(max(camera.cell_size // 6, 4), 10))
             bar.midbottom = space.centerx, space.bottom + 2
             draw_hp_bar(
@@ -137,6 +142,8 @@ def _draw_centered(surface: Surface, image: Surface, center: Pixel) -> None:
 @lru_cache(maxsize=96)
 def _disc(token: Token, size: int) -> Surface:
     side = FOE if token.foe else ALLY
+    if token.state == "absent":
+        return _outline(token.art, side, size)
     backdrop = _BACKDROPS.get(token.art, (92, 40, 36) if token.foe else (44, 84, 120))
     paints = gradient("rim", mix(side, WHITE, 0.35), mix(side, GROUND, 0.2))
     paints += gradient("field", backdrop, mix(backdrop, GROUND, 0.6))
@@ -164,6 +171,18 @@ def _disc(token: Token, size: int) -> Surface:
         ink = css(mix(side, WHITE, 0.5))
         dashes = f'<circle r="30" fill="none" stroke="{ink}" stroke-width="2" stroke-dasharray="5 4.4"/>'
         image.blit(_round_art(dashes, size), (0, 0))
+    return image
+
+
+def _outline(art: str, side: Color, size: int) -> Surface:
+    ink = css(mix(side, WHITE, 0.5))
+    image = _round_art(f'<circle r="28" fill="none" stroke="{ink}" stroke-width="2" stroke-dasharray="2 3.5"/>', size)
+    shape = pygame.mask.from_surface(emblem(art, round(size * 0.72)))
+    shift = (size - shape.get_size()[0]) // 2
+    for part in shape.connected_components(size):
+        if len(edge := [(x + shift, y + shift) for x, y in part.outline()]) > 2:
+            pygame.draw.aalines(image, mix(side, WHITE, 0.5), True, edge)
+    image.fill((255, 255, 255, 200), special_flags=pygame.BLEND_RGBA_MULT)
     return image
 
 

@@ -10,12 +10,13 @@ from msgspec.structs import replace
 from ...api.odds import Odds
 from ...components.base import Component
 from ...components.items import Item
-from ...components.magic import Power, Spell
+from ...components.magic import BreathWeapon, Power
 from ...components.turns import Action
 from ...engine.geometry import Cell
 from ...errors import IllegalActionError
 from ...events import AttackRolled, Damaged
 from ...systems.actions import Cast, Charge, FullAttack, Run, Travel, UseItem
+from ...systems.breath import as_a_power
 from ...systems.views import Footprint, Route
 from .match import Match
 
@@ -44,7 +45,7 @@ class Advice:
         self._legal: list[Action] | None = None
 
     def refusal(self, action: Action) -> str:
-        return self._judged(action).refusal
+        return self.judged(action).refusal
 
     def common_refusal(self, actions: Iterable[Action]) -> str:
         """Empty if any of them is allowed; else the commonest reason why they are not."""
@@ -52,13 +53,13 @@ class Advice:
         for action in actions:
             if not self.refusal(action):
                 return ""
-            refused.append(self._judged(action))
+            refused.append(self.judged(action))
         counts = Counter(preview.reason for preview in refused)
         return max(refused, key=lambda preview: counts[preview.reason]).refusal if refused else ""
 
     def preview(self, action: Action) -> Preview:
         if action not in self._previews:
-            preview = self._judged(action)
+            preview = self.judged(action)
             if not preview.refusal and isinstance(action, Travel | Run | Charge):
                 preview = preview._replace(route=self._fight.route(action))
             elif not preview.refusal and isinstance(action, Cast | UseItem):
@@ -85,8 +86,13 @@ class Advice:
             self._reach[creature, tumble] = {cell: costs[cell] for cell in costs if cell in self.scene.explored}
         return self._reach[creature, tumble]
 
-    def spells(self, hero: int) -> dict[str, Spell]:
-        return {power.spell.name: power.spell for power in self._fight.get_all(hero, Power)}
+    def powers(self, hero: int) -> dict[str, Power]:
+        """By name, the first of each. Suppressed ones are among them."""
+        breaths = map(as_a_power, self._fight.get_all(hero, BreathWeapon))
+        found: dict[str, Power] = {}
+        for power in (*self._fight.get_all(hero, Power), *breaths):
+            found.setdefault(power.spell.name, power)
+        return found
 
     def item(self, item: int) -> Item:
         found = self._fight.get(item, Item)
@@ -100,7 +106,7 @@ class Advice:
         """Even if it is suppressed just now."""
         return bool(self._fight.get_all(hero, kind))
 
-    def _judged(self, action: Action) -> Preview:
+    def judged(self, action: Action) -> Preview:
         if action not in self._refusals:
             error = self._fight.refusal(action, side=self._side, lang=self.lang)
             if isinstance(error, IllegalActionError):

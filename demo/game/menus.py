@@ -1,35 +1,46 @@
-"""The lists behind the action bar: spells, items, senses, tactics and the rarer actions."""
+"""The lists behind the action bar: items, senses, tactics and the rarer actions."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import Any, NamedTuple, get_args
+from typing import Any, get_args
 
-from ...components.base import type_name
 from ...components.forms import EtherealJaunt, Gaseous, GaseousForm, Incorporeal, Manifestation, Manifested
 from ...components.items import Item
 from ...components.knowledge import InPlainSight
-from ...components.magic import Spell
 from ...components.senses import Scent
 from ...components.surroundings import LightSource
+from ...components.turning import Turning
 from ...components.turns import Action, Trigger
 from ...engine.geometry.features import cells_beside
 from ...systems import actions
+from ...systems.aiming import is_placed
+from ...systems.containers import PutIn, TakeOut
+from ...systems.powers import in_variant
+from ...systems.turning import TurnUndead
+from .aims import Magic
+from .entries import Entry, Menu, doing
 from .offers import label_of, particulars, without_a_button
-from .orders import Magic, Mode, Orders
+from .orders import Mode, Orders
 from .scene import has_fallen
+from .spellbook import from_an_item
 
-_AREA_ICONS = {"aura": "emanation", "emanation": "burst", "cone": "cone", "line": "line"}
 _OFFER_ICONS = {
     "aim-gaze": "eye-open",
+    "aim-zone": "cone",
     "apply-poison": "poisoned",
+    "break-free": "break-free",
+    "counterspell": "counterspell",
     "coup-de-grace": "dead",
     "demand": "speak",
+    "dismiss": "dismiss",
     "dominate": "compelled",
     "drag": "move",
     "escape": "withdraw",
     "first-aid": "heal",
+    "gain-focus": "focus",
     "give-order": "speak",
     "grapple": "grappling",
+    "lower-resistance": "spell-resistance",
     "pin": "pinned",
     "reattach": "heal",
     "shake-free": "fascinated",
@@ -38,6 +49,7 @@ _OFFER_ICONS = {
     "squeeze": "grappling",
     "swallow": "potion",
     "switch-gaze": "eye-closed",
+    "take-out": "items",
     "throw-poison": "poisoned",
     "trip": "prone",
     "wail": "frightened",
@@ -45,32 +57,6 @@ _OFFER_ICONS = {
     "wipe-off": "items",
 }
 _MOST_AWAY = 2  # squares within which a door or a dropped item is listed, allowed or not
-
-
-class Entry(NamedTuple):
-    """A row. Choosing it gives the menu to show next, or None to close."""
-
-    label: str
-    icon: str
-    choose: "Callable[[], Menu | None]"
-    detail: str = ""
-    refusal: str = ""
-
-
-class Menu(NamedTuple):
-    title: str
-    entries: list[Entry]
-
-
-def spells(orders: Orders) -> Menu:
-    say, known = orders.words, orders.advice.spells(orders.hero)
-    entries = []
-    for line in orders.sheet["spells"]:
-        uses = say("menu.at-will") if line["uses"] is None else say("menu.uses", count=line["uses"])
-        detail = uses if line["dc"] is None else f"{say('menu.dc', dc=line['dc'])} · {uses}"
-        magic = Magic(actions.Cast(orders.hero, line["name"]), known[line["name"]])
-        entries.append(_aiming(orders, say.label(line["name"]), magic, detail))
-    return Menu(say("action.spells"), entries)
 
 
 def items(orders: Orders) -> Menu:
@@ -85,7 +71,7 @@ def items(orders: Orders) -> Menu:
     for patch in orders.match.scene.view.items:
         if _is_near(orders, patch.cells):
             label = say("do.pick-up", name=say.name(patch.name))
-            entries.append(_doing(orders, actions.PickUp(hero, patch.name), "items", label))
+            entries.append(doing(orders, actions.PickUp(hero, patch.name), "items", label))
     return Menu(say("action.items"), entries)
 
 
@@ -93,22 +79,34 @@ def _item(orders: Orders, line: dict[str, Any]) -> Menu:
     say, hero, item, entries = orders.words, orders.hero, orders.advice.item(line["id"]), []
     use, stowed = actions.UseItem(hero, line["id"]), line["state"] == "stowed"
     if item.use == "potion":
-        entries.append(_doing(orders, use, "potion", say("do.drink")))
+        entries.append(doing(orders, use, "potion", say("do.drink")))
     if item.spell:
-        entries.append(_aiming(orders, say("do.pour" if item.use == "potion" else "do.use"), Magic(use, item.spell)))
+        label = say("do.pour" if item.use == "potion" else "do.use")
+        entries.append(from_an_item(orders, label, Magic(use, item.spell, item.caster_level)))
     if item.use == "flour":
         entries.append(_entering(orders, "flour"))
     if _is_lamp(item) and not item.weapon:
         entries.append(_lighting(orders, line))
     elif item.weapon and stowed:
-        entries.append(_doing(orders, actions.Wield(hero, line["id"]), "attack"))
-        entries.append(_doing(orders, actions.Wield(hero, line["id"], off_hand=True), "attack", say("do.off-hand")))
+        entries.append(doing(orders, actions.Wield(hero, line["id"]), "attack"))
+        entries.append(doing(orders, actions.Wield(hero, line["id"], off_hand=True), "attack", say("do.off-hand")))
     elif (item.armor or item.grants) and stowed:
-        entries.append(_doing(orders, actions.Wear(hero, line["id"]), "total-defense"))
+        entries.append(doing(orders, actions.Wear(hero, line["id"]), "total-defense"))
     if not stowed and (item.weapon or not _is_lamp(item)):
-        entries.append(_doing(orders, actions.Stow(hero, line["id"]), "items"))
-    entries.append(_doing(orders, actions.Drop(hero, line["id"]), "down"))
+        entries.append(doing(orders, actions.Stow(hero, line["id"]), "items"))
+    entries += [*_packing(orders, line), doing(orders, actions.Drop(hero, line["id"]), "down")]
     return Menu(say.label(line["name"]), entries)
+
+
+def _packing(orders: Orders, line: dict[str, Any]) -> Iterator[Entry]:
+    """A container gives up what it holds. Anything else can go into one."""
+    say, hero, contents = orders.words, orders.hero, orders.advice.item(line["id"]).contents
+    for name in dict.fromkeys(item.name for item in contents or ()):
+        yield doing(orders, TakeOut(hero, name, line["id"]), "rise", say("do.take-out-item", name=say.name(name)))
+    for bag in orders.sheet["items"] if contents is None else ():
+        if orders.advice.item(bag["id"]).contents is not None:
+            label = say("do.put-in", name=say.name(bag["name"]))
+            yield doing(orders, PutIn(hero, line["name"], bag["id"]), "sink", label)
 
 
 def _is_lamp(item: Item) -> bool:
@@ -118,25 +116,25 @@ def _is_lamp(item: Item) -> bool:
 def _lighting(orders: Orders, line: dict[str, Any]) -> Entry:
     key, handling = ("light", actions.Wear) if line["state"] == "stowed" else ("put-out", actions.Stow)
     label = orders.words(f"do.{key}", name=orders.words.name(line["name"]))
-    return _doing(orders, handling(orders.hero, line["id"]), "lamp", label)
+    return doing(orders, handling(orders.hero, line["id"]), "lamp", label)
 
 
 def senses(orders: Orders) -> Menu:
     """Ways of finding and of not being found. What the hero could never do is left out."""
     say, hero, advice, lines = orders.words, orders.hero, orders.advice, orders.sheet["items"]
     entries = [
-        _doing(orders, actions.Listen(hero), "ear"),
-        _doing(orders, actions.Hide(hero), "hide"),
+        doing(orders, actions.Listen(hero), "ear"),
+        doing(orders, actions.Hide(hero), "hide"),
         _entering(orders, "sneak"),
-        _doing(orders, actions.Speak(hero), "speak"),
+        doing(orders, actions.Speak(hero), "speak"),
         _entering(orders, "strike"),
     ]
     if not advice.owns(hero, Incorporeal):
         entries.append(_entering(orders, "grope"))
     if advice.owns(hero, Scent):
-        entries.append(_doing(orders, actions.Sniff(hero), "scent"))
+        entries.append(doing(orders, actions.Sniff(hero), "scent"))
     if "track" in orders.sheet["feats"]:
-        entries.append(_doing(orders, actions.Track(hero), "tracks"))
+        entries.append(doing(orders, actions.Track(hero), "tracks"))
     if any(advice.item(line["id"]).use == "flour" for line in lines):
         entries.append(_entering(orders, "flour"))
     showing = (advice.part(hero, InPlainSight) or InPlainSight()).items
@@ -145,7 +143,7 @@ def senses(orders: Orders) -> Menu:
             entries.append(_lighting(orders, line))
         if line["id"] in showing:
             label = say("do.tuck-away", name=say.name(line["name"]))
-            entries.append(_doing(orders, actions.TuckAway(hero, line["id"]), "invisible", label))
+            entries.append(doing(orders, actions.TuckAway(hero, line["id"]), "invisible", label))
     return Menu(say("action.senses"), entries)
 
 
@@ -153,13 +151,23 @@ def _forms(orders: Orders) -> Iterator[Entry]:
     say, hero, advice = orders.words, orders.hero, orders.advice
     is_gas = advice.part(hero, Gaseous) is not None
     if is_gas or advice.owns(hero, GaseousForm):
-        yield _doing(orders, actions.TurnGaseous(hero, not is_gas), "gaseous", say("do.turn-solid") if is_gas else "")
+        yield doing(orders, actions.TurnGaseous(hero, not is_gas), "gaseous", say("do.turn-solid") if is_gas else "")
     if advice.owns(hero, EtherealJaunt):
         label = say("do.shift-back") if "ethereal" in orders.sheet["conditions"] else ""
-        yield _doing(orders, actions.ShiftPlane(hero), "ethereal", label)
+        yield doing(orders, actions.ShiftPlane(hero), "ethereal", label)
     if advice.owns(hero, Manifestation):
         shows = advice.part(hero, Manifested) is not None
-        yield _doing(orders, actions.Manifest(hero, not shows), "incorporeal", say("do.fade") if shows else "")
+        yield doing(orders, actions.Manifest(hero, not shows), "incorporeal", say("do.fade") if shows else "")
+
+
+def _turning(orders: Orders) -> Iterator[Entry]:
+    say, hero, left = orders.words, orders.hero, orders.sheet["turnings"]
+    if left is None:
+        return
+    power, detail = orders.advice.part(hero, Turning), say("menu.uses", count=left)
+    for key in ("rebuke-undead", "bolster-undead") if power and power.rebukes else ("turn-undead",):
+        action = TurnUndead(hero, bolster=key == "bolster-undead")
+        yield doing(orders, action, "turn-undead", say(f"do.{key}"))._replace(detail=detail)
 
 
 def tactics(orders: Orders) -> Menu:
@@ -225,10 +233,9 @@ def more(orders: Orders) -> Menu:
         _entering(orders, "withdraw"),
         Entry(say("do.ready"), "ready", partial(_readiable, orders)),
         _naming(orders, "delay", "delay", {delay.after: delay for delay in delays}),
-        _doing(orders, actions.StandUp(hero), "stand-up")
-        if prone
-        else _doing(orders, actions.DropProne(hero), "prone"),
-        _doing(orders, actions.Reload(hero), "ranged-attack"),
+        doing(orders, actions.StandUp(hero), "stand-up") if prone else doing(orders, actions.DropProne(hero), "prone"),
+        doing(orders, actions.Reload(hero), "ranged-attack"),
+        *_turning(orders),
         *_forms(orders),
         *_doors(orders),
     ]
@@ -254,19 +261,19 @@ def _doors(orders: Orders) -> Iterator[Entry]:
     scene = orders.match.scene
     for number, door in enumerate(scene.grid.doors):
         if _is_near(orders, [cell for cell in cells_beside(door) if cell in scene.explored]):
-            yield _doing(orders, (actions.CloseDoor if door.open else actions.OpenDoor)(orders.hero, number), "door")
+            yield doing(orders, (actions.CloseDoor if door.open else actions.OpenDoor)(orders.hero, number), "door")
 
 
 def _readiable(orders: Orders) -> Menu:
     say, hero = orders.words, orders.hero
     held: dict[str, Action] = {say("action.attack"): actions.Attack(hero, **orders.offense())}
-    for name, spell in orders.advice.spells(hero).items():
-        if not spell.harmless and not spell.area:
+    for name, power in orders.advice.powers(hero).items():
+        if not power.spell.harmless and not power.spell.area and not is_placed(in_variant(power.spell, None)):
             held[say.label(name)] = actions.Cast(hero, name)
 
     def triggers(label: str) -> Menu:
         readied = {say(f"trigger.{when}"): actions.Ready(hero, held[label], when) for when in get_args(Trigger)}
-        return Menu(label, [_doing(orders, action, "ready", when) for when, action in readied.items()])
+        return Menu(label, [doing(orders, action, "ready", when) for when, action in readied.items()])
 
     return Menu(say("do.ready"), [Entry(label, "ready", partial(triggers, label)) for label in held])
 
@@ -274,30 +281,13 @@ def _readiable(orders: Orders) -> Menu:
 def _naming(orders: Orders, key: str, icon: str, choices: dict[int, Action]) -> Entry:
     """An entry that leads to a list of creatures."""
     say, figures = orders.words, orders.match.scene.figures
-    entries = [_doing(orders, action, icon, say.label(figures[other].name)) for other, action in choices.items()]
+    entries = [doing(orders, action, icon, say.label(figures[other].name)) for other, action in choices.items()]
     refusal = orders.advice.common_refusal(choices.values()) if choices else say("hint.no-foe")
     return Entry(say(f"do.{key}"), icon, lambda: Menu(say(f"do.{key}"), entries), refusal=refusal)
 
 
-def _doing(orders: Orders, action: Action, icon: str, label: str = "") -> Entry:
-    label = label or orders.words(f"do.{type_name(type(action).__name__)}")
-    return Entry(label, icon, partial(orders.give, action), refusal=orders.advice.refusal(action))
-
-
 def _entering(orders: Orders, mode: Mode) -> Entry:
     return Entry(orders.words(f"action.{mode}"), mode, partial(orders.choose, mode), refusal=orders.why_not(mode))
-
-
-def _aiming(orders: Orders, label: str, magic: Magic, detail: str = "") -> Entry:
-    # It has no aim yet, so only a refusal that no aim would mend counts. Total defense costs what a spell does.
-    unaimed = orders.advice.preview(magic.action)
-    spent = unaimed.refusal if unaimed.reason in ("spell-spent", "no-magic-left") else ""
-    refusal = spent or orders.advice.refusal(actions.TotalDefense(orders.hero))
-    return Entry(label, _spell_icon(magic.spell), partial(orders.choose, "magic", magic), detail, refusal)
-
-
-def _spell_icon(spell: Spell) -> str:
-    return _AREA_ICONS[spell.area.shape] if spell.area else "blessed" if spell.harmless else "cast"
 
 
 def _is_near(orders: Orders, cells: Sequence[tuple[int, int]]) -> bool:

@@ -15,6 +15,7 @@ from ...systems.coup_de_grace import CoupDeGrace
 from ...systems.domination import Dominate
 from ...systems.poison_clouds import SmashPoison, ThrowPoison
 from ...systems.tripping import Trip
+from ...systems.turning import TurnUndead
 from ...systems.wrestling import Drag, Escape, Grapple, Pin, Squeeze
 from .scene import Scene
 from .words import Words
@@ -26,7 +27,7 @@ _ON_BUTTONS = frozenset({
     actions.Listen, actions.Manifest, actions.Move, actions.OpenDoor, actions.PickUp, actions.Ready, actions.Reload,
     actions.Run, actions.ShiftPlane, actions.Sniff, actions.Speak, actions.StandUp, actions.Stow, actions.ThrowFlour,
     actions.TotalDefense, actions.Track, actions.TuckAway, actions.TurnGaseous, actions.UseItem, actions.Wear,
-    actions.Wield, actions.Withdraw,
+    actions.Wield, actions.Withdraw, TurnUndead,
 })  # fmt: skip
 _GAINS: dict[type[Action], str] = {Grapple: "held", Pin: "pinned", Drag: "dragged"}
 _ATTACKS = frozenset({*_GAINS, actions.AimGaze, CoupDeGrace, Dominate, Escape, SmashPoison, Squeeze, ThrowPoison, Trip})
@@ -44,6 +45,10 @@ def without_a_button(legal: Iterable[Action]) -> dict[str, list[Action]]:
 def label_of(say: Words, action: Action) -> str:
     kind = _kind_of(action)
     return say.get(f"do.{kind}", say.get(f"action.{kind}", capitalized(kind.replace("-", " "))))
+
+
+def option_label(say: Words, option: str) -> str:
+    return say.get(f"option.{option.replace(' ', '-')}", say.label(option))
 
 
 def particulars(scene: Scene, say: Words, action: Action) -> str:
@@ -105,7 +110,9 @@ def _particular(scene: Scene, say: Words, action: Action, field: str, value: obj
         case int():
             return _name_of(scene, say, action.actor, field, value)
         case str():
-            return say.get(f"option.{value.replace(' ', '-')}", say.label(value))
+            return option_label(say, value)
+        case (int(dx), int(dy)) if field == "direction":
+            return capitalized(say.bearing((dx, dy)))
         case (int(x), int(y), *_) if field in ("to", "at") and action.actor in scene.figures:
             dx, dy = x - scene.figures[action.actor].at[0], y - scene.figures[action.actor].at[1]
             squares = max(abs(dx), abs(dy)) + min(abs(dx), abs(dy)) // 2
@@ -117,7 +124,7 @@ def _particular(scene: Scene, say: Words, action: Action, field: str, value: obj
 
 def _name_of(scene: Scene, say: Words, actor: int, field: str, number: int) -> str:
     """A number is taken for a creature or an item only under a field that names one."""
-    if field in ("item", "dose"):
+    if field in ("item", "dose", "container"):
         carried = scene.sheets[actor]["items"] if actor in scene.sheets else []
         return next((say.label(item["name"]) for item in carried if item["id"] == number), "")
     if field in ("actor", "target", "targets", "then", "other", "creature"):

@@ -3,9 +3,6 @@
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-from msgspec import structs
-
-from ...components.magic import Spell
 from ...components.turns import Action
 from ...engine.geometry import Cell
 from ...engine.geometry.features import CHASM, EFFECT, cells_beside, unit_edges
@@ -27,8 +24,9 @@ from ...systems.actions import (
 )
 from ...systems.views import Figure
 from .advice import Advice
+from .aims import Magic
 from .match import Match
-from .scene import cells_of, has_fallen
+from .scene import cells_of, has_fallen, is_absent
 from .words import Words
 
 Mode: TypeAlias = Literal[
@@ -59,13 +57,6 @@ class Spot(NamedTuple):
     """The square on the other side, when the pointer is on an edge."""
 
 
-class Magic(NamedTuple):
-    """A spell or an item that is being aimed."""
-
-    action: Cast | UseItem
-    spell: Spell
-
-
 @dataclass(frozen=True)
 class Tactics:
     """A hero's standing options. They last from turn to turn."""
@@ -86,8 +77,6 @@ class Orders:
         self.match, self.words = match, words
         self.mode: Mode = "obvious"
         self.magic: Magic | None = None
-        self.picked: tuple[int, ...] = ()
-        """Targets set aside for the first missiles of a spell."""
         self.felt: Cell | None = None
         """The first of two squares to grope in."""
         self._level: int | None = None
@@ -122,6 +111,11 @@ class Orders:
         return tactics
 
     @property
+    def picked(self) -> tuple[int, ...]:
+        """Targets that are set aside, for a spell of several."""
+        return self.magic.action.targets if self.magic else ()
+
+    @property
     def level(self) -> int:
         """The height at which the next move ends: the hero's own, until another is chosen."""
         return self.match.scene.figures[self.hero].at[2] if self._level is None else self._level
@@ -147,7 +141,11 @@ class Orders:
         self._tactics[self.hero] = replace(self.tactics, **{field: value})
 
     def choose(self, mode: Mode, magic: Magic | None = None) -> None:
-        self.mode, self.magic, self.picked, self.felt, self.notice = mode, magic, (), None, ""
+        self.mode, self.magic, self.felt, self.notice = mode, magic, None, ""
+
+    def turn_wall(self) -> None:
+        if self.magic:
+            self.magic = self.magic.given(left_hand=not self.magic.action.left_hand)
 
     def reset(self) -> None:
         self._level = None
@@ -164,8 +162,12 @@ class Orders:
         action = self.action_at(spot)
         if action is None:
             return
-        if more_to_come and isinstance(action, Cast | UseItem) and action.targets and not self.advice.refusal(action):
-            self.picked = action.targets
+        magic = None if self.advice.refusal(action) else self.magic
+        targets = action.targets if isinstance(action, Cast | UseItem) else ()
+        if magic and magic.way == "wall":
+            self.magic, self.notice = magic.given(at=spot.cell), ""
+        elif magic and more_to_come and 0 < len(targets) < magic.most:
+            self.magic, self.notice = magic.given(targets=targets), ""
         elif isinstance(action, Grope) and self.felt is None and not self.advice.refusal(action):
             self.felt = spot.cell
         else:
@@ -173,7 +175,8 @@ class Orders:
 
     def action_at(self, spot: Spot) -> Action | None:
         if self.magic:
-            return self._aimed(self.magic, spot)
+            magic = self.magic.given(defensively=self.tactics.cast_defensively)
+            return magic.aimed(self.place(spot.cell), spot.corner, self.match.scene.figure_at(spot.cell))
         if self.mode == "obvious" and (opening := self._opening(spot)):
             return opening
         is_known = spot.cell in self.match.scene.explored or self.match.scene.figure_at(spot.cell)
@@ -236,7 +239,8 @@ class Orders:
     def _obvious(self, cell: Cell) -> Action | None:
         hero, scene = self.hero, self.match.scene
         figure = scene.figure_at(cell)
-        if figure and not has_fallen(figure) and not (figure.id == hero and self.changes_level):
+        is_in_the_way = figure and not has_fallen(figure) and not is_absent(figure)
+        if figure and is_in_the_way and not (figure.id == hero and self.changes_level):
             if figure.side == scene.side:
                 return None
             attack = Attack(hero, figure.id, **self.offense())
@@ -266,18 +270,6 @@ class Orders:
         costs = self.advice.reachable(hero, self.tactics.tumble) | dict.fromkeys(self.steps(), 0)
         beside = [c for c in _around(foe) if c in costs and scene.grid.has_line(EFFECT, c, 1, foe.at, foe.space)]
         return self._walk_to(min(beside, key=costs.__getitem__)) if beside else None
-
-    def _aimed(self, magic: Magic, spot: Spot) -> Action | None:
-        action, area = structs.replace(magic.action, defensively=self.tactics.cast_defensively), magic.spell.area
-        if area:
-            aims = {"aura": None, "emanation": spot.corner}
-            return structs.replace(action, at=aims.get(area.shape, spot.cell))
-        figure = self.match.scene.figure_at(spot.cell)
-        if figure is None:
-            return None
-        if magic.spell.missiles:
-            return structs.replace(action, targets=(*self.picked, figure.id))
-        return structs.replace(action, target=figure.id)
 
 
 def _around(figure: Figure) -> list[Cell]:

@@ -9,6 +9,8 @@ from msgspec.structs import replace
 from ... import events
 from ...engine.events import Event, Witness
 from ...systems.confusion import Babbled, ConfusionRolled
+from ...systems.dispelling import DISJUNCTION
+from ...systems.dispelling import RULE as DISPEL
 from ...systems.fear import BroughtToBay, Fled
 from ...systems.views import Figure, Footprint
 from .scene import Scene
@@ -26,12 +28,17 @@ _SECONDS: dict[type[Event], float] = {
     events.AttackRolled: 0.45,
     events.ConditionChanged: 0.4,
     events.Damaged: 0.35,
+    events.EnergyResisted: 0.5,
     events.Fell: 0.6,
     events.Healed: 0.35,
+    events.ResistanceTested: 0.5,
     events.SaveRolled: 0.4,
+    events.ShapeTaken: 0.5,
     events.SpellCast: 0.35,
+    events.SpellCountered: 0.7,
     events.Stepped: 0.11,
     events.TurnStarted: 0.3,
+    events.UndeadCowed: 0.7,
 }
 
 
@@ -63,6 +70,7 @@ class Playback:
         self._waiting: deque[Event] = deque()
         self._playing: Event | None = None
         self._began = self._ends = 0.0
+        self._ahead: set[int] = set()
 
     @property
     def idle(self) -> bool:
@@ -98,6 +106,10 @@ class Playback:
         (x, y, _), (to_x, to_y, _) = step.start, step.end
         return x + (to_x - x) * done, y + (to_y - y) * done
 
+    def scene_for(self, creature: int) -> Scene:
+        """The next one, for a creature that has just been seen to arrive or to change its shape."""
+        return self._next if creature in self._ahead else self.scene
+
     def center_of(self, creature: int) -> Point:
         figure = self.figures[creature]
         x, y = self.place_of(figure)
@@ -106,6 +118,7 @@ class Playback:
     def _catch_up(self) -> None:
         if self.scene is not self._next:
             self.scene, self.figures = self._next, dict(self._next.figures)
+            self._ahead.clear()
             if self.scene.view.current is not None:
                 self.acting = self.scene.view.current
 
@@ -119,12 +132,18 @@ class Playback:
         if event.in_log:
             self.told.append(event)
         if event.in_log or isinstance(event, events.Stepped):
-            for newcomer in self._next.sheets.keys() & seen:
-                self.figures.setdefault(newcomer, self._next.figures[newcomer])
+            for newcomer in (self._next.sheets.keys() & seen) - self.figures.keys():
+                self.figures[newcomer] = self._next.figures[newcomer]
+                self._ahead.add(newcomer)
         shown = [creature for creature in seen if creature in self.figures]
         if isinstance(event, events.AttackRolled):
             if event.target is not None and event.target in shown and not event.hit:
                 self._remark(event.target, "miss")
+        elif isinstance(event, events.SpellCountered):
+            if event.caster in shown:
+                self._remark(event.caster, "countered")
+        elif isinstance(event, events.DispelRolled):
+            self._mourn_zones(event)
         elif shown and shown[0] == event.creatures[0]:
             self._show(event, shown[0])
         elif not event.in_log:
@@ -160,10 +179,37 @@ class Playback:
                 self._remark(creature, "plate")
             case events.SaveRolled(success=True):
                 self._remark(creature, "saved")
+            case events.ResistanceTested(success=False):
+                self._remark(creature, "resisted")
+            case events.EnergyResisted():
+                self._remark(creature, "absorbed", str(event.amount))
+            case events.TraitEnded() if event.rule in (DISPEL, DISJUNCTION):
+                self._remark_once(creature, "dispelled")
+            case events.UndeadCowed():
+                self._remark(creature, event.fate)
+            case events.ShapeTaken() if changed := self._next.figures.get(creature):
+                self.figures[creature] = replace(figure, art=changed.art, at=changed.at, space=changed.space)
+                self._ahead.add(creature)
             case events.ConditionChanged(gained=True):
                 self.figures[creature] = replace(figure, conditions=(*figure.conditions, event.condition))
-                if event.in_log:
+                if event.in_log and event.condition == "turned":
+                    self._remark_once(creature, "turned")
+                elif event.in_log:
                     self._remark(creature, "condition", event.condition)
+
+    def _mourn_zones(self, check: events.DispelRolled) -> None:
+        """The check names a spell and not where it stood, so this looks for the area that is about to go."""
+        for zone in self.scene.view.zones if check.success else ():
+            cells = sorted(self.scene.explored.intersection(zone.cells))
+            if cells and zone.name == check.name and zone not in self._next.view.zones:
+                x, y = cells[len(cells) // 2]
+                self.remarks.append(Remark("dispelled", "", (x + 0.5, y + 0.3), self.clock))
+
+    def _remark_once(self, creature: int, kind: str) -> None:
+        """For what several events in a row all tell."""
+        x, y = self.center_of(creature)
+        if all((remark.kind, remark.point) != (kind, (x, y - 0.2)) for remark in self.remarks):
+            self._remark(creature, kind)
 
     def _remark(self, creature: int, kind: str, detail: str = "") -> None:
         x, y = self.center_of(creature)

@@ -6,9 +6,11 @@ from math import dist
 from typing import Any
 
 from ...api.encounter import Encounter
+from ...components.base import Trait
 from ...components.forms import Manifested
 from ...components.grappling import Grappling
 from ...components.senses import Floured, Hiding
+from ...components.shapes import Polymorphed, Shape
 from ...components.surroundings import Environment
 from ...engine.geometry import Cell, Grid
 from ...engine.geometry.features import SIGHT, cells_beside
@@ -37,6 +39,9 @@ class Scene:
     hiding: frozenset[int]
     floured: frozenset[int]
     grapples: dict[int, Grappling]
+    forms: dict[int, Shape]
+    spells_on: dict[int, frozenset[str]]
+    """The sources of each creature's traits that are spells or work like them."""
     located_by: dict[int, tuple[str, ...]]
     """For each stranger, the rules by which members of the side know its square."""
     origins: Origins
@@ -56,8 +61,9 @@ class Scene:
         return sorted(foes, key=lambda foe: dist(here, center_of(foe)))
 
     def figure_at(self, cell: Cell) -> Figure | None:
-        """Where several share a square, the one that is standing."""
-        return min((each for each in self.view.creatures if cell in cells_of(each)), key=has_fallen, default=None)
+        """Where several share a square, the one that is there and standing."""
+        there = (each for each in self.view.creatures if cell in cells_of(each))
+        return min(there, key=lambda each: (is_absent(each), has_fallen(each)), default=None)
 
 
 def look(fight: Encounter, side: str, before: Scene | None = None) -> Scene:
@@ -94,9 +100,15 @@ def look(fight: Encounter, side: str, before: Scene | None = None) -> Scene:
         hiding=frozenset(figure.id for figure in known if fight.get(figure.id, Hiding)),
         floured=frozenset(figure.id for figure in known if fight.get(figure.id, Floured)),
         grapples={figure.id: hold for figure in known if (hold := fight.get(figure.id, Grappling))},
+        forms={figure.id: changed.shape for figure in known if (changed := fight.get(figure.id, Polymorphed))},
+        spells_on={figure.id: _spells_on(fight, figure.id) for figure in known},
         located_by={each.id: _locating_rules(fight, friends, each) for each in view.creatures if each.hp is None},
         origins=origins(fight.events, side, {figure.id: figure.name for figure in known}),
     )
+
+
+def _spells_on(fight: Encounter, creature: int) -> frozenset[str]:
+    return frozenset(trait.source for trait in fight.get_all(creature, Trait) if trait.kind in ("spell", "sp"))
 
 
 def _locating_rules(fight: Encounter, friends: list[Figure], stranger: Figure) -> tuple[str, ...]:
@@ -125,6 +137,10 @@ def _walls_and_holes(grid: Grid, seen: frozenset[Cell]) -> list[Cell]:
 
 def has_fallen(figure: Figure) -> bool:
     return not _FALLEN.isdisjoint(figure.conditions)
+
+
+def is_absent(figure: Figure) -> bool:
+    return "winked out" in figure.conditions or "vanished" in figure.conditions
 
 
 def cells_of(figure: Figure) -> list[Cell]:

@@ -18,7 +18,7 @@ HAMPERING = (
     "entangled", "exhausted", "fatigued", "sickened", "blown-away", "knocked-down", "prone", "checked", "deafened",
     "dazzled", "flat-footed",
 )  # fmt: skip
-KNOWN = (*GRAVE, *OF_THE_MIND, *OF_FORM, *HAMPERING)
+KNOWN = ("winked-out", *GRAVE, *OF_THE_MIND, *OF_FORM, *HAMPERING)
 """Most pressing first, since a token has room for only a few."""
 
 _AILMENTS = ("poisoned", "diseased")  # timers on the sheet, and not conditions

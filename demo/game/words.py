@@ -25,7 +25,8 @@ class Words:
 
     def name(self, name: str) -> str:
         """A creature, item, spell or condition, to stand inside a sentence."""
-        return self._messages.name(name)
+        named = self._messages.name(name)
+        return self.get(f"term.{name.replace(' ', '-')}", named) if named == name else named
 
     def label(self, name: str) -> str:
         """The same, to stand alone."""

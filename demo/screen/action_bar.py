@@ -8,8 +8,8 @@ from pygame import Rect, Surface, Vector2
 from ...systems.actions import EndTurn, TotalDefense
 from ...systems.views import Figure
 from ..board import Badge, draw_badge, draw_portrait
-from ..game import menus
-from ..game.menus import Menu
+from ..game import menus, spellbook
+from ..game.entries import Menu
 from ..game.orders import Mode, Orders
 from ..game.statuses import effect_of, source_of, statuses, time_left
 from ..widgets import DETAIL, Button, Span, Style, draw_chip, draw_hp_bar, draw_key, draw_panel, draw_text
@@ -19,7 +19,7 @@ from .looks import EYE_ICONS, badge_of, color_of, token_of
 
 _MODES: dict[Mode, Color] = {"move": ALLY, "attack": TEXT, "full-attack": FOE, "charge": TEXT, "step": ALLY}
 _MENUS: dict[str, tuple[Callable[[Orders], Menu], str, Color]] = {
-    "spells": (menus.spells, "cast", SPELL),
+    "spells": (spellbook.spells, "cast", SPELL),
     "items": (menus.items, "potion", CLEAR),
     "tactics": (menus.tactics, "flag", GOLD),
     "more": (menus.more, "ready", SPELL),
@@ -121,7 +121,7 @@ class ActionBar:
             "senses": orders.mode in ("sneak", "strike", "grope", "flour"),
         }
         for name, (build, icon, color) in _MENUS.items():
-            is_empty = active and name == "spells" and not orders.sheet["spells"]
+            is_empty = active and name == "spells" and not orders.advice.powers(orders.hero)
             refusal = (
                 orders.words("hint.no-spells", creature=orders.words.label(orders.sheet["name"])) if is_empty else ""
             )

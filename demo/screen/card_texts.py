@@ -1,11 +1,13 @@
 """What goes on a card. Every figure is read from a sheet or from the engine's odds."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from typing import Any
 
 from ...api.odds import Odds
 from ...components.turns import Action
-from ...events import AttackRolled, SaveRolled, SpellLost
+from ...engine.events import Event
+from ...events import AttackRolled, ResistanceTested, SaveRolled, SpellLost
 from ...formats.messages import capitalized
 from ...systems.actions import Cast, FiveFootStep, FullAttack, Move, Offensive, UseItem
 from ...systems.views import Figure
@@ -18,12 +20,14 @@ from ..game.words import Words
 from ..widgets.palette import CLEAR, FOE, GAZE, GOLD, SPELL
 from .cards import Card, Line
 from .looks import badge_of, color_of, token_of
+from .magic_texts import enchantments, wards
 
 
 def creature_card(scene: Scene, say: Words, figure: Figure) -> Card:
     sheet = scene.sheets.get(figure.id)
     lines = (*_whereabouts(scene, say, figure), *_conditions(scene, say, figure))
-    return _headed(scene, say, figure)._replace(lines=(*lines, *(_figures(say, figure, sheet) if sheet else ())))
+    figures = (*enchantments(scene, say, figure.id), *_figures(say, figure, sheet)) if sheet else ()
+    return _headed(scene, say, figure)._replace(lines=(*lines, *figures))
 
 
 def _conditions(scene: Scene, say: Words, figure: Figure) -> Iterator[Line]:
@@ -111,6 +115,7 @@ def _figures(say: Words, figure: Figure, sheet: dict[str, Any]) -> Iterator[Line
         yield Line("find", capitalized(", ".join(senses)))
     yield from (_weapon(say, attack) for attack in sheet["attacks"])
     yield from _reductions(say, sheet)
+    yield from wards(say, sheet)
     if sheet["immunities"]:
         yield Line("not-applied", say("card.immune", to=", ".join(map(say.name, sheet["immunities"]))))
 
@@ -154,27 +159,43 @@ def _attack_card(scene: Scene, say: Words, action: Offensive, odds: Odds, target
 def _magic_card(scene: Scene, say: Words, action: Cast | UseItem, preview: Preview, odds: Odds) -> Card:
     carried = {item["id"]: item["name"] for item in scene.sheets[action.actor]["items"]}
     name = action.spell if isinstance(action, Cast) else carried[action.item]
+    if action.at is not None and preview.footprint is None:
+        return Card(say.label(name), say("card.at-square"), accent=SPELL, footer=say("card.cast"))
     named = action.targets or (action.target or action.actor,)
     caught = preview.footprint.creatures if preview.footprint else tuple(dict.fromkeys(named))
     figures = [scene.figures[creature] for creature in caught if "dead" not in scene.figures[creature].conditions]
     lines = [_fate(scene, say, figure, odds) for figure in figures] or [Line("not-applied", say("card.nobody"))]
     hurts = any(odds.expected_damage(figure.id) for figure in figures)
+    shots = odds.expected_events(AttackRolled, creature=action.actor)
+    if shots and all(figure.id in scene.sheets for figure in figures):
+        hits = odds.expected_events(AttackRolled, "hit", "critical", creature=action.actor)
+        lines.insert(0, Line("ray", say("card.touch"), say.percent(hits / shots), GOLD))
     if preview.footprint and scene.explored.intersection(preview.footprint.clipped):
         lines.append(Line("cross", say("card.clipped"), color=SPELL))
     subtitle = say("card.fates" if hurts else "card.reaches")
-    return Card(say.label(name), subtitle, accent=SPELL, lines=tuple(lines), footer=say("card.cast"))
+    is_begun = action.to is not None and action.to == action.at
+    footer = say("card.wall-start" if is_begun else "card.cast")
+    return Card(say.label(name), subtitle, accent=SPELL, lines=tuple(lines), footer=footer)
 
 
 def _fate(scene: Scene, say: Words, figure: Figure, odds: Odds) -> Line:
     name, damage = say.label(figure.name), odds.expected_damage(figure.id)
     if figure.id not in scene.sheets:
         return Line("find", name, "?")
-    if not damage:
-        return Line("tick", name, say("card.hp", hp=figure.hp, max_hp=figure.max_hp), CLEAR)
-    successes = odds.expected_events(SaveRolled, "success", creature=figure.id)
-    saves = say.percent(successes) if odds.expected_events(SaveRolled, creature=figure.id) else "—"
-    value = " · ".join((saves, say.number(damage), say.percent(odds.chance(figure.id, "down"))))
-    return Line("warn" if figure.side == scene.side else "attack", name, value, color_of(figure, scene.side))
+    saves, resists = _share(odds, SaveRolled, "success", figure), _share(odds, ResistanceTested, "resisted", figure)
+    note = "" if resists is None else say("card.resist-chance", chance=say.percent(resists))
+    if not damage and saves is None:
+        return Line("tick", name, say("card.hp", hp=figure.hp, max_hp=figure.max_hp), CLEAR, note)
+    saved = "—" if saves is None else say.percent(saves)
+    falls = say.percent(odds.chance(figure.id, "down"))
+    value = " · ".join((saved, say.number(damage), falls)) if damage else say("card.save-chance", chance=saved)
+    return Line("warn" if figure.side == scene.side else "attack", name, value, color_of(figure, scene.side), note)
+
+
+def _share(odds: Odds, roll: type[Event], outcome: str, figure: Figure) -> Fraction | None:
+    """Of the times that it comes to such a roll. None if it never does."""
+    rolls = odds.expected_events(roll, creature=figure.id)
+    return odds.expected_events(roll, outcome, creature=figure.id) / rolls if rolls else None
 
 
 def _risks(say: Words, odds: Odds, actor: int) -> Iterator[Line]:

@@ -4,20 +4,24 @@ from dataclasses import replace
 
 from pygame import Rect, Surface
 
+from ...components.turns import Action
 from ...engine.geometry import Cell
-from ...systems.actions import FiveFootStep, Move, OpenDoor
+from ...systems.actions import Cast, FiveFootStep, Move, OpenDoor, UseItem
 from ...systems.views import Footprint, Route
 from .. import board
 from ..board import Board, Camera, Decor
+from ..board.zones import ZONE_COLORS
 from ..game.advice import Preview
+from ..game.aims import Magic, hot_side
 from ..game.clues import points_somewhere
 from ..game.orders import Orders, Spot
 from ..game.playback import REMARK_SECONDS, Playback, Point
-from ..game.scene import Scene, center_of, has_fallen
+from ..game.scene import Scene, center_of, has_fallen, is_absent
 from ..game.words import Words
 from ..widgets import Pixel, Style, clipped, draw_box, draw_icon, render_text
 from ..widgets.palette import CLEAR, FOE, GAZE, GOLD, GROUND, SPELL, TEXT, WHITE
 from .looks import token_of
+from .zone_looks import ZONE_ICONS, ground_under, in_layers, look_of
 
 _SMALLEST_CELL = 36  # pixels; a map that would need less is scrolled instead
 _EDGE = 0.3  # squares from the middle of a square, past which the pointer is on its edge
@@ -34,6 +38,9 @@ _REMARK_COLORS = {
     "cornered": GAZE,
     "confused": GAZE,
     "lucid": CLEAR,
+    **dict.fromkeys(("resisted", "absorbed", "bolstered"), CLEAR),
+    **dict.fromkeys(("countered", "dispelled", "destroyed"), SPELL),
+    **dict.fromkeys(("turned", "rebuked", "commanded"), GAZE),
 }
 
 
@@ -91,13 +98,15 @@ class Field:
         self._board.draw(
             surface,
             camera,
-            scene.grid,
+            ground_under(scene.grid, scene.view.zones),
             lighting=scene.lighting,
             remembered=scene.explored,
             decor=self._decor._replace(lamplit=scene.environment.light != "bright"),
             blurred=playback.is_from_the_ether,
             seconds=playback.clock,
         )
+        for zone in in_layers(scene.view.zones):
+            board.draw_zone(surface, camera, scene.explored.intersection(zone.cells), look_of(zone), playback.clock)
         board.draw_gaze(surface, camera, scene.gazed)
         self._draw_floor_marks(surface, scene)
         if orders.match.hero is not None:
@@ -110,12 +119,18 @@ class Field:
             self._draw_footprint(surface, scene, footprint, flashing=playback.flash is not None)
         if preview:
             self._draw_way(surface, scene, preview, spot)
+        if orders.magic:
+            self._draw_aim(surface, scene, orders.magic, preview)
         if playback.ray:
             board.draw_target_line(surface, camera, *playback.ray)
         self._draw_tokens(surface, playback)
         with clipped(surface, camera.viewport):
             self._draw_hints(surface, playback)
             self._draw_heights(surface, playback, orders.words)
+        for creature in orders.picked:
+            board.draw_brackets(surface, camera, scene.figures[creature].at[:2], scene.figures[creature].space, SPELL)
+        if spot and spot.cell in scene.explored:
+            self._name_zones(surface, scene, orders.words, spot.cell)
         if preview and spot:
             self._draw_labels(surface, orders, preview, spot.cell)
         for remark in playback.remarks:
@@ -127,8 +142,6 @@ class Field:
 
     def _draw_floor_marks(self, surface: Surface, scene: Scene) -> None:
         camera = self.camera
-        for zone in scene.view.zones:
-            board.draw_rim(surface, camera, scene.explored.intersection(zone.cells), CLEAR)
         with clipped(surface, camera.viewport):
             for cell in scene.view.last_seen:
                 board.draw_last_known(surface, camera.rect_of(cell).center, camera.cell_size)
@@ -136,6 +149,30 @@ class Field:
                 center, size = camera.rect_of(cell).center, camera.cell_size // 2
                 draw_icon(surface, "items", center, size + 4, GROUND)
                 draw_icon(surface, "items", center, size, GOLD)
+
+    def _name_zones(self, surface: Surface, scene: Scene, say: Words, cell: Cell) -> None:
+        """Stacked above the place of a route's label."""
+        here = {zone.name: look_of(zone) for zone in scene.view.zones if cell in zone.cells}
+        for row, (name, look) in enumerate(here.items(), 1):
+            point = cell[0] + 0.5, cell[1] - 25 * row / self.camera.cell_size
+            if self.camera.to_screen(point)[1] < self.camera.viewport.top + 56:
+                point = point[0], cell[1] + 1 + 27 * row / self.camera.cell_size
+            board.draw_label(surface, self.camera, say.label(name), point, ZONE_COLORS[look], ZONE_ICONS.get(look, ""))
+
+    def _draw_aim(self, surface: Surface, scene: Scene, magic: Magic, preview: Preview | None) -> None:
+        """What a footprint does not show: a wall's first square and its hot side, or the square of a spell."""
+        if first := magic.action.at:
+            board.draw_cells(surface, self.camera, [(first[0], first[1])], GOLD)
+        if preview is None or not isinstance(action := preview.action, Cast | UseItem):
+            return
+        caster, wall = scene.figures[action.actor], preview.footprint
+        if wall and magic.has_a_hot_side and (step := hot_side(action, caster, wall)):
+            board.draw_heat(surface, self.camera, scene.explored.intersection(wall.cells), step)
+        elif action.at and not magic.spell.area:
+            x, y = action.at[:2]
+            board.draw_target_line(surface, self.camera, center_of(caster), (x + 0.5, y + 0.5), bool(preview.refusal))
+            if not preview.refusal:
+                board.draw_brackets(surface, self.camera, (x, y), color=SPELL)
 
     def _draw_hints(self, surface: Surface, playback: Playback) -> None:
         camera, marks = self.camera, {}
@@ -180,7 +217,7 @@ class Field:
         origin = footprint.origin[0] + middle, footprint.origin[1] + middle
         cells = scene.explored.intersection(footprint.cells)
         blocked = () if flashing else scene.explored.intersection(footprint.clipped)
-        for _ in range(4 if flashing else 1):  # each coat is brighter
+        for _ in range(4 if flashing else 2 if footprint.shape == "wall" else 1):  # each coat is brighter
             board.draw_spell_area(surface, self.camera, cells, origin, blocked)
 
     def _draw_way(self, surface: Surface, scene: Scene, preview: Preview, spot: Spot | None) -> None:
@@ -193,14 +230,15 @@ class Field:
             if not preview.refusal:
                 step = [actor.at[:2], (preview.action.to[0], preview.action.to[1])]
                 board.draw_path(surface, self.camera, step, space=actor.space)
-        elif target and target.id != actor.id and not preview.footprint:
+        elif target and target.id != actor.id and not preview.footprint and not _is_at_no_creature(preview.action):
             board.draw_target_line(surface, self.camera, center_of(actor), center_of(target), bool(preview.refusal))
 
     def _draw_tokens(self, surface: Surface, playback: Playback) -> None:
         for figure in sorted(
-            playback.figures.values(), key=lambda f: (not has_fallen(f), f.id == playback.acting, f.at[2])
+            playback.figures.values(),
+            key=lambda f: (not is_absent(f), not has_fallen(f), f.id == playback.acting, f.at[2]),
         ):
-            token = token_of(figure, playback.scene)
+            token = token_of(figure, playback.scene_for(figure.id))
             if playback.is_from_the_ether:
                 distant = "ethereal" not in figure.conditions
                 token = replace(token, guises=token.guises | {"distant"} if distant else token.guises)
@@ -209,9 +247,9 @@ class Field:
 
     def _draw_labels(self, surface: Surface, orders: Orders, preview: Preview, cell: Cell) -> None:
         scene, say, camera, action = orders.match.scene, orders.words, self.camera, preview.action
-        pointed = scene.figure_at(cell)
+        pointed = None if _is_at_no_creature(action) else scene.figure_at(cell)
         caught = preview.footprint.creatures if preview.footprint else [pointed.id] if pointed else []
-        for figure in (scene.figures[creature] for creature in {*caught, *orders.picked}):
+        for figure in (scene.figures[creature] for creature in caught):
             color = SPELL if orders.magic else WHITE
             board.draw_brackets(surface, camera, figure.at[:2], figure.space, color)
         if preview.route:
@@ -237,3 +275,7 @@ class Field:
             (at_x, at_y, _), _ = route.provokes[0]
             below = at_x + 0.5, max(at_y, y) + 1.1 + 26 / self.camera.cell_size
             board.draw_label(surface, self.camera, say("map.provokes", foes=foes), below, FOE, "warn")
+
+
+def _is_at_no_creature(action: Action) -> bool:
+    return isinstance(action, Cast | UseItem) and action.target is None and not action.targets

@@ -35,6 +35,13 @@ _ICONS: dict[type[Event], tuple[str, Color]] = {
     events.Perceived: ("find", GOLD),
     events.PlatePressed: ("warn", FOE),
     events.SpellCast: ("cast", SPELL),
+    events.AreaSmothered: ("antimagic", SECONDARY),
+    events.CreatureSummoned: ("summoned", CLEAR),
+    events.EnergyResisted: ("total-defense", SECONDARY),
+    events.ShapeTaken: ("polymorphed", CLEAR),
+    events.SpellCountered: ("counterspell", SPELL),
+    events.TraitSuppressed: ("not-applied", SECONDARY),
+    events.UndeadCowed: ("turn-undead", GOLD),
 }
 _GOOD = ("hit", "critical", "success")
 

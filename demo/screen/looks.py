@@ -1,12 +1,14 @@
 """How a figure of the view looks as a token."""
 
+from ...systems.antimagic import RULES as FIELD_RULES
 from ...systems.views import Figure
 from ..board import Badge, Token
 from ..board.tokens import Guise, State
 from ..game.clues import SENSE_ICONS, sense_of
-from ..game.scene import Scene
+from ..game.scene import Scene, is_absent
 from ..game.statuses import GRAVE, HAMPERING, KNOWN, OF_THE_MIND, Status, statuses
-from ..widgets.palette import ALLY, FOE, GAZE, SPELL, TEXT, Color
+from ..widgets import emblem_name
+from ..widgets.palette import ALLY, CLEAR, FOE, GAZE, SPELL, TEXT, Color
 
 _STATES: dict[str, State] = {"petrified": "petrified", "dead": "dead", "unconscious": "down"}
 _COLORS = dict.fromkeys(GRAVE, FOE) | dict.fromkeys(OF_THE_MIND, GAZE) | dict.fromkeys(HAMPERING, SPELL)
@@ -24,7 +26,7 @@ def token_of(figure: Figure, scene: Scene) -> Token:
         senses = dict.fromkeys(Badge(SENSE_ICONS[sense_of(rule)]) for rule in scene.located_by.get(figure.id, ()))
         return Token("", figure.at[:2], figure.space, True, state="unseen", badges=tuple(senses), height=figure.at[2])
     states = [state for condition, state in _STATES.items() if condition in figure.conditions]
-    state: State = states[0] if states else "up"
+    state: State = "absent" if is_absent(figure) else states[0] if states else "up"
     badges = [badge_of(status) for status in statuses(scene, figure)]
     guises: dict[Guise, bool] = {
         "incorporeal": "incorporeal" in figure.conditions,
@@ -33,12 +35,15 @@ def token_of(figure: Figure, scene: Scene) -> Token:
         "floured": figure.id in scene.floured,
     }
     badges += [Badge("hide")] * guises["hiding"] + [Badge("flour")] * guises["floured"]
-    if state != "up":
+    badges += _marks_of_magic(figure, scene)
+    if state == "absent":
+        badges = [badge for badge in badges if badge.icon == "winked-out"]
+    elif state != "up":
         badges = [] if state == "dead" else [badge for badge in badges if badge.icon not in _PLAIN_IN_THE_FALLEN]
     elif figure.gazes or figure.eyes != "open":
         badges.insert(0, Badge(EYE_ICONS.get(figure.eyes, "eye-closed"), GAZE if figure.gazes else TEXT))
     return Token(
-        figure.art.replace(" ", "-"),
+        _art_of(figure, scene),
         figure.at[:2],
         figure.space,
         foe=figure.side != scene.side,
@@ -49,6 +54,25 @@ def token_of(figure: Figure, scene: Scene) -> Token:
         guises=frozenset(guise for guise, worn in guises.items() if worn),
         height=figure.at[2],
     )
+
+
+def _art_of(figure: Figure, scene: Scene) -> str:
+    """Its own emblem or its form's, or else the one for that type of creature."""
+    if form := scene.forms.get(figure.id):
+        return emblem_name(figure.art, form.name, f"type-{form.creature_type}")
+    sheet = scene.sheets.get(figure.id)
+    return emblem_name(figure.art, *([f"type-{sheet['type']}"] if sheet else []))
+
+
+def _marks_of_magic(figure: Figure, scene: Scene) -> list[Badge]:
+    if (sheet := scene.sheets.get(figure.id)) is None:
+        return []
+    marks = {
+        Badge("summoned", CLEAR): any(effect["type"] == "summoned" for effect in sheet["effects"]),
+        Badge("polymorphed", CLEAR): figure.id in scene.forms,
+        Badge("antimagic"): any(entry["by"] in FIELD_RULES for entry in sheet["suppressed"]),
+    }
+    return [badge for badge, borne in marks.items() if borne]
 
 
 def color_of(figure: Figure, side: str) -> Color:

@@ -1,5 +1,6 @@
 """Where on the map the person is pointing, with the mouse or with the keyboard."""
 
+from ...systems.views import Figure
 from ..game.orders import Spot
 from ..game.scene import Scene
 from ..widgets import Pixel
@@ -21,13 +22,16 @@ class Pointer:
 
     def nudge(self, scene: Scene, hero: int | None, dx: int, dy: int) -> None:
         """The keyboard's cursor sets out from the hero."""
-        home = scene.figures.get(hero or 0, scene.friends[0]).at[:2]
+        figure = _home(scene, hero)
+        home = figure.at[:2] if figure else (0, 0)
         x, y = self.spot.cell if self.spot and self.by_keys else home
         self._jump_to(min(max(x + dx, 0), scene.grid.width - 1), min(max(y + dy, 0), scene.grid.height - 1))
 
     def cycle(self, scene: Scene, hero: int | None, step: int) -> None:
         """Go through the foes, nearest first, and then the party."""
-        foes = scene.foes_from(hero if hero in scene.figures and hero else scene.friends[0].id)
+        if (home := _home(scene, hero)) is None:
+            return
+        foes = scene.foes_from(home.id)
         cells = list(dict.fromkeys(figure.at[:2] for figure in (*foes, *scene.friends)))
         now = self.spot.cell if self.spot and self.by_keys else None
         self._jump_to(*cells[(cells.index(now) + step) % len(cells) if now in cells else min(step, 0)])
@@ -40,3 +44,8 @@ class Pointer:
     def _move_to(self, spot: Spot | None) -> None:
         if spot != self.spot:
             self.spot, self.still_for = spot, 0
+
+
+def _home(scene: Scene, hero: int | None) -> Figure | None:
+    """None once the whole party has been sent to another plane."""
+    return scene.figures.get(hero or 0) or next(iter(scene.friends), None)

@@ -6,7 +6,7 @@ from pygame import Rect, Surface
 
 from ...api.odds import Odds
 from ...components.turns import Action
-from ..game.menus import Entry, Menu
+from ..game.entries import Entry, Menu
 from ..game.offers import has_a_chance
 from ..game.orders import Orders
 from ..widgets import DETAIL, TITLE, Pixel, ScrollList, Style, draw_box, draw_icon, draw_key, draw_panel, draw_text
@@ -16,7 +16,10 @@ from .controls import Controls
 from .layout import Layout
 
 _WIDTH, _ROW, _HEAD, _FOOT = 440, 32, 34, 40
+_WIDE, _LEAD = 540, 22  # for a menu with long details, and for its lead
+_LONG_DETAIL = 20  # characters
 _KEYS = "1234567890"
+_LEAD_STYLE = Style(14, TEXT)
 
 
 class Popup:
@@ -44,10 +47,12 @@ class Popup:
     def draw(self, surface: Surface, controls: Controls) -> None:
         if (menu := self.menu) is None:
             return
-        rows = min(len(menu.entries), (self._button.top - 180) // _ROW)
-        rect = Rect(0, 0, _WIDTH, rows * _ROW + _HEAD + _FOOT + 20)
+        head = _HEAD + (_LEAD if menu.lead else 0)
+        width = _WIDE if menu.lead or any(len(entry.detail) > _LONG_DETAIL for entry in menu.entries) else _WIDTH
+        rows = min(len(menu.entries), (self._button.top - 146 - head) // _ROW)
+        rect = Rect(0, 0, width, rows * _ROW + head + _FOOT + 20)
         rect.midbottom = (
-            min(self._button.centerx, Layout.of(surface.get_size()).field.right - _WIDTH // 2),
+            min(self._button.centerx, Layout.of(surface.get_size()).field.right - width // 2),
             self._button.top - 18,
         )
         room = draw_panel(surface, rect)
@@ -55,7 +60,8 @@ class Popup:
         controls.add("close", surface.get_rect(), partial(self.show, None), "escape")
         controls.add("menu", rect, lambda: None)
         draw_text(surface, menu.title, room.topleft, TITLE, width=room.width, lines=1)
-        self._list.rect = Rect(room.left - 4, room.top + _HEAD, room.width + 14, rows * _ROW)
+        draw_text(surface, menu.lead, (room.left, room.top + _HEAD - 4), _LEAD_STYLE, width=room.width, lines=1)
+        self._list.rect = Rect(room.left - 4, room.top + head, room.width + 14, rows * _ROW)
         self._may_work = True
         weighed = self._weighed(menu.entries[self._row]) if menu.entries else None
         self._list.draw(surface, partial(self._draw_row, surface, controls, menu))
@@ -65,8 +71,11 @@ class Popup:
             controls.key(partial(self._choose, menu, self._row), "return")
             controls.key(partial(self._move, -1), "up")
             controls.key(partial(self._move, 1), "down")
+            controls.key(partial(self._move, -min(rows, self._row)), "page up")
+            controls.key(partial(self._move, min(rows, len(menu.entries) - 1 - self._row)), "page down")
+        keys = self._orders.words("menu.keys" if rows == len(menu.entries) else "menu.long", count=len(menu.entries))
         refusal = menu.entries[self._row].refusal if menu.entries else self._orders.words("menu.empty")
-        note, style = (refusal, DETAIL._replace(color=FOE)) if refusal else (self._orders.words("menu.keys"), DETAIL)
+        note, style = (refusal, DETAIL._replace(color=FOE)) if refusal else (keys, DETAIL)
         if weighed and not refusal:
             note, style = (
                 offer_note(self._orders.match.scene, self._orders.words, *weighed),
@@ -102,7 +111,7 @@ class Popup:
             chance = offer_chance(self._orders.match.scene, self._orders.words, *weighed)
             shown = draw_text(surface, chance, at, Style(15, GOLD, "semibold"), anchor="midright")
             at = shown.left - 10, rect.centery
-        detail = draw_text(surface, entry.detail, at, style, anchor="midright", width=170 if weighed else 220, lines=1)
+        detail = draw_text(surface, entry.detail, at, style, anchor="midright", width=170 if weighed else 250, lines=1)
         at, style = (rect.left + 60, rect.centery), Style(15, ink, "italic" if entry.refusal else "semibold")
         draw_text(surface, entry.label, at, style, anchor="midleft", width=detail.left - at[0] - 6, lines=1)
 

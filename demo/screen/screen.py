@@ -11,14 +11,15 @@ from ...api.encounter import Encounter
 from ...formats.messages import LANGUAGES
 from ...formats.scenarios import Scenario
 from ..board import Decor
-from ..game import menus
+from ..game import menus, spellbook
 from ..game.advice import Preview
+from ..game.aims import Magic
 from ..game.clues import clues_at
 from ..game.match import Match
 from ..game.orders import Orders
 from ..game.words import Words
 from ..widgets import Button, Pixel, clipped, draw_chip
-from ..widgets.palette import FOE, GAZE, GOLD, GROUND, TEXT
+from ..widgets.palette import FOE, GAZE, GOLD, GROUND, SPELL, TEXT
 from . import dialogs
 from .action_bar import ActionBar
 from .card_texts import action_card, creature_card, needs_odds, with_clues
@@ -197,6 +198,8 @@ class Screen:
         with clipped(surface, field):
             self._draw_banner(surface, preview if card is None else None)
         draw_indicators(surface, field, self.orders, self.controls)
+        if (magic := self.orders.magic) and magic.has_a_hot_side:
+            self._draw_wall_switch(surface, magic)
         if match.question:
             asked = camera.to_screen(match.playback.center_of(match.question.creature))
             field = draw_question(
@@ -217,11 +220,13 @@ class Screen:
             cause = match.playback.driven_by
             icon = "frightened" if cause == "fear" else "confused"
             chips.append((say(f"hint.{cause}", creature=say.label(figure.name)), GAZE, icon))
-        if match.hero is not None:
-            missiles = orders.magic and orders.magic.spell.missiles
+        if magic := orders.magic:
+            chips = [(spellbook.choices_made(say, magic), SPELL, spellbook.icon_of(magic.spell))]
+            chips.append((say(f"aim.{magic.way}", count=len(orders.picked), most=magic.most), TEXT, ""))
+        elif match.hero is not None:
             spent = orders.mode == "obvious" and not {"move", "standard"} & match.scene.view.actions_left
-            hint = "missiles" if missiles else "spent" if spent else "grope-again" if orders.felt else orders.mode
-            chips.append((say(f"hint.{hint}", count=len(orders.picked)), TEXT, ""))
+            hint = "spent" if spent else "grope-again" if orders.felt else orders.mode
+            chips.append((say(f"hint.{hint}"), TEXT, ""))
         x = field.left + 4
         for text, color, icon in chips:
             x = draw_chip(surface, text, (x, field.top + 4), color, icon=icon).right + 6
@@ -229,6 +234,12 @@ class Screen:
             draw_chip(surface, tactic, (field.left + 4, field.top + 30 + 26 * place), GOLD, icon="flag")
         if refusal := orders.notice or (preview.refusal if preview else ""):
             draw_chip(surface, refusal, (field.centerx, field.bottom - 6), FOE, icon="warn", anchor="midbottom")
+
+    def _draw_wall_switch(self, surface: Surface, magic: Magic) -> None:
+        field, label = self.layout.field, self.orders.words("aim.hot-near" if magic.action.left_hand else "aim.hot-far")
+        rect = Rect(field.centerx - 140, field.bottom - 66, 280, 32)
+        button = Button(rect, label, hotkey="T", selected=magic.action.left_hand)
+        self.controls.button(surface, "turn-wall", button, self.orders.turn_wall, "t")
 
     def _draw_dialog(self, surface: Surface) -> None:
         say = self.orders.words

@@ -1,7 +1,7 @@
 """Text, icons, panels and buttons. They take plain data and strings that are already translated."""
 
 from . import palette
-from .art import Pixel, draw_icon, emblem, icon
+from .art import Pixel, draw_icon, emblem, emblem_name, icon
 from .boxes import draw_box, draw_chip, draw_heading, draw_panel, draw_tooltip
 from .buttons import Button, draw_key
 from .fonts import BODY, DETAIL, TITLE, Style
@@ -33,6 +33,7 @@ __all__ = [
     "draw_text",
     "draw_tooltip",
     "emblem",
+    "emblem_name",
     "icon",
     "palette",
     "render_text",

@@ -27,8 +27,13 @@ def draw_icon(surface: Surface, name: str, center: Pixel, size: int, color: Colo
 
 def emblem(name: str, size: int) -> Surface:
     """A creature's emblem; a hooded stranger if there is none of that name."""
-    name = name.lower().replace(" ", "-").replace("_", "-")
-    return load_art("emblems", name if name in _folder("emblems") else "unknown", size)
+    return load_art("emblems", emblem_name(name), size)
+
+
+def emblem_name(*names: str) -> str:
+    """The first of these that has an emblem."""
+    slugs = (name.lower().replace(" ", "-").replace("_", "-") for name in names)
+    return next((slug for slug in slugs if slug in _folder("emblems")), "unknown")
 
 
 @lru_cache(maxsize=256)

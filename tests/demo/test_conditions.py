@@ -47,7 +47,7 @@ def badges(player, name):
 
 
 def test_every_condition_has_a_shape_of_its_own_and_a_sentence_in_each_language():
-    assert len(KNOWN) == 38 + 7
+    assert len(KNOWN) == 38 + 8
     assert set(get_args(InflictedCondition)) <= set(KNOWN)
     icons = [badge_of(Status(name)).icon for name in (*KNOWN, "hexed")] + ["dot"]
     assert len({pygame.image.tobytes(icon(name, 14), "RGBA") for name in icons}) == len(icons)
