@@ -77,8 +77,10 @@ def _line(path: str, ink: str, width: float, opacity: float = 1) -> str:
 
 
 def _antimagic(_: int) -> str:
-    ring = '<circle cx="24" cy="24" r="7.5" fill="none" stroke="#c4e4e6" stroke-width="1.6" opacity=".75"/>'
-    return _wash("#2c4048", 0.62) + ring + _line("M18.7 29.3L29.3 18.7", "#c4e4e6", 1.6, 0.75)
+    """Struck-out rings, off the middle of the square, where the move range has its dots."""
+    ring = '<circle r="5.5" fill="none" stroke="#c4e4e6" stroke-width="1.4" opacity=".7"/>'
+    mark = ring + _line("M-3.9 3.9L3.9 -3.9", "#c4e4e6", 1.4, 0.7)
+    return _wash("#2c4048", 0.66) + "".join(f'<g transform="translate({n} {n})">{mark}</g>' for n in (11, 37))
 
 
 def _fire(variant: int) -> str:

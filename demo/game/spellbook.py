@@ -9,6 +9,7 @@ from ...components.magic import Power, Spell
 from ...components.shapes import Polymorph, Summon
 from ...components.spell_effects import Dispel
 from ...components.wards import Antimagic
+from ...engine.dice import parse_dice
 from ...systems.actions import Cast
 from ...systems.breath import BREATH
 from .aims import Magic
@@ -111,7 +112,7 @@ def _points(orders: Orders, power: Power, line: dict[str, Any]) -> Iterator[_Ste
     for points in range(least, line["caster_level"] + 1, gcd(augment.points, augment.points_per_dc or 0)):
         times, dc = (points - least) // augment.points, (points - least) // (augment.points_per_dc or points)
         gains = (
-            times and augment.dice and say("menu.more-dice", times=times, dice=augment.dice),
+            times and augment.dice and f"+{parse_dice(augment.dice) * times}",
             times and augment.amount and f"+{times * augment.amount}",
             dc and say("menu.dc", dc=f"+{dc}"),
         )
@@ -142,14 +143,15 @@ def _figures(say: Words, power: Power, line: dict[str, Any]) -> str:
         price = say("menu.uses", count=line["uses"])
     else:
         price = say("menu.recharge", dice=power.recharge) if power.recharge else say("menu.at-will")
+    dc = "" if line["dc"] is None or power.spell.harmless else say("menu.dc", dc=line["dc"])
     level = say("menu.level", level=line["level"]) if line["kind"] in ("spell", "sp") else ""
-    return " · ".join(filter(None, (level, "" if line["dc"] is None else say("menu.dc", dc=line["dc"]), price)))
+    return " · ".join(filter(None, (level, dc, price)))
 
 
 def _reserves(say: Words, sheet: dict[str, Any]) -> str:
-    slots = "  ".join(say("menu.slot", level=level, count=count) for level, count in enumerate(sheet["slots"]))
+    slots = "   ".join(say("menu.slot", level=level, count=count) for level, count in enumerate(sheet["slots"]))
     points = "" if sheet["power_points"] is None else say("menu.power-points", count=sheet["power_points"])
-    return " · ".join(filter(None, (slots and say("menu.slots", slots=slots), points)))
+    return "\n".join(filter(None, (slots and say("menu.slots", slots=slots), points)))
 
 
 def choices_made(say: Words, magic: Magic) -> str:

@@ -163,6 +163,8 @@ def _magic_card(scene: Scene, say: Words, action: Cast | UseItem, preview: Previ
         return Card(say.label(name), say("card.at-square"), accent=SPELL, footer=say("card.cast"))
     named = action.targets or (action.target or action.actor,)
     caught = preview.footprint.creatures if preview.footprint else tuple(dict.fromkeys(named))
+    if action.to is not None:  # a wall also burns those who stand beside it
+        caught += tuple(other for other in scene.sheets if other not in caught and odds.expected_damage(other))
     figures = [scene.figures[creature] for creature in caught if "dead" not in scene.figures[creature].conditions]
     lines = [_fate(scene, say, figure, odds) for figure in figures] or [Line("not-applied", say("card.nobody"))]
     hurts = any(odds.expected_damage(figure.id) for figure in figures)

@@ -8,7 +8,7 @@ from ..game.clues import SENSE_ICONS, sense_of
 from ..game.scene import Scene, is_absent
 from ..game.statuses import GRAVE, HAMPERING, KNOWN, OF_THE_MIND, Status, statuses
 from ..widgets import emblem_name
-from ..widgets.palette import ALLY, CLEAR, FOE, GAZE, SPELL, TEXT, Color
+from ..widgets.palette import ALLY, FOE, GAZE, SPELL, TEXT, Color
 
 _STATES: dict[str, State] = {"petrified": "petrified", "dead": "dead", "unconscious": "down"}
 _COLORS = dict.fromkeys(GRAVE, FOE) | dict.fromkeys(OF_THE_MIND, GAZE) | dict.fromkeys(HAMPERING, SPELL)
@@ -68,8 +68,8 @@ def _marks_of_magic(figure: Figure, scene: Scene) -> list[Badge]:
     if (sheet := scene.sheets.get(figure.id)) is None:
         return []
     marks = {
-        Badge("summoned", CLEAR): any(effect["type"] == "summoned" for effect in sheet["effects"]),
-        Badge("polymorphed", CLEAR): figure.id in scene.forms,
+        Badge("summoned"): any(effect["type"] == "summoned" for effect in sheet["effects"]),
+        Badge("polymorphed"): figure.id in scene.forms,
         Badge("antimagic"): any(entry["by"] in FIELD_RULES for entry in sheet["suppressed"]),
     }
     return [badge for badge, borne in marks.items() if borne]

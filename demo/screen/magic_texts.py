@@ -5,7 +5,7 @@ from typing import Any
 
 from ..game.scene import Scene
 from ..game.words import Words
-from ..widgets.palette import CLEAR, FOE, SPELL, TEXT
+from ..widgets.palette import FOE, SPELL, TEXT
 from .cards import Line
 
 _MEANS_TO_CAST = ("power", "spell-slots")
@@ -18,14 +18,14 @@ def enchantments(scene: Scene, say: Words, creature: int) -> Iterator[Line]:
         kind, source, rounds = effect["type"], effect["source"], effect["rounds_left"]
         left = "" if rounds is None else say("status.left", time=say.time(rounds))
         if kind == "summoned":
-            yield Line(kind, say("card.summoned"), left, CLEAR, is_badge=True)
+            yield Line(kind, say("card.summoned"), left, TEXT, is_badge=True)
         elif kind == "polymorphed" and sheet["form"]:
-            yield Line(kind, say("card.form", form=say.name(sheet["form"])), left, CLEAR, is_badge=True)
+            yield Line(kind, say("card.form", form=say.name(sheet["form"])), left, TEXT, is_badge=True)
         elif source in scene.spells_on[creature] and source not in told:
             yield Line("blessed", say.label(source), "" if rounds is None else say.time(rounds), SPELL)
         told.add(source)
     if sheet["form"] and all(effect["type"] != "polymorphed" for effect in sheet["effects"]):
-        yield Line("polymorphed", say("card.form", form=say.name(sheet["form"])), color=CLEAR, is_badge=True)
+        yield Line("polymorphed", say("card.form", form=say.name(sheet["form"])), color=TEXT, is_badge=True)
     yield from _suppressed(say, sheet)
 
 

@@ -9,14 +9,26 @@ from ...components.turns import Action
 from ..game.entries import Entry, Menu
 from ..game.offers import has_a_chance
 from ..game.orders import Orders
-from ..widgets import DETAIL, TITLE, Pixel, ScrollList, Style, draw_box, draw_icon, draw_key, draw_panel, draw_text
+from ..widgets import (
+    DETAIL,
+    TITLE,
+    Pixel,
+    ScrollList,
+    Style,
+    draw_box,
+    draw_icon,
+    draw_key,
+    draw_panel,
+    draw_text,
+    render_text,
+)
 from ..widgets.palette import FOE, GOLD, GROUND, MUTED, SECONDARY, TEXT, mix
 from .card_texts import offer_chance, offer_note
 from .controls import Controls
 from .layout import Layout
 
 _WIDTH, _ROW, _HEAD, _FOOT = 440, 32, 34, 40
-_WIDE, _LEAD = 540, 22  # for a menu with long details, and for its lead
+_WIDE = 540  # for a menu with a lead or with long details
 _LONG_DETAIL = 20  # characters
 _KEYS = "1234567890"
 _LEAD_STYLE = Style(14, TEXT)
@@ -47,7 +59,8 @@ class Popup:
     def draw(self, surface: Surface, controls: Controls) -> None:
         if (menu := self.menu) is None:
             return
-        head = _HEAD + (_LEAD if menu.lead else 0)
+        lead = render_text(menu.lead, _LEAD_STYLE, _WIDE - 28, 3)
+        head = _HEAD + (lead.get_height() + 2 if menu.lead else 0)
         width = _WIDE if menu.lead or any(len(entry.detail) > _LONG_DETAIL for entry in menu.entries) else _WIDTH
         rows = min(len(menu.entries), (self._button.top - 146 - head) // _ROW)
         rect = Rect(0, 0, width, rows * _ROW + head + _FOOT + 20)
@@ -60,7 +73,7 @@ class Popup:
         controls.add("close", surface.get_rect(), partial(self.show, None), "escape")
         controls.add("menu", rect, lambda: None)
         draw_text(surface, menu.title, room.topleft, TITLE, width=room.width, lines=1)
-        draw_text(surface, menu.lead, (room.left, room.top + _HEAD - 4), _LEAD_STYLE, width=room.width, lines=1)
+        surface.blit(lead, (room.left, room.top + _HEAD - 4))
         self._list.rect = Rect(room.left - 4, room.top + head, room.width + 14, rows * _ROW)
         self._may_work = True
         weighed = self._weighed(menu.entries[self._row]) if menu.entries else None

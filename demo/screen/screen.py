@@ -152,6 +152,8 @@ class Screen:
         key(self._cancel, "escape")
 
     def _click(self, *, more_to_come: bool = False) -> None:
+        if self.orders.magic and self.orders.magic.way == "self" and self.pointer.spot is None:
+            self.pointer.nudge(self.match.scene, self.match.hero, 0, 0)  # Enter is enough where there is no aiming
         if self.pointer.spot and self.match.hero is not None:
             self.orders.click(self.pointer.spot, more_to_come=more_to_come)
 
@@ -198,8 +200,6 @@ class Screen:
         with clipped(surface, field):
             self._draw_banner(surface, preview if card is None else None)
         draw_indicators(surface, field, self.orders, self.controls)
-        if (magic := self.orders.magic) and magic.has_a_hot_side:
-            self._draw_wall_switch(surface, magic)
         if match.question:
             asked = camera.to_screen(match.playback.center_of(match.question.creature))
             field = draw_question(
@@ -230,15 +230,16 @@ class Screen:
         x = field.left + 4
         for text, color, icon in chips:
             x = draw_chip(surface, text, (x, field.top + 4), color, icon=icon).right + 6
+        if magic and magic.has_a_hot_side:
+            self._draw_wall_switch(surface, magic, (x, field.top + 1))
         for place, tactic in enumerate(menus.tactics_in_force(orders) if match.hero is not None else ()):
             draw_chip(surface, tactic, (field.left + 4, field.top + 30 + 26 * place), GOLD, icon="flag")
         if refusal := orders.notice or (preview.refusal if preview else ""):
             draw_chip(surface, refusal, (field.centerx, field.bottom - 6), FOE, icon="warn", anchor="midbottom")
 
-    def _draw_wall_switch(self, surface: Surface, magic: Magic) -> None:
-        field, label = self.layout.field, self.orders.words("aim.hot-near" if magic.action.left_hand else "aim.hot-far")
-        rect = Rect(field.centerx - 140, field.bottom - 66, 280, 32)
-        button = Button(rect, label, hotkey="T", selected=magic.action.left_hand)
+    def _draw_wall_switch(self, surface: Surface, magic: Magic, at: Pixel) -> None:
+        label = self.orders.words("aim.hot-near" if magic.action.left_hand else "aim.hot-far")
+        button = Button(Rect(at, (236, 28)), label, hotkey="T", selected=magic.action.left_hand)
         self.controls.button(surface, "turn-wall", button, self.orders.turn_wall, "t")
 
     def _draw_dialog(self, surface: Surface) -> None:

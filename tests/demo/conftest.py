@@ -4,6 +4,7 @@ from functools import partial
 
 import pygame
 import pytest
+from msgspec.structs import replace
 
 from stonegaze import defer, read_scenario, stage
 from stonegaze.demo.widgets import text
@@ -99,7 +100,10 @@ def sit_down(tmp_path):
     """`sit_down(heroes, monsters)` opens a window. Each maps creatures to squares, and they act in that order."""
     players = []
 
-    def open_window(heroes, monsters, *, rows=HALL, walls="", add=None, order=None, environment="", lang="en", seed=1):
+    def open_window(
+        heroes, monsters, *, rows=HALL, walls="", add=None, given=None, order=None, environment="", lang="en", seed=1
+    ):
+        """`add` has traits as a scenario writes them, and `given` as objects."""
         places = [
             f'{{ creature = "{name}", side = "{side}", at = {list(at)}, add = [{(add or {}).get(name, "")}] }}'
             for side, group in (("heroes", heroes), ("monsters", monsters))
@@ -109,7 +113,9 @@ def sit_down(tmp_path):
         head = f"format = 1\norder = {order or [*heroes, *monsters]}\nplace = [{', '.join(places)}]"
         path.write_text(f'{head}\n[environment]\n{environment}\n[map]\nwalls = [{walls}]\nrows = """\n{rows}\n"""')
         pygame.display.init()
-        players.append(Player(read_scenario(path), lang, seed))
+        scenario, extra = read_scenario(path), [(given or {}).get(name, ()) for name in (*heroes, *monsters)]
+        entrants = (replace(each, add=(*each.add, *more)) for each, more in zip(scenario.entrants, extra, strict=True))
+        players.append(Player(replace(scenario, entrants=tuple(entrants)), lang, seed))
         return players[-1]
 
     yield open_window
