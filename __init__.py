@@ -13,11 +13,13 @@ from .components.turns import Action
 from .engine.choices import Choice, Policy, by_default, defer
 from .engine.events import Event
 from .engine.geometry import Door, Grid, Light, Wall
-from .errors import FileError, IllegalActionError, InvalidValueError, StonegazeError
-from .formats.content import bestiary, diseases, poisons, read_creatures
+from .errors import FileError, IllegalActionError, InvalidValueError, StonegazeError, UnreadBlockWarning
+from .formats.content import bestiary, diseases, poisons
+from .formats.importing import Import, import_creatures, import_text, read_creatures
 from .formats.maps import read_map
 from .formats.narration import LogEntry
 from .formats.scenarios import Scenario, read_scenario, scenario_names
+from .formats.statblocks import ImportedCreature
 from .systems.actions import (
     AimGaze,
     Attack,
@@ -122,6 +124,8 @@ __all__ = [
     "Hide",
     "Hint",
     "IllegalActionError",
+    "Import",
+    "ImportedCreature",
     "InvalidValueError",
     "Light",
     "Listen",
@@ -166,6 +170,7 @@ __all__ = [
     "TuckAway",
     "TurnGaseous",
     "TurnUndead",
+    "UnreadBlockWarning",
     "UseItem",
     "View",
     "Wail",
@@ -180,6 +185,8 @@ __all__ = [
     "by_default",
     "defer",
     "diseases",
+    "import_creatures",
+    "import_text",
     "play_out",
     "poisons",
     "read_creatures",

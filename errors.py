@@ -28,3 +28,7 @@ class IllegalActionError(StonegazeError):
 
     def __str__(self) -> str:
         return f"{self.sentence} [{self.rule}]"
+
+
+class UnreadBlockWarning(UserWarning):
+    """One stat block of a file could not be read, though others were."""

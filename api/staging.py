@@ -16,7 +16,7 @@ from ..formats.files import FilePath
 from ..formats.placement import place_sides
 from ..formats.scenarios import Scenario, id_of, read_scenario, with_ids
 from ..systems.ai import simple
-from ..systems.space import SIDE
+from ..systems.space import side_for
 from .encounter import Encounter
 
 MAX_ROUNDS = 200
@@ -71,7 +71,7 @@ def stage(
 def _placed(scenario: Scenario, grid: Grid, at: Mapping[str, Cell]) -> list[tuple[int, ...]]:
     sides: dict[str, list[int]] = {}
     for entrant in scenario.entrants:
-        sides.setdefault(entrant.side, []).append(SIDE[entrant.creature.size])
+        sides.setdefault(entrant.side, []).append(side_for(entrant.creature))
     for side in at:
         if side not in sides:
             raise unknown("side", side, sides)

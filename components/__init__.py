@@ -43,7 +43,7 @@ from .forms import Ethereal, EtherealJaunt, Gaseous, GaseousForm, Incorporeal, M
 from .gaze import Eyes, Gaze, Veil
 from .grappling import Constrict, ExtraLegs, Grab, Topple
 from .healing import DeathWard, FastHealing, Preserved, Regeneration, RevivalToll, Severed, Tended
-from .items import Ammunition, Armed, Armor, Armored, Item, Rider, Weapon
+from .items import Ammunition, Armed, Armor, Armored, Item, Rider, Routine, Weapon
 from .magic import Aim, Area, Augment, BreathWeapon, Hazard, Power, Spell, SpellSlots, Variant, Zone
 from .minds import Familiar, FearAura, Languages
 from .monster_attacks import (
@@ -60,6 +60,7 @@ from .monster_attacks import (
     Spares,
     Split,
     Stench,
+    Swarm,
     Whirlwind,
 )
 from .poisons import (
@@ -105,6 +106,7 @@ from .spell_effects import (
     Hasted,
     Imbue,
     Imbued,
+    Oppose,
     Outlined,
     Recur,
     Saving,
@@ -231,6 +233,7 @@ __all__ = [
     "NegativeLevels",
     "NeutralizePoison",
     "Odor",
+    "Oppose",
     "Outlined",
     "PlaceEffect",
     "Points",
@@ -252,6 +255,7 @@ __all__ = [
     "RevivalToll",
     "Revive",
     "Rider",
+    "Routine",
     "Ruleset",
     "SapAbility",
     "Saves",
@@ -278,6 +282,7 @@ __all__ = [
     "Summon",
     "Summoned",
     "Susceptibility",
+    "Swarm",
     "Teleport",
     "TemporaryHp",
     "Tended",

@@ -1,6 +1,8 @@
 """A creature's parts: who it is, where it stands, and the figures that its totals are made from."""
 
-from typing import Literal
+from typing import Annotated, Literal
+
+from msgspec import Meta
 
 from .base import AnyTrait, Bonus, Bookkeeping, Component, Count, Name, Record, Squares, Trait
 from .words import Ability, BonusType, CreatureType, Size, Skill, Statistic
@@ -37,6 +39,8 @@ class Body(Component, frozen=True):
     shape: Literal["tall", "long"] = "tall"
     reach: Squares | None = None
     """Natural reach, where it is not the one that size and shape give."""
+    space: Annotated[int, Meta(ge=1, le=6)] | None = None
+    """The side of its space, where it is not its size's, as a swarm's is not."""
 
 
 class Squeezing(Component, frozen=True):
@@ -128,7 +132,7 @@ class Modifier(Trait, frozen=True):
     weapon: Name | None = None
     """Limits an attack or damage modifier to the weapons of this name or base."""
     against: Name | None = None
-    """Limits a save modifier to effects with this descriptor, such as "fear"."""
+    """Limits a save modifier to effects with this descriptor, such as "fear", or to any "spell"."""
     force: bool = False
     """Armor made of force stops the incorporeal, and guards a gaseous body."""
 

@@ -1,6 +1,8 @@
 """A creature as a file or a host describes it, before it enters a fight."""
 
-from typing import Literal
+from typing import Annotated, Literal
+
+from msgspec import Meta
 
 from .base import AnyTrait, Bonus, Count, Name, Positive, Record, Squares
 from .body import Abilities, Level, Saves, Speed
@@ -28,6 +30,7 @@ class Creature(Record, frozen=True, kw_only=True):
     size: Size = "medium"
     shape: Literal["tall", "long"] = "tall"
     reach: Squares | None = None
+    space: Annotated[int, Meta(ge=1, le=6)] | None = None
     creature_type: CreatureType = "humanoid"
     subtypes: tuple[Name, ...] = ()
     species: Name | None = None

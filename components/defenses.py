@@ -43,6 +43,11 @@ class Immunity(Trait, frozen=True):
         "fear",
         "death",
         "energy drain",
+        "ability damage",
+        "ability drain",
+        "mind-affecting",
+        "polymorph",
+        "weapon",
     ]
 
 

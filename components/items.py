@@ -39,6 +39,17 @@ class Rider(Record, frozen=True):
     once_a_round: bool = False
 
 
+class Routine(Record, frozen=True, kw_only=True):
+    """A weapon's part in the full attacks that a stat block prints, which then stand in for the usual rules."""
+
+    groups: tuple[Count, ...] = ()
+    """A full attack that leads with it has every weapon that shares the first of these. With none, it is alone."""
+    attacks: Annotated[int, Meta(ge=1, le=10)] = 1
+    """Each at 5 less than the last."""
+    penalty: Bonus = 0
+    """What it takes in a full attack, on top of its bonus alone."""
+
+
 class Weapon(Record, frozen=True):
     name: Name
     damage: DiceText
@@ -69,14 +80,21 @@ class Weapon(Record, frozen=True):
             "ghost touch",
             "ignores dr",
             "hand",
+            "hurled",
         ],
         ...,
     ] = ()
-    """A "hand" natural weapon cannot strike alongside a held one; a "composite" bow adds Strength."""
+    """A "hand" natural weapon cannot strike alongside a held one; a "composite" bow adds Strength.
+
+    A "hurled" weapon is thrown, and never serves in melee.
+    """
     count: Annotated[int, Meta(ge=1, le=100)] = 1
     """How many of this natural weapon the creature has."""
     secondary: bool = False
     riders: tuple[Rider, ...] = ()
+    reach: Annotated[int, Meta(ge=0, le=12)] | None = None
+    """Where it is not its wielder's."""
+    routine: Routine | None = None
 
 
 class Ammunition(Record, frozen=True):

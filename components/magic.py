@@ -268,8 +268,6 @@ class Stay(Record, frozen=True):
     resisted: bool = False
     arriving: bool = False
     """Whether it has yet to meet the hazards, which come before what the zone grants."""
-    side: int = 1
-    """The most that its space has measured during the stay."""
 
 
 class InZones(Bookkeeping, frozen=True):

@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from .base import AnyEffect, Bonus, Bookkeeping, Component, Name, Squares, Supernatural, Trait
+from .base import AnyEffect, Bonus, Bookkeeping, Component, Count, Name, Squares, Supernatural, Trait
 from .effects import Inflict
 from .turns import AnyCommand
 from .words import Save
@@ -13,6 +13,7 @@ class FearAura(Supernatural, frozen=True):
 
     effect: AnyEffect = Inflict("shaken")
     range: Squares = 6
+    dc: Count | None = None
     weaker_only: bool = False
     """Whether it spares those with as many Hit Dice as the creature."""
 

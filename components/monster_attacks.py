@@ -4,6 +4,7 @@ from typing import ClassVar
 
 from .base import AnyEffect, Bookkeeping, Count, Duration, Effect, Name, Positive, Squares, Supernatural, Timer, Trait
 from .effects import Inflict
+from .items import Rider
 from .words import DiceText
 
 
@@ -20,6 +21,13 @@ class Clawed(Bookkeeping, frozen=True):
     """The target of each rending weapon's hit in the attack under way."""
 
     targets: tuple[int, ...] = ()
+
+
+class Swarm(Trait, frozen=True):
+    """At the end of its turn it hurts each foe in its space, with no attack roll."""
+
+    damage: DiceText
+    riders: tuple[Rider, ...] = ()
 
 
 class Spares(Trait, frozen=True):

@@ -17,7 +17,9 @@ class Polymorph(Effect, frozen=True):
     types: tuple[CreatureType, ...] = ()
     """The types that the form may have, where they are not the usual ones."""
     keeps_scores: bool = False
-    """For a change of shape that leaves Strength, Dexterity and Constitution alone, and heals nothing."""
+    """For a change of shape that leaves Strength, Dexterity and Constitution alone."""
+    heals: bool = True
+    """Whether the change gives back 1 hit point per Hit Die."""
     disorients: tuple[AnyEffect, ...] = ()
     """What the change does to its subject, if a spell brings it about."""
     willing: bool = False

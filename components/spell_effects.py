@@ -145,7 +145,7 @@ class Outlined(Trait, frozen=True):
 
 
 class TrueSight(Trait, frozen=True):
-    """Within range, it sees through darkness and blurred outlines."""
+    """Within range, it sees the invisible and the ethereal, and through darkness and blurred outlines."""
 
     range: Squares = 24
 

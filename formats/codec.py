@@ -23,6 +23,7 @@ from ..components.drain import DrainEnergy, SapAbility
 from ..components.effects import Damage, Heal
 from ..components.items import Weapon
 from ..components.magic import Augment, BreathWeapon, Power
+from ..components.monster_attacks import Swarm
 from ..components.poisons import Disease
 from ..components.shapes import Summon
 from ..components.spell_effects import Weaken
@@ -47,6 +48,7 @@ _DICE_FIELDS: dict[type[Any], str] = {
     Disease: "incubation_days",
     DrainEnergy: "levels",
     Summon: "count",
+    Swarm: "damage",
     **dict.fromkeys((Damage, Heal, SapAbility, Weaken, Augment), "dice"),
     **dict.fromkeys((Power, BreathWeapon), "recharge"),
 }

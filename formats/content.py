@@ -14,11 +14,9 @@ from ..components.items import Item
 from ..components.magic import Spell
 from ..components.poisons import Disease, Poison
 from ..components.words import Alignment, CreatureType, Material
-from ..engine.plugin import Plugin
 from ..errors import FileError, InvalidValueError
 from .bundle import asset_names, toml_asset
 from .codec import Codec, codec_for, unknown
-from .files import FilePath, parse_toml, read_text
 
 FORMAT = 1
 KINDS = ("creature", "item", "spell", "feat", "poison", "disease")
@@ -153,6 +151,10 @@ class Library:
     def has(self, kind: str, name: str) -> bool:
         return self._key(kind, name) in self._all(kind)
 
+    def is_a_spell(self, name: str) -> bool:
+        """A poison or a disease can be applied by name, but is none."""
+        return any(self._key("spell", name) in spells for spells in (self.own["spell"], _bundled("spell")))
+
     def _key(self, kind: str, name: str) -> str:
         """A series of spells, named without a number, means its first."""
         key = name.strip().casefold().replace("’", "'")
@@ -210,14 +212,21 @@ class Library:
         with _within("creature", table["name"]):
             return self._decode(table, Creature)
 
+    def creature_from(self, table: Table) -> Creature:
+        """One that is not among its own."""
+        return self._decode(self._in_full(table), Creature)
+
     def _creature(self, name: str, makers: tuple[str, ...] = ()) -> Table:
-        table = dict(self._table("creature", name))
+        return self._in_full(self._table("creature", name), makers)
+
+    def _in_full(self, written: Table, makers: tuple[str, ...] = ()) -> Table:
+        table = dict(written)
         with _within("creature", table["name"]):
             for place in ("wielded", "worn", "carried"):
                 table[place] = [self._item(entry) for entry in _listed(table, place)]
             if isinstance(scores := table.get("abilities"), dict):  # TOML has no null
                 table["abilities"] = {ability: None if score == "none" else score for ability, score in scores.items()}
-            feats = [trait for feat in _listed(table, "feats") for trait in self._feat(feat)]
+            feats = [trait for feat in _listed(table, "feats") for trait in self.feat(feat)]
             table["traits"] = [*_listed(table, "traits"), *feats, *self._powers(table)]
             table["traits"] = [self._with_spawn(trait, (*makers, table["name"])) for trait in table["traits"]]
             return table
@@ -249,7 +258,8 @@ class Library:
             table["contents"] = [self._item(entry) for entry in table["contents"]]
         return table
 
-    def _feat(self, entry: object) -> list[Table]:
+    def feat(self, entry: object) -> list[Table]:
+        """The tables of the traits that it gives."""
         full = str(entry).strip().casefold()
         if full in _RULE_FEATS:
             return [{"type": "feat", "name": full}]
@@ -344,16 +354,6 @@ def parse_content(document: Mapping[str, Any], codec: Codec) -> Library:
     check_format(document, FORMAT)
     check_keys(document, ("format", *KINDS))
     return Library.of(document, codec)
-
-
-def read_creatures(path: FilePath, *, plugins: Iterable[Plugin] = ()) -> list[Creature]:
-    """The creatures of a TOML file. `plugins` are needed if it uses a host's own traits. Raises `FileError`."""
-    document, codec = parse_toml(read_text(path), str(path)), codec_for(plugins)
-    with blaming(str(path)):
-        library = parse_content(document, codec)
-        if not library.own["creature"]:
-            raise InvalidValueError("there is no `[[creature]]` in it")
-        return [library.creature(name) for name in library.own["creature"]]
 
 
 def poisons() -> dict[str, Poison]:

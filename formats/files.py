@@ -60,14 +60,13 @@ def check_size(size: int, limit: int, name: str) -> None:
 
 
 def decode_text(data: bytes, name: str) -> str:
-    """Decode UTF-8, or UTF-16 that has a byte order mark. The mark is dropped, and every line ends in "\\n"."""
+    """Decode UTF-8, UTF-16 that has a byte order mark, or else Windows-1252. Every line then ends in "\\n"."""
     encoding = "UTF-16" if data.startswith(_UTF16_MARKS) else "UTF-8"
     data = data.removeprefix(codecs.BOM_UTF8)
     try:
         text = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = data[: error.start].decode(encoding, "replace").count("\n") + 1
-        raise FileError(f"{name}: line {line} is not {encoding} text; if this is text, save it as UTF-8") from None
+    except UnicodeDecodeError:
+        text = data.decode("cp1252" if encoding == "UTF-8" else encoding, "replace")
     if "\0" in text:
         raise FileError(f"{name}: holds null bytes, so it is not UTF-8 text; if this is text, save it as UTF-8")
     return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -15,7 +15,7 @@ from ..components.turns import LastId, MapEdits, Order, Round
 from ..engine.geometry import Grid
 from ..engine.world import TABLE
 from ..errors import InvalidValueError
-from ..systems.space import SIDE
+from ..systems.space import side_for
 from .codec import Codec, encode
 from .content import check_format
 from .files import MAP_LIMIT, check_nesting, check_size, decode_text
@@ -122,7 +122,7 @@ def _creature_faults(
     if missing := [kind.__name__ for kind in CREATURE_PARTS if kind not in row]:
         yield f"has no {missing[0]}"
         return
-    if not grid.contains((row[Position].x, row[Position].y), (SIDE[row[Body].size] + 1) // 2):
+    if not grid.contains((row[Position].x, row[Position].y), (side_for(row[Body]) + 1) // 2):
         yield "is off the map"
     if any(not {Item, Carried} <= rows.get(item, {}).keys() for item in row.get(Inventory, Inventory()).items):
         yield "carries an item that is not there"

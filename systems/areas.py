@@ -217,12 +217,6 @@ def _cells_reached(play: Play, template: Template, creature: int) -> list[Cell]:
     return [(x, y) for x, y, z in cubes(play, creature) if (x, y) in covered(play, template, z)]
 
 
-def touches(play: Play, template: Template, at: Cube, side: int) -> bool:
-    """Whether it covers any of a space."""
-    cells = measure.cells_of(at, side)
-    return any(not covered(play, template, z).isdisjoint(cells) for z in range(at[2], at[2] + side))
-
-
 def inside(play: Play, template: Template) -> list[int]:
     return [creature for creature in nearby(play, template) if _cells_reached(play, template, creature)]
 

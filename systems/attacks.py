@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from ..components.body import HitDice, Identity
-from ..components.items import Armed, Carried, Item, Unloaded, Weapon
+from ..components.items import Armed, Carried, Item, Routine, Unloaded, Weapon
 from ..engine.geometry import Cube, Point, measure
 from ..engine.geometry.layout import MAX_SIDE
 from ..engine.modifiers import Term
@@ -99,6 +99,9 @@ def routine(play: Play, action: FullAttack, main: Armed, ranged: bool) -> list[S
     """Every attack of a full attack that leads with `main`."""
     actor, weapon = action.actor, main.weapon
     hasted = bool(play.ask(ExtraAttacks(actor)).sources) and "crossbow" not in weapon.qualities
+    if weapon.routine and not (action.rapid_shot or action.two_weapons):
+        swings = _as_printed(play, action, main, ranged)
+        return swings[:hasted] + swings
     naturals = [] if ranged else [a for a in arms(play, actor) if a.weapon.grip == "natural" and is_melee(a.weapon)]
     if weapon.grip == "natural":
         leading = [main, *(armed for armed in naturals if armed is not main)]
@@ -117,6 +120,19 @@ def routine(play: Play, action: FullAttack, main: Armed, ranged: bool) -> list[S
             beside = replace(armed, weapon=replace(armed.weapon, secondary=True))
             extras += [swing_with(play, action, beside, False)] * armed.weapon.count
     return swings[:hasted] + swings + extras
+
+
+def _as_printed(play: Play, action: FullAttack, main: Armed, ranged: bool) -> list[Swing]:
+    group = (main.weapon.routine or Routine()).groups[:1]
+    others = (a for a in arms(play, action.actor) if a is not main and is_melee(a.weapon) != ranged)
+    swings = []
+    for armed in (main, *(a for a in others if a.weapon.routine and set(group) & set(a.weapon.routine.groups))):
+        printed = armed.weapon.routine or Routine()
+        for n in range(printed.attacks):
+            later = {"in a full attack": printed.penalty, "later attack": -5 * n}
+            terms = (Term(value, "d20.full-attack", source) for source, value in later.items() if value)
+            swings += [swing_with(play, action, armed, ranged, *terms)] * armed.weapon.count
+    return swings
 
 
 def _extra_attacks(play: Play, action: FullAttack, main: Armed, ranged: bool) -> tuple[list[Swing], list[Term]]:

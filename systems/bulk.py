@@ -14,7 +14,7 @@ from ..engine.play import Play
 from ..engine.plugin import Plugin
 from ..engine.world import Row
 from .questions import DeadMagic, OwnSuppression
-from .space import SIDE, SIZES, position
+from .space import SIZES, position, side_for
 from .traits import held_by
 
 plugin = Plugin("bulk")
@@ -33,10 +33,10 @@ def body_with(own: Body, changes: Iterable[Trait]) -> Body:
 
 def take_body(play: Play, creature: int, body: Body) -> None:
     """No rule can look at a creature that hangs over the map's edge, so it grows inward, and no larger than the map."""
-    side, now, grid = SIDE[body.size], play.need(creature, Body), play.grid
+    side, now, grid = side_for(body), play.need(creature, Body), play.grid
     if side > min(grid.width, grid.height):
         body = replace(body, size=now.size)
-    elif side > SIDE[now.size] and (at := play.get(creature, Position)):
+    elif side > side_for(now) and (at := play.get(creature, Position)):
         play.set(creature, Position(min(at.x, grid.width - side), min(at.y, grid.height - side), at.z))
     play.set(creature, body)
 
@@ -44,7 +44,7 @@ def take_body(play: Play, creature: int, body: Body) -> None:
 def _field_in_the_way(play: Play, creature: int, changes: list[Held], entry: Held) -> str | None:
     """The rule under which this change would be suppressed again, if the creature had the body that it gives."""
     own = form.body if (form := play.get(creature, TrueForm)) else play.need(creature, Body)
-    side = SIDE[body_with(own, (change.trait for change in changes)).size]
+    side = side_for(body_with(own, (change.trait for change in changes)))
     (x, y, z), descriptors = position(play, creature), frozenset(entry.origin.descriptors if entry.origin else ())
     cubes = ((x + dx, y + dy, z + dz) for dx, dy, dz in product(range(side), repeat=3))
     return next(filter(None, (play.ask(DeadMagic(cube, descriptors)).rule for cube in cubes)), None)

@@ -1,18 +1,19 @@
 """Conditions are derived from their causes, so two causes never stack and ending one leaves the other."""
 
 from collections.abc import Mapping
-from typing import ClassVar
+from typing import ClassVar, get_args
 
 from ..components.body import Identity
 from ..components.conditions import Condition, Conditions
 from ..components.defenses import Immunity
+from ..components.words import Ability
 from ..engine.events import Event
 from ..engine.modifiers import Term
 from ..engine.play import Play
 from ..engine.plugin import Plugin
 from ..engine.world import Row
 from ..errors import IllegalActionError
-from .questions import Able, ArmorClass, AttackBonus, ConditionsHeld, Immune
+from .questions import Able, ArmorClass, AttackBonus, CanAffect, ConditionsHeld, Immune
 from .trace import Ruled
 from .traits import attach
 
@@ -70,6 +71,12 @@ _CANNOT_ACT = (
 DOWN = frozenset({"dead", "unconscious", *ABSENT})
 _INERT = frozenset({"dead", "petrified", *ABSENT})
 _NO_DEX_BONUS = ("flat-footed", "blinded", "cowering", "stunned", "helpless")
+_IMMUNE_AS = {
+    **dict.fromkeys(("shaken", "frightened", "panicked"), "fear"),
+    **dict.fromkeys((f"{ability} damage" for ability in get_args(Ability)), "ability damage"),
+}
+"""The wider immunities that cover each of these."""
+_WHOLE_EFFECTS = frozenset({"fear", "mind-affecting"})
 POOR_SIGHT = "poor sight"
 """Whoever is immune to this is not slowed or thrown off guard by being blinded, nor by fog or darkness."""
 SENSELESS = DOWN | {"asleep"}
@@ -198,7 +205,8 @@ def inflicted(play: Play, held: ConditionsHeld) -> None:
 
 @plugin.answers(Immune)
 def listed_immunities(play: Play, question: Immune) -> None:
-    if any(trait.to == question.to for trait in play.traits(question.creature, Immunity)):
+    to = (question.to, _IMMUNE_AS.get(question.to))
+    if any(trait.to in to for trait in play.traits(question.creature, Immunity)):
         question.rule = question.rule or {"fire": "immunity.fire", "cold": "immunity.cold"}.get(
             question.to, "effect.from-actions"
         )
@@ -250,3 +258,9 @@ def knock_prone(play: Play, creature: int, rule: str) -> None:
         play.emit(Ruled(creature, overruled_by=immune, rule=rule))
     elif "prone" not in conditions(play, creature):
         attach(play, creature, Condition("prone"), rule)
+
+
+@plugin.answers(CanAffect)
+def immune_by_descriptor(play: Play, question: CanAffect) -> None:
+    if any(trait.to in question.descriptors & _WHOLE_EFFECTS for trait in play.traits(question.target, Immunity)):
+        question.forbidden_by = question.forbidden_by or "effect.from-actions"

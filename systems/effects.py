@@ -166,7 +166,8 @@ def save_against(play: Play, effects: tuple[Effect, ...], delivery: Delivery, te
     if delivery.save is None or play.need(target, Health).dead:
         resolve(play, effects, delivery)
         return False
-    save = saving_throw(play, target, delivery.save, delivery.dc, delivery.descriptors, terms, delivery.name)
+    marks = delivery.descriptors | {"spell"} if delivery.kind in ("spell", "sp") else delivery.descriptors
+    save = saving_throw(play, target, delivery.save, delivery.dc, marks, terms, delivery.name)
     with play.because(save):
         if not save.success:
             resolve(play, effects, delivery)

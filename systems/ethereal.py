@@ -1,7 +1,6 @@
 """The Ethereal Plane, and the few things that cross into it."""
 
 from ..components.forms import Ethereal, EtherealJaunt, Manifestation, Manifested
-from ..components.senses import SeeInvisible
 from ..engine.geometry.cover import distant_cover
 from ..engine.geometry.features import COVER, FORCE
 from ..engine.play import Play
@@ -12,6 +11,7 @@ from .economy import begin
 from .footing import check_can_stay, fit_in
 from .ground import is_away, is_inside
 from .questions import Able, ArmorClass, CanAffect, ConditionsHeld, Imperceptible, Mobility, Options, Sight
+from .sight import sees_the_unseen
 from .space import cells, distance
 from .trace import ruled
 from .traits import attach, detach, strip
@@ -51,7 +51,7 @@ def across_the_planes(play: Play, sight: Sight) -> None:
         else:
             sight.note("ethereal.perceives-material", observer, target)
     elif _is_out_of_reach(play, observer, target):
-        if play.has(observer, SeeInvisible):
+        if sees_the_unseen(play, observer, target):
             sight.note("ethereal.revealed-by-magic", observer, target)
         else:
             sight.hide("ethereal.imperceptible", absent=True)

@@ -15,6 +15,7 @@ from ..engine.play import Play
 from ..engine.plugin import Phase, Plugin
 from ..engine.world import TABLE
 from ..errors import IllegalActionError
+from .checks import fixed_dc
 from .conditions import ConditionChanged, can_act, conditions, is_down
 from .economy import actions_left
 from .effects import Delivery, affect
@@ -221,9 +222,9 @@ def _face_aura(play: Play, viewer: int, bearer: int) -> None:
     if not auras or not sees(play, viewer, bearer):
         return
     play.set(viewer, AurasFaced((*faced, bearer)))
-    dc = ability_dc(play, bearer, "cha")
-    with play.because(ruled(play, "fear.will-save", viewer, bearer, dc.value)):
-        for aura in auras:
+    for aura in auras:
+        dc = ability_dc(play, bearer, "cha") if aura.dc is None else fixed_dc(aura.dc, "fear.will-save")
+        with play.because(ruled(play, "fear.will-save", viewer, bearer, dc.value)):
             name = aura.source or "fear aura"
             delivery = Delivery(bearer, name, aura.kind, save="will", dc=dc, descriptors=_FEAR, rule="fear.will-save")
             affect(play, viewer, (aura.effect,), delivery)

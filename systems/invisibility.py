@@ -1,7 +1,7 @@
 """Unseen creatures, and their edge in a fight."""
 
 from ..components.items import Armed
-from ..components.senses import Invisible, SeeInvisible
+from ..components.senses import Invisible
 from ..engine.modifiers import Term
 from ..engine.play import Play
 from ..engine.plugin import Plugin
@@ -10,7 +10,7 @@ from .figures import has_feat
 from .knowledge import learn
 from .mobility import is_in_water
 from .questions import ArmorClass, AttackBonus, ConditionsHeld, MissChance, Sight, Swing
-from .sight import look
+from .sight import look, sees_the_unseen
 from .space import natural_reach
 from .strikes import AttackRolled
 from .weapons import reach_with
@@ -26,7 +26,7 @@ def invisible(play: Play, held: ConditionsHeld) -> None:
 
 @plugin.answers(Sight)
 def unseen(play: Play, sight: Sight) -> None:
-    if not play.has(sight.target, Invisible) or play.has(sight.observer, SeeInvisible):
+    if not play.has(sight.target, Invisible) or sees_the_unseen(play, sight.observer, sight.target):
         return
     miss_chance = max(trait.miss_chance for trait in play.traits(sight.target, Invisible))
     if is_in_water(play, sight.target):

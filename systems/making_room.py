@@ -7,7 +7,7 @@ from ..engine.geometry import Cube
 from ..engine.geometry.features import EFFECT
 from ..engine.play import Play
 from .footing import obstruction
-from .space import SIDE, full_side, overlapping, position, space
+from .space import full_side, overlapping, position, side_for, space
 from .spawning import try_on
 
 _FARTHEST = 6  # squares
@@ -28,7 +28,7 @@ def room_near(play: Play, creature: int) -> Cube | None:
 
 def room_for(play: Play, kind: Creature, near: Cube) -> Cube | None:
     """The nearest place that would hold a new creature, with no wall between."""
-    (x, y, z), side, (trial, body) = near, SIDE[kind.size], try_on(play, kind)
+    (x, y, z), side, (trial, body) = near, side_for(kind), try_on(play, kind)
     for dx, dy in _OUTWARD:
         at = x + dx, y + dy, z
         fits = play.grid.contains(at, side) and not obstruction(trial, body, at)

@@ -8,6 +8,7 @@ from ..components.body import Health, Identity
 from ..components.drain import SapAbility
 from ..components.effects import Kill
 from ..components.grappling import Grappling
+from ..components.items import Weapon
 from ..components.monster_attacks import (
     AirMastery,
     BloodDrain,
@@ -18,24 +19,26 @@ from ..components.monster_attacks import (
     SnuffOut,
     Spares,
     StrikeOnHold,
+    Swarm,
 )
 from ..components.turns import Action
 from ..engine.dice import parse_dice
 from ..engine.events import Event
-from ..engine.modifiers import Term
+from ..engine.modifiers import Term, Total
 from ..engine.play import Play
 from ..engine.plugin import Phase, Plugin
 from . import corrosion, domination, song, splitting, stench, whirlwind
 from .attacks import deliver
-from .conditions import can_act
+from .conditions import can_act, is_dead
 from .creature_types import is_living
 from .effects import Delivery, affect
 from .figures import modifier
 from .health import deal
-from .questions import Able, AttackBonus, CanAffect, ConditionsHeld, DamageBonus, Harm, Swing
+from .questions import Able, AttackBonus, CanAffect, ConditionsHeld, DamageBonus, Harm, Immune, Swing
 from .rising import doom
-from .space import position
-from .strikes import BlowLanded
+from .sight import can_touch
+from .space import are_allies, overlapping, position, space
+from .strikes import BlowLanded, wound
 from .weapons import arms
 from .wrestling import GrappleChanged
 
@@ -107,6 +110,28 @@ def drain_blood(play: Play, drinker: int) -> None:
             with play.because(play.emit(BloodDrunk(drinker, victim, rule=RULE))):
                 effect = SapAbility("con", thirst.dice, drain=True, temporary_hp=thirst.temporary_hp)
                 affect(play, victim, (effect,), Delivery(drinker, "blood drain", thirst.kind))
+
+
+@plugin.on(Phase.TURN_END, order=30)
+def overrun(play: Play, swarm: int) -> None:
+    if (biting := play.get(swarm, Swarm)) is None or not can_act(play, swarm):
+        return
+    weapon = Weapon("swarm", biting.damage, grip="natural", riders=biting.riders)
+    for victim in overlapping(play, *space(play, swarm)):
+        if not are_allies(play, swarm, victim) and not is_dead(play, victim) and can_touch(play, swarm, victim):
+            play.then(wound, Swing(swarm, victim, weapon), victim, parse_dice(biting.damage), Total(0), 1)
+
+
+@plugin.answers(Able)
+def has_no_blow_to_strike(play: Play, able: Able) -> None:
+    if able.act == "strike" and play.has(able.creature, Swarm):
+        able.forbidden_by = RULE
+
+
+@plugin.answers(Immune)
+def has_no_one_body(play: Play, question: Immune) -> None:
+    if question.to in ("critical hits", "flanking", "prone") and play.has(question.creature, Swarm):
+        question.rule = question.rule or RULE
 
 
 @plugin.resolves(SnuffOut)

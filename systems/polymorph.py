@@ -21,6 +21,7 @@ from ..engine.world import TABLE, Row
 from ..errors import IllegalActionError, InvalidValueError
 from .bulk import body_with, take_body
 from .casting import MayCast
+from .conditions import immunity
 from .creature_types import is_living
 from .effects import Delivery, Unaffected, bestow, resolve
 from .figures import BORROWED, max_hp, own_score, total_hit_dice
@@ -80,7 +81,9 @@ def _lent_by(play: Play, form: Creature) -> Iterator[Trait]:
     trial, model = try_on(play, form, equipped=True)
     own = [entry.trait for entry in held_by(trial, model) if _is_inborn(entry) and entry.trait.kind == "ex"]
     bodily = tuple(filter(_is_bodily, own))
-    yield from (replace(t, weapon=plain_weapon(t.weapon)) if isinstance(t, Armed) else t for t in bodily)
+    yield from (
+        replace(t, weapon=replace(plain_weapon(t.weapon), routine=None)) if isinstance(t, Armed) else t for t in bodily
+    )
     yield from (t for t in own if isinstance(t, Modifier) and t.stat == "damage" and _keeps_printed(t, bodily))
 
 
@@ -89,7 +92,7 @@ def shape_of(play: Play, form: Creature, *, keeps_scores: bool = False) -> Shape
         name=form.name,
         creature_type=form.creature_type,
         art=form.art or form.species or form.name.lower(),
-        body=Body(form.size, form.shape, form.reach),
+        body=Body(form.size, form.shape, form.reach, form.space),
         speed=replace(form.speed, land=min(form.speed.land, FASTEST_ON_LAND), fly=min(form.speed.fly, FASTEST_FLYING)),
         abilities=None if keeps_scores else form.abilities,
         traits=tuple(_lent_by(play, form)),
@@ -107,6 +110,8 @@ def _bar_to(play: Play, effect: Polymorph, subject: int, delivery: Delivery) -> 
         return "effect.from-actions", "not-willing"
     if own_type in ("ooze", "plant") or is_incorporeal(play, subject) or play.has(subject, Gaseous):
         return "d20.other-type-traits", "shapeless"
+    if rule := immunity(play, subject, "polymorph"):
+        return rule, "shapeless"
     if form.creature_type not in (effect.types or (own_type, *_USUAL_TYPES)) or "incorporeal" in form.subtypes:
         return "polymorph.allowed-types", "wrong-form"
     most = min(effect.max_hit_dice, delivery.level, total_hit_dice(play, subject)) if effect.max_hit_dice else None
@@ -140,7 +145,7 @@ def polymorph(play: Play, effect: Polymorph, delivery: Delivery) -> None:
         bestow(play, Polymorphed(shape, duration=lasting), replace(delivery, rule=FORM_TRAITS))
         play.settle()
         _explain(play, subject, shape, capped=shape.speed != form.speed)
-        if not effect.keeps_scores:
+        if effect.heals and not effect.keeps_scores:
             mend(play, subject, "polymorph.keeps-hp-and-bases", damage=total_hit_dice(play, subject))
             if play.has(subject, FastHealing):
                 ruled(play, "fast-healing.no-polymorph-bonus", subject)

@@ -1,7 +1,6 @@
 """Those slain by draining, or by a disease that makes spawn, rise the next night."""
 
 from collections.abc import Mapping
-from itertools import product
 
 from ..components.base import Timer
 from ..components.body import Abilities, Body, Feat, Health, HitDice, Identity, Modifier, Saves, Speed
@@ -12,17 +11,16 @@ from ..components.drain import CreateSpawn, DrainEnergy, Nightfall, Rising
 from ..components.items import Carried, Inventory, Lying, Rider, Weapon
 from ..components.senses import Darkvision
 from ..engine.events import Event
-from ..engine.geometry import Cube
 from ..engine.play import Play
 from ..engine.world import Row
 from .clock import DAY, rounds_until
 from .creature_types import is_living
 from .durations import TimeUp
 from .figures import total_hit_dice
-from .footing import obstruction
 from .inventory import carried
-from .space import SIDE, position, side_of
-from .spawning import Despawn, Spawn, build_body, despawn, spawn, take_place
+from .making_room import room_for
+from .space import position, side_of
+from .spawning import Despawn, Spawn, despawn, spawn
 from .traits import detach, held_by, set_timer
 
 RISES = "energy-drain.rises-as-spawn"
@@ -30,7 +28,6 @@ RISES_OF_DISEASE = "effect.from-actions"
 NIGHTFALL, MIDNIGHT = 18, 0  # o'clock
 MASTERLESS = "undead"
 """The side of a spawn that has no killer to serve."""
-_SEARCHED = range(-3, 4)
 
 # The rules read no files, so they keep the wight that they call for. A test holds it to the bestiary's.
 WIGHT = Creature(
@@ -120,24 +117,12 @@ def spare_the_revived(play: Play, before: Mapping[int, Row]) -> None:
             detach(play, creature, lambda held: isinstance(held.trait, Nightfall), RISES)
 
 
-def _room_for(play: Play, kind: Creature, corpse: int) -> Cube | None:
-    """Where the corpse lies, or else the nearest place close by."""
-    (x, y, z), side, trial = position(play, corpse), SIDE[kind.size], play.fork()
-    body = take_place(trial, (0, 0), kind.size, MASTERLESS)
-    build_body(trial, body, kind)
-    for dx, dy in sorted(product(_SEARCHED, _SEARCHED), key=lambda step: step[0] ** 2 + step[1] ** 2):
-        on_the_map = 0 <= x + dx <= play.grid.width - side and 0 <= y + dy <= play.grid.height - side
-        if on_the_map and not obstruction(trial, body, (x + dx, y + dy, z)):
-            return x + dx, y + dy, z
-    return None
-
-
 def rise(play: Play, event: TimeUp) -> None:
     corpse = event.creature
     if not isinstance(event.timer, Nightfall) or not (rising := play.get(corpse, Rising)):
         return
     kind, rule = rising.creature or WIGHT, RISES_OF_DISEASE if event.timer.source else RISES
-    if (at := _room_for(play, kind, corpse)) is None:
+    if (at := room_for(play, kind, position(play, corpse))) is None:
         set_timer(play, corpse, event.timer, DAY, rule)
         return
     with play.because(play.emit(Risen(corpse, kind.name, rule=rule))):

@@ -3,7 +3,7 @@
 from statistics import mode
 from typing import Any, get_args
 
-from ..components.base import Held, Traits, type_name
+from ..components.base import Held, Trait, Traits, type_name
 from ..components.body import Body, Feat, Health, HitDice, Identity, Modifier, SneakAttack, Speed, Text
 from ..components.conditions import Condition
 from ..components.defenses import Immunity, TemporaryHp
@@ -14,6 +14,7 @@ from ..components.psionics import Manifester
 from ..components.senses import Blindsense, Blindsight, Darkvision, LowLightVision, Scent, Tremorsense
 from ..components.shapes import Polymorphed
 from ..components.spell_effects import Flight
+from ..components.wards import SpellImmunity
 from ..components.words import Ability, Energy, Save
 from ..engine.modifiers import stack
 from ..engine.play import Play
@@ -38,6 +39,27 @@ from .weapons import arms
 
 FEET = 5  # per square
 _SPACE_FEET = dict(zip(SIZES, (0.5, 1, 2.5, 5, 5, 10, 15, 20, 30), strict=True))
+_SENSES: dict[type[Trait], str | None] = {
+    Darkvision: "darkvision",
+    Blindsight: "blindsight",
+    Blindsense: "blindsense",
+    Tremorsense: "tremorsense",
+    LowLightVision: "low_light_vision",
+    Scent: "scent",
+    Immunity: None,
+}
+_NAMED_SENSES = ("all-around vision", "keen senses", "lifesense")
+"""A trait with one of these for its source goes under that name, as in a stat block."""
+_NOT_IMMUNITIES = (*_NAMED_SENSES, "cannot be tripped")
+_IMMUNITY_NAMES = {
+    "asleep": "sleep",
+    "charmed": "charm",
+    "compelled": "compulsion",
+    "paralyzed": "paralysis",
+    "petrified": "petrification",
+    "polymorph": "transformation",
+    "weapon": "weapon damage",
+}
 _MODES = ("land", "fly", "climb", "swim", "burrow")
 
 
@@ -62,7 +84,7 @@ def sheet(play: Play, creature: int) -> dict[str, Any]:
         "abilities": {ability: figures.score(play, creature, ability) for ability in get_args(Ability)},
         "speed_ft": {way: FEET * total.value for way, total in speeds.items() if total.value or total.terms[0].value},
         "maneuverability": "good" if play.has(creature, Flight) else play.need(creature, Speed).maneuverability,
-        "space_ft": _SPACE_FEET[size],
+        "space_ft": FEET * own if (own := play.need(creature, Body).space) else _SPACE_FEET[size],
         "reach_ft": FEET * natural_reach(play, creature),
         **_defenses(play, creature),
         **_offense(play, creature),
@@ -76,29 +98,40 @@ def _defenses(play: Play, creature: int) -> dict[str, Any]:
             {"amount": reduction.amount, "bypass": reduction.bypass if reduction.ways_past else None}
             for reduction in reductions_of(play, creature)
         ],
-        "immunities": sorted(
-            {
-                *(trait.to for trait in play.traits(creature, Immunity)),
-                *(e for e in get_args(Energy) if immunity(play, creature, e)),
-            }
-        ),
+        "immunities": _immunities(play, creature),
         "senses": _senses(play, creature),
         "regeneration": max((trait.amount for trait in play.traits(creature, Regeneration)), default=None),
         "fast_healing": max((trait.amount for trait in play.traits(creature, FastHealing)), default=None),
         "resistances": resistances(play, creature),
-        "vulnerabilities": [energy for energy in get_args(Energy) if vulnerability(play, creature, energy)],
+        "vulnerabilities": _vulnerabilities(play, creature),
         "spell_resistance": spell_resistance(play, creature),
         "turn_resistance": turn_resistance(play, creature),
     }
 
 
+def _immunities(play: Play, creature: int) -> list[str]:
+    listed = (trait.to for trait in play.traits(creature, Immunity) if trait.source not in _NOT_IMMUNITIES)
+    energies = (energy for energy in get_args(Energy) if immunity(play, creature, energy))
+    return sorted(
+        {*(_IMMUNITY_NAMES.get(to, to) for to in listed), *energies, *["magic"] * play.has(creature, SpellImmunity)}
+    )
+
+
+def _vulnerabilities(play: Play, creature: int) -> list[str]:
+    """With those that are only text, such as sunlight."""
+    names = (text.name.lower().partition("vulnerability to ") for text in play.traits(creature, Text))
+    energies = (energy for energy in get_args(Energy) if vulnerability(play, creature, energy))
+    return [*energies, *(what for before, _, what in names if what and not before)]
+
+
 def _senses(play: Play, creature: int) -> dict[str, int | bool]:
     senses: dict[str, int | bool] = {}
-    for kind in (Darkvision, Blindsight, Blindsense, Tremorsense):
-        if ranges := [sense.range for sense in play.traits(creature, kind)]:  # type: ignore[attr-defined]
-            senses[kind.__name__.lower()] = FEET * max(ranges)
-    plain = {"low_light_vision": LowLightVision, "scent": Scent}
-    return senses | {name: True for name, kind in plain.items() if play.has(creature, kind)}
+    for kind, usual in _SENSES.items():
+        for sense in play.traits(creature, kind):
+            if name := sense.source.replace(" ", "_").replace("-", "_") if sense.source in _NAMED_SENSES else usual:
+                feet = FEET * getattr(sense, "range", 0) if kind is not Scent else 0
+                senses[name] = max(senses.get(name, 0), feet or True)
+    return senses
 
 
 def _offense(play: Play, creature: int) -> dict[str, Any]:

@@ -3,14 +3,15 @@
 from ..components.conditions import Condition
 from ..components.gaze import Eyes
 from ..components.knowledge import Stranger
-from ..components.senses import Concealed
+from ..components.senses import Concealed, SeeInvisible
+from ..components.spell_effects import TrueSight
 from ..engine.geometry import measure
 from ..engine.geometry.features import NEAR_SIGHT, SIGHT
 from ..engine.play import Play
 from ..engine.plugin import Plugin
 from .conditions import SENSELESS, conditions
 from .questions import CanAffect, Sight
-from .space import cells, has_line, space
+from .space import cells, distance, has_line, space
 
 plugin = Plugin("sight")
 
@@ -25,6 +26,12 @@ def look(play: Play, observer: int, target: int, *, eyes_open: bool = False, eye
 
 def sees(play: Play, observer: int, target: int) -> bool:
     return observer == target or not look(play, observer, target).hidden_by
+
+
+def sees_the_unseen(play: Play, observer: int, target: int) -> bool:
+    """Whether invisibility and the Ethereal Plane hide nothing from it, at this distance."""
+    seeing = play.get(observer, TrueSight)
+    return play.has(observer, SeeInvisible) or (seeing is not None and distance(play, observer, target) <= seeing.range)
 
 
 def can_touch(play: Play, source: int, target: int) -> bool:

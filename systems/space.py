@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import get_args
 
 from ..components.body import Body, Position, Side, Squeezing
+from ..components.creature import Creature
 from ..components.minds import Swayed
 from ..components.words import Size
 from ..engine.draft import Draft
@@ -34,7 +35,11 @@ def natural_reach(play: Draft, creature: int) -> int:
 
 
 def full_side(play: Draft, creature: int) -> int:
-    return SIDE[play.need(creature, Body).size]
+    return side_for(play.need(creature, Body))
+
+
+def side_for(body: Body | Creature) -> int:
+    return body.space or SIDE[body.size]
 
 
 def position(play: Draft, creature: int) -> Cube:

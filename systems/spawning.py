@@ -108,7 +108,7 @@ def find_footing(play: Play, entity: int, name: str) -> None:
 def build_body(play: Play, entity: int, made: Creature) -> None:
     species = made.species or made.name.lower()
     play.set(entity, Identity(made.name, species, made.creature_type, made.subtypes, made.cr, made.art))
-    play.set(entity, Body(made.size, made.shape, made.reach))
+    play.set(entity, Body(made.size, made.shape, made.reach, made.space))
     play.set(entity, made.abilities)
     play.set(entity, made.speed)
     play.set(entity, Health())

@@ -36,18 +36,18 @@ def save_again(play: Play, effect: Saving, delivery: Delivery) -> None:
         resolve(play, effect.effects, replace(further, share=delivery.share * effect.share_if_saved // 100))
 
 
+def fits(play: Play, limits: When, creature: int) -> bool:
+    figures = ((limits.max_hit_dice, total_hit_dice(play, creature)), (limits.max_hp, hp(play, creature)))
+    of_the_type = not limits.types or play.need(creature, Identity).creature_type in limits.types
+    within = all(most is None or value <= most for most, value in figures)
+    return of_the_type and within and limits.unless not in conditions(play, creature)
+
+
 @plugin.resolves(When)
 def sort_the_target(play: Play, effect: When, delivery: Delivery) -> None:
-    target = delivery.target
-    limits = ((effect.max_hit_dice, total_hit_dice(play, target)), (effect.max_hp, hp(play, target)))
-    fits = all(most is None or value <= most for most, value in limits) and effect.unless not in conditions(
-        play, target
-    )
-    if effect.types:
-        fits = fits and play.need(target, Identity).creature_type in effect.types
-        if play.has(target, Polymorphed):
-            ruled(play, "polymorph.type-unchanged", target)
-    resolve(play, effect.effects if fits else effect.otherwise, delivery)
+    if effect.types and play.has(delivery.target, Polymorphed):
+        ruled(play, "polymorph.type-unchanged", delivery.target)
+    resolve(play, effect.effects if fits(play, effect, delivery.target) else effect.otherwise, delivery)
 
 
 def _damage_from(play: Play, effect: Recur | Recurring, delivery: Delivery) -> int:

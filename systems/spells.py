@@ -23,7 +23,7 @@ from .conditions import is_down, is_helpless
 from .effects import Delivery, Unaffected, affect, bestow, granted_at, resolve, roll_damage
 from .figures import total_hit_dice
 from .questions import CanAffect, DeadMagic, Swing
-from .resistance_guide import resistance_to
+from .resistance_guide import plain_effects, resistance_to
 from .space import are_allies, side_of
 from .strikes import figures, roll_attack
 from .terrain import reshape_for_good
@@ -125,7 +125,7 @@ def strike_target(play: Play, target: int, spell: Spell, delivery: Delivery) -> 
     elif (swing := touch_attack(play, target, spell, delivery)) is None:
         affect(play, target, effects, _for_target(play, target, effects, delivery))
     else:
-        can_crit = spell.ray and any(isinstance(effect, Damage) for effect in effects)
+        can_crit = spell.ray and any(isinstance(effect, Damage) for effect in plain_effects(effects))
         attack = roll_attack(play, swing, figures(play, swing), can_crit=can_crit)
         with play.because(attack):
             if spell.ray:

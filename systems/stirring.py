@@ -19,7 +19,7 @@ from ..engine.play import Play
 from ..engine.world import TABLE, Row
 from .ground import environment
 from .light import Lamp, shine
-from .space import SIDE, cells, cubes
+from .space import cells, cubes, side_for
 
 T = TypeVar("T", bound=Trait)
 
@@ -83,7 +83,7 @@ def _given_off(row: Row, kind: type[T]) -> Iterator[tuple[Cube, int, T]]:
     if at := place_of(row):
         for trait in row[Item].grants if Item in row else row.active.get(kind, ()):
             if isinstance(trait, kind):
-                yield at, SIDE[row[Body].size] if Body in row else 1, trait
+                yield at, side_for(row[Body]) if Body in row else 1, trait
 
 
 def _clouds(row: Row) -> list[tuple[Cube, int, Darkness | MaskingOdor]]:

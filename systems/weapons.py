@@ -75,7 +75,7 @@ def shot_of(play: Play, swing: Swing) -> Item | None:
 
 
 def is_melee(weapon: Weapon) -> bool:
-    return weapon.ranged != "projectile"
+    return weapon.ranged != "projectile" and "hurled" not in weapon.qualities
 
 
 def is_handy(weapon: Weapon) -> bool:
@@ -88,6 +88,8 @@ def is_armed_with(play: Play, creature: int, weapon: Weapon) -> bool:
 
 
 def reach_with(play: Play, creature: int, weapon: Weapon) -> int:
+    if weapon.reach is not None:
+        return weapon.reach
     return natural_reach(play, creature) * (2 if "reach" in weapon.qualities else 1)
 
 
@@ -135,7 +137,8 @@ def obstacle_to(play: Play, attacker: int, weapon: Weapon, ranged: bool, aim: Sp
 def threat_on(play: Play, creature: int, other: Space) -> Armed | None:
     """The first weapon with which it threatens a space, if it does."""
     own = space(play, creature)
-    if max(measure.gaps(*own, *other)) > 2 * natural_reach(play, creature) or not can_act(play, creature):
+    longest = max(2 * natural_reach(play, creature), *(a.weapon.reach or 0 for a in play.traits(creature, Armed)), 0)
+    if max(measure.gaps(*own, *other)) > longest or not can_act(play, creature):
         return None
     unable = inability(play, creature, "strike") or inability(play, creature, "threaten")
     for armed in () if unable else arms(play, creature):

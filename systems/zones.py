@@ -1,7 +1,6 @@
 """Lasting areas, which give their traits to whoever is inside and take them back on leaving."""
 
 from collections.abc import Iterator, Mapping
-from types import UnionType
 from typing import ClassVar, NamedTuple
 
 from msgspec.structs import replace
@@ -12,7 +11,6 @@ from ..components.conditions import Conditions
 from ..components.effects import Grant
 from ..components.forms import Ethereal
 from ..components.magic import Affects, Aim, InZones, Spell, Stay, Zone, ZoneOwner
-from ..components.shapes import Polymorphed, Resized
 from ..components.turns import Action, MapEdits
 from ..engine.events import Event
 from ..engine.geometry import Cell, measure
@@ -23,13 +21,13 @@ from ..engine.plugin import Plugin
 from ..engine.world import Row
 from ..errors import IllegalActionError, StonegazeError
 from .actions import Place
-from .areas import Template, covered, inside, nearby, place, touches
+from .areas import Template, covered, inside, nearby, place
 from .conditions import is_down
 from .economy import begin
 from .effects import Delivery, bestow, delivery_behind, gets_through, granted_at
 from .ground import is_away
 from .questions import CanAffect, Options
-from .space import cells, position, side_of, space
+from .space import cells, side_of, space
 from .traits import attach, detach, held_by, rewrite
 
 plugin = Plugin("zones")
@@ -167,7 +165,7 @@ def _within(play: Play, placed: Placed, creature: int) -> int | None:
 
 def _reached(play: Play, placed: Placed) -> Iterator[tuple[int, int]]:
     """Each creature that it reaches, with how far off."""
-    there = sorted({*inside(play, placed.template), *_shrunk_out_of(play, placed)})
+    there = inside(play, placed.template)
     beyond = max((hazard.within for hazard in placed.zone.hazards), default=0)
     for creature in nearby(play, placed.template, beyond) if beyond else there:
         away = 0 if creature in there else _within(play, placed, creature)
@@ -177,23 +175,14 @@ def _reached(play: Play, placed: Placed) -> Iterator[tuple[int, int]]:
             yield creature, away
 
 
-def _is_held_from(play: Play, creature: int, kinds: type[Trait] | UnionType) -> bool:
-    return any(entry.suppressed_by and isinstance(entry.trait, kinds) for entry in held_by(play, creature))
-
-
-def _shrunk_out_of(play: Play, placed: Placed) -> Iterator[int]:
-    """A field keeps hold of those whom it has shrunk, or they would grow back into it without end."""
-    for creature in play.holders(InZones) if "antimagic" in placed.descriptors else ():
-        stay = stay_in(play, creature, placed)
-        shrunk = stay and _is_held_from(play, creature, Resized | Polymorphed)
-        if stay and shrunk and touches(play, placed.template, position(play, creature), stay.side):
-            yield creature
+def _is_held_off_the_ether(play: Play, creature: int) -> bool:
+    return any(entry.suppressed_by and isinstance(entry.trait, Ethereal) for entry in held_by(play, creature))
 
 
 def _can_touch(play: Play, placed: Placed, creature: int) -> bool:
     if placed.is_ethereal(play):
-        # Likewise, a field keeps hold of those whom it has pulled off its own plane.
-        if "antimagic" in placed.descriptors and _is_held_from(play, creature, Ethereal):
+        # A field keeps hold of those whom it has pulled off its own plane, or they would go straight back.
+        if "antimagic" in placed.descriptors and _is_held_off_the_ether(play, creature):
             return True
         if not play.has(creature, Ethereal) and creature != placed.bearer:
             return False
@@ -224,7 +213,7 @@ def enter_and_leave(play: Play, before: Mapping[int, Row]) -> None:
 
 def _renewed(play: Play, creature: int, placed: Placed, away: int, old: Stay | None) -> Stay:
     stay = old or Stay(placed.bearer, placed.entry.key)
-    stay = replace(stay, away=away, side=max(stay.side, space(play, creature)[1]))
+    stay = replace(stay, away=away)
     if away or not placed.zone.grants or (old and not old.away):
         return stay
     resisted = not gets_through(play, (), placed.delivery(play, creature))

@@ -8,7 +8,7 @@ from ...engine.geometry.features import FOG
 from ...systems.views import Patch
 from ..board.zones import ZoneLook
 
-# The first that fits. A blade barrier is force too, and some are told only by a word of their name.
+# The first that fits. A blade barrier is force too.
 _MARKS: dict[str, ZoneLook] = {
     "antimagic": "antimagic",
     "prismatic": "prismatic",
@@ -24,8 +24,7 @@ ZONE_ICONS: dict[ZoneLook, str] = {"antimagic": "antimagic", "web": "entangled",
 
 
 def look_of(zone: Patch) -> ZoneLook:
-    words = {*zone.descriptors, *zone.name.lower().split()}
-    return next((look for mark, look in _MARKS.items() if mark in words), "plain")
+    return next((look for mark, look in _MARKS.items() if mark in zone.descriptors), "plain")
 
 
 def in_layers(zones: tuple[Patch, ...]) -> list[Patch]:

@@ -22,7 +22,7 @@ from ..actions import Cast, UseItem
 from ..aiming import aim_spell, is_placed, missile_count, most_targets, range_of, works_on
 from ..areas import inside
 from ..checks import check_bonus
-from ..conditions import is_dead
+from ..conditions import is_dead, is_down
 from ..economy import actions_left, is_legal
 from ..effects import Delivery
 from ..figures import hp
@@ -37,6 +37,7 @@ from ..turning import TurnUndead, hit_dice_against_turning, is_cowed_by, undead_
 from ..zones import AimZone, is_meant, template_of
 from .aims import aims
 from .appraisal import chance_to_hit
+from .influence import worth_fighting
 from .worth import count_of_magic, harm_from, mean
 
 Way: TypeAlias = tuple[float, Action]
@@ -94,7 +95,7 @@ def _casts(belief: Play, actor: int, power: Power) -> Iterator[Cast]:
             yield replace(cast, empower=True)
 
 
-def _gain(belief: Play, creature: int, spell: Spell, delivery: Delivery) -> float:
+def _gain(belief: Play, creature: int, spell: Spell, delivery: Delivery, spared: bool) -> float:
     """What its caster's side would gain by the spell's reaching this creature."""
     actor = delivery.source or creature
     if not works_on(belief, spell, creature) or not is_meant(
@@ -105,9 +106,9 @@ def _gain(belief: Play, creature: int, spell: Spell, delivery: Delivery) -> floa
     for hazard in (hazard for hazard in spell.hazards if not hazard.within and "appears" in hazard.when):
         how = replace(delivery, save=hazard.save, half=hazard.on_save == "half")
         harm += harm_from(belief, creature, hazard.effects, how) * (_ROUNDS_IN_A_ZONE if "stays" in hazard.when else 1)
-    if are_allies(belief, actor, creature):
-        return -harm * (_A_FRIEND_HURT if harm > 0 else 1)
-    return harm
+    if harm > 0:
+        return -harm * _A_FRIEND_HURT if spared else harm
+    return -harm if are_allies(belief, actor, creature) else harm
 
 
 def _aimed(belief: Play, action: Cast | UseItem) -> list[Way]:
@@ -126,7 +127,9 @@ def _aimed(belief: Play, action: Cast | UseItem) -> list[Way]:
         return [(worth * kept, way) for worth, way in _summons(belief, action, spell)]
     farthest = range_of(spell, delivery.level) + (spell.area.size if spell.area else 0) + 2
     around = (c for c in belief.holders(Identity) if not is_dead(belief, c) and distance(belief, actor, c) <= farthest)
-    gains = {creature: gain for creature in around if (gain := _gain(belief, creature, spell, delivery))}
+    others = [c for c in belief.holders(Identity) if not are_allies(belief, c, actor) and not is_down(belief, c)]
+    foes = worth_fighting(belief, actor, others)
+    gains = {c: gain for c in around if (gain := _gain(belief, c, spell, delivery, spared=c not in foes))}
     if not any(gain > 0 for gain in gains.values()):
         return []
     ways = _over_an_area if spell.area else _on_creatures

@@ -12,7 +12,7 @@ from ...components.surroundings import LightSource
 from ...components.turns import Action
 from ...engine.choices import Choice
 from ...engine.play import Play
-from ..actions import EndTurn, Manifest, Reload, ShiftPlane, StandUp, TurnGaseous, Wear
+from ..actions import Cast, EndTurn, Manifest, Reload, ShiftPlane, StandUp, TurnGaseous, Wear
 from ..bonds import BreakFree
 from ..conditions import can_act, conditions, is_down
 from ..economy import actions_left, is_legal, turn_of
@@ -22,6 +22,7 @@ from ..inventory import carried
 from ..knowledge import noticed
 from ..light import is_in_darkness
 from ..movement import pace
+from ..powers import power_named
 from ..space import are_allies, distance, natural_reach, side_of
 from ..weapons import UNARMED, arms
 from ..wrestling import Escape, Squeeze
@@ -34,7 +35,7 @@ from .wayfinding import approach, find_a_shot, is_cut_off, tunnel
 
 _CLOSE = 6  # squares
 _WORTH_A_PAUSE = 2
-"""The hit points that a spell must be worth, for it to stop on its way to a foe."""
+"""The hit points that a helpful spell must be worth, for it to stop on its way to a foe."""
 
 
 def answer(choice: Choice) -> str:
@@ -101,7 +102,9 @@ def _better_magic(belief: Play, actor: int, to_beat: float, in_reach: bool) -> A
     way = best_magic(belief, actor)
     if way is None and in_reach and not to_beat:
         way = best_item(belief, actor)
-    return way[1] if way and way[0] > (to_beat if in_reach else _WORTH_A_PAUSE) else None
+    if way and not in_reach and isinstance(way[1], Cast) and power_named(belief, actor, way[1].spell).spell.harmless:
+        to_beat = _WORTH_A_PAUSE
+    return way[1] if way and way[0] > to_beat else None
 
 
 def _wrestle(belief: Play, actor: int) -> Iterator[Action | None]:

@@ -27,6 +27,7 @@ from ..dispelling import is_ongoing
 from ..effects import Delivery, Spared, damage_dice_of, granted_at
 from ..figures import hp, max_hp, save_terms, score, total_hit_dice
 from ..questions import CanAffect, Harm
+from ..spell_effects import fits
 from ..spell_resistance import spell_resistance
 from ..traits import held_by
 
@@ -184,12 +185,6 @@ def _when(effect: When, belief: Play, delivery: Delivery) -> float:
 @_worth.register
 def _recur(effect: Recur, belief: Play, delivery: Delivery) -> float:
     return 2 * _sum(belief, effect.effects, delivery)
-
-
-def fits(belief: Play, limits: When, creature: int) -> bool:
-    figures = ((limits.max_hit_dice, total_hit_dice(belief, creature)), (limits.max_hp, hp(belief, creature)))
-    of_the_type = not limits.types or belief.need(creature, Identity).creature_type in limits.types
-    return of_the_type and all(most is None or value <= most for most, value in figures)
 
 
 def count_of_magic(belief: Play, creature: int) -> int:

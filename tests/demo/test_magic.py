@@ -195,7 +195,8 @@ def test_a_wall_is_drawn_at_once_and_one_that_is_dismissed_goes(duel, spell):
 
 def test_a_personal_spell_needs_only_enter(duel):
     player = duel(knows("shield"))
-    player.press("7", "3", "return")
+    choose(player, "spells", "Shield")
+    player.press("return")
     assert happened(player, events.SpellCast)[0].name == "shield"
 
 
@@ -232,13 +233,16 @@ def test_an_area_is_told_by_its_spell(duel, spell, look):
 
 def test_a_summons_is_marked_winks_out_and_what_is_suppressed_says_why(duel):
     player = duel(knows("summon monster II", "antimagic field"))
-    choose(player, "spells", "Summon monster II")
+    choose(player, "spells", "Summon monster II…", "Fiendish wolf")
     player.click((2, 3))
-    assert "summoned" in [badge.icon for badge in token(player, "Wolf").badges]
+    assert "summoned" in [badge.icon for badge in token(player, "Fiendish wolf").badges]
     player.press("space", "space")
     choose(player, "spells", "Antimagic field")
     player.click((5, 5))
-    assert (token(player, "Wolf").state, token(player, "Wolf").badges[0].icon) == ("absent", "winked-out")
+    assert (token(player, "Fiendish wolf").state, token(player, "Fiendish wolf").badges[0].icon) == (
+        "absent",
+        "winked-out",
+    )
     player.hover((1, 3))
     assert "Suppressed by antimagic field" in player.reads()
     player.press("space", "7")

@@ -22,13 +22,14 @@ def test_text_reads_the_same_in_each_encoding(tmp_path, mark, encoding):
     assert read_text(tmp_path / "a") == "méduse\nbodak\ntroll\n"
 
 
-@pytest.mark.parametrize(
-    ("data", "cause"),
-    [("troll\nméduse".encode("cp1252"), "line 2 is not UTF-8"), ("troll".encode("utf-16-le"), "null bytes")],
-)
-def test_other_encodings_are_refused(tmp_path, data, cause):
-    (tmp_path / "block.txt").write_bytes(data)
-    with pytest.raises(FileError, match=f"block.txt: .*{cause}"):
+def test_what_is_not_utf_8_is_taken_for_windows_1252(tmp_path):
+    (tmp_path / "block.txt").write_bytes("méduse – l’œil".encode("cp1252"))
+    assert read_text(tmp_path / "block.txt") == "méduse – l’œil"
+
+
+def test_utf_16_with_no_mark_is_refused(tmp_path):
+    (tmp_path / "block.txt").write_bytes("troll".encode("utf-16-le"))
+    with pytest.raises(FileError, match=r"block\.txt: .*null bytes"):
         read_text(tmp_path / "block.txt")
 
 

@@ -61,7 +61,7 @@ def in_the_hush(name):
 
 
 CELESTIAL = {"acid": 5, "cold": 5, "electricity": 5}
-HAG_IMMUNITIES = ["asleep", "charmed", "cold", "disease", "fear", "fire", "frightened", "panicked", "shaken"]
+HAG_IMMUNITIES = ["charm", "cold", "disease", "fear", "fire", "sleep"]
 DEFENSES = {  # damage reduction, spell resistance, resistances, immunities, vulnerabilities
     "young adult red dragon": ((5, "magic"), 19, {}, ["fire"], ["cold"]),
     "young adult green dragon": ((5, "magic"), 19, {}, ["acid"], []),
@@ -70,12 +70,12 @@ DEFENSES = {  # damage reduction, spell resistance, resistances, immunities, vul
     "winter wolf": (None, None, {}, ["cold"], ["fire"]),
     "ogre mage": (None, 19, {}, [], []),
     "rakshasa": ((15, "good and piercing"), 27, {}, [], []),
-    "iron golem": ((15, "adamantine"), None, {}, [], []),
+    "iron golem": ((15, "adamantine"), None, {}, ["magic"], []),
     "fire giant": (None, None, {}, ["fire"], ["cold"]),
     "frost giant": (None, None, {}, ["cold"], ["fire"]),
     "janni": (None, None, {"fire": 10}, [], []),
     "gorgon": (None, None, {}, [], []),
-    "duergar": (None, None, {}, ["paralyzed", "poison"], []),
+    "duergar": (None, None, {}, ["paralysis", "poison"], []),
     "night hag": ((10, "cold iron and magic"), 25, {}, HAG_IMMUNITIES, []),
     "chime moth": (None, 15, {}, ["sonic"], []),
     "hush warden": ((5, "adamantine"), None, {}, [], ["sonic"]),
@@ -84,7 +84,7 @@ DEFENSES = {  # damage reduction, spell resistance, resistances, immunities, vul
     "celestial brown bear": ((5, "magic"), 11, CELESTIAL, [], []),
     "fiendish wolf": (None, 7, {"cold": 5, "fire": 5}, [], []),
     "medium fire elemental": (None, None, {}, ["fire"], ["cold"]),
-    "bodak": ((10, "cold iron"), None, {"acid": 10, "fire": 10}, ["electricity"], []),
+    "bodak": ((10, "cold iron"), None, {"acid": 10, "fire": 10}, ["electricity"], ["sunlight"]),
     "mummy": ((5, None), None, {}, [], ["fire"]),
     "pixie": ((10, "cold iron"), 15, {}, [], []),
     "thoqqua": (None, None, {}, ["fire"], ["cold"]),
@@ -285,16 +285,20 @@ def test_spell_resistance_holds_at_its_figure(name, resistance, short_by):
 
 
 @pytest.mark.parametrize(
-    ("name", "spell", "variant", "attacks"),
-    [("rakshasa", "change shape", "human", ["unarmed strike"]), ("vampire", "alternate form", "wolf", ["bite"])],
+    ("name", "spell", "variant", "attacks", "strength"),
+    [
+        ("rakshasa", "change shape", "human", ["unarmed strike"], 12),
+        ("vampire", "alternate form", "wolf", ["bite"], 13),
+    ],
 )
-def test_a_change_of_shape_keeps_the_scores_and_can_be_undone(name, spell, variant, attacks):
+def test_a_change_of_shape_keeps_the_defenses_and_can_be_undone(name, spell, variant, attacks, strength):
     fight, beast, _ = duel(name)
     before = fight.sheet(beast)
     assert of(fight.do(Cast(beast, spell, variant=variant)), AttackRolled) == []
     changed = fight.sheet(beast)
     assert (changed["form"].lower(), [attack["name"] for attack in changed["attacks"]]) == (variant, attacks)
-    assert all(changed[key] == before[key] for key in ("abilities", "hp", "damage_reduction", "spell_resistance"))
+    assert changed["abilities"]["str"] == strength  # only an alternate form brings its own
+    assert all(changed[key] == before[key] for key in ("hp", "damage_reduction", "spell_resistance"))
     next_turn_of(fight, beast)
     fight.do(Dismiss(beast, spell))
     after = fight.sheet(beast)

@@ -1,0 +1,86 @@
+"""Stat blocks as people have them, in English or French: HTML, Markdown, wiki text, or text pasted from anywhere."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec import Struct
+
+from ...components.creature import Creature
+from ...errors import InvalidValueError
+from ...systems.spawning import MAX_CREATURES
+from ..content import Library
+from ..messages import Messages
+from .blocks import Block, BlockError, Unread
+from .creatures import draft_of
+from .draft import Assumption, Report
+from .dragons import at_its_age, dragon_blocks
+from .labelled import labelled_blocks
+from .other_games import foreign_blocks
+from .page import Page
+from .prose import Prose
+from .run_in import run_in_blocks
+
+__all__ = ["Assumption", "Fault", "ImportedCreature", "Report", "read_blocks"]
+
+
+class ImportedCreature(Struct, frozen=True):
+    creature: Creature
+    line: int
+    report: Report
+    table: dict[str, Any]
+    """The creature as a file of ours has it."""
+
+
+class Fault(Struct, frozen=True):
+    """A block that could not be read."""
+
+    name: str
+    line: int
+    reason: str
+    details: dict[str, object]
+
+    def describe(self, lang: str = "en") -> str:
+        say = Messages(lang)
+        details = {key: say.name(str(value)) if key == "field" else value for key, value in self.details.items()}
+        cause = say(f"import.fault.{self.reason}", **details)
+        return say(
+            "import.named-fault" if self.name else "import.nameless-fault", line=self.line, name=self.name, cause=cause
+        )
+
+
+def _found_in(page: Page) -> list[Block | Unread]:
+    ours = [*labelled_blocks(page, "en"), *labelled_blocks(page, "fr"), *run_in_blocks(page), *dragon_blocks(page)]
+    foreign = sorted(foreign_blocks(page), key=lambda unread: unread.at)
+    places = [unread.at for unread in foreign]
+
+    def is_foreign(found: Block | Unread) -> bool:
+        return isinstance(found, Block) and bisect_left(places, found.at) < bisect_left(places, found.end)
+
+    return sorted([*(found for found in ours if not is_foreign(found)), *foreign], key=lambda found: found.at)
+
+
+def read_blocks(text: str, library: Library) -> Iterator[ImportedCreature | Fault]:
+    """In the order of the text."""
+    page = Page(text)
+    found = _found_in(page)
+    if len(found) > MAX_CREATURES:
+        raise InvalidValueError(f"it holds more than the limit of {MAX_CREATURES:,} creatures")
+    prose = Prose(page, [block for block in found if isinstance(block, Block)])
+    for block in found:
+        try:
+            if isinstance(block, Unread):
+                raise block.error
+            block.paragraphs = prose.paragraphs_for(block)
+            if "dragon" in block.fields:
+                block.paragraphs = at_its_age(block)
+            draft = draft_of(block, library)
+            creature = library.creature_from(draft.table)
+        except BlockError as error:
+            yield Fault(block.name, page.line_number(block.at), error.reason, error.details)
+        except InvalidValueError as error:
+            yield Fault(block.name, page.line_number(block.at), "bad-figure", {"cause": str(error)})
+        else:
+            yield ImportedCreature(
+                creature, page.line_number(int(block.fields.get("line", block.at))), draft.report, draft.table
+            )

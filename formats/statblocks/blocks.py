@@ -1,0 +1,42 @@
+"""What every layout is read into: one creature's fields, still as text."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+
+class Paragraph(NamedTuple):
+    """The description of one ability."""
+
+    name: str
+    kind: str | None
+    text: str
+    at: int = 0
+    borrowed: bool = False
+    """It was written for a relative, so its DC is not this creature's."""
+
+
+@dataclass
+class Block:
+    name: str
+    at: int
+    end: int
+    lang: str
+    fields: dict[str, str]
+    """By the keys of `[labels]` in the vocabulary, and "type" for the line that gives size and type."""
+    column: int = 0
+    paragraphs: list[Paragraph] = field(default_factory=list)
+    """The likeliest to be its own come first."""
+
+
+class BlockError(Exception):
+    """A block cannot be read. `reason` is the key of a message."""
+
+    def __init__(self, reason: str, **details: object) -> None:
+        super().__init__(reason)
+        self.reason, self.details = reason, details
+
+
+class Unread(NamedTuple):
+    name: str
+    at: int
+    error: BlockError

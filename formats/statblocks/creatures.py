@@ -1,0 +1,66 @@
+"""From one block's text to a creature's table and its report."""
+
+import re
+from typing import Any
+
+from ..content import Library
+from .attacks import read_attacks
+from .blocks import Block, BlockError
+from .draft import Draft
+from .figures import read_figures
+from .qualities import entries_of, read_quality
+from .specials import Special, read_special
+from .spell_lists import read_innate, read_lone_spell, read_spells
+from .vocabulary import plain
+
+_EMPTY = ("none", "aucun", "aucune", "see text")
+
+
+def draft_of(block: Block, library: Library) -> Draft:
+    """Raises `BlockError`."""
+    if not block.name:
+        raise BlockError("no-name")
+    name = block.name.title() if block.name.isupper() or block.name.islower() else block.name
+    draft = Draft(block, library, {"name": name})
+    read_figures(draft)
+    read_attacks(draft)
+    entries = (*entries_of(draft, "special attacks"), *entries_of(draft, "special qualities"))
+    for entry in dict.fromkeys(entry for entry in entries if entry.lower() not in _EMPTY):
+        _read_ability(draft, entry)
+    for rider in list(draft.named_by):  # such as "plus poison", with no poison among its special attacks
+        if rider in draft.named_by and not any(rider in kept.lower() for kept in draft.text):
+            _read_ability(draft, rider)
+    if "incorporeal" in draft.table["subtypes"]:
+        draft.add("incorporeal")
+    draft.table = _without_defaults(draft.table)
+    return draft
+
+
+def _read_ability(draft: Draft, entry: str) -> None:
+    said = plain(entry, draft.block.lang)
+    title = re.sub(r" ?\(.*| \+?\d.*", "", said)
+    paragraph = draft.paragraph(title)
+    if (whole := read_quality(draft, said)) is not None:
+        draft.automated.append(entry) if whole else draft.keep_as_text(entry, paragraph)
+    elif title in ("spell-like abilities", "spell-like ability", "psionics", "psi-like abilities"):
+        if not (paragraph and read_innate(draft, paragraph, psionic=title.startswith("psi"))):
+            draft.keep_as_text(entry, paragraph)
+    elif title == "spells":
+        if not read_spells(draft, paragraph):
+            draft.keep_as_text(entry, paragraph)
+    else:
+        special = Special(draft, said, paragraph)
+        if not special.missing if read_special(special) else read_lone_spell(draft, title, paragraph):
+            draft.automated.append(entry)
+        else:
+            draft.keep_as_text(entry, paragraph)
+        draft.assume(entry, *dict.fromkeys(special.assumed), missing=tuple(special.missing))
+
+
+def _without_defaults(data: Any) -> Any:
+    if isinstance(data, list):
+        return [_without_defaults(part) for part in data]
+    if not isinstance(data, dict):
+        return data
+    kept = ((key, value) for key, value in data.items() if value is not False and (value != [] or key == "lethal"))
+    return {key: _without_defaults(value) for key, value in kept}

@@ -1,0 +1,145 @@
+"""The usual layout: a label before each value, in a table of one creature or several, or a line at a time."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from .blocks import Block, BlockError, Unread
+from .page import Page, fold, tidy
+from .vocabulary import words
+
+_HIT_POINTS = re.compile(r"\(\s*\d+\s*(?:hp|pv|hit points)")
+_DICE = re.compile(r"[\s|]*(?:\d[\d/]*\s*)?d\s?\d")
+_AS_THE_FIRST = re.compile(r"\(?(?:same as|comme|idem)\b")
+_LONGEST_VALUE = 1200
+"""For each creature. A label farther on than this belongs to something else."""
+_LONGEST_NAME = 80
+_HEADER = 900
+_CLOSING = ("alignment", "advancement", "level adjustment")
+
+
+@cache
+def _labels(lang: str) -> tuple[re.Pattern[str], list[str]]:
+    """Without a colon, a label must start its line. It may be broken over lines anywhere."""
+    listed = words(lang)["labels"]
+    each = ("(" + pattern.replace(" ", r"\s*").replace("/", r"\s*/\s*") + ")" for pattern in listed.values())
+    anywhere = rf"(?<![\w'/])(?:{'|'.join(each)})"
+    return re.compile(rf"{anywhere}(?:\s*:|(?=[ \n]*\||[ ]+[-+\d]))"), list(listed)
+
+
+def _fields_in(page: Page, lang: str) -> Iterator[tuple[str, int, int]]:
+    """Each label, with where it starts and ends."""
+    pattern, keys = _labels(lang)
+    last = None
+    for match in pattern.finditer(page.folded):
+        key, before = keys[(match.lastindex or 1) - 1], page.folded[max(0, match.start() - 3) : match.start()]
+        # A value may repeat its own label: "Armor Class: AC 23".
+        if match[0].endswith(":") or (before.rstrip(" |")[-1:] in ("", "\n") and key != last):
+            yield (last := key), match.start(), match.end()
+
+
+def _end_of_last_value(page: Page, start: int) -> int:
+    """Its line, and the next ones for as long as it is plainly unfinished."""
+    end = page.end_of_line(start)
+    while end < min(page.next_heading(start) - 1, start + _LONGEST_VALUE):
+        so_far = page.text[start:end].rstrip(" |")
+        if so_far.strip() and not so_far.endswith(",") and so_far.count("(") <= so_far.count(")"):
+            break
+        end = page.end_of_line(end + 1)
+    return end
+
+
+def _spans(page: Page, labels: list[tuple[str, int, int]], first: int) -> dict[str, tuple[int, int]]:
+    """Where each value lies, in the block that begins at one label."""
+    spans: dict[str, tuple[int, int]] = {}
+    room = _LONGEST_VALUE * max(1, len(_HIT_POINTS.findall(page.folded, labels[first][2], labels[first][2] + _HEADER)))
+    for place in range(first, len(labels)):
+        key, _, start = labels[place]
+        following, stop, _ = labels[place + 1] if place + 1 < len(labels) else ("hit dice", 0, 0)
+        closed = key in _CLOSING and following not in _CLOSING
+        if (
+            closed
+            or following in (*spans, key, "hit dice", "type")
+            or stop > min(start + room, page.next_heading(start))
+        ):
+            spans[key] = start, _end_of_last_value(page, start)
+            break
+        spans[key] = start, stop
+    return spans
+
+
+def _cells(value: str, count: int) -> list[str]:
+    if count == 1:
+        return [tidy(value)]
+    cells = [tidy(cell) for cell in (value.split("|") if "|" in value else re.split(r" {2,}", value.strip()))]
+    cells = cells if cells[0] else cells[1:]
+    filled = [cell for cell in cells if cell]
+    # One value for the whole row is each creature's.
+    return filled * count if len(filled) == 1 and len(cells) < count else [*cells, *[""] * count][:count]
+
+
+@cache
+def type_line(lang: str) -> re.Pattern[str]:
+    return re.compile(words(lang)["type-line"].replace(" ", r"\s+"))
+
+
+def _is_a_name(text: str, lang: str) -> bool:
+    junk = text.casefold() in words(lang)["not-names"]
+    return 0 < len(text) <= _LONGEST_NAME and not junk and not text.endswith((".", ":")) and any(map(str.isalpha, text))
+
+
+def name_above(page: Page, start: int, end: int, lang: str) -> str:
+    """The line just before a place if it can be a name, else the nearest heading that can."""
+    lines = (tidy(line) for line in reversed(page.text[start:end].split("\n")))
+    nearest = next((line for line in lines if line and line.casefold() not in words(lang)["not-names"]), "")
+    titles = (heading.title for heading in page.headings_over(end))
+    return next((name for name in (nearest, *titles) if _is_a_name(name, lang)), "")
+
+
+def _names(page: Page, start: int, end: int, count: int, lang: str) -> list[str]:
+    header = page.text[start:end]
+    cells = [cell.strip() for cell in re.split(r"\|| {2,}", header) if cell.strip()][-count:] if count > 1 else []
+    if len(cells) == count:
+        # The first cell runs back into whatever stands above the table.
+        cells[0] = "\n".join(cells[0].split("\n")[-len(cells[1].split("\n")) :])
+        if all(_is_a_name(tidy(cell), lang) for cell in cells):
+            return [tidy(cell) for cell in cells]
+    name = name_above(page, start, end, lang)
+    return [f"{name} {number}" for number in range(1, count + 1)] if count > 1 else [name]
+
+
+def labelled_blocks(page: Page, lang: str) -> Iterator[Block | Unread]:
+    labels, previous_end = list(_fields_in(page, lang)), 0
+    for first, (key, at, after) in enumerate(labels):
+        if key != "hit dice":
+            continue
+        spans = _spans(page, labels, first)
+        if not _DICE.match(page.folded, after) and not {"armor class", "abilities", "initiative"} <= set(spans):
+            continue  # a template's "Hit Dice: Increase to d12"
+        if len(spans) < 3:
+            continue
+        count = max(1, len(_HIT_POINTS.findall(page.folded, *spans[key])))
+        start = max(previous_end, at - _HEADER * count, *(h.at for h in page.headings_over(at)[:1]))
+        types = list(type_line(lang).finditer(page.folded, start, at))[-count:]
+        types = types if types and not page.text[types[-1].end() : at].strip(" |\n.") else _last_if_near(types, at)
+        above = (
+            labels[first - 1][1] if first and labels[first - 1][0] == "type" and labels[first - 1][1] >= start else None
+        )
+        names = _names(page, start, above or (types[0].start() if types else at), count, lang)
+        previous_end = max(end for _, end in spans.values())
+        values = {key: _cells(page.text[low:high], count) for key, (low, high) in spans.items()}
+        if count > 1 and not all(len(_HIT_POINTS.findall(cell.lower())) == 1 for cell in values[key]):
+            yield Unread(names[0], at, BlockError("columns-run-together"))
+            continue
+        for column, name in enumerate(names):
+            fields = {
+                key: cells[0 if _AS_THE_FIRST.match(fold(cells[column])) else column] for key, cells in values.items()
+            }
+            if types:
+                fields["type"] = tidy(page.text[slice(*types[min(column, len(types) - 1)].span())])
+            yield Block(name, at, previous_end, lang, fields, column)
+
+
+def _last_if_near(types: list[re.Match[str]], at: int) -> list[re.Match[str]]:
+    """Another row, such as "Natural lycanthrope", may stand between the type and the Hit Dice."""
+    return types if types and at - types[-1].end() < _LONGEST_NAME * len(types) else []

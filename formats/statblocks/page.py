@@ -1,0 +1,165 @@
+"""A document of any markup as one run of plain text, in which `|` parts the cells of a table."""
+
+import re
+import unicodedata
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import cache
+from html.parser import HTMLParser
+from itertools import accumulate
+from typing import NamedTuple
+
+_LOOKALIKES = str.maketrans(
+    {
+        **dict.fromkeys("‐‑‒–—―−", "-"),
+        **dict.fromkeys("‘’‚ʼ′`´", "'"),
+        **dict.fromkeys("“”„«»", '"'),
+        **dict.fromkeys("\u00ad\u200b\u200e\u200f\u2060\ufeff✚▽©®†‡"),
+        "×": "x",
+        "œ": "oe",
+        "Œ": "Oe",
+    }
+)
+_WHOLE_HTML = re.compile(r"<(?:html|body|div|p|h[1-6])[\s>]", re.IGNORECASE)
+_MARKDOWN_HEADING = re.compile(r"^(#{1,6}) +(.*?)[ #]*$", re.MULTILINE)
+_WIKI_HEADING = re.compile(r"(={2,6}) *([^=]+?) *=+")
+_BREAKS = frozenset({"p", "br", "div", "li", "tr", "table", "caption", "dt", "hr", "pre", "blockquote", "section"})
+_SKIPPED = frozenset({"script", "style", "head", "sup", "nav"})
+_MARKUP = (
+    (re.compile(r"\[\[(?:[^\[\]|]{0,300}\|)?([^\[\]]{0,300})\]\]"), r"\1"),  # wiki links
+    (re.compile(r"!?\[([^\[\]]{0,300})\]\([^()]{0,500}\)"), r"\1"),  # Markdown links
+    (re.compile(r"\{\{[^{}]{0,300}\}\}|\\\\(?=\s|$)|'{2,5}|(?<!:)//|[*\\]|^ *[>•-] +(?=\D)"), ""),
+    (re.compile(r"(?<=[^\W\d])_(?=\d)"), " "),
+    (re.compile(r"_"), ""),
+    (re.compile(r"\t|\|\||!!|\^|^!"), "|"),
+    (re.compile(r"^\{\|.*|^\|[-}].*|^[|: -]*---[|: -]*$"), ""),  # what only frames a table
+    (re.compile("⁄"), "/"),
+)
+
+
+class Heading(NamedTuple):
+    at: int
+    level: int
+    """1 is the outermost."""
+    title: str
+
+
+class _Line(NamedTuple):
+    text: str
+    number: int
+    level: int = 0
+
+
+class _Tags(HTMLParser):
+    """Takes the tags out. Unless the document is `whole` HTML, its own line breaks count outside tables."""
+
+    def __init__(self, whole: bool) -> None:
+        super().__init__()
+        self.lines: list[_Line] = []
+        self._whole, self._parts, self._number, self._level = whole, list[str](), 1, 0
+        self._open = {"skipped": 0, "table": 0, "pre": 0}
+
+    def end_line(self) -> None:
+        self.lines.append(_Line("".join(self._parts), self._number, self._level))
+        self._parts, self._level = [], 0
+
+    def _add(self, text: str, number: int) -> None:
+        if not any(part.strip(" |") for part in self._parts[-3:]) and len(self._parts) < 4:
+            self._number = number
+        self._parts.append(text)
+
+    def _tag(self, tag: str, step: int) -> None:
+        if (kind := "skipped" if tag in _SKIPPED else tag) in self._open:
+            self._open[kind] = max(0, self._open[kind] + step)
+        if tag == "body":
+            self._open["skipped"] = 0  # a head need not be closed
+        is_heading = re.fullmatch("h[1-6]", tag)
+        if tag in _BREAKS or is_heading:
+            self.end_line()
+            self._level = int(tag[1]) if is_heading and step > 0 else 0
+        elif tag in ("td", "th") and step > 0:
+            self._add("|", self.getpos()[0])
+
+    def handle_starttag(self, tag: str, attrs: object) -> None:
+        self._tag(tag, 1)
+
+    def handle_endtag(self, tag: str) -> None:
+        self._tag(tag, -1)
+
+    def handle_data(self, data: str) -> None:
+        flows = (self._whole or self._open["table"]) and not self._open["pre"]
+        for place, text in enumerate(() if self._open["skipped"] else data.split("\n")):
+            if place and not flows:
+                self.end_line()
+            self._add(f"{' ' * bool(place)}{text}".replace("\t", " ") if flows else text, self.getpos()[0] + place)
+
+
+def _lines(source: str) -> Iterator[_Line]:
+    tags = _Tags(whole=bool(_WHOLE_HTML.search(source)) and not _MARKDOWN_HEADING.search(source))
+    tags.feed(source)
+    tags.close()
+    tags.end_line()
+    dokuwiki = "======" in source  # it gives the most signs to the outermost heading
+    for text, number, level in tags.lines:
+        text = unicodedata.normalize("NFKC", re.sub(r"(?<=\d)½", "-1/2", text).translate(_LOOKALIKES)).strip(" ")
+        if marked := _MARKDOWN_HEADING.fullmatch(text) or _WIKI_HEADING.fullmatch(text):
+            text, level = marked[2], 7 - len(marked[1]) if dokuwiki and text[0] == "=" else len(marked[1])
+        for pattern, replacement in _MARKUP:
+            text = pattern.sub(replacement, text)
+        if text := re.sub(r"\s{3,}", "  ", text).strip():
+            yield _Line(text, number, level)
+
+
+@cache
+def _plain_letter(letter: str) -> str:
+    return unicodedata.normalize("NFD", letter)[0].lower()[0]
+
+
+def fold(text: str) -> str:
+    """In lower case and without accents, letter for letter."""
+    return text.lower() if text.isascii() else "".join(map(_plain_letter, text))
+
+
+def tidy(text: str) -> str:
+    """On one line, with no stray cell marks."""
+    return " ".join(text.replace("|", " ").split())
+
+
+class Page:
+    """`folded` is `text` as patterns see it. An offset into one is the same place in the other."""
+
+    def __init__(self, source: str) -> None:
+        lines = list(_lines(source))
+        self.text = "\n".join(line.text for line in lines)
+        self.folded = fold(self.text)
+        self._starts = [0, *accumulate(len(line.text) + 1 for line in lines)]
+        self._numbers = [line.number for line in lines] or [1]
+        self.headings = [
+            Heading(at, x.level, tidy(x.text)) for at, x in zip(self._starts, lines, strict=False) if x.level
+        ]
+        self._heading_starts = [heading.at for heading in self.headings]
+
+    def line_number(self, at: int) -> int:
+        """In the file."""
+        return self._numbers[min(bisect_right(self._starts, at), len(self._numbers)) - 1]
+
+    def end_of_line(self, at: int) -> int:
+        return self._starts[min(bisect_right(self._starts, at), len(self._starts) - 1)] - 1
+
+    def next_heading(self, at: int) -> int:
+        later = bisect_right(self._heading_starts, at)
+        return self._heading_starts[later] if later < len(self.headings) else len(self.text)
+
+    def headings_over(self, at: int) -> list[Heading]:
+        """Those that a place lies under, the nearest first."""
+        over: list[Heading] = []
+        for place in range(bisect_right(self._heading_starts, at) - 1, -1, -1):
+            if not over or self.headings[place].level < over[-1].level:
+                over.append(self.headings[place])
+            if over[-1].level == 1:
+                break
+        return over
+
+    def end_of_section(self, heading: Heading) -> int:
+        later = (self.headings[n] for n in range(bisect_right(self._heading_starts, heading.at), len(self.headings)))
+        return next((other.at for other in later if other.level <= heading.level), len(self.text))
