@@ -33,7 +33,28 @@ class Portals(StrEnum):
 
 ScenarioArgument = Annotated[str, typer.Argument(metavar="SCENARIO", help="A TOML file, or a bundled name.")]
 MapOption = Annotated[
-    Path | None, typer.Option("--map", metavar="FILE", help="Fight on this map instead: Universal VTT, or ours.")
+    Path | None,
+    typer.Option(
+        "--map",
+        metavar="FILE",
+        help="Fight on this map instead: Universal VTT, Tiled, donjon, Moving AI, text, or ours.",
+    ),
+]
+BlockingOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="LAYERS,IDS",
+        help="What blocks on a Tiled map, as in 'Trees,14,20-26,49=floor', or 'none'. May be repeated.",
+    ),
+]
+LegendOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="SYMBOLS=KIND", help="What a text map's symbols are, as in 'T=wall,@=floor'. May be repeated."
+    ),
+]
+PartOption = Annotated[
+    str | None, typer.Option(metavar="TITLE", help="One map of a text file that has several, by title or number.")
 ]
 PortalsOption = Annotated[Portals, typer.Option(help="What a Universal VTT portal that is not closed stands for.")]
 AtOption = Annotated[list[str] | None, typer.Option(metavar="SIDE=X,Y", help="Start a side here. May be repeated.")]
@@ -51,8 +72,18 @@ def ambient(chosen: Light | None) -> Ambient | None:
     return chosen.value if chosen else None
 
 
-def chosen_map(path: Path | None, open_portals: Portals) -> Grid | None:
-    return read_map(path, open_portals="door" if open_portals is Portals.DOOR else "window") if path else None
+def chosen_map(
+    path: Path | None,
+    open_portals: Portals = Portals.WINDOW,
+    blocking: list[str] | None = None,
+    legend: list[str] | None = None,
+    part: str | None = None,
+) -> Grid | None:
+    if path is None:
+        if blocking or legend or part:
+            raise InvalidValueError("--blocking, --legend and --part say how to read a map; name it with --map FILE")
+        return None
+    return read_map(path, open_portals=open_portals.value, blocking=blocking, legend=legend, part=part)
 
 
 def starting_cells(entries: list[str] | None) -> dict[str, Cell]:

@@ -20,6 +20,9 @@ def play(
     map_file: options.MapOption = None,
     at: options.AtOption = None,
     open_portals: options.PortalsOption = options.Portals.WINDOW,
+    blocking: options.BlockingOption = None,
+    legend: options.LegendOption = None,
+    part: options.PartOption = None,
     light: options.LightOption = None,
     seed: options.SeedOption = None,
     lang: options.LanguageOption = None,
@@ -29,7 +32,7 @@ def play(
 ) -> None:
     """Play a scenario in a window."""
     language, level = options.language(lang), read_scenario(scenario)
-    grid, cells = options.chosen_map(map_file, open_portals), options.starting_cells(at)
+    grid, cells = options.chosen_map(map_file, open_portals, blocking, legend, part), options.starting_cells(at)
     from ..demo.installation import require_pygame
 
     require_pygame(language)
@@ -44,4 +47,15 @@ def play(
         window.play(level, start, language)
     else:
         say(Messages(language)("cli.no-display"))
-        run(scenario, map_file=map_file, at=at, open_portals=open_portals, light=light, seed=seed, lang=lang)
+        run(
+            scenario,
+            map_file=map_file,
+            at=at,
+            open_portals=open_portals,
+            blocking=blocking,
+            legend=legend,
+            part=part,
+            light=light,
+            seed=seed,
+            lang=lang,
+        )

@@ -21,6 +21,9 @@ def run(
     map_file: options.MapOption = None,
     at: options.AtOption = None,
     open_portals: options.PortalsOption = options.Portals.WINDOW,
+    blocking: options.BlockingOption = None,
+    legend: options.LegendOption = None,
+    part: options.PartOption = None,
     light: options.LightOption = None,
     seed: options.SeedOption = None,
     as_json: Annotated[bool, typer.Option("--json", help="Write every event as a line of JSON.")] = False,
@@ -29,7 +32,7 @@ def run(
     lang: options.LanguageOption = None,
 ) -> None:
     """Play a fight with the AI on every side."""
-    grid, words = options.chosen_map(map_file, open_portals), Messages(options.language(lang))
+    grid, words = options.chosen_map(map_file, open_portals, blocking, legend, part), Messages(options.language(lang))
     with stage(scenario, seed=seed, grid=grid, at=options.starting_cells(at), light=options.ambient(light)) as fight:
         if not as_json:
             say(words("cli.seed", seed=fight.seed))

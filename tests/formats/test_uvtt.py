@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from stonegaze.engine.geometry import Door, Light, Wall
 from stonegaze.errors import FileError, InvalidValueError
-from stonegaze.formats.uvtt import parse_uvtt
+from stonegaze.formats.maps.uvtt import parse_uvtt
 
 
 def points(*pairs):

@@ -1,25 +1,24 @@
-"""Our own map format, and the reader that tells one map format from another."""
+"""Our own map format: as data, and as a TOML file."""
 
-import codecs
+import base64
+import json
 import re
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
 import msgspec
 from msgspec import Struct
 
-from ..engine.geometry import Cell, Door, Grid, Light
-from ..engine.geometry.features import WallKind
-from ..engine.geometry.layout import MAX_SIDE
-from ..errors import FileError, InvalidValueError
-from .files import MAP_LIMIT, TEXT_LIMIT, FilePath, check_size, decode_text, parse_toml, read_bytes
-from .map_picture import check_picture
-from .uvtt import COORDINATE_LIMIT, OpenPortals, check_open_portals, check_wall_length, parse_uvtt
+from ...engine.geometry import Cell, Door, Grid, Light
+from ...engine.geometry.features import WallKind
+from ...engine.geometry.layout import MAX_SIDE
+from ...errors import FileError, InvalidValueError
+from ..files import MAP_LIMIT, TEXT_LIMIT, FilePath, check_size, parse_toml, write_atomically
+from ..map_picture import check_picture
+from .tracing import COORDINATE_LIMIT, check_wall_length
 
 FORMAT = 1
 
-_KINDS = "Universal VTT, a Stonegaze TOML map, or rows of symbols"
-_UVTT_KEY = re.compile(r'"map_size"\s*+:')
-_TOML_KEY = re.compile(r"""^[ \t]*+["']?(?:format|rows|map)["']?[ \t]*+[=.]|^[ \t]*+\[""", re.MULTILINE)
+_PICTURE = re.compile(r"""^picture = ['"][A-Za-z0-9+/=]*+""", re.MULTILINE)
 
 
 class WallRun(Struct, frozen=True, array_like=True, forbid_unknown_fields=True):
@@ -54,40 +53,15 @@ class MapData(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=Tru
         # A run that leaves the map is capped here, so that the grid gets to name it.
         check_wall_length(sum(min(abs(x2 - x1) + abs(y2 - y1), MAX_SIDE) for (x1, y1), (x2, y2) in runs))
         for light in self.lights:
-            _check_light(light)
+            check_light(light)
         walls = [(wall.start, wall.end, wall.kind) for wall in self.walls]
         return Grid(rows, walls, doors=self.doors, lights=self.lights, picture=self.picture)
 
 
-def read_map(path: FilePath, *, open_portals: OpenPortals = "window") -> Grid:
-    """The map in a file: Universal VTT, our TOML (a scenario too) or rows of symbols, whatever the file's name.
-
-    `open_portals` says what a Universal VTT portal that is not closed stands for. Raises `FileError`.
-    """
-    check_open_portals(open_portals)
-    name, data = str(path), read_bytes(path, MAP_LIMIT)
-    if _first_character(data) == "{":
-        return parse_uvtt(data, name, open_portals=open_portals)
-    check_size(len(data), TEXT_LIMIT, name)
-    text = decode_text(data, name)
-    if not text.strip():
-        raise FileError(f"{name}: the file is empty; a map is {_KINDS}")
-    if _UVTT_KEY.search(text):
-        raise FileError(f"{name}: a Universal VTT map begins with `{{`; remove what comes before it")
-    if _TOML_KEY.search(text):
-        return _toml_map(parse_toml(text, name), name)
-    try:
-        return MapData(text).to_grid()
-    except InvalidValueError as error:
-        raise FileError(f"{name}: {error} (read as rows of symbols; a map is {_KINDS})") from None
-
-
-def _first_character(data: bytes) -> str:
-    encoding = "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
-    return data[:4096].decode(encoding, "replace").lstrip()[:1]
-
-
-def _toml_map(document: dict[str, Any], name: str) -> Grid:
+def parse_native(text: str, name: str) -> Grid:
+    """The map in our TOML, or in a scenario's `[map]`."""
+    _check_text_size(text, name)
+    document = parse_toml(text, name)
     version = document.pop("format", FORMAT if "map" in document else None)
     if version is None:
         raise FileError(f"{name}: a TOML map begins with `format = {FORMAT}`")
@@ -105,7 +79,43 @@ def _toml_map(document: dict[str, Any], name: str) -> Grid:
         raise FileError(f"{name}: {error}") from None
 
 
-def _check_light(light: Light) -> None:
+def write_map(grid: Grid, path: FilePath) -> None:
+    """Write our TOML, picture included, whole or not at all. `read_map` gives an equal grid. Raises `FileError`."""
+    data = MapData.of(grid)
+    try:
+        for light in data.lights:
+            check_light(light)
+        if data.picture is not None:
+            check_picture(data.picture)
+    except InvalidValueError as error:
+        raise FileError(f"{path}: cannot be written: {error}") from None
+    lines = [f"format = {FORMAT}", 'rows = """', *grid.rows, '"""']
+    # A TOML writer would spread each wall over ten lines, and people edit these files.
+    for key, entries in (("walls", data.walls), ("doors", data.doors), ("lights", data.lights)):
+        if entries:
+            lines += [f"{key} = [", *(f"    {_inline(entry)}," for entry in entries), "]"]
+    if data.picture is not None:
+        lines.append(f"picture = '{base64.b64encode(data.picture).decode()}'")
+    text = "\n".join(lines) + "\n"
+    _check_text_size(text, str(path))
+    write_atomically(path, text.encode())
+
+
+def _inline(entry: Struct) -> str:
+    fields = msgspec.to_builtins(entry)
+    if not isinstance(fields, dict):
+        return json.dumps(fields)
+    return "{ " + ", ".join(f"{key} = {json.dumps(value)}" for key, value in fields.items() if value != ()) + " }"
+
+
+def _check_text_size(text: str, name: str) -> None:
+    """A picture may bring the file up to the limit for maps; the rest is held to the limit for text."""
+    picture = _PICTURE.search(text)
+    check_size(len(text) - (picture.end() - picture.start() if picture else 0), TEXT_LIMIT, name)
+    check_size(len(text), MAP_LIMIT, name)
+
+
+def check_light(light: Light) -> None:
     if not all(abs(number) <= COORDINATE_LIMIT for number in (*light.at, light.radius)) or light.radius < 0:
         raise InvalidValueError(
             f"the light at {light.at} has the radius {light.radius}; "

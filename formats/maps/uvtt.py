@@ -4,21 +4,17 @@ import re
 from collections.abc import Sequence
 from typing import Literal, TypeAlias, get_args
 
-import msgspec
 from msgspec import Struct
 
-from ..engine.geometry import Door, Grid, Light, Wall
-from ..engine.geometry.layout import MAX_SIDE
-from ..errors import FileError, InvalidValueError
-from .files import MAP_LIMIT, check_nesting, check_size, decode_text
-from .map_picture import decode_picture
-from .uvtt_tracing import SQUARE, Edge, Spot, Tracer, closed, runs
+from ...engine.geometry import Door, Grid, Light, Wall
+from ...engine.geometry.layout import MAX_SIDE
+from ...errors import FileError, InvalidValueError
+from ..files import MAP_LIMIT, check_size
+from ..map_picture import decode_picture
+from .decoding import decode_json
+from .tracing import COORDINATE_LIMIT, POINT_LIMIT, SQUARE, Spot, Tracer, borders, check_wall_length, closed, runs
 
 OpenPortals: TypeAlias = Literal["window", "door"]
-
-COORDINATE_LIMIT = 1_000_000  # squares; a cropped export keeps the whole level, so this is far past any map
-POINT_LIMIT = 1_000_000
-WALL_LIMIT = 4 * MAX_SIDE * MAX_SIDE  # edges; every edge of the largest map, twice over
 
 _COLOR = re.compile(r"#?(?:[0-9a-f]{2})?([0-9a-f]{6})", re.IGNORECASE)
 _SYMBOLS = str.maketrans("01", ".#")
@@ -68,7 +64,7 @@ def parse_uvtt(data: bytes, name: str, *, open_portals: OpenPortals = "window") 
     check_open_portals(open_portals)
     check_size(len(data), MAP_LIMIT, name)
     try:
-        return _grid(_decode(data, name), open_portals)
+        return _grid(decode_json(data, name, _Export, "Universal VTT map"), open_portals)
     except InvalidValueError as error:
         raise FileError(f"{name}: {error}") from None
 
@@ -76,34 +72,6 @@ def parse_uvtt(data: bytes, name: str, *, open_portals: OpenPortals = "window") 
 def check_open_portals(choice: str) -> None:
     if choice not in get_args(OpenPortals):
         raise InvalidValueError(f"an open portal is read as 'window' or 'door'; got {choice!r}")
-
-
-def check_wall_length(edges: int) -> None:
-    if edges > WALL_LIMIT:
-        raise InvalidValueError(f"the walls are {edges:,} squares long in all; the limit is {WALL_LIMIT:,}")
-
-
-def _decode(data: bytes, name: str) -> _Export:
-    if not data.isascii() or b"\0" in data:
-        data = decode_text(data, name).encode()
-    check_nesting(data, name)
-    try:
-        return msgspec.json.decode(data, type=_Export, strict=False)
-    except msgspec.ValidationError as error:
-        raise InvalidValueError(f"not a valid Universal VTT map: {error}") from None
-    except msgspec.DecodeError as error:
-        raise InvalidValueError(_syntax_fault(data, str(error))) from None
-
-
-def _syntax_fault(data: bytes, message: str) -> str:
-    place = re.search(r" \(byte (\d+)\)", message)
-    if place is None:
-        return f"not valid JSON: {message}"
-    offset = int(place[1])
-    line = data.count(b"\n", 0, offset) + 1
-    if data.startswith((b"NaN", b"Infinity", b"-Infinity"), offset):
-        return f"line {line} holds a number that is not finite (byte {offset})"
-    return f"line {line}: {message}"
 
 
 class _Frame:
@@ -153,7 +121,7 @@ def _grid(export: _Export, open_portals: OpenPortals) -> Grid:
     check_wall_length(sum(map(tracer.span, [*lines, *outlines, *portals])))
     solid = tracer.enclosed(outlines)
     walled = {edge for line in lines for edge in tracer.edges(line)}
-    walled.update(edge for line in outlines for edge in tracer.edges(line) if not _borders(edge, solid))
+    walled.update(edge for line in outlines for edge in tracer.edges(line) if not borders(edge, solid))
 
     doors, windows = [], []
     for is_closed, edges in zip(portals.values(), tracer.portal_edges(list(portals), walled), strict=True):
@@ -180,13 +148,6 @@ def _portals(portals: Sequence[_Portal], frame: _Frame) -> dict[tuple[Spot, ...]
     for portal in sorted(portals, key=lambda portal: not portal.closed):
         found.setdefault(tuple(sorted(frame.line(portal.bounds, "portals"))), portal.closed)
     return found
-
-
-def _borders(edge: Edge, solid: Sequence[int]) -> bool:
-    """Whether a solid cell lies on either side of an edge, and so blocks it already."""
-    if edge.upright:
-        return bool(solid[edge.start] << 1 >> edge.line & 0b11)
-    return any(row >> edge.start & 1 for row in solid[max(edge.line - 1, 0) : edge.line + 1])
 
 
 def _light(lamp: _Lamp, frame: _Frame) -> Light | None:

@@ -9,7 +9,13 @@ from itertools import pairwise
 from math import dist, hypot
 from typing import NamedTuple, TypeAlias
 
-from ..engine.geometry import Cell
+from ...engine.geometry import Cell
+from ...engine.geometry.layout import MAX_SIDE
+from ...errors import InvalidValueError
+
+COORDINATE_LIMIT = 1_000_000  # squares; a cropped export keeps the whole level, so this is far past any map
+POINT_LIMIT = 1_000_000
+WALL_LIMIT = 4 * MAX_SIDE * MAX_SIDE  # edges; every edge of the largest map, twice over
 
 SQUARE = 10_000  # units a square; rounding to these removes the noise of exported floats
 _HALF = SQUARE // 2
@@ -98,6 +104,18 @@ class Tracer:
             return across, edge not in walls, dist(middle, edge.corner(0)) + dist(middle, edge.corner(1))
 
         return sorted(edges, key=misfit)
+
+
+def check_wall_length(edges: int) -> None:
+    if edges > WALL_LIMIT:
+        raise InvalidValueError(f"the walls are {edges:,} squares long in all; the limit is {WALL_LIMIT:,}")
+
+
+def borders(edge: Edge, solid: Sequence[int]) -> bool:
+    """Whether a solid cell lies on either side of an edge, and so blocks it already."""
+    if edge.upright:
+        return bool(solid[edge.start] << 1 >> edge.line & 0b11)
+    return any(row >> edge.start & 1 for row in solid[max(edge.line - 1, 0) : edge.line + 1])
 
 
 def closed(outline: Sequence[Spot]) -> list[Spot] | None:
