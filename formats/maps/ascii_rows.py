@@ -63,7 +63,7 @@ def parse_rows(text: str, legend: Mapping[str, str], part: str | int | None = No
 def looks_like_rows(text: str) -> bool:
     """Whether a text holds a drawing that is mostly walls and floor, with hardly a word in it."""
     drawings, entries = _survey(text, {})
-    plain = {*"#.·@X", *_BOXES[-4:], *(entry.symbols for entry in entries if entry.meaning)}
+    plain = {*"#.·@X", *_BOXES, *(entry.symbols for entry in entries if entry.meaning)}
     for _, rows in drawings:
         symbols = "".join(row.text for row in rows).replace(" ", "")
         wordy = sum(_has_word(row.text, _USUAL) for row in rows)

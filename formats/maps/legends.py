@@ -15,7 +15,10 @@ Legend: TypeAlias = str | Sequence[str] | Mapping[str, str]
 _SPACE_NAMES = "space", "blank", "espace"
 _RANGE = r"(?:[a-z]-[a-z]|[A-Z]-[A-Z]|[0-9]-[0-9])"
 _WORD = r"[^\W\d_]"
-_OPTION = re.compile(rf"[ ]*?(\S+?| )\s*=\s*({_WORD}+(?:[ '’-]{_WORD}+)*?|\S)(?:\s*[,;]\s*|\s+(?=\S+\s*=)|\s*$)")
+_OPTION = re.compile(
+    rf"[ ]*?(\S+?| )\s*=\s*({_WORD}+(?:[ '’-]{_WORD}+)*?|\S)"  # any symbol may be a key, even a comma or an equals sign
+    r"(?:\s*[,;]\s*|\s+(?=(?:[^\s,;]+|\S)\s*=)|\s*$)"
+)
 _HEADING = re.compile(r"^\W*(?:l[eé]gende?|key|symbole?s)\s*:\s*", re.IGNORECASE)
 _KEY = rf"""(?:['"`‘“«(] ?(?P<quoted>.) ?['"`’”»)]|(?P<key>(?i:{"|".join(_SPACE_NAMES)})|{_RANGE}|\S))"""
 _ENTRY = re.compile(rf"{_KEY}(?:\s*(?P<sign>->|=>|[=:→]|(?<=\s)[-‐-―−](?=\s))\s*|\s+)(?P<text>{_WORD}{{3}}.*)")
@@ -97,7 +100,7 @@ def _entry(item: str) -> Entry | None:
         return None
     symbols, text = _symbols(match["quoted"] or match["key"]), match["text"]
     meaning = described(text)
-    if not match["sign"] and not match["quoted"]:
+    if not match["sign"]:
         # With no sign, "A dark pit" and "# Water temple" are titles, and only "T tree" or "# wall" an item.
         brief = len(words(text)) == 1 or (len(words(text)) == 2 and not symbols.isalnum())
         if not (meaning and brief) or (symbols == "#" and named(text) != WALL):

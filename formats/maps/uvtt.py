@@ -12,6 +12,7 @@ from ...errors import FileError, InvalidValueError
 from ..files import MAP_LIMIT, check_size
 from ..map_picture import decode_picture
 from .decoding import decode_json
+from .mending import Drawing
 from .tracing import COORDINATE_LIMIT, POINT_LIMIT, SQUARE, Spot, Tracer, borders, check_wall_length, closed, runs
 
 OpenPortals: TypeAlias = Literal["window", "door"]
@@ -106,7 +107,6 @@ def _grid(export: _Export, open_portals: OpenPortals) -> Grid:
     frame = _Frame(export.resolution)
     _check_points(export)
     picture = decode_picture(export.image or "")
-    lights = [light for lamp in export.lights or () if (light := _light(lamp, frame))]
     lines = [frame.line(line, "line_of_sight") for line in export.line_of_sight or ()]
     outlines = []
     for points in export.objects_line_of_sight or ():
@@ -122,6 +122,11 @@ def _grid(export: _Export, open_portals: OpenPortals) -> Grid:
     solid = tracer.enclosed(outlines)
     walled = {edge for line in lines for edge in tracer.edges(line)}
     walled.update(edge for line in outlines for edge in tracer.edges(line) if not borders(edge, solid))
+
+    drawing = Drawing(lines, [*outlines, *portals])
+    lights = [light for lamp in export.lights or () if (light := _light(lamp, frame, drawing))]
+    lost = [gap for gap in drawing.doorways() if not any(tracer.edges(gap))]
+    walled.difference_update(*tracer.portal_edges(lost, walled))
 
     doors, windows = [], []
     for is_closed, edges in zip(portals.values(), tracer.portal_edges(list(portals), walled), strict=True):
@@ -150,13 +155,14 @@ def _portals(portals: Sequence[_Portal], frame: _Frame) -> dict[tuple[Spot, ...]
     return found
 
 
-def _light(lamp: _Lamp, frame: _Frame) -> Light | None:
+def _light(lamp: _Lamp, frame: _Frame, drawing: Drawing) -> Light | None:
     """The light of a lamp, or None if it was cropped away."""
     ((x, y),) = frame.line([lamp.position], "lights")
     if not 0 <= lamp.range <= COORDINATE_LIMIT:
         raise InvalidValueError(f"a light has the range {lamp.range:g}; the limit is 0 to {COORDINATE_LIMIT:,} squares")
     if not (0 <= x <= frame.width * SQUARE and 0 <= y <= frame.height * SQUARE):
         return None
+    x, y = drawing.beside_its_wall((x, y), frame.width, frame.height)
     at = x / SQUARE, y / SQUARE
     if not lamp.color:
         return Light(at, lamp.range)

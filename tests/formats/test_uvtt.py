@@ -103,6 +103,23 @@ def test_a_narrow_portal_anywhere_in_a_slanted_wall_is_a_way_through(start, widt
     assert grid.edited(doors={0: True}).path_cost((0, 3), (5, 3)) is not None
 
 
+@given(st.floats(1, 4), st.floats(0.6, 1.5), st.floats(-0.4, 0.4))
+def test_a_doorway_with_no_door_stays_open_wherever_it_falls(start, width, slope):
+    top, a, b, bottom = ((3 + slope * (y - 3), y) for y in (-1, start, start + width, 7))
+    assert read([[top, a], [b, bottom]]).path_cost((0, 3), (5, 3)) is not None
+
+
+@pytest.mark.parametrize("filler", [[(3, 2.61), (3, 3.39)], [(3.1, 0), (3.1, 6)], [(3, 2.7), (3, 3.3)]])
+def test_a_gap_that_another_wall_all_but_fills_stays_shut(filler):
+    assert read([[(3, 0), (3, 2.6)], [(3, 3.4), (3, 6)], filler]).path_cost((0, 3), (5, 3)) is None
+
+
+def test_a_lamp_on_a_wall_stays_in_its_own_room():
+    grid = read([[(2.7, 0), (2.7, 6)]], lights=[{"position": point} for point in points((2.8, 1.5), (2.6, 1.5))])
+    assert grid.walls == (Wall((3, 0), (3, 6)),)
+    assert [light.at for light in grid.lights] == [(3.1, 1.5), (2.6, 1.5)]
+
+
 def test_portals_in_one_square_each_get_an_edge_but_a_duplicate_counts_once():
     leaves = [portal((3, 2), (3, 2.5)), portal((3, 2.5), (3, 3)), portal((3, 2.5), (3, 2))]
     grid = read([[(3, 0), (3, 2)], [(3, 3), (3, 6)]], portals=leaves)

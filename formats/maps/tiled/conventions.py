@@ -42,7 +42,9 @@ class Conventions:
             elif not isinstance(item, str):
                 raise InvalidValueError(f"`blocking` takes layer names and tile ids; got {item!r}")
             else:
-                for part in [item] if self._is_layer(item) else item.split(","):
+                # A layer's own name may hold a comma.
+                whole = any(map(self._is_layer, (item, item.rpartition("=")[0])))
+                for part in [item] if whole else item.split(","):
                     self._choose(part.strip())
         self.given = any(item != "" for item in listed)
         if level.missing and not self.given:
@@ -113,10 +115,10 @@ class Conventions:
         )
 
     def _is_layer(self, text: str) -> bool:
-        return any(name.casefold() == text.casefold() for name in self._names.values()) and not text.isdecimal()
+        return folded(text) in self._names and bool(words(text)) and "=" not in text
 
     def _choose(self, text: str) -> None:
-        target, sign, kind = (text, "", "") if self._is_layer(text) or "=" not in text else text.rpartition("=")
+        target, sign, kind = text.rpartition("=") if "=" in text else (text, "", "")
         meaning, target = chosen(kind.strip()) if sign else WALL, target.strip()
         ids = None if self._is_layer(target) else _IDS.fullmatch(target)
         if ids:
