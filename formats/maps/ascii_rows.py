@@ -46,7 +46,8 @@ def parse_rows(text: str, legend: Mapping[str, str], part: str | int | None = No
     symbols = "".join(row.text for row in rows)
     if symbols.count("@") == 1:  # one is the player; in numbers it is rock in some games, so we ask
         meanings["@"] = FLOOR
-    for entry in sorted(entries, key=lambda entry: -len(entry.symbols)):  # a range yields to a single symbol
+    # An item that we cannot read yields to one that we can, and a range to a single symbol.
+    for entry in sorted(entries, key=lambda entry: (bool(entry.meaning), -len(entry.symbols))):
         for symbol in entry.symbols:
             if entry.meaning:
                 meanings[symbol] = entry.meaning

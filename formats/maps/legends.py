@@ -25,7 +25,7 @@ _ENTRY = re.compile(rf"{_KEY}(?:\s*(?P<sign>->|=>|[=:→]|(?<=\s)[-‐-―−](?
 _RANGES = re.compile(rf"(?P<ranges>{_RANGE}(?:(?:,| and| et) {_RANGE})+)\W+(?P<text>.*)")
 _NEXT_ENTRY = re.compile(rf"[,;]\s+(?=\S\s*[=:]\s*{_WORD}|[^\w\s]\s+{_WORD})|\s+(?=\S ?= ?{_WORD})")
 _MARGIN = re.compile(r"(?:#+|//|[;*•-])\s+")
-_LIKELY_WALLS = "@|-=%XxTO01*W"
+_LIKELY_WALLS = "@|-=%XxTO1*W"
 _SHOWN = 8
 _LONGEST_ENTRY = 400
 

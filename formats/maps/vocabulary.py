@@ -45,10 +45,12 @@ _NOT_THE_THING = (
     "no non not pas sans shadow decor deco decoration decal detail overlay trigger spawn switch key lever sound "
     "ombre declencheur levier cle"
 )
-NAMES = {
-    "floor": FLOOR, "wall": WALL, "door": DOOR, "open door": OPEN_DOOR, "glass": "g", "portcullis": "p", "force": "F",
-    "opening": "o", "fog": "f", "difficult": "~", "water": "w", "soft": "s", "chasm": "c", "plate": "^", "light": LIGHT,
-}  # fmt: skip
+_AND = re.compile(r"[&+/,]|\b(?:and|et)\b", re.IGNORECASE)
+_DETAIL = re.compile(r"[,;(]|\s(?:or|over|on|in|with|ou|sur|dans|avec)\s", re.IGNORECASE)
+_NAMES = (
+    "floor", "wall", "door", "open door", "glass", "portcullis", "force", "opening", "fog", "difficult", "water",
+    "soft", "chasm", "plate", "light",
+)  # fmt: skip
 
 
 def _forms(text: str) -> frozenset[str]:
@@ -73,15 +75,19 @@ def folded(name: str) -> str:
 @lru_cache(maxsize=4096)
 def named(name: str) -> str | None:
     """What the name of a layer, class or object says that it is, if anything."""
-    found = words(name)
-    return None if _VETO.intersection(found) else _kind(found)
+    if _VETO.intersection(words(name)):
+        return None
+    kinds = {_kind(words(part)) for part in _AND.split(name.replace("_", " "))} - {None}
+    if len(kinds) > 1:  # "Walls and doors" all block, but nothing can be said of "Floor and walls"
+        return WALL if WALL in kinds and FLOOR not in kinds else None
+    return kinds.pop() if kinds else None
 
 
 def described(description: str) -> str | None:
     """What a legend's description stands for. Its first words say it; what follows is detail."""
-    first = words(re.split(r"[,;(]| o[ru] ", description, maxsplit=1)[0])[:3]
+    first = words(_DETAIL.split(description, maxsplit=1)[0])[:3]
     if meaning := _kind(first):
-        return meaning
+        return FLOOR if meaning == WALL and first[-1] in ("floor", "ground") else meaning  # as in "rock floor"
     if _SOLID.intersection(first):
         return WALL
     return FLOOR if _FREE.intersection(words(description)) else None
@@ -91,11 +97,13 @@ def chosen(text: object) -> str:
     """The meaning that an option names, by a word or by one of our symbols. Raises `InvalidValueError`."""
     if isinstance(text, str) and (meaning := text if text in CELL_FLAGS else described(text)):
         return meaning
-    close = get_close_matches(str(text).lower(), NAMES, 1)
-    hint = f"did you mean {close[0]!r}?" if close else f"use {', '.join(NAMES)}"
+    close = get_close_matches(str(text).lower(), _NAMES, 1)
+    hint = f"did you mean {close[0]!r}?" if close else f"use {', '.join(_NAMES)}"
     raise InvalidValueError(f"{text!r} is not a kind of square; {hint}")
 
 
 def _kind(found: list[str]) -> str | None:
+    if found[:1] == ["light"] and (qualified := _kind(found[1:4])) in ("~", "f"):  # as in "light rubble"
+        return qualified
     meaning = next((meaning for meaning, known in _KINDS.items() if not known.isdisjoint(found)), None)
     return OPEN_DOOR if meaning == DOOR and _OPEN.intersection(found) else meaning

@@ -66,6 +66,11 @@ def test_a_legend_names_awkward_symbols_open_doors_and_lights(read):
     assert grid == Grid(["#.wf.", "#+.##"], doors=[Door(cells=((1, 1),), open=True)], lights=[Light((2.5, 1.5))])
 
 
+def test_a_description_is_read_by_what_it_is_about(read):
+    legend = "a = light rubble\nb = bridge over water\nd = rock floor\ne = wall of force\nh = door in the wall\n"
+    assert read(f"{legend}#a.b.d.e.h#").rows == ("#~.....F.+#",)
+
+
 def test_blanks_are_floor_where_there_are_no_dots(read):
     assert read("####\n#  #\n# \n####").rows == ("####", "#..#", "#...", "####")
 

@@ -26,7 +26,7 @@ _FLAGS = "visible", "infinite", "repeatx", "repeaty"
 def parse_document(data: bytes, name: str) -> Record:
     """A map, tileset or template, with its kind under "type"."""
     if not data[:4096].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<"):
-        return _tidied(decode_json(data, name, Record, "Tiled file"))
+        return _tidied(decode_json(data, name, Record, "Tiled file"), name)
     root = _Reader(name).parse(map_text(data, name))
     record = _record(root, name) | {"type": root.tag}
     if root.tag == "template":
@@ -47,16 +47,16 @@ def find(folder: Path, source: object) -> Path | None:
     return None
 
 
-def _tidied(record: Record) -> Record:
-    """JSON as other programs write it: null for what is absent, and numbers in quotes."""
+def _tidied(record: Record, name: str) -> Record:
+    """JSON as other programs write it: null for what is absent, and numbers in quotes or as 16.0."""
     tidy = {}
     for key, value in record.items():
         if isinstance(value, dict) and key != "properties":
-            value = _tidied(value)
+            value = _tidied(value, name)
         elif isinstance(value, list) and value and isinstance(value[0], dict):
-            value = [_tidied(item) for item in value]
-        elif isinstance(value, str):
-            value = _typed(key, value)
+            value = [_tidied(item, name) for item in value]
+        elif isinstance(value, str) or (isinstance(value, float) and _NUMBERS.fullmatch(key)):
+            value = _typed(key, str(value), name)
         if value is not None:
             tidy[key] = value
     return tidy
@@ -110,22 +110,20 @@ class _Reader:
             self._tree.end(tag)
 
 
-def _typed(key: str, text: str) -> object:
+def _typed(key: str, text: str, name: str) -> object:
     if key in _FLAGS:
         return text.strip().lower() not in ("0", "false")
     if _NUMBERS.fullmatch(key):
-        number = float(text.replace(",", "."))
+        try:
+            number = float(text.replace(",", "."))
+        except ValueError:
+            raise FileError(f"{name}: {key}={text[:20]!r} is not a number") from None
         return int(number) if number.is_integer() else number
     return text
 
 
 def _record(element: Element, name: str) -> Record:
-    record: Record = {}
-    for key, text in element.attrib.items():
-        try:
-            record[key] = _typed(key, text)
-        except ValueError:
-            raise FileError(f"{name}: <{element.tag}> has {key}={text[:20]!r}, which is not a number") from None
+    record: Record = {key: _typed(key, text, name) for key, text in element.attrib.items()}
     for child in element:
         tag = child.tag
         if tag == "properties":

@@ -16,6 +16,7 @@ from pytiled_parser.parsers.json.tileset import parse as parse_tileset
 from ....errors import InvalidValueError
 from ...files import MAP_LIMIT, MEGABYTE, TEXT_LIMIT, read_bytes
 from ..decoding import check_extent
+from ..tracing import POINT_LIMIT
 from .documents import Record, find, parse_document
 from .level import ID_BITS, Block, Level, Palette, Sheet
 from .tile_data import unpack
@@ -61,10 +62,10 @@ def load(data: bytes, path: Path) -> Level:
     return level
 
 
-def _leaves(layers: list[Record]) -> Iterator[Record]:
+def _flattened(layers: list[Record]) -> Iterator[Record]:
     for layer in layers:
         yield layer
-        yield from _leaves(layer.get("layers", []))
+        yield from _flattened(layer.get("layers", []))
 
 
 def _blocks(layer: Record) -> list[Record]:
@@ -74,7 +75,7 @@ def _blocks(layer: Record) -> list[Record]:
 def _check_sizes(layers: list[Record]) -> None:
     """Refuse by the sizes that are declared, before a byte is inflated."""
     tiles = 0
-    for count, layer in enumerate(_leaves(layers), 1):
+    for count, layer in enumerate(_flattened(layers), 1):
         if count > LAYER_LIMIT:
             raise InvalidValueError(f"the map has more than the limit of {LAYER_LIMIT:,} layers")
         for block in _blocks(layer):
@@ -118,7 +119,7 @@ class _Loader:
         self._folder = folder
         self._first_ids: dict[Path, int] = {}
         self._templates: dict[str, Record] = {}
-        self._bytes = 0
+        self._bytes = self._points = 0
 
     def add_tileset(self, record: Record, folder: Path, first_id: int) -> None:
         if len(self.palettes) >= TILESET_LIMIT:
@@ -176,6 +177,10 @@ class _Loader:
         if source := record.pop("template", None):
             template = self._template(source)
             record = template | record | {"properties": template["properties"] | record["properties"]}
+        # A template is copied for each object that uses it, so a small file can stand for a great many points.
+        self._points += 1 + sum(len(record.get(key, ())) for key in ("polygon", "polyline", "properties"))
+        if self._points > POINT_LIMIT:
+            raise InvalidValueError(f"the objects are over the limit of {POINT_LIMIT:,} points and properties")
         return _OBJECT | record
 
     def _template(self, source: str) -> Record:

@@ -38,6 +38,7 @@ class Obstacles:
         self._cells = [[_BARE] * level.width for _ in range(level.height)]
         self._edges: dict[Edge, WallKind] = {}
         self._doors: list[Door] = []
+        self._claimed: set[Cell] = set()  # two doors on one cell would both have to be opened
         self._portals: list[tuple[list[Spot], bool]] = []
         self._openings: set[Edge] = set()
         self._lights: list[Light] = []
@@ -60,9 +61,8 @@ class Obstacles:
         # Where the floor is a layer of its own, a square with no tile at all is outside the dungeon.
         table = str.maketrans({_BARE: WALL if floored and not backdrop else FLOOR, OPEN_DOOR: DOOR})
         rows = ["".join(row) for row in self._cells]
-        claimed = {cell for door in self._doors for cell in door.cells}
         ajar = [(x, y) for y, row in enumerate(rows) if OPEN_DOOR in row for x, c in enumerate(row) if c == OPEN_DOOR]
-        doors = self._doors + [Door(cells=(cell,), open=True) for cell in ajar if cell not in claimed]
+        doors = self._doors + [Door(cells=(cell,), open=True) for cell in ajar if cell not in self._claimed]
         rows = [row.translate(table) for row in rows]
 
         found = self._tracer.portal_edges([line for line, _ in self._portals], self._edges)
@@ -156,7 +156,8 @@ class Obstacles:
             span = _long_axis(line) if outline.closed else line
             if not cells:
                 self._portals.append((span, meaning == OPEN_DOOR))
-            elif free := [(x, y) for x, y in cells if not self._is_taken(x, y)]:
+            elif free := [cell for cell in cells if cell not in self._claimed]:
+                self._claimed.update(free)
                 self._doors.append(Door(cells=tuple(free), open=meaning == OPEN_DOOR))
                 self._openings.update(self._tracer.edges(span))
         elif kind := _THIN.get(meaning):
@@ -166,10 +167,6 @@ class Obstacles:
                     self._edges[edge] = kind
         for x, y in cells:
             self._put(x, y, meaning)
-
-    def _is_taken(self, x: int, y: int) -> bool:
-        """Whether a door stands here already. Two on one cell would both have to be opened."""
-        return self._cells[y][x] in (DOOR, OPEN_DOOR) and any((x, y) in door.cells for door in self._doors)
 
     def _tile_properties(self, gid: int) -> Mapping[str, object]:
         stamp = self._level.stamp(gid)
