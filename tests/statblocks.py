@@ -95,8 +95,10 @@ LAYOUTS = {
     "HTML": f"<html><head><title>Beasts</title></head><body><h1>Beasts</h1><h2>{NAME}</h2>{_html_table()}"
     f"<h3>Combat</h3>{_lines('<p><b>{}:</b> {}</p>', PARAGRAPHS)}</body></html>",
     "Markdown with an HTML table": f"# Beasts\n\n## {NAME}\n\n{_html_table()}\n\n### Combat\n\n{_BOLD_PROSE}",
-    "Markdown with a pipe table": f"## {NAME}\n\n| | {KIND} |\n|---|:--|\n{_lines('| **{}** | {} |', ROWS)}\n\n{_BOLD_PROSE}",
-    "Markdown with bold labels": f"## [{NAME}](#lurker)\n\n_{KIND}_\n\n{_lines('- **{}**: {}  ', ROWS)}\n\n{_BOLD_PROSE}",
+    "Markdown with a pipe table": f"## {NAME}\n\n| | {KIND} |\n|---|:--|\n"
+    f"{_lines('| **{}** | {} |', ROWS)}\n\n{_BOLD_PROSE}",
+    "Markdown with bold labels": f"## [{NAME}](#lurker)\n\n_{KIND}_\n\n"
+    f"{_lines('- **{}**: {}  ', ROWS)}\n\n{_BOLD_PROSE}",
     "one paragraph": f"The cave is dark. Two things stir in it.\n\n{RUN_IN}",
     "one paragraph, wrapped": "\n".join(textwrap.fill(line, 48) for line in RUN_IN.split("\n")),
 }

@@ -58,7 +58,7 @@ class Floor:
         else:
             chunk.blit(_cropped(self.picture, self.plan.bounds, area, size), (0, 0))
         for cell in cells_in(area):
-            if self.plan.symbol(*cell) in TERRAIN:
+            if self.picture is None and self.plan.symbol(*cell) in TERRAIN:
                 chunk.blit(terrain_tile(self.plan, cell, size), camera.to_screen(cell))
         light = self._shading(area, size)
         chunk.blit(light, (0, 0), special_flags=pygame.BLEND_RGB_MULT)

@@ -16,20 +16,10 @@ VALUE_LIMIT = 16 * MAX_SIDE * MAX_SIDE
 RECORD_LIMIT = 2_000_000
 
 
-def map_text(data: bytes, name: str) -> str:
-    """As `decode_text`, and Windows-1252 too."""
-    try:
-        return decode_text(data, name)
-    except FileError:
-        if b"\0" in data:
-            raise
-        return decode_text(data.decode("cp1252", "replace").encode(), name)
-
-
 def decode_json(data: bytes, name: str, shape: type[_T], what: str) -> _T:
     """JSON of some shape. `what` names the kind of file in a refusal."""
     if not data.isascii() or b"\0" in data:
-        data = map_text(data, name).encode()
+        data = decode_text(data, name).encode()
     check_nesting(data, name)
     if data.count(b",") > VALUE_LIMIT or data.count(b"{") + data.count(b"[") > RECORD_LIMIT:
         raise FileError(f"{name}: the JSON is over the limit of {VALUE_LIMIT:,} values or {RECORD_LIMIT:,} records")

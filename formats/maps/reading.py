@@ -5,9 +5,9 @@ from pathlib import Path
 
 from ...engine.geometry import Grid
 from ...errors import FileError, InvalidValueError
-from ..files import MAP_LIMIT, TEXT_LIMIT, FilePath, check_size, read_bytes
+from ..files import MAP_LIMIT, TEXT_LIMIT, FilePath, check_size, decode_text, read_bytes
 from .ascii_rows import parse_rows
-from .decoding import decode_json, map_text
+from .decoding import decode_json
 from .detection import format_of, starts_late
 from .donjon import parse_donjon
 from .legends import Legend, parse_legend
@@ -49,7 +49,7 @@ def read_map(
             case "donjon":
                 return parse_donjon(data, name, symbols)
             case "toml":
-                return parse_native(map_text(data, name), name)
+                return parse_native(decode_text(data, name), name)
             case "movingai":
                 return parse_moving_ai(_text(data, name), symbols)
             case "text":
@@ -70,7 +70,7 @@ def read_map(
 
 def _text(data: bytes, name: str) -> str:
     check_size(len(data), TEXT_LIMIT, name)
-    text = map_text(data, name)
+    text = decode_text(data, name)
     if not text.strip():
         raise InvalidValueError(f"the file is empty; {_KINDS}")
     if starts_late(text):

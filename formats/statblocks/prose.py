@@ -24,7 +24,7 @@ class Prose:
         self._page = page
         self._starts = sorted({block.at for block in blocks})
         self._ends = {block.at: block.end for block in blocks}
-        leads = [match for match in _LEAD.finditer(page.folded) if not self._is_in_a_block(match.end() - 1)]
+        leads = [match for match in _LEAD.finditer(page.folded) if self._opens_a_paragraph(match)]
         self._all = []
         for lead, following in zip(leads, [*(lead.start() for lead in leads[1:]), len(page.text)], strict=False):
             end = min(following, page.next_heading(lead.start()), self._next_block(lead.start()), lead.end() + _LONGEST)
@@ -32,6 +32,12 @@ class Prose:
             name, text = page.text[lead.start(group) : lead.end(group)], page.text[lead.end() : end]
             self._all.append(Paragraph(tidy(name), _KINDS.get(lead["kind"]), tidy(text), lead.start()))
         self._places = [paragraph.at for paragraph in self._all]
+
+    def _opens_a_paragraph(self, lead: re.Match[str]) -> bool:
+        text, start = self._page.text, lead.start()
+        # A wrapped sentence can put its own colon near the start of a line.
+        runs_on = lead["plain"] and text[lead.start("plain")].islower() and text[start - 2 : start - 1] != "."
+        return not runs_on and not self._is_in_a_block(lead.end() - 1)
 
     def _is_in_a_block(self, at: int) -> bool:
         earlier = bisect_right(self._starts, at)

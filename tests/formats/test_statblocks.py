@@ -202,7 +202,9 @@ def test_a_swarm_fills_more_than_its_size_and_needs_no_attack_roll():
 def test_a_spell_list_gives_slots_or_prepared_spells():
     known = {
         "Spells": "It casts spells as a 4th-level sorcerer.",
-        "Typical Sorcerer Spells Known (6/7/4; save DC 12 + spell level)": "0—light; 1st—magic missile, alarm; 2nd—web.",
+        "Typical Sorcerer Spells Known (6/7/4; save DC 12 + spell level)": (
+            "0—light; 1st—magic missile, alarm; 2nd—web."
+        ),
     }
     sheet = sheet_of(only_creature(with_abilities("—", "Spells", known)).creature)
     assert sheet["slots"] == [6, 7, 4]
@@ -240,7 +242,7 @@ def test_a_table_holds_several_creatures_and_a_relatives_dc_is_not_borrowed(sepa
 
 
 def test_columns_that_have_run_together_are_refused():
-    with pytest.raises(FileError, match="line 4: .*columns have run together"):
+    with pytest.raises(FileError, match=r"line 4: .*columns have run together"):
         import_text(two_columns(" "))
 
 
@@ -252,15 +254,18 @@ DRAGONS = """## Ash Dragon
 
 Ash Dragons by Age
 
-| Age | Size | Hit Dice (hp) | Str | Dex | Con | Int | Wis | Cha | Base Attack/Grapple | Attack | Fort | Ref | Will | Breath | Fear |
+| Age | Size | Hit Dice (hp) | Str | Dex | Con | Int | Wis | Cha | Base Attack/Grapple | Attack \
+| Fort | Ref | Will | Breath | Fear |
 |---|---|---|---|---|---|---|---|---|---|---|---|---|---|---|---|
 | Wyrmling | S | 5d12+5 (37) | 13 | 10 | 13 | 10 | 11 | 10 | +5/+2 | +7 | +5 | +4 | +4 | 2d6 (13) | — |
 | Young adult | L | 17d12+68 (178) | 23 | 10 | 19 | 14 | 15 | 14 | +17/+27 | +22 | +14 | +10 | +12 | 10d6 (22) | 20 |
 
 | Age | Speed | Initiative | AC | Special Abilities | Caster Level | SR |
 |---|---|---|---|---|---|---|
-| Wyrmling | 40 ft., fly 100 ft. (average) | +0 | 15 (+1 size, +4 natural), touch 11, flat-footed 15 | Immunity to fire | — | — |
-| Young adult | 40 ft., fly 150 ft. (poor) | +0 | 25 (–1 size, +16 natural), touch 9, flat-footed 25 | DR 5/magic | 3rd | 19 |
+| Wyrmling | 40 ft., fly 100 ft. (average) | +0 | 15 (+1 size, +4 natural), touch 11, flat-footed 15 \
+| Immunity to fire | — | — |
+| Young adult | 40 ft., fly 150 ft. (poor) | +0 | 25 (–1 size, +16 natural), touch 9, flat-footed 25 \
+| DR 5/magic | 3rd | 19 |
 
 **Breath Weapon (Su):** An ash dragon has one type of breath weapon, a cone of fire.
 
@@ -325,7 +330,7 @@ def test_another_games_block_is_refused_as_such(game, text):
     "text", ["", "A shopping list", "<table><tr><td>Hit Dice:</td></tr></table>", "Hit Dice: Increase to d12."]
 )
 def test_a_file_with_no_block_says_so(text):
-    with pytest.raises(FileError, match="no 3.5 stat block was found"):
+    with pytest.raises(FileError, match=r"no 3\.5 stat block was found"):
         import_text(text)
 
 

@@ -297,9 +297,9 @@ def test_a_wall_of_fire_is_hot_on_one_side(left_hand, ends):
     assert [damage_taken(fight, other) for other in ids] == (burns[::-1] if left_hand else burns)
 
 
-def test_the_heat_comes_on_the_casters_turn_and_the_flames_on_crossing():
+def test_the_heat_comes_on_drawing_near_and_on_the_casters_turn_and_the_flames_on_crossing():
     fight, _, caster, walker = casting("wall of fire", (dummy(creature_type="undead"), (11, 5)), level=25, **ACROSS)
-    assert not of(act(fight, Move(walker, (7, 5))), Damaged)
+    assert only(act(fight, Move(walker, (7, 5)), 1, 4), Damaged).amount == 2 * 5
     fight.force_dice(3, 4)
     assert only(next_turn_of(fight, caster), Damaged).amount == 2 * 7
     assert only(act(fight, Move(walker, (5, 5)), 1, 2), Damaged).amount == 2 * (3 + 20)

@@ -7,8 +7,8 @@ from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from ....errors import FileError
-from ...files import NESTING_LIMIT
-from ..decoding import RECORD_LIMIT, decode_json, map_text
+from ...files import NESTING_LIMIT, decode_text
+from ..decoding import RECORD_LIMIT, decode_json
 
 Record: TypeAlias = dict[str, Any]
 
@@ -27,7 +27,7 @@ def parse_document(data: bytes, name: str) -> Record:
     """A map, tileset or template, with its kind under "type"."""
     if not data[:4096].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<"):
         return _tidied(decode_json(data, name, Record, "Tiled file"), name)
-    root = _Reader(name).parse(map_text(data, name))
+    root = _Reader(name).parse(decode_text(data, name))
     record = _record(root, name) | {"type": root.tag}
     if root.tag == "template":
         record |= {"object": record["objects"][0], "tileset": record.get("tilesets", [None])[0]}
