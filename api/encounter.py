@@ -1,7 +1,6 @@
 """`Encounter`: one fight, and every way to change it."""
 
 import secrets
-from collections import deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from numbers import Integral
 from typing import Any, Self, TypeVar, get_args, overload
@@ -79,7 +78,6 @@ class Encounter(Observer):
         super().__init__(Ledger(setting, secrets.randbits(32) if seed is None else seed, history), codec)
         self._library = Library(codec)
         self._subscribers: list[tuple[type[Event], Callable[[Any], object]]] = []
-        self._events_per_command: deque[int] = deque()
         self.policies.update(policies or {})
 
     @property
@@ -109,10 +107,6 @@ class Encounter(Observer):
             self._names.update((c.entity, c.new.name) for c in event.changes if isinstance(c.new, Identity))
             self._sides.update(c.new.name for c in event.changes if isinstance(c.new, Side))
         if self.pending is None:
-            self._events += events
-            self._events_per_command.append(len(events))
-            while len(self._events_per_command) > max(1, len(self._ledger.history)):
-                del self._events[: self._events_per_command.popleft()]
             for event in events:
                 for kind, listener in list(self._subscribers):
                     if isinstance(event, kind):
@@ -274,19 +268,26 @@ class Encounter(Observer):
         return self._run(Apply(spell, creature, aim or Aim(), level, dc, kind, variant))
 
     def edit_map(
-        self, *, cells: Mapping[Cell, str] | None = None, doors: Mapping[int, bool] | None = None
+        self,
+        *,
+        cells: Mapping[Cell, str] | None = None,
+        doors: Mapping[int, bool] | None = None,
+        lights: Mapping[Cell, int] | None = None,
     ) -> list[Event]:
-        """Put new symbols in cells, and open or shut doors by their index in `grid.doors`."""
-        for changes in (cells, doors):
+        """Put new symbols in cells, and open or shut doors by their index in `grid.doors`.
+
+        `lights` gives cells a lamp of some radius, in place of any that they had. A radius of 0 leaves none.
+        """
+        for changes in (cells, doors, lights):
             check_instance(changes or {}, Mapping, 'a dict, such as {(2, 3): "#"} or {0: True}')
-        return self._run(EditMap(tuple((cells or {}).items()), tuple((doors or {}).items())))
+        return self._run(EditMap(*(tuple((changes or {}).items()) for changes in (cells, doors, lights))))
 
     def set_environment(self, environment: Environment) -> list[Event]:
         """Change the ambient light, the wind and the like. A fight begins in bright light and still air."""
         return self._run(SetEnvironment(environment))
 
-    def force_dice(self, *faces: int) -> list[Event]:
-        """Make the next dice show these faces, whoever rolls them. The odds take no notice."""
+    def force_dice(self, *faces: int | None) -> list[Event]:
+        """Make the next dice show these faces, whoever rolls them. None leaves one alone. The odds take no notice."""
         return self._run(ForceDice(faces))
 
     def dumps(self) -> str:

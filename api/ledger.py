@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 from zlib import crc32
 
+from ..components.base import type_name
 from ..components.turns import Command, ForcedDice
 from ..engine.chance import Branches, Streams
 from ..engine.choices import Choice, Deferred, Policy, by_default
@@ -14,7 +15,8 @@ from ..engine.world import NO_ROW, TABLE
 from ..errors import InvalidValueError, StonegazeError
 from ..formats.codec import encode
 from ..formats.saves import Played
-from ..systems.referee import ForceDice, agenda
+from ..systems.referee import RULE as REFEREE
+from ..systems.referee import Edited, ForceDice, agenda
 from ..systems.space import side_of
 
 
@@ -28,6 +30,16 @@ class Pending(NamedTuple):
     """The draft as it stood."""
 
 
+class Ran(NamedTuple):
+    """A finished command, with all that it takes to undo it."""
+
+    command: Command
+    answered: tuple[tuple[Choice, str], ...]
+    events: list[Event]
+    dice_before: dict[int, int]
+    """Where each stream that it drew from stood."""
+
+
 class Ledger:
     def __init__(self, setting: Setting, seed: int, history_limit: int | None) -> None:
         self.setting = setting
@@ -37,6 +49,8 @@ class Ledger:
         self.last_event = 0
         self.policies: dict[str, Policy] = {}
         self.history: deque[Played] = deque(maxlen=history_limit)
+        self.trace: deque[Ran] = deque(maxlen=history_limit if history_limit is None else max(1, history_limit))
+        """The end of the history that was played here, rather than loaded."""
         self.forgotten = 0
         self.pending: Pending | None = None
         self.closed = False
@@ -92,14 +106,18 @@ class Ledger:
             self._running = False
         if before_commit:
             before_commit(play.events)
-        self._commit(play, dice, command, tuple(answer for _, answer in answered))
+        self._commit(play, dice, command, tuple(answered))
         return play.events
 
-    def _commit(self, play: Play, dice: Streams, command: Command, answers: tuple[str, ...]) -> None:
+    def _commit(self, play: Play, dice: Streams, command: Command, answered: tuple[tuple[Choice, str], ...]) -> None:
         if play.has(TABLE, ForcedDice) and not isinstance(command, ForceDice):
             play.set(TABLE, ForcedDice(tuple(dice.forced)))
+        if not play.events and play.changed:
+            play.emit(Edited(None, type_name(type(command).__name__), rule=REFEREE))  # to carry the changes
+        play.report_last_changes()
         play.commit()
-        self.pending = None
+        self.pending, answers = None, tuple(answer for _, answer in answered)
+        self.trace.append(Ran(command, answered, play.events, {n: self.dice.get(n, 0) for n in dice.positions}))
         self.dice.update(dice.positions)
         self.last_event += len(play.events)
         self.forgotten += len(self.history) == self.history.maxlen

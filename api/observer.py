@@ -53,7 +53,6 @@ class Observer:
     def __init__(self, ledger: Ledger, codec: Codec) -> None:
         self._ledger = ledger
         self._codec = codec
-        self._events: list[Event] = []
         self._names: dict[int, str] = {}
         self._sides: set[str] = set()
         """Every side that has been in the fight. One may outlive its last member."""
@@ -157,7 +156,10 @@ class Observer:
     def events(self) -> list[Event]:
         """The trace since the encounter was made or loaded, as far back as its history goes."""
         pending = self._ledger.pending
-        return [*self._events, *(pending.play.events if pending else ())]
+        return [
+            *(event for ran in self._ledger.trace for event in ran.events),
+            *(pending.play.events if pending else ()),
+        ]
 
     def entity(self, creature: int) -> int:
         """The esper entity of a creature or item, in the world named `world`."""

@@ -59,12 +59,13 @@ class MapEdits(Bookkeeping, frozen=True):
 
     cells: tuple[tuple[tuple[int, int], str], ...] = ()
     doors: tuple[tuple[int, bool], ...] = ()
+    lights: tuple[tuple[tuple[int, int], int], ...] = ()
 
 
 class ForcedDice(Bookkeeping, frozen=True):
     """On the table: the faces that the next dice will show, whoever rolls them."""
 
-    faces: tuple[int, ...] = ()
+    faces: tuple[int | None, ...] = ()
 
 
 class InitiativeCount(Bookkeeping, frozen=True):

@@ -34,17 +34,17 @@ def draw(seed: int, stream: int, position: int, sides: int) -> int:
 class Streams:
     """A stream of dice per creature, so that one's hidden rolls never shift another's."""
 
-    def __init__(self, seed: int, positions: Mapping[int, int], forced: Sequence[int] = ()) -> None:
+    def __init__(self, seed: int, positions: Mapping[int, int], forced: Sequence[int | None] = ()) -> None:
         self._seed = seed
         self._start = positions
         self.positions: dict[int, int] = {}
         self.forced = list(forced)
 
     def face(self, stream: int, sides: int, cuts: Sequence[int] = ()) -> int:
-        if self.forced:
-            return min(self.forced.pop(0), sides)
         position = self.positions.get(stream) or self._start.get(stream, 0)
-        self.positions[stream] = position + 1
+        self.positions[stream] = position + 1  # for a forced die too, so that the later ones fall as they would have
+        if self.forced and (face := self.forced.pop(0)):
+            return min(face, sides)
         return draw(self._seed, stream, position, sides)
 
     def roll(self, stream: int, dice: Dice) -> Roll:

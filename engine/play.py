@@ -214,9 +214,13 @@ class Play(Draft):
                 raise StonegazeError(f"one command set off more than {MAX_STEPS} steps")
             waiting += reversed(self.take(waiting.pop()))
             self.steps_run += 1
+        self.report_last_changes()
+        return waiting[::-1]
+
+    def report_last_changes(self) -> None:
+        """Those that no event has followed go with the last one."""
         if self.events and self.last_event_id is not None:
             force_setattr(self.events[-1], "changes", self.events[-1].changes + self.take_changes())
-        return waiting[::-1]
 
 
 def for_each(play: Play, rule: Rule, targets: tuple[int, ...], args: tuple[Hashable, ...]) -> None:

@@ -3,6 +3,7 @@
 import weakref
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from copy import copy
 from functools import lru_cache, partial
 from itertools import count
 from typing import Any
@@ -75,7 +76,7 @@ class World:
         self.entities: dict[int, int] = {}
         self.borrowed: set[int] = set()
         # Doors swing back and forth, and the layers that a grid has built are worth keeping.
-        self.grid_with = lru_cache(maxsize=16)(partial(_edited, grid))
+        self.grid_with = lru_cache(maxsize=16)(partial(edited, grid))
         self.about_map = lru_cache(maxsize=8192)(partial(_about_map, grid, self.grid_with))
         self.name = name or f"stonegaze-{next(_world_numbers)}"
         self._discard = None if name else weakref.finalize(self, _delete_world, self.name)
@@ -91,6 +92,17 @@ class World:
             yield
         finally:
             esper.switch_world(previous)
+
+    def detached(self, rows: dict[int, Row]) -> "World":
+        """Another state on the same map, only to be read. It is in no esper world."""
+        other = copy(self)
+        other.rows, other.holders, other.buckets, other.entities = rows, {}, {}, {}
+        for entity, row in rows.items():
+            for kind in row:
+                other.holders.setdefault(kind, set()).add(entity)
+            if at := row.get(Position):
+                other.buckets.setdefault((at.x // BUCKET, at.y // BUCKET), set()).add(entity)
+        return other
 
     def check_host_entity(self, entity: int) -> None:
         with self._entered():
@@ -151,8 +163,8 @@ class World:
         self.rows, self.holders, self.buckets, self.entities = rows, holders, buckets, {}
 
 
-def _edited(grid: Grid, edits: MapEdits) -> Grid:
-    changed = grid.edited(cells=dict(edits.cells)) if edits.cells else grid
+def edited(grid: Grid, edits: MapEdits) -> Grid:
+    changed = grid.edited(cells=dict(edits.cells), lights=dict(edits.lights)) if edits.cells or edits.lights else grid
     return changed.edited(doors=dict(edits.doors)) if edits.doors else changed
 
 

@@ -13,7 +13,7 @@ from ..components.knowledge import Knowledge, Noticed
 from ..components.ruleset import Ruleset
 from ..components.turns import LastId, MapEdits, Order, Round
 from ..engine.geometry import Grid
-from ..engine.world import TABLE
+from ..engine.world import TABLE, edited
 from ..errors import InvalidValueError
 from ..systems.space import side_for
 from .codec import Codec, encode
@@ -95,7 +95,7 @@ def check_consistent(save: Save, grid: Grid) -> None:
     creatures = {entity for entity, row in rows.items() if Identity in row or Position in row}
     table = rows.get(TABLE, {})
     if edits := table.get(MapEdits):
-        grid.edited(cells=dict(edits.cells), doors=dict(edits.doors))
+        edited(grid, edits)
     faults = [*_table_faults(table, creatures, max(rows, default=0))]
     for entity, row in rows.items():
         faults += [f"entity {entity} holds a bare trait" for part in row.values() if isinstance(part, Trait)]

@@ -1,6 +1,9 @@
 """Doors, and other changes to the map."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from typing import TypeVar
+
+from msgspec.structs import replace
 
 from ..components.body import Position
 from ..components.turns import MapEdits
@@ -21,8 +24,13 @@ from .stepping import bump
 
 plugin = Plugin("doors")
 
+K = TypeVar("K")
+V = TypeVar("V")
 
-def edit_map(play: Play, cells: Mapping[Cell, str], doors: Mapping[int, bool]) -> int | None:
+
+def edit_map(
+    play: Play, cells: Mapping[Cell, str], doors: Mapping[int, bool], lights: Mapping[Cell, int] | None = None
+) -> int | None:
     """Change the map. Returns a creature that a wall or door would now cut through, if there is one."""
     old = play.get(TABLE, MapEdits) or MapEdits()
     # One that is stuck in a wall already must not jam every door on the map.
@@ -30,11 +38,19 @@ def edit_map(play: Play, cells: Mapping[Cell, str], doors: Mapping[int, bool]) -
     for door in doors:
         if not 0 <= door < len(play.grid.doors):
             raise InvalidValueError(f"there is no door {door}; the map has {len(play.grid.doors)}")
-    first = play.world.first_grid.doors
-    swung = {door: is_open for door, is_open in {**dict(old.doors), **doors}.items() if is_open != first[door].open}
-    play.set(TABLE, MapEdits(tuple(sorted({**dict(old.cells), **cells}.items())), tuple(sorted(swung.items()))))
-    play.grid  # noqa: B018 (building it checks the cells)
+    new = MapEdits(_merged(old.cells, cells), (), _merged(old.lights, lights or {}))
+    was, built = play.grid.doors, play.world.grid_with(new).doors
+    # Doors made of edited cells are numbered in reading order, so one more may renumber the others.
+    first = len(play.world.first_grid.doors)
+    numbers = {door.cells: number for number, door in enumerate(built[first:], first)}
+    swung = {n if n < first else numbers.get(was[n].cells): is_open for n, is_open in _merged(old.doors, doors)}
+    differing = sorted((n, is_open) for n, is_open in swung.items() if n is not None and is_open != built[n].open)
+    play.set(TABLE, replace(new, doors=tuple(differing)))
     return next((creature for creature in in_the_open if not _has_room(play, creature)), None)
+
+
+def _merged(old: Iterable[tuple[K, V]], new: Mapping[K, V]) -> tuple[tuple[K, V], ...]:
+    return tuple(sorted({**dict(old), **new}.items()))
 
 
 def _has_room(play: Play, creature: int) -> bool:

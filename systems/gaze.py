@@ -1,5 +1,6 @@
 """Gaze attacks, and the ways of not meeting one."""
 
+from collections.abc import Iterator
 from typing import ClassVar
 
 from msgspec.structs import replace
@@ -106,22 +107,27 @@ def _is_spared_as_kin(play: Play, viewer: int, gazer: int, gaze: Gaze) -> bool:
     return kin and gaze.spares_kin and play.ruleset.gaze_kin_immunity
 
 
-def _protection(play: Play, viewer: int, gazer: int, gaze: Gaze) -> str | None:
-    if viewer == gazer:
-        return "gaze.own-immunity"
-    if rule := dormancy(play, gazer):
-        return rule
-    if _is_spared_as_kin(play, viewer, gazer, gaze):
-        return "gaze.kin-immunity"
-    if distance(play, viewer, gazer) > gaze.range:
-        return "gaze.range"
+def protections(play: Play, viewer: int, gazer: int, gaze: Gaze) -> Iterator[tuple[str, bool]]:
+    """Each rule that could keep a gaze from a viewer, in the order in which they are weighed, and whether it does."""
+    yield "gaze.own-immunity", viewer == gazer
+    asleep = dormancy(play, gazer)
+    yield asleep or "gaze.invisible-gazer", asleep is not None
+    yield "gaze.kin-immunity", _is_spared_as_kin(play, viewer, gazer, gaze)
+    yield "gaze.range", distance(play, viewer, gazer) > gaze.range
     stance = stance_toward(play, viewer, gazer)
-    if stance in ("shut", "back-turned"):
-        return "gaze.eyes-shut"
-    return "gaze.image-is-harmless" if stance == "image-only" else None
+    yield "gaze.eyes-shut", stance in ("shut", "back-turned")
+    yield "gaze.image-is-harmless", stance == "image-only"
 
 
-def _screens(play: Play, sight: Sight) -> list[str]:
+def _protection(play: Play, viewer: int, gazer: int, gaze: Gaze) -> str | None:
+    return next((rule for rule, applies in protections(play, viewer, gazer, gaze) if applies), None)
+
+
+def reach_of(play: Play, viewer: int, gazer: int, gaze: Gaze) -> CanAffect:
+    return play.ask(CanAffect(gazer, viewer, frozenset({"gaze", gaze.save, *gaze.descriptors})))
+
+
+def screens(play: Play, sight: Sight) -> list[str]:
     """The rules that hide the gazer well enough to stop its gaze."""
     chancy = play.ruleset.gaze_total_concealment == "fifty-percent"
     return [veil.rule for veil in sight.obscured if veil.total and not (veil.ambient and chancy)]
@@ -130,13 +136,13 @@ def _screens(play: Play, sight: Sight) -> list[str]:
 def _expose(play: Play, viewer: int, gazer: int, gaze: Gaze, rule: str) -> None:
     if not (play.has(viewer, Identity) and play.has(gazer, Identity)):
         return
-    reach = play.ask(CanAffect(gazer, viewer, frozenset({"gaze", gaze.save, *gaze.descriptors})))
+    reach = reach_of(play, viewer, gazer, gaze)
     if protection := _protection(play, viewer, gazer, gaze) or reach.forbidden_by:
         with play.because(play.emit(GazeHarmless(viewer, gazer, rule=protection))):
             _note_blindsight(play, viewer, gazer)
         return
     sight = look(play, viewer, gazer, eyes_only=True)
-    if unseen := _screens(play, sight):
+    if unseen := screens(play, sight):
         with play.because(play.emit(GazeHarmless(viewer, gazer, rule="gaze.must-see-gazer"))):
             ruled(play, unseen[0], viewer, gazer)
             _note_blindsight(play, viewer, gazer)
@@ -203,7 +209,7 @@ def choose_stance(play: Play, viewer: int) -> None:
         gazer
         for gazer in play.holders(Gaze)
         if _is_cause_for_care(play, viewer, gazer)
-        and not _screens(play, look(play, viewer, gazer, eyes_open=True, eyes_only=True))
+        and not screens(play, look(play, viewer, gazer, eyes_open=True, eyes_only=True))
         and not dormancy(play, gazer)
     ]
     if not can_act(play, viewer) or (not known and eyes.stance == "open"):

@@ -4,7 +4,7 @@ from typing import ClassVar
 
 from msgspec.structs import replace
 
-from ..components.base import AnyComponent, Bookkeeping, Count, Held, Kind, Positive, Trait, Traits, type_name
+from ..components.base import AnyComponent, Bookkeeping, Count, Held, Kind, Positive, Squares, Trait, Traits, type_name
 from ..components.body import CREATURE_PARTS, Body, Identity, Position, Side, Squeezing
 from ..components.items import Item
 from ..components.knowledge import Recognized
@@ -83,6 +83,7 @@ class Restore(Command, frozen=True):
 class EditMap(Command, frozen=True):
     cells: tuple[tuple[tuple[int, int], str], ...] = ()
     doors: tuple[tuple[int, bool], ...] = ()
+    lights: tuple[tuple[tuple[int, int], Squares], ...] = ()
 
 
 class SetEnvironment(Command, frozen=True):
@@ -90,7 +91,7 @@ class SetEnvironment(Command, frozen=True):
 
 
 class ForceDice(Command, frozen=True):
-    faces: tuple[Positive, ...]
+    faces: tuple[Positive | None, ...]
 
 
 class Edited(Event, frozen=True):
@@ -195,9 +196,7 @@ def restore(play: Play, command: Restore) -> None:
 
 @plugin.resolves(EditMap)
 def redraw(play: Play, command: EditMap) -> None:
-    if any(len(symbol) != 1 or symbol == "+" for _, symbol in command.cells):
-        raise InvalidValueError("a cell takes one symbol, and a door cannot be added to a fight under way")
-    if (trapped := edit_map(play, dict(command.cells), dict(command.doors))) is not None:
+    if (trapped := edit_map(play, dict(command.cells), dict(command.doors), dict(command.lights))) is not None:
         raise IllegalActionError("d20.space-and-reach", "no-room", creature=trapped, at=position(play, trapped)[:2])
     _record(play, None, "map")
 

@@ -42,7 +42,7 @@ def _occupied(play: Play) -> set[Cell]:
 def _paint(play: Play, symbols: Mapping[Cell, str]) -> None:
     edits, first = play.get(TABLE, MapEdits) or MapEdits(), play.world.first_grid.rows
     changed = ((cell, new) for cell, new in {**dict(edits.cells), **symbols}.items() if new != first[cell[1]][cell[0]])
-    play.set(TABLE, MapEdits(tuple(sorted(changed)), edits.doors))
+    play.set(TABLE, MapEdits(tuple(sorted(changed)), edits.doors, edits.lights))
 
 
 def reshape_for_good(play: Play, template: Template, terrain: Terrain, delivery: Delivery) -> None:

@@ -52,8 +52,20 @@ class Grid:
         """Build a map from rows of symbols, top first, and walls: (corner, corner) or (corner, corner, kind)."""
         return cls(rows, walls)
 
-    def edited(self, *, cells: Mapping[Cell, str] | None = None, doors: Mapping[int, bool] | None = None) -> "Grid":
-        """A copy with new symbols in some cells, and some doors (by their index) open or shut."""
+    def edited(
+        self,
+        *,
+        cells: Mapping[Cell, str] | None = None,
+        doors: Mapping[int, bool] | None = None,
+        lights: Mapping[Cell, int] | None = None,
+    ) -> "Grid":
+        """A copy with new symbols in some cells, and some doors (by their index) open or shut.
+
+        Each cell of `lights` has one lamp of that radius, or none for 0.
+        """
+        radii = {self._space(cell)[:2]: checks.squares(r, "radius") for cell, r in checks.changes(lights, "lights")}
+        lamps = [lamp for lamp in self.lights if (int(lamp.at[0]), int(lamp.at[1])) not in radii]
+        lamps += [Light((x + 0.5, y + 0.5), radius) for (x, y), radius in radii.items() if radius]
         rows, written = list(self.rows), set()
         for cell, symbol in checks.changes(cells, "cells"):
             x, y, _ = self._space(cell)
@@ -66,7 +78,7 @@ class Grid:
             if not isinstance(number, int) or not 0 <= number < len(new_doors):
                 raise InvalidValueError(f"there is no door {number!r}; the map has {len(new_doors)}")
             new_doors[number] = replace(new_doors[number], open=is_open)
-        return Grid(rows, self.walls, doors=new_doors, lights=self.lights, picture=self.picture)
+        return Grid(rows, self.walls, doors=new_doors, lights=lamps, picture=self.picture)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Grid) and self._content() == other._content()
