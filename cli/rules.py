@@ -33,6 +33,8 @@ def rules(
     if len(chosen) > 1:
         say(words("cli.built", built=sum(bool(rule.code) for rule in chosen), total=len(chosen)))
         return
-    for ruling in rulebook.rulings():
-        if wanted in ruling.rules:
-            say("\n  ".join((f"{ruling.id} {ruling.title}", *ruling.points)))
+    for ruling in rulebook.rulings_on(chosen[0].id, words.lang):
+        parts = {"problem": ruling.problem, "ruling": ruling.ruling, "srd": ruling.srd}
+        parts["switch"] = ", ".join(ruling.switches)
+        lines = (words(f"cli.ruling.{part}", text=text) for part, text in parts.items() if text)
+        say("\n  ".join((f"{ruling.id} {ruling.title}", *lines)))

@@ -1,6 +1,6 @@
 """The switches: places where the rules can be read more than one way."""
 
-from typing import Literal
+from typing import Literal, Self
 
 from .base import Record
 
@@ -21,3 +21,14 @@ class Ruleset(Record, frozen=True, kw_only=True):
     psionics_is_magic: bool = True
     helpless_stacks_with_prone: bool = False
     dying_check: Literal["round-end", "own-turn"] = "round-end"
+
+    @classmethod
+    def srd(cls) -> Self:
+        """Each switch at the value nearest the English SRD. The rule book lists what no switch can change."""
+        return cls(
+            areas_round_corners="none",
+            range_penalty="uncapped",
+            reach_weapon_dead_zone=True,
+            immunity_implies_vulnerability=True,
+            dying_check="own-turn",
+        )
