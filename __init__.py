@@ -1,10 +1,15 @@
 """A tactical rules engine for the 3.5 SRD. Components are in `components`, events in `events`, hooks in `rules`."""
 
+from .api.branches import Branch, Die, branch, dice_of, fork
+from .api.causes import causes
 from .api.encounter import Encounter
+from .api.examiner import Answer
 from .api.observer import Perception
 from .api.odds import Odds
+from .api.odds_tree import OddsTree, Outcome
 from .api.replay import replay
 from .api.staging import play_out, stage
+from .api.timeline import Breakpoint, Moment, Span, Timeline
 from .components.creature import Creature
 from .components.items import Weapon
 from .components.ruleset import Ruleset
@@ -13,11 +18,13 @@ from .components.turns import Action
 from .engine.choices import Choice, Policy, by_default, defer
 from .engine.events import Event
 from .engine.geometry import Door, Grid, Light, Wall
+from .engine.geometry.corner_rays import Ray
 from .errors import FileError, IllegalActionError, InvalidValueError, StonegazeError, UnreadBlockWarning
 from .formats.content import bestiary, diseases, poisons
 from .formats.importing import Import, import_creatures, import_text, read_creatures
 from .formats.maps import read_map
 from .formats.narration import LogEntry
+from .formats.reasons import Reason
 from .formats.scenarios import Scenario, read_scenario, scenario_names
 from .formats.statblocks import ImportedCreature
 from .systems.actions import (
@@ -86,9 +93,12 @@ __all__ = [
     "Action",
     "AimGaze",
     "AimZone",
+    "Answer",
     "ApplyPoison",
     "Attack",
+    "Branch",
     "BreakFree",
+    "Breakpoint",
     "Cast",
     "Charge",
     "Choice",
@@ -98,6 +108,7 @@ __all__ = [
     "Creature",
     "Delay",
     "Demand",
+    "Die",
     "Dismiss",
     "Dodge",
     "Dominate",
@@ -132,16 +143,21 @@ __all__ = [
     "LogEntry",
     "LowerResistance",
     "Manifest",
+    "Moment",
     "Move",
     "Odds",
+    "OddsTree",
     "OpenDoor",
+    "Outcome",
     "Patch",
     "Perception",
     "PickUp",
     "Pin",
     "Policy",
     "PutIn",
+    "Ray",
     "Ready",
+    "Reason",
     "Reattach",
     "Reload",
     "Route",
@@ -153,6 +169,7 @@ __all__ = [
     "Sing",
     "SmashPoison",
     "Sniff",
+    "Span",
     "Speak",
     "Squeeze",
     "StandUp",
@@ -163,6 +180,7 @@ __all__ = [
     "TakeOut",
     "ThrowFlour",
     "ThrowPoison",
+    "Timeline",
     "TotalDefense",
     "Track",
     "Traveller",
@@ -182,9 +200,13 @@ __all__ = [
     "WipeOff",
     "Withdraw",
     "bestiary",
+    "branch",
     "by_default",
+    "causes",
     "defer",
+    "dice_of",
     "diseases",
+    "fork",
     "import_creatures",
     "import_text",
     "play_out",

@@ -38,14 +38,14 @@ from ..systems.spawning import Despawn, Spawn, Spawned
 from ..systems.travel import Arrive, Traveller, pack
 from ..systems.turns import Initiative, Start
 from .arguments import check_instance
+from .examiner import Examiner
 from .ledger import Ledger
-from .observer import Observer
 from .snapshots import restore, snapshot
 
 E = TypeVar("E", bound=Event)
 
 
-class Encounter(Observer):
+class Encounter(Examiner):
     """A fight on a map. A call that is refused raises a `StonegazeError` and changes nothing, not even the dice.
 
     Calls that change the fight return its new events: the referee's whole trace.
@@ -280,7 +280,9 @@ class Encounter(Observer):
         """
         for changes in (cells, doors, lights):
             check_instance(changes or {}, Mapping, 'a dict, such as {(2, 3): "#"} or {0: True}')
-        return self._run(EditMap(*(tuple((changes or {}).items()) for changes in (cells, doors, lights))))
+        return self._run(
+            EditMap(tuple((cells or {}).items()), tuple((doors or {}).items()), tuple((lights or {}).items()))
+        )
 
     def set_environment(self, environment: Environment) -> list[Event]:
         """Change the ambient light, the wind and the like. A fight begins in bright light and still air."""
@@ -331,9 +333,7 @@ class Encounter(Observer):
             except BaseException:
                 fight.close()
                 raise
-        now = fight._now()
-        fight._names.update((creature, now.need(creature, Identity).name) for creature in now.holders(Identity))
-        fight._sides.update(now.need(creature, Side).name for creature in now.holders(Side))
+        fight._meet_everyone()
         fight._publish(events)
         fight.policies.update(policies or {})
         return fight

@@ -6,7 +6,7 @@ from numbers import Integral
 from typing import Any, TypeVar
 
 from ..components.base import Component, Trait
-from ..components.body import Identity
+from ..components.body import Identity, Side
 from ..components.items import Item
 from ..components.ruleset import Ruleset
 from ..components.surroundings import Environment
@@ -15,7 +15,7 @@ from ..engine.branching import forecast
 from ..engine.choices import Choice
 from ..engine.events import Event
 from ..engine.geometry import Cell, Cube, Grid
-from ..engine.play import Play
+from ..engine.play import Play, Step
 from ..engine.world import TABLE
 from ..errors import IllegalActionError, InvalidValueError, StonegazeError
 from ..formats.codec import Codec, unknown
@@ -57,6 +57,11 @@ class Observer:
         self._sides: set[str] = set()
         """Every side that has been in the fight. One may outlive its last member."""
         self._narrators: dict[str, Narrator] = {}
+
+    def _meet_everyone(self) -> None:
+        now = self._now()
+        self._names.update((creature, now.need(creature, Identity).name) for creature in now.holders(Identity))
+        self._sides.update(now.need(creature, Side).name for creature in now.holders(Side))
 
     def _now(self, side: str | None = None) -> Play:
         return self._as_known(self._ledger.now(), side)
@@ -260,15 +265,18 @@ class Observer:
     def odds(self, action: Action | str, *, side: str | None = None) -> Odds:
         """What an action would lead to. Given one of the pending choice's options: what that answer would."""
         with self._worded():
-            pending = self._ledger.pending
-            if isinstance(action, str) and pending:
-                self._check_option(action)
-                play, steps = self._ledger.at_the_choice(pending, action)
-            else:
-                self._check_not_waiting()
-                play, steps = self._now(), agenda(self._checked(action))  # type: ignore[arg-type]
-            play = self._as_known(play, side)
+            play, steps = self._about_to(action, side)
             return Odds(play, forecast(play, steps))
+
+    def _about_to(self, action: Action | str, side: str | None) -> tuple[Play, list[Step]]:
+        pending = self._ledger.pending
+        if isinstance(action, str) and pending:
+            self._check_option(action)
+            play, steps = self._ledger.at_the_choice(pending, action)
+        else:
+            self._check_not_waiting()
+            play, steps = self._now(), agenda(self._checked(action))  # type: ignore[arg-type]
+        return self._as_known(play, side), steps
 
     def _check_option(self, option: str) -> None:
         if self.pending is None:

@@ -37,14 +37,15 @@ def play(
 
     require_pygame(language)
     from ..demo import window
+    from ..demo.screen.screen import Screen
 
     start = partial(
         stage, level, seed=seed, grid=grid, at=cells, light=options.ambient(light), policies={level.player: defer}
     )
     if screenshot:
-        window.save_screenshot(level, start, language, screenshot)
+        window.save_screenshot(Screen(level, start, language), screenshot)
     elif window.has_display():
-        window.play(level, start, language)
+        window.show(Screen(level, start, language))
     else:
         say(Messages(language)("cli.no-display"))
         run(

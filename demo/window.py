@@ -1,18 +1,17 @@
 """The window and its loop: pygame's events in, frames out."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
 
 import pygame
 from pygame import Surface
 
-from ..api.encounter import Encounter
 from ..formats.files import write_atomically
-from ..formats.scenarios import Scenario
+from .page import Page
 from .screen.layout import SMALLEST
-from .screen.screen import Screen
 from .widgets import Pixel, icon
 from .widgets.palette import GOLD
 
@@ -21,7 +20,8 @@ _FRAME_RATE = 60
 _LONGEST_FRAME = 0.1  # seconds; a stall must not skip what it hid
 _BLIND_DRIVERS = ("offscreen", "dummy", "evdev")
 _KEYS = {pygame.K_KP_ENTER: "return", pygame.K_F1: "h"}
-_REPEATING = ("left", "right", "up", "down", "page up", "page down")
+_REPEATING = ("left", "right", "up", "down", "page up", "page down", "backspace")
+_DEEDS = (pygame.KEYDOWN, pygame.TEXTINPUT, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.DROPFILE)
 _SHIFTED = ("left", "right", "up", "down", "tab", "return")
 
 
@@ -35,32 +35,44 @@ def has_display() -> bool:
     return driver not in _BLIND_DRIVERS or driver in os.environ.get("SDL_VIDEODRIVER", "").lower().split(",")
 
 
-def play(scenario: Scenario, start: Callable[[], Encounter], lang: str) -> None:
-    """Play until the person quits. `start` stages the fight, and does so again for each new game."""
-    try:
-        window, clock = Window(scenario, start, lang), pygame.time.Clock()
+def show(page: Page) -> None:
+    """Run pages in a window, from this one on, until the person quits."""
+    with _borrowed_display():
+        window, clock = Window(page), pygame.time.Clock()
         while window.frame(min(clock.tick(_FRAME_RATE) / 1000, _LONGEST_FRAME)):
             pygame.display.flip()
+
+
+@contextmanager
+def _borrowed_display() -> Iterator[None]:
+    """A host that has a pygame window of its own gets it back as it was."""
+    own = pygame.display.get_surface() if pygame.display.get_init() else None
+    if own is None:
+        try:
+            yield
+        finally:
+            pygame.display.quit()
+        return
+    picture, flags, caption, repeat = own.copy(), own.get_flags(), pygame.display.get_caption(), pygame.key.get_repeat()
+    try:
+        yield
     finally:
-        pygame.quit()
+        pygame.display.set_mode(picture.get_size(), flags).blit(picture, (0, 0))
+        pygame.display.set_caption(caption[0] if caption else "")
+        pygame.key.set_repeat(*repeat)
 
 
-def save_screenshot(scenario: Scenario, start: Callable[[], Encounter], lang: str, path: Path) -> None:
-    """Picture the first moment at which the person would have something to decide."""
-    with start() as fight:
-        screen, surface, image = Screen(scenario, fight, lang, SIZE), Surface(SIZE, depth=32), BytesIO()
-        while not screen.match.waiting:
-            screen.update(1)
-        screen.update(2)  # for the last figures to fade
-        screen.draw(surface)
+def save_screenshot(page: Page, path: Path) -> None:
+    surface, image = Surface(SIZE, depth=32), BytesIO()
+    page.draw(surface)
+    page.come_to_rest()
+    page.draw(surface)
     pygame.image.save(surface, image, "png")
     write_atomically(path, image.getvalue())
 
 
 class Window:
-    def __init__(self, scenario: Scenario, start: Callable[[], Encounter], lang: str) -> None:
-        self._scenario, self._start = scenario, start
-        fight = start()  # a scenario that is refused opens no window
+    def __init__(self, page: Page) -> None:
         pygame.display.init()
         pygame.display.set_caption("Stonegaze")
         pygame.display.set_icon(icon("logo", 64, GOLD))
@@ -69,22 +81,19 @@ class Window:
         pygame.key.set_repeat(300, 60)
         self._held: set[int] = set()
         self._scaled = Surface(SMALLEST)
-        self.screen = Screen(scenario, fight, lang, self._canvas().get_size())
+        self.page: Page = page
+        self._open, self._is_echo = True, False
 
     def frame(self, seconds: float) -> bool:
         """Take the waiting events, move on by some seconds and draw. False once the person has quit."""
         for event in pygame.event.get():
-            self._take(event)
-        screen = self.screen
-        if screen.leaving:
-            screen.match.fight.close()
-            if screen.leaving == "quit":
-                return False
-            self.screen = Screen(self._scenario, self._start(), screen.orders.words.lang, self._canvas().get_size())
-            self.screen.fast = screen.fast
-        self.screen.update(seconds)
+            if self._open:
+                self._take(event)
+        if not self._open:
+            return False
+        self.page.update(seconds)
         canvas, shown = self._canvas(), _shown()
-        self.screen.draw(canvas)
+        self.page.draw(canvas)
         if canvas is not shown:
             shown.blit(pygame.transform.smoothscale(canvas, shown.get_size()), (0, 0))
         return True
@@ -105,28 +114,43 @@ class Window:
         return pixel[0] * canvas.get_width() / shown.get_width(), pixel[1] * canvas.get_height() / shown.get_height()
 
     def _take(self, event: pygame.event.Event) -> None:
-        screen = self.screen
+        page = self.page
         match event.type:
             case pygame.QUIT:
-                screen.leaving = "quit"
+                page.close()
+                page.go_to(None)
             case pygame.MOUSEMOTION:
-                screen.move_mouse(self._on_canvas(event.pos), dragging=any(event.buttons[1:]))
+                page.move_mouse(self._on_canvas(event.pos), dragging=any(event.buttons[1:]))
             case pygame.MOUSEWHEEL:
-                screen.turn_wheel(event.y)
+                page.turn_wheel(event.y)
             case pygame.MOUSEBUTTONDOWN if event.button <= pygame.BUTTON_RIGHT:
                 shift = bool(pygame.key.get_mods() & pygame.KMOD_SHIFT)
-                screen.press_mouse(self._on_canvas(event.pos), event.button, shift)
+                page.press_mouse(self._on_canvas(event.pos), event.button, shift)
             case pygame.MOUSEBUTTONUP:
-                screen.release_mouse(self._on_canvas(event.pos), event.button)
+                page.release_mouse(self._on_canvas(event.pos), event.button)
+            case pygame.TEXTINPUT if not self._is_echo:
+                page.type_text(event.text)
+            case pygame.DROPFILE:
+                page.drop_file(Path(event.file))
             case pygame.KEYUP:
                 self._held.discard(event.key)
+                self._is_echo = False
             case pygame.KEYDOWN:
-                # A held Space must not end one turn after another.
-                if event.key not in self._held or pygame.key.name(event.key) in _REPEATING:
-                    screen.press_key(_key_name(event))
-                self._held.add(event.key)
-        if event.type in (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN):
-            screen.draw(self._canvas())  # the next event must meet the controls as they are now
+                self._press(event)
+        following = page.take_following()
+        self._open, self.page = following is not None, following or page
+        if self._open and event.type in _DEEDS:
+            self.page.draw(self._canvas())  # the next event must meet the controls as they are now
+
+    def _press(self, event: pygame.event.Event) -> None:
+        name, page = _key_name(event), self.page
+        # A key that opens a text field also arrives as text.
+        self._is_echo = page.controls.typing is None
+        if name == "ctrl v" and page.controls.typing:
+            page.type_text(pygame.scrap.get_text())
+        elif event.key not in self._held or pygame.key.name(event.key) in _REPEATING:
+            page.press_key(name)  # a held Space must not end one turn after another
+        self._held.add(event.key)
 
 
 def _shown() -> Surface:
@@ -140,4 +164,6 @@ def _key_name(event: pygame.event.Event) -> str:
     if pygame.KSCAN_1 <= event.scancode <= pygame.KSCAN_0:
         return str((event.scancode - pygame.KSCAN_1 + 1) % 10)
     name = _KEYS.get(event.key) or pygame.key.name(event.key).strip("[]")
+    if event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI) and not event.mod & pygame.KMOD_ALT:
+        return f"ctrl {name}"
     return f"shift {name}" if event.mod & pygame.KMOD_SHIFT and name in _SHIFTED else name

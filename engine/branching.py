@@ -4,7 +4,7 @@ States that differ only in how much damage one creature has taken count as one, 
 """
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple, TypeAlias
 
@@ -45,6 +45,8 @@ class Ending(NamedTuple):
     focus: Focus
     rows: dict[int, Row]
     tallies: dict[tuple[int, str], int]
+    course: tuple[Hashable, ...] = ()
+    """The first turns of chance that led here, if they were asked for."""
 
 
 class Forecast(NamedTuple):
@@ -73,9 +75,11 @@ class _State(NamedTuple):
     agenda: tuple[Step, ...]
     focus: Focus
     victim: _Victim | None = None
+    course: tuple[Hashable, ...] = ()
 
     def key(self) -> Hashable:
-        return self.agenda, self.focus, self.victim, self.play.fingerprint(), frozenset(self.play.tallies.items())
+        tallies = frozenset(self.play.tallies.items())
+        return self.agenda, self.focus, self.victim, self.course, self.play.fingerprint(), tallies
 
     def with_damage(self, amount: int, dice: Chance) -> Play:
         play = self.play.fork(dice)
@@ -99,24 +103,39 @@ class _EntangledError(Exception):
     """One target's part of an area changed another creature, so the targets cannot be taken singly."""
 
 
-def forecast(play: Play, agenda: Sequence[Step]) -> Forecast:
+class Chronicle(NamedTuple):
+    """Keeps branches apart by their first `depth` turns of chance. `name` gives None for any other event."""
+
+    name: Callable[[Event], Hashable | None]
+    depth: int
+
+    def extended(self, course: tuple[Hashable, ...], events: Sequence[Event]) -> tuple[Hashable, ...]:
+        if len(course) >= self.depth:
+            return course
+        return (*course, *filter(None, map(self.name, events)))[: self.depth]
+
+
+_UNTOLD = Chronicle(lambda event: None, 0)
+
+
+def forecast(play: Play, agenda: Sequence[Step], chronicle: Chronicle = _UNTOLD) -> Forecast:
     """Every way in which these steps can end. `play` is left as it is."""
     start = _State(play, tuple(Step(step.rule, step.args) for step in agenda), Focus())
     try:
         try:
-            return _Enumeration(singly=True).run(start)
+            return _Enumeration(chronicle, singly=True).run(start)
         except _EntangledError:
-            return _Enumeration(singly=False).run(start)
+            return _Enumeration(chronicle, singly=False).run(start)
     except TooManyBranchesError:
-        return _sampled(start)
+        return _sampled(start, chronicle)
 
 
 def _key(event: Event) -> EventKey:
     return type(event), event.outcome, getattr(event, event.involves[0]) if event.involves else None
 
 
-def _ending(chance: Fraction, play: Play, focus: Focus) -> Ending:
-    return Ending(chance, focus, {entity: play.rows[entity] for entity in play.changed}, play.tallies)
+def _ending(chance: Fraction, play: Play, focus: Focus, course: tuple[Hashable, ...]) -> Ending:
+    return Ending(chance, focus, {entity: play.rows[entity] for entity in play.changed}, play.tallies, course)
 
 
 def _leave_target(play: Play) -> None:
@@ -124,7 +143,8 @@ def _leave_target(play: Play) -> None:
 
 
 class _Enumeration:
-    def __init__(self, singly: bool) -> None:
+    def __init__(self, chronicle: Chronicle, singly: bool) -> None:
+        self._chronicle = chronicle
         self._singly = singly
         self._steps = 0
         self._events: dict[EventKey, Fraction] = {}
@@ -143,7 +163,7 @@ class _Enumeration:
                     for event, count in Counter(events).items():
                         self._events[event] = self._events.get(event, 0) + spread.chance * count
         endings = [
-            _ending(chance, state.with_damage(amount, state.play.dice), state.focus)
+            _ending(chance, state.with_damage(amount, state.play.dice), state.focus, state.course)
             for state, spreads in waiting[0].values()
             for amount, chance in summed(spreads).chances()
         ]
@@ -183,7 +203,8 @@ class _Enumeration:
             dice.region.closed = True
             victim, amount = _set_damage_aside(play, state.victim)
             reached = spread.moved(dice.region, dice.open_roll, *parts_of(amount))
-            after = _State(play, (*queued, *state.agenda[1:]), focus, victim)
+            course = self._chronicle.extended(state.course, play.events) if events else state.course
+            after = _State(play, (*queued, *state.agenda[1:]), focus, victim, course)
             if reached.all_ways:
                 yield _Outcome(after, after.key(), reached.times(dice.ways, dice.out_of), events)
             if not dice.advance():
@@ -206,7 +227,7 @@ def _set_damage_aside(play: Play, victim: _Victim | None) -> tuple[_Victim | Non
 
 
 def _one_branch_per_target(state: _State) -> Iterator[_State]:
-    _, agenda, focus, _ = state
+    agenda, focus = state.agenda, state.focus
     parts: Any = agenda[0].args
     rule, targets, args = parts
     if focus.only is not None or focus.without or len(set(targets)) < len(targets):
@@ -224,7 +245,7 @@ def _check_only_touched(target: int | None, play: Play) -> None:
             raise _EntangledError
 
 
-def _sampled(start: _State) -> Forecast:
+def _sampled(start: _State, chronicle: Chronicle) -> Forecast:
     dice = Streams(_SAMPLING_SEED, {})
     endings = []
     events: Counter[EventKey] = Counter()
@@ -232,5 +253,5 @@ def _sampled(start: _State) -> Forecast:
         play = start.play.fork(dice)
         play.run(start.agenda)
         events.update(map(_key, play.events))
-        endings.append(_ending(Fraction(1, SAMPLES), play, start.focus))
+        endings.append(_ending(Fraction(1, SAMPLES), play, start.focus, chronicle.extended((), play.events)))
     return Forecast(endings, {key: Fraction(count, SAMPLES) for key, count in events.items()}, exact=False)

@@ -6,6 +6,7 @@ A key is its file's name up to the first dot, then its path in that file: `event
 import locale
 import os
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cache
@@ -17,6 +18,7 @@ from .codec import unknown
 
 LANGUAGES = ("en", "fr")
 _SLOT = re.compile(r"\{(\w+)\}")
+_SPELT_OUT = str.maketrans({"’": "'", "œ": "oe"})
 _NUMBERED = re.compile(r"(.+) (\d+)")
 
 
@@ -78,3 +80,8 @@ class Messages:
 
 def capitalized(text: str) -> str:
     return text[:1].upper() + text[1:]
+
+
+def folded(text: str) -> str:
+    """For searching: without case or accents."""
+    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold().translate(_SPELT_OUT)))

@@ -19,6 +19,10 @@ _ROUTINE = frozenset({"str", "dex", "con", "int", "wis", "cha", "ranks", "base s
 """Sources that are not worth a mention when they give nothing."""
 
 
+def telling(total: Total) -> list[Term]:
+    return [term for term in total.terms if term.value or term.source not in _ROUTINE]
+
+
 class LogEntry(Struct, frozen=True):
     """One line of the log."""
 
@@ -39,45 +43,45 @@ class LogEntry(Struct, frozen=True):
 
 class Narrator:
     def __init__(self, messages: Messages, names: Mapping[int, str]) -> None:
-        self._say = messages
+        self.say = messages
         self._names = names
 
-    def _creature(self, creature: int | str | None, unseen: Sequence[int] = ()) -> str:
+    def creature(self, creature: int | str | None, unseen: Sequence[int] = ()) -> str:
         if isinstance(creature, str):
-            return self._say.name(creature)
-        return self._say.name("something" if creature is None or creature in unseen else self._names.get(creature, "?"))
+            return self.say.name(creature)
+        return self.say.name("something" if creature is None or creature in unseen else self._names.get(creature, "?"))
 
-    def _shown(self, value: object) -> str:
+    def shown(self, value: object) -> str:
         if isinstance(value, Total):
             return str(value.value)
         if isinstance(value, Roll):
-            faces = self._say("terms.faces", faces=", ".join(map(str, value.faces))) if value.faces else ""
+            faces = self.say("terms.faces", faces=", ".join(map(str, value.faces))) if value.faces else ""
             return f"{value.dice}{faces} = {value.total}"
         if isinstance(value, tuple):
-            shown = ", ".join(map(self._shown, value))
-            return f"({shown})" if value and isinstance(value[0], int) else shown or self._say.name("none")
-        return self._say.name(value) if isinstance(value, str) else str(value)
+            shown = ", ".join(map(self.shown, value))
+            return f"({shown})" if value and isinstance(value[0], int) else shown or self.say.name("none")
+        return self.say.name(value) if isinstance(value, str) else str(value)
 
     def _key(self, section: str, event: Event, outcome: str) -> str | None:
         stem = f"{section}.{type_name(type(event).__name__)}"
-        return next((key for key in (f"{stem}.{outcome}", f"{stem}.any", stem) if key in self._say), None)
+        return next((key for key in (f"{stem}.{outcome}", f"{stem}.any", stem) if key in self.say), None)
 
     def _filled(self, key: str, event: Event, unseen: Sequence[int]) -> str:
         """Empty if it would show a roll that the event does not have."""
         values = {}
-        for slot in self._say.slots(key):
+        for slot in self.say.slots(key):
             value = getattr(event, slot.removeprefix("plus_"), f"{{{slot}}}")
             if slot in event.involves:
-                values[slot] = self._creature(value, unseen)
+                values[slot] = self.creature(value, unseen)
             elif slot == "roll" and value is None:
                 return ""
             elif slot.startswith("plus_") and isinstance(value, Total):
                 values[slot] = f"{'−' if value.value < 0 else '+'} {abs(value.value)}"
             else:
-                values[slot] = self._shown(value)
-        return self._say(key, **values)
+                values[slot] = self.shown(value)
+        return self.say(key, **values)
 
-    def _entry(self, event: Event, unseen: tuple[int, ...] | None) -> LogEntry:
+    def entry(self, event: Event, unseen: tuple[int, ...] | None = None) -> LogEntry:
         outcome = event.outcome if unseen is None else event.outcome_seen(unseen)
         key, dice_key = self._key("events", event, outcome), self._key("dice", event, outcome)
         hidden = unseen or ()
@@ -92,37 +96,40 @@ class Narrator:
     def _plainly(self, event: Event, unseen: Sequence[int]) -> str:
         """For a host's event that has no sentence."""
         fields = ((field, getattr(event, field)) for field in event.__struct_fields__ if field not in _BOOKKEEPING)
-        facts = (f"{f} {self._creature(v, unseen) if f in event.involves else self._shown(v)}" for f, v in fields)
+        facts = (f"{f} {self.creature(v, unseen) if f in event.involves else self.shown(v)}" for f, v in fields)
         return f"{type_name(type(event).__name__).replace('-', ' ')}: {', '.join(facts)}"
 
-    def _rule_text(self, rule: str) -> str:
+    def rule_text(self, rule: str) -> str:
         key = f"rules.{rule}"
-        return self._say(key) if key in self._say else rule_texts(self._say.lang).get(rule, rule)
+        return self.say(key) if key in self.say else rule_texts(self.say.lang).get(rule, rule)
 
     def _ruling(self, event: Ruled) -> str:
-        who = " → ".join(self._creature(creature) for creature in event.creatures)
-        text = self._rule_text(event.overruled_by or event.rule)
+        who = " → ".join(self.creature(creature) for creature in event.creatures)
+        text = self.rule_text(event.overruled_by or event.rule)
         if event.overruled_by:
-            text = self._say("terms.overruled", rule=event.overruled_by, says=text)
-        text = self._say("terms.about", who=who, says=text) if who else text
+            text = self.say("terms.overruled", rule=event.overruled_by, says=text)
+        text = self.say("terms.about", who=who, says=text) if who else text
         return text if event.value is None else f"{text} ({event.value})"
 
     def describe(self, event: Event) -> str:
-        return str(self._entry(event, None))
+        return str(self.entry(event, None))
 
     def log(self, events: Iterable[Event], side: str | None) -> Iterator[LogEntry]:
         for event in events:
             witness = next((witness for witness in event.witnesses if witness.side == side), None)
             if event.in_log and (witness or side is None):
-                yield self._entry(event, witness.unseen if witness else None)
+                yield self.entry(event, witness.unseen if witness else None)
 
     def refusal(self, error: IllegalActionError) -> str:
         key = f"refusals.{error.reason}"
+        return self.sentence(key, error.details) if key in self.say else error.reason
+
+    def sentence(self, key: str, details: Mapping[str, object]) -> str:
         values = {
-            slot: self._creature(value) if slot in _CREATURE_DETAILS and isinstance(value, int) else self._shown(value)
-            for slot, value in error.details.items()
+            slot: self.creature(value) if slot in _CREATURE_DETAILS and isinstance(value, int) else self.shown(value)
+            for slot, value in details.items()
         }
-        return capitalized(self._say(key, **values)) if key in self._say else error.reason
+        return capitalized(self.say(key, **values))
 
     def tree(self, events: Iterable[Event]) -> Iterator[str]:
         """Each event under its cause, with the terms of its totals."""
@@ -136,11 +143,13 @@ class Narrator:
             event, depth = waiting.pop()
             yield f"{'  ' * depth}{self.describe(event)}  [{event.rule}]"
             for name, total in event.totals.items():
-                terms = ", ".join(self._term(term) for term in total.terms if term.value or term.source not in _ROUTINE)
-                yield f"{'  ' * depth}  · {self._say.name(name)} {total.value}" + (f" = {terms}" if terms else "")
+                terms = ", ".join(self.term(term) for term in telling(total))
+                yield f"{'  ' * depth}  · {self.say.name(name)} {total.value}" + (f" = {terms}" if terms else "")
             waiting += [(effect, depth + 1) for effect in reversed(effects.get(event.id, []))]
 
-    def _term(self, term: Term) -> str:
-        kind = "" if term.bonus_type in ("untyped", term.source) else f" ({self._say.name(term.bonus_type)})"
-        text = f"{term.value:+} {self._say.name(term.source)}{kind}"
-        return self._say("terms.cancelled", term=text, rule=term.cancelled_by) if term.cancelled_by else text
+    def term(self, term: Term, *, with_fate: bool = True) -> str:
+        kind = "" if term.bonus_type in ("untyped", term.source) else f" ({self.say.name(term.bonus_type)})"
+        text = f"{term.value:+} {self.say.name(term.source)}{kind}"
+        return (
+            self.say("terms.cancelled", term=text, rule=term.cancelled_by) if term.cancelled_by and with_fate else text
+        )

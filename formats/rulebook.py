@@ -1,8 +1,6 @@
 """The rule book: each rule's text, the rulings that bear on it, and where the code cites it."""
 
 import ast
-import re
-import unicodedata
 from collections.abc import Iterator
 from functools import cache
 from importlib.resources.abc import Traversable
@@ -14,9 +12,7 @@ from msgspec.structs import fields
 from ..components.ruleset import Ruleset
 from .bundle import PACKAGE, toml_asset
 from .codec import unknown
-from .messages import LANGUAGES
-
-_SPELT_OUT = str.maketrans({"’": "'", "œ": "oe"})
+from .messages import LANGUAGES, folded
 
 
 class Rule(Struct, frozen=True):
@@ -119,7 +115,7 @@ def search(text: str, lang: str = "en") -> list[Rule]:
 
     A rule or topic named exactly comes first, then matches in ids and titles, then the rest, each in the book's order.
     """
-    words, index = _folded(text).split(), _index(lang)
+    words, index = folded(text).split(), _index(lang)
 
     def remoteness(rule: Rule) -> tuple[bool, bool]:
         heading = index[rule.id][0]
@@ -132,12 +128,8 @@ def search(text: str, lang: str = "en") -> list[Rule]:
 def _index(lang: str) -> dict[str, tuple[str, str]]:
     """Each rule's heading, and its heading with its text, folded for searching."""
     titles = {topic.id: topic.title for topic in topics(lang)}
-    headings = {rule: _folded(f"{rule} {titles[topic_of(rule)]}") for rule in _catalogue()}
-    return {rule: (headings[rule], f"{headings[rule]} {_folded(says)}") for rule, says in rule_texts(lang).items()}
-
-
-def _folded(text: str) -> str:
-    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold().translate(_SPELT_OUT)))
+    headings = {rule: folded(f"{rule} {titles[topic_of(rule)]}") for rule in _catalogue()}
+    return {rule: (headings[rule], f"{headings[rule]} {folded(says)}") for rule, says in rule_texts(lang).items()}
 
 
 def _known(lang: str) -> str:

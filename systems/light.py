@@ -188,6 +188,11 @@ def seeing(play: Play, observer: int, cube: Cube) -> Seeing:
     return lit if _RANK[lit.level] <= _RANK[cap] else Seeing(cap, lit.in_color)
 
 
+def light_at(play: Play, cube: Cube) -> Level:
+    """To ordinary eyes."""
+    return min(_by_light(play, cube, 1).level, shade_over(play, cube), key=_RANK.__getitem__)
+
+
 def best_of(looks: Iterable[Seeing]) -> Seeing:
     return max(looks, key=lambda seen: (_RANK[seen.level], seen.in_color), default=Seeing("dark"))
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ..components.body import Identity
 from ..components.gaze import Eyes, Gaze
@@ -17,7 +18,7 @@ from ..engine.play import Play
 from ..engine.world import TABLE
 from .actions import Cast, Charge, Run, Travel, UseItem, Withdraw
 from .aiming import aim_spell
-from .areas import covered, inside, outline
+from .areas import Template, covered, inside, outline
 from .charging import lance, lane
 from .conditions import conditions, is_down
 from .economy import actions_left, is_legal, turn_of
@@ -226,10 +227,16 @@ def footprint(play: Play, action: Cast | UseItem) -> Footprint | None:
     template = aim_spell(play, action, spell, delivery.level).template
     if template is None:
         return None
-    cells, caster = covered(play, template), action.actor
-    meant = (c for c in inside(play, template) if is_meant(play, spell.affects, c, caster, side_of(play, caster)))
+    whole, caster = footprint_of(play, template), action.actor
+    meant = (c for c in whole.creatures if is_meant(play, spell.affects, c, caster, side_of(play, caster)))
+    return replace(whole, creatures=tuple(meant))
+
+
+def footprint_of(play: Play, template: Template) -> Footprint:
+    cells = covered(play, template)
     clipped = sorted(set(outline(play.grid, template)) - cells)
-    return Footprint(template.area.shape, template.origin, tuple(sorted(cells)), tuple(clipped), tuple(meant))
+    there = inside(play, template)
+    return Footprint(template.area.shape, template.origin, tuple(sorted(cells)), tuple(clipped), tuple(there))
 
 
 def legal_actions(play: Play) -> list[Action]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import dist
 from typing import Any
 
-from ...api.encounter import Encounter
+from ...api.examiner import Examiner
 from ...components.base import Trait
 from ...components.forms import Manifested
 from ...components.grappling import Grappling
@@ -66,7 +66,7 @@ class Scene:
         return min(there, key=lambda each: (is_absent(each), has_fallen(each)), default=None)
 
 
-def look(fight: Encounter, side: str, before: Scene | None = None) -> Scene:
+def look(fight: Examiner, side: str, before: Scene | None = None) -> Scene:
     """What the side knows now, added to what it remembers."""
     view, lighting, grid, environment = fight.view(side), fight.lighting(side), fight.grid, fight.environment
     visible, friends = frozenset(lighting), [figure for figure in view.creatures if figure.side == side]
@@ -84,13 +84,20 @@ def look(fight: Encounter, side: str, before: Scene | None = None) -> Scene:
         for number, (door, old) in enumerate(zip(grid.doors, (before.grid if before else grid).doors, strict=True))
         if door.open != old.open and visible.isdisjoint(cells_beside(door))
     }
+    return scene_of(fight, side, view, grid.edited(doors=unnoticed) if unnoticed else grid, lighting, explored)
+
+
+def scene_of(
+    fight: Examiner, side: str, view: View, grid: Grid, lighting: dict[Cell, Look], explored: frozenset[Cell]
+) -> Scene:
     known = [figure for figure in view.creatures if figure.hp is not None]
+    friends = [figure for figure in view.creatures if figure.side == side]
     gazed = (cell for figure in known if figure.gazes and figure.side != side for cell in fight.gaze_reach(figure.id))
     return Scene(
         side=side,
         view=view,
-        grid=grid.edited(doors=unnoticed) if unnoticed else grid,
-        environment=environment,
+        grid=grid,
+        environment=fight.environment,
         lighting=lighting,
         explored=explored,
         figures={figure.id: figure for figure in view.creatures},
@@ -107,11 +114,11 @@ def look(fight: Encounter, side: str, before: Scene | None = None) -> Scene:
     )
 
 
-def _spells_on(fight: Encounter, creature: int) -> frozenset[str]:
+def _spells_on(fight: Examiner, creature: int) -> frozenset[str]:
     return frozenset(trait.source for trait in fight.get_all(creature, Trait) if trait.kind in ("spell", "sp"))
 
 
-def _locating_rules(fight: Encounter, friends: list[Figure], stranger: Figure) -> tuple[str, ...]:
+def _locating_rules(fight: Examiner, friends: list[Figure], stranger: Figure) -> tuple[str, ...]:
     found = (fight.awareness(friend.id, stranger.id) for friend in friends)
     return tuple(level.rule for level in found if level == "located")
 

@@ -13,8 +13,8 @@ from ..game.entries import Menu
 from ..game.orders import Mode, Orders
 from ..game.statuses import effect_of, source_of, statuses, time_left
 from ..widgets import DETAIL, Button, Span, Style, draw_chip, draw_hp_bar, draw_key, draw_panel, draw_text
+from ..widgets.controls import Controls
 from ..widgets.palette import ALLY, CLEAR, FOE, GAZE, GOLD, LINE, MUTED, SECONDARY, SPELL, TEXT, Color
-from .controls import Controls
 from .looks import EYE_ICONS, badge_of, color_of, token_of
 
 _MODES: dict[Mode, Color] = {"move": ALLY, "attack": TEXT, "full-attack": FOE, "charge": TEXT, "step": ALLY}

@@ -10,8 +10,8 @@ from ..board import draw_portrait
 from ..game.match import Match
 from ..game.words import Words
 from ..widgets import BODY, DETAIL, TITLE, Button, Style, draw_panel, draw_text
+from ..widgets.controls import Controls
 from ..widgets.palette import FOE, GOLD, SECONDARY, Color
-from .controls import Controls
 from .looks import token_of
 
 _HELP = (

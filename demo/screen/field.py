@@ -46,7 +46,7 @@ _REMARK_COLORS = {
 
 class Field:
     def __init__(self, viewport: Rect, scene: Scene, decor: Decor) -> None:
-        self._board, self._decor = Board(), decor
+        self._board, self.decor = Board(), decor
         self._followed: Point | None = None
         self._gliding = False
         self.camera = Camera.fit(viewport, (scene.grid.width, scene.grid.height), _SMALLEST_CELL)
@@ -101,7 +101,7 @@ class Field:
             ground_under(scene.grid, scene.view.zones),
             lighting=scene.lighting,
             remembered=scene.explored,
-            decor=self._decor._replace(lamplit=scene.environment.light != "bright"),
+            decor=self.decor._replace(lamplit=scene.environment.light != "bright"),
             blurred=playback.is_from_the_ether,
             seconds=playback.clock,
         )

@@ -9,8 +9,8 @@ from pygame import Rect, Surface
 
 from ..game.orders import Orders
 from ..widgets import Button, Color, draw_chip, icon
+from ..widgets.controls import Controls
 from ..widgets.palette import ALLY, CLEAR, GOLD, SECONDARY, TEXT
-from .controls import Controls
 
 _LIGHTS = {"bright": ("sun", GOLD), "shadowy": ("dusk", TEXT), "moonlight": ("moon", TEXT), "dark": ("dark", SECONDARY)}
 _PITCH = 26

@@ -10,8 +10,8 @@ from .. import board
 from ..board import Board, Camera, Decor, Token
 from ..game.words import Words
 from ..widgets import DETAIL, Style, clipped, draw_heading, draw_panel, draw_text
+from ..widgets.controls import Control, Controls
 from ..widgets.palette import CLEAR, TEXT
-from .controls import Control, Controls
 
 _SWATCH, _ROW = 20, 23
 _COLUMNS = (

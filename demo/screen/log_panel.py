@@ -1,6 +1,7 @@
 """The combat log: a row for each outcome that the side perceived, with its dice."""
 
 import re
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
@@ -13,8 +14,8 @@ from ..game.match import Match
 from ..game.words import Words
 from ..widgets import TITLE, Button, ScrollList, Span, Style, draw_die, draw_heading, draw_icon, draw_panel, draw_text
 from ..widgets import render_text as measured
+from ..widgets.controls import Controls
 from ..widgets.palette import CLEAR, FOE, GAZE, GOLD, LINE, SECONDARY, SPELL, Color
-from .controls import Controls
 from .looks import color_of
 
 _SENTENCE, _DICE = Style(14), Style(12, SECONDARY)
@@ -52,8 +53,8 @@ class _Row(NamedTuple):
 
 
 class LogPanel:
-    def __init__(self, match: Match) -> None:
-        self._match = match
+    def __init__(self, match: Match, inspect: Callable[[int | None], None]) -> None:
+        self._match, self._inspect = match, inspect
         self._list = ScrollList(Rect(0, 0, 0, 0), follow=True)
         self.rows: list[_Row] = []
         self._rolls_only = False
@@ -66,17 +67,22 @@ class LogPanel:
 
     def draw(self, surface: Surface, rect: Rect, say: Words, controls: Controls) -> None:
         room = draw_panel(surface, rect)
-        draw_text(surface, say("log.title"), room.topleft, TITLE, width=room.width - 80, lines=1)
+        draw_text(surface, say("log.title"), room.topleft, TITLE, width=room.width - 140, lines=1)
         button = Button(
             Rect(room.right - 76, room.top, 76, 26), say("log.rolls"), hotkey="R", selected=self._rolls_only
         )
         controls.button(surface, "rolls", button, self._toggle_rolls, "r", tip=say("tip.rolls"))
+        why = Button(Rect(room.right - 136, room.top, 56, 26), icon="find", hotkey="F2")
+        controls.button(surface, "inspect", why, partial(self._inspect, None), tip=say("inspector.tip.open"))
         controls.key(partial(self.scroll, -room.height // 2), "page up")
         controls.key(partial(self.scroll, room.height // 2), "page down")
         surface.fill(LINE, (room.left, room.top + 33, room.width, 1))
         self._list.rect = Rect(room.left - 2, room.top + 38, room.width + 8, room.height - 38)
         self._catch_up(say)
-        self._list.draw(surface, partial(self._draw_row, surface))
+        controls.rows(surface, self._list, partial(self._draw_row, surface), self._open_row, "log {}".format)
+
+    def _open_row(self, number: int) -> None:
+        self._inspect(self.rows[number].entry.event.id)
 
     def _toggle_rolls(self) -> None:
         self._rolls_only = not self._rolls_only

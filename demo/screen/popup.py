@@ -22,9 +22,9 @@ from ..widgets import (
     draw_text,
     render_text,
 )
+from ..widgets.controls import Controls
 from ..widgets.palette import FOE, GOLD, GROUND, MUTED, SECONDARY, TEXT, mix
 from .card_texts import offer_chance, offer_note
-from .controls import Controls
 from .layout import Layout
 
 _WIDTH, _ROW, _HEAD, _FOOT = 440, 32, 34, 40

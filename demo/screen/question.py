@@ -13,8 +13,8 @@ from ..game.advice import expected_hits, miss_chance
 from ..game.match import WITH_ODDS, Match
 from ..game.words import Words
 from ..widgets import DETAIL, Button, Style, draw_icon, draw_key, draw_panel, draw_text
+from ..widgets.controls import Controls
 from ..widgets.palette import FOE, GAZE, GOLD, TEXT
-from .controls import Controls
 from .looks import EYE_ICONS, token_of
 
 _OPTION, _GAP, _COLUMNS = 236, 8, 3

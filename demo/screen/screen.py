@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Literal
 
 import pygame
 from pygame import Rect, Surface
@@ -18,16 +17,16 @@ from ..game.clues import clues_at
 from ..game.match import Match
 from ..game.orders import Orders
 from ..game.words import Words
+from ..page import Page
 from ..widgets import Button, Pixel, clipped, draw_chip
 from ..widgets.palette import FOE, GAZE, GOLD, GROUND, SPELL, TEXT
 from . import dialogs
 from .action_bar import ActionBar
 from .card_texts import action_card, creature_card, needs_odds, with_clues
 from .cards import WIDTH, draw_card
-from .controls import Controls
 from .field import Field
 from .indicators import draw_indicators
-from .layout import Layout
+from .layout import SMALLEST, Layout
 from .legend import draw_legend
 from .log_panel import LogPanel
 from .looks import color_of
@@ -43,18 +42,19 @@ _DRAG = 6  # pixels that tell a drag from a click
 _ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 
 
-class Screen:
-    def __init__(self, scenario: Scenario, fight: Encounter, lang: str, size: tuple[int, int]) -> None:
+class Screen(Page):
+    def __init__(self, scenario: Scenario, start: Callable[[], Encounter], lang: str) -> None:
+        """`start` stages the fight, and does so again for each new game."""
+        super().__init__()
+        self._start, fight = start, start()
         self.match = Match(fight, scenario.player)
         self.orders = Orders(self.match, Words(lang))
-        self.controls = Controls()
-        self.layout = Layout.of(size)
+        self.layout = Layout.of(SMALLEST)
         is_temple = scenario.source == "temple" and fight.grid.rows == scenario.grid.rows
         self.field = Field(self.layout.field, self.match.scene, Decor(temple=is_temple))
         self.pointer = Pointer(self.field)
-        self.log = LogPanel(self.match)
+        self.log = LogPanel(self.match, self._inspect)
         self.popup = Popup(self.orders)
-        self.leaving: Literal["again", "quit"] | None = None
         self.fast = False
         self._scenario = scenario
         self._bar = ActionBar(self.orders, self.controls, self.popup.show)
@@ -71,9 +71,27 @@ class Screen:
             self.field.follow(playback.center_of(asked), seconds)
         self.pointer.update(seconds, None if self.controls.under(mouse) else mouse)
 
-    def press_key(self, key: str) -> None:
-        if control := self.controls.for_key(key):
-            control.press()
+    def come_to_rest(self) -> None:
+        """At the first moment at which the person has something to decide."""
+        while not self.match.waiting:
+            self.update(1)
+        self.update(2)  # for the last figures to fade
+
+    def close(self) -> None:
+        self.match.fight.close()
+
+    def _leave(self, *, again: bool) -> None:
+        self.close()
+        fresh = Screen(self._scenario, self._start, self.orders.words.lang) if again else None
+        if fresh:
+            fresh.fast = self.fast
+        self.go_to(fresh)
+
+    def _inspect(self, event: int | None = None) -> None:
+        from ..inspector import Inspector
+
+        decor = self.field.decor
+        self.go_to(Inspector(self.match.fight, self.orders.words.lang, event=event, back=self, decor=decor))
 
     def move_mouse(self, pixel: Pixel, dragging: bool) -> None:
         dx, dy = pixel[0] - self.controls.mouse[0], pixel[1] - self.controls.mouse[1]
@@ -149,6 +167,7 @@ class Screen:
         key(partial(self.field.zoom, -1), "-")
         key(partial(self._look_at, hero, pin=False), "c")
         key(self._pin, "i")
+        key(self._inspect, "f2")
         key(self._cancel, "escape")
 
     def _click(self, *, more_to_come: bool = False) -> None:
@@ -244,8 +263,8 @@ class Screen:
 
     def _draw_dialog(self, surface: Surface) -> None:
         say = self.orders.words
-        again = dialogs.Way("again", partial(setattr, self, "leaving", "again"), "N", ("n",))
-        leave = dialogs.Way("quit", partial(setattr, self, "leaving", "quit"), "Q", ("q",))
+        again = dialogs.Way("again", partial(self._leave, again=True), "N", ("n",))
+        leave = dialogs.Way("quit", partial(self._leave, again=False), "Q", ("q",))
         if self._helping:
             resume = dialogs.Way("resume", self._toggle("_helping"), say("key.escape"), ("escape", "return"))
             dialogs.draw_help(surface, say, self.controls, (resume, again, leave))

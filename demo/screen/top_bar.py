@@ -11,8 +11,8 @@ from ..game.playback import Playback
 from ..game.scene import Scene, has_fallen
 from ..game.words import Words
 from ..widgets import DETAIL, TITLE, Button, Style, draw_hp_bar, draw_icon, draw_text
+from ..widgets.controls import Control, Controls
 from ..widgets.palette import GOLD, SECONDARY, TEXT
-from .controls import Control, Controls
 from .looks import color_of, token_of
 
 _WIDE, _NARROW, _GAP = 140, 54, 4

@@ -4,9 +4,12 @@ from . import palette
 from .art import Pixel, draw_icon, emblem, emblem_name, icon
 from .boxes import draw_box, draw_chip, draw_heading, draw_panel, draw_tooltip
 from .buttons import Button, draw_key
+from .controls import Controls
+from .entry import Entry
 from .fonts import BODY, DETAIL, TITLE, Style
 from .gauges import draw_die, draw_hp_bar
 from .palette import Color
+from .prompt import Option, Prompt
 from .scrolling import ScrollList, clipped
 from .text import Span, Text, draw_text, render_text
 
@@ -16,7 +19,11 @@ __all__ = [
     "TITLE",
     "Button",
     "Color",
+    "Controls",
+    "Entry",
+    "Option",
     "Pixel",
+    "Prompt",
     "ScrollList",
     "Span",
     "Style",

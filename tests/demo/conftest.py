@@ -7,6 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from stonegaze import defer, read_scenario, stage
+from stonegaze.demo.screen.screen import Screen
 from stonegaze.demo.widgets import text
 from stonegaze.demo.window import SIZE, Window
 
@@ -17,14 +18,14 @@ class Player:
     def __init__(self, scenario, lang, seed):
         start = partial(stage, scenario, seed=seed, policies={scenario.player: defer})
         pygame.event.clear()
-        self.window = Window(scenario, start, lang)
+        self.window = Window(Screen(scenario, start, lang))
         pygame.display.set_mode(SIZE)  # the dummy desktop is too small for it
         self.running = True
         self.wait()
 
     @property
     def screen(self):
-        return self.window.screen
+        return self.window.page
 
     @property
     def match(self):

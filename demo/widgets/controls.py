@@ -1,12 +1,20 @@
 """What can be clicked or pressed. Each frame lists its controls as it draws them, so the two cannot disagree."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from pygame import Rect, Surface
 
-from ..widgets import Button, Pixel, Span, Text, draw_tooltip
-from ..widgets.palette import FOE
+from .art import Pixel
+from .boxes import draw_tooltip
+from .buttons import Button
+from .entry import Entry
+from .palette import FOE
+from .scrolling import ScrollList
+from .text import Span, Text
+
+_NOTCH = 60  # pixels
 
 
 class Control(NamedTuple):
@@ -24,10 +32,13 @@ class Controls:
     def __init__(self) -> None:
         self.mouse: Pixel = (-1, -1)
         self.listed: list[Control] = []
+        self.typing: Entry | None = None
+        """Where typed text goes."""
+        self._lists: list[ScrollList] = []
 
     def clear(self) -> None:
         """Begin a frame, or a dialog that covers all that was drawn before it."""
-        self.listed = []
+        self.listed, self._lists, self.typing = [], [], None
 
     def add(self, name: str, rect: Rect, press: Callable[[], object], *keys: str) -> None:
         self.listed.append(Control(name, rect, press, keys))
@@ -52,6 +63,31 @@ class Controls:
     def explain(self, name: str, rect: Rect, title: str, tips: Sequence[Text], clear_of: Rect) -> None:
         """Something that only has a tip."""
         self.listed.append(Control(name, rect, lambda: None, (), title, tips, clear_of))
+
+    def rows(
+        self,
+        surface: Surface,
+        rows: ScrollList,
+        draw_row: Callable[[int, Rect], object],
+        press: Callable[[int], object] | None = None,
+        name: Callable[[int], str] = str,
+    ) -> None:
+        """A list that the wheel scrolls, and whose rows can be clicked."""
+
+        def draw(row: int, rect: Rect) -> None:
+            if press:
+                self.add(name(row), rect.clip(rows.rect), partial(press, row))
+            draw_row(row, rect)
+
+        self._lists.append(rows)
+        rows.draw(surface, draw)
+
+    def turn_wheel(self, notches: int) -> bool:
+        """Whether the pointer was over a list."""
+        rows = next((rows for rows in reversed(self._lists) if rows.rect.collidepoint(self.mouse)), None)
+        if rows is not None:
+            rows.scroll(-_NOTCH * notches)
+        return rows is not None
 
     def under(self, pixel: Pixel) -> Control | None:
         return next((control for control in reversed(self.listed) if control.rect.collidepoint(pixel)), None)
