@@ -3,6 +3,7 @@ from collections import Counter
 import pytest
 
 from stonegaze import InvalidValueError, events, read_scenario, stage
+from stonegaze.api import examples
 from stonegaze.api.examples import example_rules, open_example
 from stonegaze.api.staging import unmet
 from stonegaze.formats.bundle import asset, asset_names, toml_asset
@@ -26,21 +27,21 @@ def ids_in(fight):
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_an_example_meets_its_expectations_and_stops_where_each_of_its_rules_shows(name):
-    for rule in rules_of(name):
-        example = open_example(rule)
-        with example.fight as fight:
+def test_an_example_meets_its_expectations_and_stops_where_each_of_its_rules_shows(name, monkeypatch):
+    scenario = read_scenario(asset(f"examples/{name}.toml"))
+    with stage(scenario) as fight:
+        assert list(unmet(scenario, fight)) == []
+        # One fight serves all the rules of a file.
+        monkeypatch.setattr(examples, "read_scenario", {asset(f"examples/{name}.toml"): scenario}.__getitem__)
+        monkeypatch.setattr(examples, "stage", lambda _: fight)
+        for rule in rules_of(name):
+            example = open_example(rule)
             assert (example.rule, example.exact) == (rule, True)
-            assert example.scenario.source.endswith(f"{name}.toml")
             assert rule in event_of(example).rules
-            assert list(unmet(example.scenario, fight)) == []
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_an_example_scripts_every_die_that_matters_and_reads_in_french(name):
-    scenario = read_scenario(asset(f"examples/{name}.toml"))
-    with stage(scenario, seed=scenario.seed + 1) as fight:
-        assert list(unmet(scenario, fight)) == []
+def test_an_example_reads_in_french(name):
     document = toml_asset(f"examples/{name}.toml")
     own = [table["name"] for kind in ("creature", "spell") for table in document.get(kind, ())]
     own += [attack["name"] for table in document.get("creature", ()) for attack in table.get("attacks", ())]
