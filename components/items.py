@@ -20,7 +20,7 @@ from .base import (
 )
 from .magic import Spell
 from .poisons import Disease, Poison
-from .words import Ability, Alignment, DiceText, Material, PhysicalDamage, Save
+from .words import Ability, Alignment, CreatureType, DiceText, Material, PhysicalDamage, Save
 
 
 class Rider(Record, frozen=True):
@@ -95,6 +95,8 @@ class Weapon(Record, frozen=True):
     reach: Annotated[int, Meta(ge=0, le=12)] | None = None
     """Where it is not its wielder's."""
     routine: Routine | None = None
+    bane: tuple[CreatureType, ...] = ()
+    """Against these types, its enhancement is 2 higher and it deals 2d6 more."""
 
 
 class Ammunition(Record, frozen=True):

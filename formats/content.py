@@ -294,7 +294,8 @@ class Library:
         changes: Table = {}
         while not self.has("item", rest) and (match := _PREFIX.match(rest)):
             plus, masterwork, material, alignment, ghostly, energy, bane = match.groups()
-            changes |= {"riders": [*changes.get("riders", []), _magic_rider(energy, bane)]} if energy or bane else {}
+            changes |= {"riders": [*changes.get("riders", []), _magic_rider(energy)]} if energy else {}
+            changes |= {"bane": [*changes.get("bane", []), bane]} if bane else {}
             changes |= {"enhancement": int(plus)} if plus else {"masterwork": True} if masterwork else {}
             changes |= {"material": material} if material else {}
             changes |= {"alignments": [*changes.get("alignments", []), alignment]} if alignment else {}
@@ -314,11 +315,8 @@ class Library:
         return {**base, "name": name, part: improved}
 
 
-def _magic_rider(energy: str | None, bane: str | None) -> Table:
-    if energy:
-        effect: Table = {"type": "damage", "dice": "1d6", "damage_type": _ENERGY_WEAPONS[energy]}
-    else:
-        effect = {"type": "when", "types": [bane], "effects": [{"type": "damage", "dice": "2d6"}]}
+def _magic_rider(energy: str) -> Table:
+    effect = {"type": "damage", "dice": "1d6", "damage_type": _ENERGY_WEAPONS[energy]}
     return {"effect": effect, "vector": "energy", "kind": "item"}
 
 

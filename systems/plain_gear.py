@@ -14,6 +14,7 @@ def plain_weapon(weapon: Weapon) -> Weapon:
         alignments=weapon.alignments if weapon.grip == "natural" else (),
         qualities=tuple(quality for quality in weapon.qualities if quality not in ("ghost touch", "force")),
         riders=tuple(rider for rider in weapon.riders if rider.kind == "ex"),
+        bane=(),
     )
 
 

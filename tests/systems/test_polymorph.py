@@ -183,7 +183,7 @@ def test_a_bane_weapon_goes_by_the_true_type(true_type, form, bane):
     fight.apply(foe, Polymorph(LIBRARY.creature(form)))
     assert fight.sheet(foe)["type"] == true_type.title()
     damage = damage_to(act(fight, Attack(hero, foe), 18, 4, 6, 6), foe)
-    assert damage >= 5 + 12 if bane else damage == 5
+    assert damage == (4 + 3 + 12 if bane else 4 + 1)
 
 
 @pytest.mark.rule("polymorph.favored-enemy")
