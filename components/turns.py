@@ -46,6 +46,7 @@ class Victory(Bookkeeping, frozen=True):
     """On the table: the only side left standing, or None if all have fallen."""
 
     side: str | None
+    announced: bool = True
 
 
 class LastId(Bookkeeping, frozen=True):
@@ -83,6 +84,8 @@ class Turn(Bookkeeping, frozen=True):
     opportunities: int = 0
     """Attacks of opportunity made since this turn began."""
     cleaved: bool = False
+    aimed_from: tuple[int, int, int] | None = None
+    """Where it stood when it last turned a lasting cone."""
 
 
 class Readied(Bookkeeping, frozen=True):

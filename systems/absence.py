@@ -23,7 +23,7 @@ def send_away(play: Play, creature: int, rule: str) -> None:
 
 
 def see_off(play: Play) -> None:
-    """The last step of a command. Until then, other steps may still name those who are gone.
+    """It waits for the end of a command. Until then, other steps may still name those who are gone.
 
     The odds keep them, so that they can be asked about.
     """

@@ -32,7 +32,7 @@ from .powers import in_variant, item_dc
 from .space import position, space
 from .spells import delivery_of, let_go
 from .traits import attach, detach, held_by
-from .turns import resume
+from .turns import announce_victory, resume
 
 plugin = Plugin("referee")
 
@@ -104,8 +104,8 @@ class Edited(Event, frozen=True):
 
 def agenda(command: Command) -> list[Step]:
     """The steps that a command starts with."""
-    first = Step(carry_out, (command,))
-    return [first, Step(see_off, ()), *([] if isinstance(command, Action) else [Step(resume, ())])]
+    closing = (see_off, announce_victory) if isinstance(command, Action) else (see_off, resume, announce_victory)
+    return [Step(carry_out, (command,)), *(Step(rule, ()) for rule in closing)]
 
 
 def _record(play: Play, creature: int | None, what: str) -> None:

@@ -258,8 +258,17 @@ def declare_victory(play: Play, before: Mapping[int, Row]) -> None:
     standing = _sides_standing(play, creatures)
     if len(standing) > 1:
         play.clear(TABLE, Victory)
-    elif len(sides) > 1 and (victory := Victory(min(standing, default=None))) != play.get(TABLE, Victory):
-        play.set(TABLE, victory)
+    elif len(sides) > 1:
+        winner, so_far = min(standing, default=None), play.get(TABLE, Victory)
+        if so_far is None or so_far.side != winner:
+            play.set(TABLE, Victory(winner, announced=False))
+
+
+def announce_victory(play: Play) -> None:
+    """The last step of a command, since a rider or the rest of an area may yet change who is left."""
+    victory = play.get(TABLE, Victory)
+    if victory and not victory.announced:
+        play.set(TABLE, Victory(victory.side))
         play.emit(FightEnded(victory.side, rule="d20.initiative"))
 
 

@@ -20,7 +20,7 @@ from stonegaze import (
     TotalDefense,
     Withdraw,
 )
-from stonegaze.components import Abilities, Duration, Inflict, Invisible, SeeInvisible, Weapon
+from stonegaze.components import Abilities, Aim, Area, Damage, Duration, Inflict, Invisible, SeeInvisible, Spell, Weapon
 from stonegaze.events import (
     AttackRolled,
     FightEnded,
@@ -349,3 +349,18 @@ def test_the_skipped_turns_of_a_statue_count_toward_its_release():
     fight.apply(b, Inflict("petrified", Duration(turns=1)))
     fight.do(EndTurn(a))
     assert (fight.current, fight.sheet(b)["conditions"]) == (a, [])
+
+
+def test_the_end_of_the_fight_comes_after_all_else_that_the_last_blow_does():
+    fight, a, b = started(dummy(), dummy(hp=1), sides="ab", gap=1)
+    fight.give(a, "+1 flaming longsword", "wielded")
+    fight.force_dice(15, 8, 6)  # the blade leaves it dying, and the flames kill
+    events = fight.do(Attack(a, b, weapon="longsword"))
+    assert "dead" in fight.sheet(b)["conditions"]
+    assert only(events, FightEnded) is events[-1]
+
+
+def test_a_blast_that_fells_everyone_proclaims_no_winner_on_the_way():
+    fight, *_ = started(dummy(hp=1), dummy(hp=1), sides="ab")
+    events = fight.apply(None, Spell("blast", 1, (Damage("20"),), area=Area("emanation", 4)), aim=Aim(at=(2, 1)))
+    assert only(events, FightEnded).winner is None
