@@ -46,7 +46,7 @@ def turn_of(play: Play, creature: int) -> Turn:
     return play.get(creature, Turn) or Turn(0, standard=False, move=False)
 
 
-def update_turn(play: Play, creature: int, **changes: bool | int) -> None:
+def update_turn(play: Play, creature: int, **changes: object) -> None:
     play.set(creature, replace(turn_of(play, creature), **changes))
 
 

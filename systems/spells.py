@@ -179,7 +179,7 @@ def _fill_area(play: Play, issuer: int | None, spell: Spell, delivery: Delivery)
         # One roll serves everyone, and from here on no target's fate touches another's.
         effects = rolled_once(play, _on_creatures(spell), delivery)
         meant = (c for c, _ in caught if is_meant(play, spell.affects, c, owner, side) and works_on(play, spell, c))
-        targets = _within_its_strength(play, list(meant), spell, delivery) if effects else []
+        targets = within_its_strength(play, list(meant), spell, delivery) if effects else []
         shielded = frozenset(creature for creature, cover in caught if cover)
         if caster is None or caster == (play.get(TABLE, Round) or Round(0)).current:
             play.each(_catch, targets, effects, delivery, shielded)
@@ -189,7 +189,7 @@ def _fill_area(play: Play, issuer: int | None, spell: Spell, delivery: Delivery)
                 play.then(_catch, target, effects, delivery, shielded)
 
 
-def _within_its_strength(play: Play, creatures: list[int], spell: Spell, delivery: Delivery) -> list[int]:
+def within_its_strength(play: Play, creatures: list[int], spell: Spell, delivery: Delivery) -> list[int]:
     """Those that it could not affect anyway take none of its Hit Dice."""
     if spell.hit_dice is None:
         return creatures

@@ -23,15 +23,15 @@ from ..aiming import aim_spell, is_placed, missile_count, most_targets, range_of
 from ..areas import inside
 from ..checks import check_bonus
 from ..conditions import is_dead, is_down
-from ..economy import actions_left, is_legal
+from ..economy import actions_left, is_legal, turn_of
 from ..effects import Delivery
 from ..figures import hp
 from ..inventory import carried
 from ..manifesters import points_left
 from ..opportunity import threateners
 from ..powers import magic_of, powers_of, prepare, variant_names
-from ..space import are_allies, distance, side_of
-from ..spells import touch_attack
+from ..space import are_allies, distance, position, side_of
+from ..spells import touch_attack, within_its_strength
 from ..strikes import figures
 from ..turning import TurnUndead, hit_dice_against_turning, is_cowed_by, undead_in_reach
 from ..zones import AimZone, is_meant, template_of
@@ -151,7 +151,8 @@ def _over_an_area(
     for aimed in aims(belief, action, spell.area, range_of(spell, delivery.level), gains):
         with suppress(StonegazeError):
             if template := aim_spell(belief, aimed, spell, delivery.level).template:
-                yield sum(gains.get(creature, 0) for creature in inside(belief, template)), aimed
+                reached = within_its_strength(belief, inside(belief, template), spell, delivery)
+                yield sum(gains.get(creature, 0) for creature in reached), aimed
 
 
 def _on_creatures(
@@ -189,7 +190,12 @@ def _turnings(belief: Play, actor: int) -> list[Way]:
 
 
 def _cones(belief: Play, actor: int) -> Iterator[Way]:
-    """Turn a cone of antimagic to where it takes more from foes, and less from friends, than it does now."""
+    """Turn a cone of antimagic to where it takes more from foes, and less from friends, than it does now.
+
+    Once from each place: a foe that winks out in it is forgotten, and the cone would swing to and fro for ever.
+    """
+    if turn_of(belief, actor).aimed_from == position(belief, actor):
+        return
     for cone in belief.traits(actor, Zone):
         if cone.area.shape == "cone" and any(isinstance(trait, Antimagic) for trait in cone.grants):
             now = _smothered(belief, actor, cone)
@@ -200,5 +206,5 @@ def _cones(belief: Play, actor: int) -> Iterator[Way]:
 
 def _smothered(belief: Play, actor: int, cone: Zone) -> float:
     template = template_of(belief, actor, cone)
-    caught = (c for c in (inside(belief, template) if template else ()) if not is_dead(belief, c))
+    caught = (c for c in (inside(belief, template) if template else ()) if not is_down(belief, c))
     return sum(count_of_magic(belief, c) * (-1 if are_allies(belief, actor, c) else 1) for c in caught)

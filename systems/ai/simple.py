@@ -26,7 +26,7 @@ from ..powers import power_named
 from ..space import are_allies, distance, natural_reach, side_of
 from ..weapons import UNARMED, arms
 from ..wrestling import Escape, Squeeze
-from .appraisal import best_attack, better_weapon, can_hurt
+from .appraisal import best_attack, best_blow, better_weapon, can_hurt, steps_in
 from .hunting import hunt
 from .influence import fascinated_friends, has_its_own_will, orders_to_give, worth_fighting
 from .magic import best_item, best_magic, free_magic, reach_of_its_areas
@@ -81,10 +81,10 @@ def _choose(belief: Play, actor: int) -> Action | None:
     if special := first_of(special_attacks(belief, actor, foes)):
         return special
     average, attack = _pick_attack(belief, actor, foes)
-    if magic := _better_magic(belief, actor, average, attack is not None) if foes else None:
+    if magic := _better_magic(belief, actor, average, None if attack else foes[0]) if foes else None:
         return magic
     if average:
-        return attack
+        return first_of(steps_in(belief, attack)) or attack
     if breaking_out := first_legal(BreakFree(actor)):
         return breaking_out
     if rescue := first_of(ShakeFree(actor, friend) for friend in fascinated_friends(belief, actor)):
@@ -97,14 +97,22 @@ def _choose(belief: Play, actor: int) -> Action | None:
     return first_of(_close_in(belief, actor, foes))
 
 
-def _better_magic(belief: Play, actor: int, to_beat: float, in_reach: bool) -> Action | None:
-    """Wands and scrolls are saved for when it could strike, and nothing else would hurt."""
+def _better_magic(belief: Play, actor: int, to_beat: float, distant_foe: int | None = None) -> Action | None:
+    """`distant_foe` is the nearest, if it can strike none. Wands and scrolls are for when no blow would hurt."""
     way = best_magic(belief, actor)
-    if way is None and in_reach and not to_beat:
+    if way is None and distant_foe is None and not to_beat:
         way = best_item(belief, actor)
-    if way and not in_reach and isinstance(way[1], Cast) and power_named(belief, actor, way[1].spell).spell.harmless:
-        to_beat = _WORTH_A_PAUSE
+    if way and distant_foe is not None:
+        if isinstance(way[1], Cast) and power_named(belief, actor, way[1].spell).spell.harmless:
+            to_beat = _WORTH_A_PAUSE
+        elif way[0] < best_blow(belief, actor, distant_foe) and _can_walk_to(belief, actor, distant_foe):
+            return None
     return way[1] if way and way[0] > to_beat else None
+
+
+def _can_walk_to(belief: Play, actor: int, foe: int) -> bool:
+    step = approach(belief, actor, foe) if turn_of(belief, actor).move else None
+    return step is not None and is_legal(belief, step)
 
 
 def _wrestle(belief: Play, actor: int) -> Iterator[Action | None]:
@@ -113,7 +121,7 @@ def _wrestle(belief: Play, actor: int) -> Iterator[Action | None]:
     if belief.has(actor, Constrict):
         yield from (Squeeze(actor, foe) for foe in foes)
     average, attack = _pick_attack(belief, actor, foes)
-    yield _better_magic(belief, actor, average, in_reach=True)
+    yield _better_magic(belief, actor, average)
     if average and getattr(attack, "weapon", None) != UNARMED:
         yield attack
     yield from (Escape(actor, full=True), Escape(actor))
