@@ -120,7 +120,7 @@ from .spell_effects import (
 )
 from .surroundings import Darkness, Environment, LightSource, Wind
 from .turning import Bolstered, Turning, TurnResistance
-from .wards import Antimagic, EnergyResistance, SpellImmunity, SpellResistance, Susceptibility, Vulnerability
+from .wards import Antimagic, EnergyResistance, SpellImmunity, SpellResistance, SpellWard, Susceptibility, Vulnerability
 
 __all__ = [
     "Abilities",
@@ -276,6 +276,7 @@ __all__ = [
     "SpellImmunity",
     "SpellResistance",
     "SpellSlots",
+    "SpellWard",
     "Split",
     "Squeezing",
     "Stench",

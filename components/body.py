@@ -143,8 +143,8 @@ class Feat(Trait, frozen=True):
     name: Literal[
         "blind-fight", "cleave", "combat casting", "combat reflexes", "dodge", "evasion", "great cleave",
         "improved evasion", "improved unarmed strike", "mobility", "point blank shot", "power attack", "precise shot",
-        "psionic weapon", "quick draw", "rapid shot", "speed of thought", "spell penetration", "track",
-        "two-weapon fighting", "uncanny dodge", "weapon finesse",
+        "psionic weapon", "quick draw", "rapid shot", "speed of thought", "spell penetration", "steady pace",
+        "track", "two-weapon fighting", "uncanny dodge", "weapon finesse",
     ]  # fmt: skip
     innate: bool = False
     """Inborn evasion works in any armor."""

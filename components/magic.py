@@ -87,6 +87,8 @@ class Zone(Trait, frozen=True):
     """What its open cells are for as long as it lasts."""
     shields: bool = False
     """Whether it stops sight, blows and effects that would cross it."""
+    covers: bool = False
+    """Whether a square of it between two creatures gives cover against attacks."""
 
 
 class Variant(Record, frozen=True):
@@ -158,6 +160,7 @@ class Spell(Record, frozen=True):
     terrain: Terrain | None = None
     """What the open cells of its area become: for good, unless it lingers."""
     shields: bool = False
+    covers: bool = False
     psionic: bool = False
     """Whether it is a psionic power. It then costs 2 x level - 1 power points."""
     augment: Augment | None = None
@@ -167,8 +170,8 @@ class Spell(Record, frozen=True):
             raise InvalidValueError(f"{self.name!r} is a ray, so it has no area and allows no Reflex save")
         if (self.lingers or self.terrain) and self.area is None:
             raise InvalidValueError(f"{self.name!r} lingers or makes terrain, so it needs an `area`")
-        if (self.hazards or self.shields) and not self.lingers:
-            raise InvalidValueError(f"{self.name!r} has hazards or shields, so it needs `lingers = true`")
+        if (self.hazards or self.shields or self.covers) and not self.lingers:
+            raise InvalidValueError(f"{self.name!r} has hazards, shields or covers, so it needs `lingers = true`")
         if self.psionic and not self.level:
             raise InvalidValueError(f"{self.name!r} is a psionic power, and there are none of level 0")
 

@@ -141,7 +141,7 @@ class Silenced(Trait, frozen=True):
 
 
 class Outlined(Trait, frozen=True):
-    """Neither invisibility nor a blurred outline hides it."""
+    """Invisibility does not hide it."""
 
 
 class TrueSight(Trait, frozen=True):

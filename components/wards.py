@@ -18,6 +18,12 @@ class SpellImmunity(Trait, frozen=True):
     """Spell resistance that no check overcomes, and that cannot be lowered."""
 
 
+class SpellWard(Trait, frozen=True):
+    """The spell of this name, or any effect with this descriptor, does nothing to its bearer."""
+
+    against: Name
+
+
 class Susceptibility(Trait, frozen=True):
     """What a magical attack of this energy does to the creature, in place of its damage."""
 

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from ..components.body import Modifier
-from ..components.senses import Concealed, Invisible
+from ..components.senses import Invisible
 from ..components.shapes import Resized
 from ..components.spell_effects import (
     Flight,
@@ -16,12 +16,13 @@ from ..components.spell_effects import (
     SpectralHand,
     TrueSight,
 )
+from ..components.wards import SpellWard
 from ..engine.dice import Dice
 from ..engine.modifiers import Term, stack
 from ..engine.play import Play
 from ..engine.plugin import Plugin
-from .effects import Delivery, Unaffected, bestow
-from .figures import wears
+from .effects import Delivery, Spared, Unaffected, bestow
+from .figures import is_slowed_by_armor
 from .light import RULE as LIGHT_LEVELS
 from .powers import Preparation
 from .questions import (
@@ -59,7 +60,7 @@ _SMALLER = {
 def fly(play: Play, pace: Pace) -> None:
     flight = play.get(pace.creature, Flight) if pace.mode == "fly" else None
     if flight:
-        speed = flight.speed - flight.speed // 3 * wears(play, pace.creature, "medium", "heavy")
+        speed = flight.speed - flight.speed // 3 * is_slowed_by_armor(play, pace.creature)
         if speed > stack(pace.terms).value:
             pace.terms = [Term(speed, "d20.speed", flight.source or "flight")]
 
@@ -115,7 +116,7 @@ def no_sound_gets_through(play: Play, question: CanAffect) -> None:
 
 @plugin.answers(OwnSuppression)
 def cannot_fade(play: Play, question: OwnSuppression) -> None:
-    if isinstance(question.trait, Invisible | Concealed) and play.has(question.bearer, Outlined):
+    if isinstance(question.trait, Invisible) and play.has(question.bearer, Outlined):
         question.hold_off("invisibility.detect-spells")
 
 
@@ -132,6 +133,13 @@ def touch_from_afar(play: Play, ready: Preparation) -> None:
     if hand and ready.power.kind == "spell" and spell.range == "touch" and spell.level <= hand.up_to:
         ready.spell = replace(spell, range="medium", descriptors=(*spell.descriptors, BY_TOUCH))
         ready.attack_terms.append(Term(2, "d20.attack-roll", "spectral hand"))
+
+
+@plugin.answers(Spared)
+def ward_off(play: Play, question: Spared) -> None:
+    delivery = question.delivery
+    if any(ward.against in (delivery.name, *delivery.descriptors) for ward in play.traits(delivery.target, SpellWard)):
+        question.rule = question.rule or RULE
 
 
 @plugin.resolves(Imbue)

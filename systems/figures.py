@@ -284,6 +284,10 @@ def wears(play: Play, creature: int, *weights: str) -> bool:
     return any(piece.armor.weight in weights for piece in play.traits(creature, Armored))
 
 
+def is_slowed_by_armor(play: Play, creature: int) -> bool:
+    return wears(play, creature, "medium", "heavy") and not has_feat(play, creature, "steady pace")
+
+
 @_cached
 def speed(play: Play, creature: int, mode: str, /) -> Total:
     """Squares per move action by "land", "fly" and so on."""
@@ -291,7 +295,7 @@ def speed(play: Play, creature: int, mode: str, /) -> Total:
     terms = [Term(now, "d20.speed", "base speed")]
     if now:
         terms += modifier_terms(play, creature, "speed")
-    if now and wears(play, creature, "medium", "heavy"):
+    if now and is_slowed_by_armor(play, creature):
         terms.append(Term(-(now // 3), "d20.speed", "armor"))
     terms = play.ask(Pace(creature, mode, terms)).terms
     for name in ("blinded", "disabled"):

@@ -13,6 +13,7 @@ from .questions import ArmorClass, AttackBonus
 from .sight import can_touch
 from .space import are_allies, cells, cubes, distance, natural_reach, position, space
 from .weapons import threatens
+from .zone_hazards import is_behind_cover
 
 plugin = Plugin("positioning")
 
@@ -37,6 +38,8 @@ def cover_between(play: Play, attacker: int, target: int, ranged: bool) -> Cover
 @plugin.answers(ArmorClass)
 def cover(play: Play, ac: ArmorClass) -> None:
     kind = cover_between(play, ac.swing.attacker, ac.target, ac.swing.ranged)
+    if kind in ("none", "soft") and is_behind_cover(play, ac.swing.attacker, ac.target):
+        kind = "cover"
     if kind == "soft":
         ac.terms.append(Term(4, "d20.soft-cover", "soft cover"))
     elif kind != "none":

@@ -9,6 +9,7 @@ from ..components.conditions import Conditions
 from ..components.forms import Ethereal, Manifested
 from ..components.items import Item, Lying
 from ..components.knowledge import InPlainSight, Reaches
+from ..components.magic import Zone
 from ..components.senses import MaskingOdor
 from ..components.surroundings import Darkness, Environment, LightSource
 from ..components.turns import MapEdits, Tactic
@@ -17,6 +18,7 @@ from ..engine.geometry.features import NEAR_SIGHT
 from ..engine.geometry.outlook import Outlook, Prospect
 from ..engine.play import Play
 from ..engine.world import TABLE, Row
+from .antimagic import is_a_field
 from .ground import environment
 from .light import Lamp, shine
 from .space import cells, cubes, side_for
@@ -66,6 +68,8 @@ def stirred(play: Play, before: Mapping[int, Row]) -> list[int]:
         if environment(play).light != "bright":
             lamps = ([Lamp(*lamp) for lamp in _given_off(row, LightSource)] for row in (old, new))
             found.update(_lit_otherwise(play, *lamps, shifted=shifted))
+    if any(_has_shifted_a_field(old, play.rows[entity]) for entity, old in before.items()):
+        found.update(_in_magical_light(play))
     return sorted(found)
 
 
@@ -76,6 +80,22 @@ def _has_changed(play: Play, entity: int, old: Row) -> bool:
         for kind in play.changed[entity]
         if kind in (Position, Conditions, InPlainSight) or not issubclass(kind, _UNSEEING)
     )
+
+
+def _has_shifted_a_field(old: Row, new: Row) -> bool:
+    was, now = ([zone for zone in row.active.get(Zone, ()) if is_a_field(zone)] for row in (old, new))
+    return was != now or (bool(now) and any(old.get(kind) != new.get(kind) for kind in (Position, Body, Conditions)))
+
+
+def _in_magical_light(play: Play) -> Iterator[int]:
+    """Those within reach of the light or darkness of a magic item that lies about, which antimagic puts out."""
+    keenest = (play.get(TABLE, Reaches) or Reaches()).low_light
+    for row in (play.rows[thing] for thing in play.holders(Lying)):
+        if Item in row and not row[Item].mundane:
+            for at, _, lamp in _given_off(row, LightSource):
+                yield from play.near(at, max(lamp.bright, lamp.shadowy) * keenest)
+            for at, _, shade in _given_off(row, Darkness):
+                yield from play.near(at, shade.radius)
 
 
 def _given_off(row: Row, kind: type[T]) -> Iterator[tuple[Cube, int, T]]:

@@ -1,6 +1,8 @@
 """What a lasting area does to those who enter it or stay, and to what would cross it."""
 
 from collections.abc import Iterator, Mapping
+from itertools import product
+from math import dist
 
 from msgspec.structs import replace
 
@@ -16,8 +18,9 @@ from .checks import fixed_dc
 from .clock import NextStop, TimePassed
 from .conditions import is_dead, is_inert
 from .effects import affect
+from .ground import is_away
 from .questions import CanAffect, Sight
-from .space import distance, position
+from .space import cubes, distance, position
 from .traits import held_by, rewrite
 from .zones import ONGOING, STANDING, Placed, ZoneEntered, all_zones, stays_of, take_hold, zones_of
 
@@ -120,6 +123,22 @@ def _is_screened(play: Play, one: int, other: int) -> bool:
     return any(
         not (holds(placed, start) and holds(placed, end)) and any(holds(placed, at) for at in (start, *between, end))
         for placed in screens
+    )
+
+
+def is_behind_cover(play: Play, attacker: int, target: int) -> bool:
+    """Whether a zone that gives cover has a square between the two, outside both their spaces."""
+    thickets = [placed for placed in all_zones(play) if placed.zone.covers] if play.any_has(Zone) else []
+    if not thickets or (away := distance(play, attacker, target)) < 2:
+        return False
+    pairs = product(cubes(play, attacker), cubes(play, target))
+    start, end = min(pairs, key=lambda pair: dist(*pair))
+    between = shapes.lanes(start, end, away - 1, 1, "right")[0]
+    return any(
+        at[:2] in covered(play, placed.template, at[2])
+        for placed in thickets
+        if placed.is_ethereal(play) == is_away(play, attacker)
+        for at in between
     )
 
 

@@ -23,7 +23,7 @@ from ..errors import IllegalActionError, StonegazeError
 from .actions import Place
 from .areas import Template, covered, inside, nearby, place
 from .conditions import is_down
-from .economy import begin
+from .economy import begin, update_turn
 from .effects import Delivery, bestow, delivery_behind, gets_through, granted_at
 from .ground import is_away
 from .questions import CanAffect, Options
@@ -140,7 +140,7 @@ def leave_zone(play: Play, issuer: int | None, spell: Spell, delivery: Delivery,
         bearer, aim = play.create(), aims[shape]
         play.set(bearer, ZoneOwner(delivery.source, side, is_away(play, delivery.source or issuer)))
     grants = tuple(granted_at(effect, delivery.level) for effect in spell.effects if isinstance(effect, Grant))
-    dangers = spell.hazards, delivery.dc.value, spell.terrain, spell.shields
+    dangers = spell.hazards, delivery.dc.value, spell.terrain, spell.shields, spell.covers
     zone = Zone(template.area, grants, spell.affects, aim, tuple(sorted(delivery.descriptors)), *dangers)
     bestow(play, zone, delivery, bearer)
 
@@ -259,6 +259,7 @@ def aim_zone(play: Play, action: AimZone) -> None:
         raise IllegalActionError("cone.quarter-circle", "no-cone", creature=actor)
     place(play, cones[0][1].area, aim, space(play, actor))
     with play.because(begin(play, action, "free", "cone.quarter-circle", about=cones[0][1].source)):
+        update_turn(play, actor, aimed_from=space(play, actor)[0])
         for entry, cone in cones:
             rewrite(play, actor, replace(entry, trait=replace(cone, aim=aim)))
         play.settle()

@@ -58,6 +58,10 @@ def test_every_built_rule_has_a_test_and_every_mark_names_a_built_rule():
     assert {rule.id for rule in rules() if rule.code} ^ marked_rules() == set()
 
 
+def test_every_rule_but_the_narrative_ones_has_code():
+    assert [rule.id for rule in rules() if rule.kind != "narrative" and not rule.code] == []
+
+
 def test_every_folder_of_the_package_ships():
     settings = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
     shipped = settings["tool"]["setuptools"]["package-data"]["stonegaze"]

@@ -357,6 +357,17 @@ def test_a_magic_lamp_on_the_floor_goes_out():
     assert (1, 5) not in fight.lighting("a")
 
 
+def test_those_whom_a_lamp_on_the_floor_showed_are_lost_as_it_goes_out_and_seen_as_it_returns():
+    fight, warden, bearer, watcher, shown = dark_room((dummy(), SPOT), (dummy(), (0, 0), "c"), (dummy(), (1, 5)))
+    fight.give(bearer, Item("glowing stone", grants=(LightSource(),)), "worn")
+    act(fight, Drop(bearer, "glowing stone"))
+    seen = [fight.awareness(watcher, shown) == "seen"]
+    for place in (NEAR, FAR):
+        put(fight, warden, *place)
+        seen.append(fight.awareness(watcher, shown) == "seen")
+    assert seen == [True, False, True]
+
+
 @pytest.mark.parametrize(
     ("warden_at", "outside", "inside"), [((9, 5), "shadowy", "bright"), (NEAR, "bright", "bright")]
 )

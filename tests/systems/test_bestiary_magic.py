@@ -461,3 +461,37 @@ def test_prepared_spells_fit_the_slots_of_level_7(name, slots):
 
 def test_a_slot_has_a_french_name():
     assert Messages("fr").name("slot 3") == "emplacement de niveau 3"
+
+
+@pytest.mark.parametrize("name", ["fire giant", "frost giant"])
+def test_a_giant_hurls_one_rock_a_round_even_at_arms_length(name):
+    fight, giant, victim = duel(name)
+    events = fight.do(FullAttack(giant, victim, weapon="rock"))
+    assert [roll.ranged for roll in of(events, AttackRolled) if roll.attacker == giant] == [True]
+
+
+@pytest.mark.parametrize(("color", "reach"), [("red", 3), ("green", 2), ("blue", 2)])
+def test_a_dragons_bite_reaches_a_square_farther_than_its_claws(color, reach):
+    def weapons_at(gap):
+        fight, dragon, victim = duel(f"young adult {color} dragon", gap=gap)
+        return [name for name in ("bite", "claw") if not fight.refusal(Attack(dragon, victim, weapon=name))]
+
+    assert [weapons_at(reach + more) for more in (-1, 0, 1)] == [["bite", "claw"], ["bite"], []]
+
+
+@pytest.mark.parametrize(("kind", "bonus"), [("spell", 4 + 2), ("sp", 4 + 2), ("su", 4)])
+def test_a_duergar_is_hardy_against_spells(kind, bonus):
+    fight, duergar, _ = duel("duergar")
+    assert only(fight.apply(duergar, "blindness", kind=kind), SaveRolled).bonus.value == bonus
+
+
+def test_no_phantasm_touches_a_duergar():
+    fight, duergar, _ = duel("duergar")
+    assert not saves(fight.apply(duergar, "phantasmal killer"))
+    assert hurt(fight, duergar) == 0
+
+
+def test_armor_does_not_slow_a_duergar():
+    fight, duergar, human = duel("duergar")
+    fight.give(human, "chainmail", "worn")
+    assert [fight.sheet(creature)["speed_ft"]["land"] for creature in (duergar, human)] == [20, 20]

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 from arena import dummy, next_turn_of, of, only, rolled
-from duels import act, conditions, exact_odds
+from duels import BOW, act, conditions, exact_odds, swing
 from fields import FIELD, casting, cells_marked, damage_taken, effects, mage, put, scene
 
 from stonegaze import Attack, BreakFree, Cast, Dismiss, Encounter, Move, StonegazeError
@@ -423,3 +423,21 @@ def test_a_view_shows_a_strangers_wall_in_plain_sight_and_not_its_aura():
     act(fight, Cast(lurker, "wall of fire", left_hand=True, **ACROSS))
     fight.add(lurker, FIELD)
     assert [zone.name for zone in fight.view("a").zones] == ["wall of fire"]
+
+
+@pytest.mark.parametrize(
+    ("name", "aim", "target_at", "ac"),
+    [
+        ("web", {"at": SPOT}, (12, 5), 14),
+        ("web", {"at": SPOT}, (2, 5), 10),  # in its first square, with none of it between
+        ("web", {"at": SPOT}, (0, 11), 10),
+        ("blade barrier", ACROSS, (7, 5), 14),
+        ("blade barrier", ACROSS, (5, 5), 10),
+        ("grease", {"at": SPOT}, (12, 5), 10),
+    ],
+)
+def test_webs_and_blades_between_give_cover(name, aim, target_at, ac):
+    fight, _, _, archer, target = casting(
+        name, (dummy(attacks=(BOW,)), (0, 5), "a"), (dummy(), target_at), caster_at=(0, 0), **aim
+    )
+    assert swing(fight, Attack(archer, target)).ac.value == ac - 2 * ("entangled" in conditions(fight, target))

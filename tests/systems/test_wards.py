@@ -1,12 +1,14 @@
 """The spells that guard and that lift afflictions. The figures are the SRD's."""
 
+from fractions import Fraction
+
 import pytest
 from arena import dummy, next_turn_of, only, rolled
 from duels import chance_to_hit, conditions, sword
 from fields import damage_taken, effects, mage, scene
 
 from stonegaze import Attack, Cast
-from stonegaze.components import Invisible
+from stonegaze.components import Concealed, Invisible
 from stonegaze.events import Damaged
 
 
@@ -102,3 +104,17 @@ def test_each_remedy_lifts_its_affliction(affliction, remedy):
     assert fight.sheet(patient) != before
     fight.do(Cast(healer, remedy, patient))
     assert not conditions(fight, patient) and fight.sheet(patient) == before
+
+
+@pytest.mark.parametrize(("spell", "damage"), [("magic missile", 0), ("concussion blast", 3)])
+def test_shield_stops_magic_missile_and_no_other_force(spell, damage):
+    fight, foe, shielded = scene((mage(spell, level=3), (0, 0)), (dummy(), (5, 0)))
+    fight.apply(shielded, "shield")
+    rolled(fight, Cast(foe, spell, shielded), 3, 3)
+    assert damage_taken(fight, shielded) == damage
+
+
+def test_invisibility_purge_leaves_a_blur():
+    fight, caster, foe = warded("invisibility purge", 5, dummy(Invisible(), Concealed()))
+    next_turn_of(fight, caster)
+    assert chance_to_hit(fight, Attack(caster, foe)) == Fraction(11, 20) * Fraction(4, 5)
