@@ -32,6 +32,16 @@ def next_turn_of(fight, creature):
     return events
 
 
+def ai_turn(fight):
+    """Do all that the AI would, short of ending the turn. Returns the actions."""
+    actions = []
+    while not isinstance(action := fight.suggest(), EndTurn):
+        fight.do(action)
+        actions.append(action)
+        assert len(actions) < 20
+    return actions
+
+
 def rolled(fight, action, *dice):
     fight.force_dice(*dice)
     return fight.do(action)

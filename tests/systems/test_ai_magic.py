@@ -1,11 +1,11 @@
 """The `simple` AI's use of breath, spells, powers and antimagic."""
 
 import pytest
-from arena import arena, dummy, of
+from arena import ai_turn, arena, dummy, next_turn_of, of
 from duels import conditions
 from fields import damage_taken, mage, power
 
-from stonegaze import AimZone, Attack, Cast, EndTurn, FiveFootStep, FullAttack, Move, TurnUndead
+from stonegaze import AimZone, Attack, Cast, FiveFootStep, FullAttack, Move, TurnUndead
 from stonegaze.components import (
     Antimagic,
     Damage,
@@ -41,14 +41,8 @@ def field(actor, *foes, allies=()):
 
 def turn(fight):
     """The actions of creature 1, after which the others let their turns go by."""
-    actions = []
-    while not isinstance(action := fight.suggest(), EndTurn):
-        fight.do(action)
-        actions.append(action)
-        assert len(actions) < 10
-    fight.do(action)
-    while fight.current != 1:
-        fight.do(EndTurn(fight.current))
+    actions = ai_turn(fight)
+    next_turn_of(fight, 1)
     return actions
 
 

@@ -11,7 +11,7 @@ from stonegaze.systems.confusion import Babbled, ConfusionRolled
 from stonegaze.systems.fascination import ShakeFree
 from stonegaze.systems.orders import Demand, Disclosed, GiveOrder, OrderAnswered
 
-ZAP = Power(Spell("zap", 1, (Damage("1"),), range="long"), kind="su")
+ZAP = Power(Spell("zap", 1, (Damage("5"),), range="long"), kind="su")
 
 
 def bewitched(condition, *traits, seed=1):

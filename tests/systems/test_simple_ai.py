@@ -2,7 +2,7 @@ from contextlib import suppress
 from random import Random
 
 import pytest
-from arena import CLUB, arena, dummy, start
+from arena import CLUB, ai_turn, arena, dummy, start
 
 from stonegaze import (
     Attack,
@@ -83,14 +83,6 @@ def facing(hunter, *foes, rows=(), walls=(), at=(0, 0), light="bright"):
     return fight
 
 
-def turn(fight):
-    actions = []
-    while not isinstance(action := fight.suggest(), EndTurn):
-        fight.do(action)
-        actions.append(action)
-    return actions
-
-
 def winner(fight, rounds):
     list(play_out(fight, max_rounds=rounds))
     return fight.winner
@@ -98,12 +90,12 @@ def winner(fight, rounds):
 
 def test_it_approaches_the_nearest_foe_and_strikes():
     fight = facing(dummy(), (dummy(), (0, 9)), (dummy(), (5, 0)))
-    assert turn(fight) == [Move(1, (4, 0, 0)), Attack(1, 3, weapon="club")]
+    assert ai_turn(fight) == [Move(1, (4, 0, 0)), Attack(1, 3, weapon="club")]
 
 
 def test_it_attacks_in_full_when_it_can():
-    assert turn(facing(dummy(base_attack=6), (dummy(), (1, 0)))) == [FullAttack(1, 2, weapon="club")]
-    assert turn(facing(dummy(base_attack=6), (dummy(), (3, 0))))[-1] == Attack(1, 2, weapon="club")
+    assert ai_turn(facing(dummy(base_attack=6), (dummy(), (1, 0)))) == [FullAttack(1, 2, weapon="club")]
+    assert ai_turn(facing(dummy(base_attack=6), (dummy(), (3, 0))))[-1] == Attack(1, 2, weapon="club")
 
 
 @pytest.mark.parametrize(("traits", "weapon"), [((), "club"), ((DamageReduction(10, "silver"),), "knife")])
@@ -115,7 +107,7 @@ def test_it_picks_the_best_average_after_damage_reduction(traits, weapon):
 def test_it_stands_up_first():
     fight = facing(dummy(), (dummy(), (1, 0)))
     fight.apply(1, "prone")
-    assert turn(fight) == [StandUp(1), Attack(1, 2, weapon="club")]
+    assert ai_turn(fight) == [StandUp(1), Attack(1, 2, weapon="club")]
 
 
 def test_an_undetected_foe_makes_no_difference_to_it():
@@ -132,7 +124,7 @@ def test_it_goes_to_where_a_foe_was_last_seen():
 
 def test_it_opens_a_door_to_look_for_foes():
     fight = facing(dummy(), (POST, (6, 0)), rows=("...+...",))
-    assert turn(fight) == [Move(1, (2, 0, 0)), OpenDoor(1, 0)]
+    assert ai_turn(fight) == [Move(1, (2, 0, 0)), OpenDoor(1, 0)]
 
 
 @pytest.mark.parametrize("size", ["tiny", "medium", "large"])
@@ -151,18 +143,18 @@ def test_it_goes_back_over_all_the_ground_once_it_has_seen_it_all():
 
 def test_it_flies_up_to_a_flier():
     bird = dummy(speed=Speed(fly=8))
-    assert turn(facing(bird, (bird, (4, 0, 4))))[-1] == Attack(1, 2, weapon="club")
+    assert ai_turn(facing(bird, (bird, (4, 0, 4))))[-1] == Attack(1, 2, weapon="club")
 
 
 def test_a_jaunter_strikes_and_fades_but_confronts_a_foe_that_it_had_to_chase():
     jaunter = dummy(Ethereal(), EtherealJaunt())
-    assert turn(facing(jaunter, (dummy(), (1, 0)))) == [ShiftPlane(1), Attack(1, 2, weapon="club"), ShiftPlane(1)]
-    assert turn(facing(jaunter, (dummy(), (11, 0)))) == [Move(1, (10, 0, 0)), ShiftPlane(1)]
+    assert ai_turn(facing(jaunter, (dummy(), (1, 0)))) == [ShiftPlane(1), Attack(1, 2, weapon="club"), ShiftPlane(1)]
+    assert ai_turn(facing(jaunter, (dummy(), (11, 0)))) == [Move(1, (10, 0, 0)), ShiftPlane(1)]
 
 
 def test_a_jaunter_passes_by_a_foe_that_it_cannot_hurt():
     fight = facing(dummy(Ethereal(), EtherealJaunt()), (dummy(DamageReduction(50)), (1, 0)), (dummy(), (0, 4)))
-    assert turn(fight)[-1] == Attack(1, 3, weapon="club")
+    assert ai_turn(fight)[-1] == Attack(1, 3, weapon="club")
 
 
 def kinds(actions):
@@ -171,10 +163,10 @@ def kinds(actions):
 
 def test_it_sniffs_out_the_invisible_and_strikes_once_it_is_beside_it():
     fight = facing(dummy(Scent()), (dummy(Invisible()), (4, 0)))
-    assert turn(fight) == [Sniff(1), Move(1, (3, 0, 0))]
+    assert ai_turn(fight) == [Sniff(1), Move(1, (3, 0, 0))]
     fight.do(EndTurn(1))
     fight.do(EndTurn(2))
-    assert turn(fight) == [Attack(1, 2, weapon="club")]
+    assert ai_turn(fight) == [Attack(1, 2, weapon="club")]
 
 
 def test_it_follows_a_sound():
@@ -201,7 +193,7 @@ def test_having_closed_on_a_smell_it_tries_the_next_square(allies, guess):
     fight.do(Sniff(1))
     for _ in fight.creatures:
         fight.do(EndTurn(fight.current))
-    assert turn(fight) == [Move(1, (3, 0, 0)), guess]
+    assert ai_turn(fight) == [Move(1, (3, 0, 0)), guess]
 
 
 def test_it_goes_to_where_an_ally_lost_a_foe():
@@ -252,16 +244,16 @@ def test_a_burrower_goes_under_a_wall_to_what_it_feels():
 
 def test_an_archer_moves_for_a_shot_at_a_foe_that_it_cannot_walk_to():
     fight = facing("medusa", (POST, (4, 0)), rows=(".gc..", ".gc..", "..c..", "..c..", "..c.."))
-    assert kinds(turn(fight))[0] is Move
+    assert kinds(ai_turn(fight))[0] is Move
 
 
 def test_it_leaves_a_foe_that_it_cannot_hurt_for_one_that_it_can():
-    assert kinds(turn(facing(dummy(), (dummy(DamageReduction(50)), (1, 0)), (dummy(), (0, 4))))) == [Move, Attack]
+    assert kinds(ai_turn(facing(dummy(), (dummy(DamageReduction(50)), (1, 0)), (dummy(), (0, 4))))) == [Move, Attack]
 
 
 def test_it_draws_a_weapon_that_can_hurt():
     hunter = dummy(carried=(Item("knife", weapon=Weapon("knife", "1d3", material="silver")),))
-    drawn, blow = turn(facing(hunter, (dummy(DamageReduction(50, "silver")), (1, 0))))
+    drawn, blow = ai_turn(facing(hunter, (dummy(DamageReduction(50, "silver")), (1, 0))))
     assert (type(drawn), blow.weapon) == (Wield, "knife")
 
 
