@@ -14,12 +14,14 @@ from .engine.choices import Choice, Policy, by_default, defer
 from .engine.events import Event
 from .engine.geometry import Door, Grid, Light, Wall
 from .errors import FileError, IllegalActionError, InvalidValueError, StonegazeError, UnreadBlockWarning
-from .formats.content import bestiary, diseases, poisons
+from .formats.content import Content, bestiary, diseases, poisons
 from .formats.importing import Import, import_creatures, import_text, read_creatures
 from .formats.maps import read_map
 from .formats.narration import LogEntry
 from .formats.scenarios import Scenario, read_scenario, scenario_names
+from .formats.schemas import json_schema
 from .formats.statblocks import ImportedCreature
+from .formats.user_content import read_content
 from .systems.actions import (
     AimGaze,
     Attack,
@@ -93,6 +95,7 @@ __all__ = [
     "Charge",
     "Choice",
     "CloseDoor",
+    "Content",
     "Counterspell",
     "CoupDeGrace",
     "Creature",
@@ -187,8 +190,10 @@ __all__ = [
     "diseases",
     "import_creatures",
     "import_text",
+    "json_schema",
     "play_out",
     "poisons",
+    "read_content",
     "read_creatures",
     "read_map",
     "read_scenario",

@@ -31,6 +31,7 @@ from ..formats.content import Library, blaming
 from ..formats.files import MAP_LIMIT, FilePath, read_bytes, write_atomically
 from ..formats.saves import parse_save, write_save
 from ..formats.scenarios import grid_of
+from ..formats.user_content import ContentSource, content_from
 from ..systems.aiming import lowest_caster_level
 from ..systems.clock import DAY, HOUR, MINUTE, Advance
 from ..systems.inventory import State
@@ -63,8 +64,12 @@ class Encounter(Observer):
         turn_order: TurnOrder | None = None,
         world: str | None = None,
         history: int | None = None,
+        content: ContentSource = None,
     ) -> None:
-        """`world` names a host's esper world to use. `history` caps the commands remembered; 0 keeps none."""
+        """`world` names a host's esper world to use. `history` caps the commands remembered; 0 keeps none.
+
+        `content` names files or folders to add to the bestiary and the spell list.
+        """
         if not isinstance(grid, Grid):
             raise InvalidValueError(f"an encounter needs a Grid, such as Grid.from_rows([...]); got {grid!r}")
         seed = int(seed) if isinstance(seed, Integral) else seed
@@ -74,10 +79,10 @@ class Encounter(Observer):
             raise InvalidValueError(f"`history` is a number of commands, or None for all; got {history!r}")
         self._plugins = tuple(plugins or ())
         codec = codec_for(self._plugins)
+        self._library = Library(codec, content_from(content, codec))
         switches = codec.checked(ruleset or Ruleset())
         setting = Setting(World(grid, world), codec.registry, switches, turn_order or Initiative())
         super().__init__(Ledger(setting, secrets.randbits(32) if seed is None else seed, history), codec)
-        self._library = Library(codec)
         self._subscribers: list[tuple[type[Event], Callable[[Any], object]]] = []
         self._events_per_command: deque[int] = deque()
         self.policies.update(policies or {})
@@ -306,6 +311,7 @@ class Encounter(Observer):
         turn_order: TurnOrder | None = None,
         world: str | None = None,
         entities: Mapping[int, int] | None = None,
+        content: ContentSource = None,
         source: str = "the save",
     ) -> Self:
         """Carry on from `dumps`. Code is not saved, so pass the same plugins and turn order again.
@@ -323,6 +329,7 @@ class Encounter(Observer):
                 turn_order=turn_order,
                 world=world,
                 history=save.history_limit,
+                content=content,
             )
             try:
                 with fight._worded():
@@ -347,10 +354,11 @@ class Encounter(Observer):
         turn_order: TurnOrder | None = None,
         world: str | None = None,
         entities: Mapping[int, int] | None = None,
+        content: ContentSource = None,
     ) -> Self:
         """As `loads`, from a file."""
         options: dict[str, Any] = {"policies": policies, "turn_order": turn_order, "world": world, "entities": entities}
-        return cls.loads(read_bytes(path, MAP_LIMIT), plugins=plugins, source=str(path), **options)
+        return cls.loads(read_bytes(path, MAP_LIMIT), plugins=plugins, content=content, source=str(path), **options)
 
     def __reduce__(self) -> tuple[Any, ...]:
         ledger = self._ledger

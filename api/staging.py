@@ -11,10 +11,12 @@ from ..engine.events import Event
 from ..engine.geometry import Cell, Grid
 from ..engine.plugin import Plugin
 from ..errors import FileError, StonegazeError
-from ..formats.codec import unknown
+from ..formats.codec import codec_for, unknown
+from ..formats.content import key_of
 from ..formats.files import FilePath
 from ..formats.placement import place_sides
 from ..formats.scenarios import Scenario, id_of, read_scenario, with_ids
+from ..formats.user_content import ContentSource, content_from
 from ..systems.ai import simple
 from ..systems.space import side_for
 from .encounter import Encounter
@@ -31,17 +33,23 @@ def stage(
     light: Ambient | None = None,
     policies: Mapping[str, Policy] | None = None,
     plugins: Iterable[Plugin] = (),
+    content: ContentSource = None,
 ) -> Encounter:
     """A started fight, with the scenario's script played. Sides without a policy choose as the `simple` AI does.
 
     On another `grid`, or given a cell in `at` for any side, the sides are placed afresh and the script is left out.
+    `content` names files or folders to add to the bestiary and the spell list.
     """
     plugins = tuple(plugins)
-    scenario = scenario if isinstance(scenario, Scenario) else read_scenario(scenario, plugins=plugins)
+    if not isinstance(scenario, Scenario):
+        scenario, content = read_scenario(scenario, plugins=plugins, content=content), None
+    known = content_from(content, codec_for(plugins)).extended(scenario.content.tables)
     moved = grid is not None or bool(at)
     grid = grid or scenario.grid
-    places = _placed(scenario, grid, at or {}) if moved else [entrant.at for entrant in scenario.entrants]
-    fight = Encounter(grid, seed=scenario.seed if seed is None else seed, ruleset=scenario.ruleset, plugins=plugins)
+    places = [entrant.at for entrant in scenario.entrants]
+    places = _placed(scenario, grid, at or {}) if moved or not all(places) else places
+    seed = scenario.seed if seed is None else seed
+    fight = Encounter(grid, seed=seed, ruleset=scenario.ruleset, plugins=plugins, content=known)
     fight.policies.update({entrant.side: simple.answer for entrant in scenario.entrants})
     if not scenario.script or moved:
         fight.policies.update(policies or {})
@@ -52,7 +60,7 @@ def stage(
             # Traits come with the creature, so that nobody glimpses one that is to be invisible.
             traits = (*entrant.creature.traits, *(part for part in entrant.add if isinstance(part, Trait)))
             creature = fight.spawn(replace(entrant.creature, traits=traits), at=place, side=entrant.side)
-            ids[entrant.creature.name.casefold()] = creature
+            ids[key_of(entrant.creature.name)] = creature
             for component in entrant.add:
                 if not isinstance(component, Trait):
                     fight.add(creature, component)
@@ -87,14 +95,14 @@ def play_out(fight: Encounter, *, max_rounds: int = MAX_ROUNDS) -> Iterator[list
 
 def unmet(scenario: Scenario, fight: Encounter) -> Iterator[str]:
     """A sentence for each of the scenario's expectations that does not hold."""
-    ids = {fight.sheet(creature)["name"].casefold(): creature for creature in fight.creatures}
+    ids = {key_of(fight.sheet(creature)["name"]): creature for creature in fight.creatures}
     rules = {rule for event in fight.events for rule in event.rules}
     for wish in scenario.expectations:
         if wish.rule is not None and wish.rule not in rules:
             yield f"expected the rule {wish.rule} in the trace"
         if wish.winner is not None and fight.winner != wish.winner:
             yield f"expected {wish.winner} to win; the winner is {fight.winner or 'nobody'}"
-        sheet = fight.sheet(ids[name]) if (name := (wish.creature or "").casefold()) in ids else {}
+        sheet = fight.sheet(ids[name]) if (name := key_of(wish.creature or "")) in ids else {}
         for key, value in wish.sheet.items():
             if sheet.get(key) != value:
                 yield f"expected the {key} of {wish.creature} to be {value!r}; got {sheet.get(key)!r}"

@@ -6,12 +6,15 @@ import sys
 import typer
 
 from ..errors import StonegazeError
-from . import check, play, replay, rules, run
-from .terminal import printable
+from . import check, importing, play, replay, rules, run, schema, template
+from .terminal import complain
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for _command in (play.play, run.run, rules.rules, check.check, replay.replay):
     app.command()(_command)
+app.command("import")(importing.import_file)
+app.command()(template.template)
+app.command()(schema.schema)
 
 
 @app.callback(invoke_without_command=True)
@@ -28,7 +31,7 @@ def main() -> None:
         finally:
             sys.stdout.flush()
     except StonegazeError as error:
-        print(printable(str(error)), file=sys.stderr)
+        complain(str(error))
         sys.exit(2)
     except BrokenPipeError:
         # The reader has left, as `head` does. Python would complain again when it flushes at exit.

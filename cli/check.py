@@ -1,7 +1,7 @@
 """`stonegaze check`."""
 
-import re
-import sys
+import os
+import warnings
 from pathlib import Path
 from typing import Annotated
 
@@ -9,52 +9,71 @@ import typer
 
 from ..api.encounter import Encounter
 from ..api.staging import play_out, stage, unmet
-from ..errors import FileError, StonegazeError
+from ..errors import FileError, StonegazeError, UnreadBlockWarning
 from ..formats.codec import codec_for
-from ..formats.content import KINDS, blaming, parse_content
-from ..formats.files import MAP_LIMIT, parse_toml, read_bytes, read_text
+from ..formats.content import Content
+from ..formats.file_kinds import kind_of
+from ..formats.files import MAP_LIMIT, read_bytes
+from ..formats.importing import import_creatures, warn_of
 from ..formats.maps import read_map
-from ..formats.messages import Messages
+from ..formats.mistakes import worded
 from ..formats.scenarios import read_scenario, scenario_names
+from ..formats.user_content import content_from, read_content
 from . import options
-from .terminal import printable, say
-
-_SAVE = re.compile(rb'"stonegaze"\s*:\s*"save"')
-_SCENARIO = re.compile(rb"^\s*(?:place\s*=|\[\[\s*place\s*\]\])", re.MULTILINE)
-_CONTENT = re.compile(rb"^\s*(?:(?:%b)\s*=|\[+\s*(?:%b)\b)" % (("|".join(KINDS).encode(),) * 2), re.MULTILINE)
+from .terminal import complain, say, speaking
 
 
-def check(files: Annotated[list[str], typer.Argument(metavar="FILE...")], lang: options.LanguageOption = None) -> None:
-    """Validate scenarios, creatures, maps and saves. A scenario's expectations must hold."""
-    words, failed = Messages(options.language(lang)), False
-    for name in files:
-        try:
-            _check(name)
-        except StonegazeError as error:
-            print(printable(str(error)), file=sys.stderr)
-            failed = True
-        else:
-            say(words("cli.checked", file=name))
+def check(
+    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Files, or folders of content.")],
+    content: options.ContentOption = None,
+    open_portals: options.PortalsOption = options.Portals.WINDOW,
+    blocking: options.BlockingOption = None,
+    legend: options.LegendOption = None,
+    part: options.PartOption = None,
+    lang: options.LanguageOption = None,
+) -> None:
+    """Validate scenarios, creatures, stat blocks, maps and saves. A scenario's expectations must hold."""
+    failed = False
+    with speaking(options.language(lang)) as words:
+        known = read_content(*content or ())
+        for name in files:
+            troubles: list[object] = []
+            with warnings.catch_warnings(record=True) as unread:
+                try:
+                    if (kind := _kind_of(name)) in ("map", "unknown"):
+                        read_map(name, open_portals=open_portals.value, blocking=blocking, legend=legend, part=part)
+                    else:
+                        _check(name, kind, known, words.lang)
+                except StonegazeError as error:
+                    troubles.append(error)
+            troubles[:0] = (each.message for each in unread if isinstance(each.message, UnreadBlockWarning))
+            for trouble in troubles:
+                complain(worded(trouble, words.lang))
+            if not troubles:
+                say(words("cli.checked", file=name))
+            failed = failed or bool(troubles)
     raise typer.Exit(2 if failed else 0)
 
 
-def _check(name: str) -> None:
-    # Without its null bytes and its mark, UTF-16 can be told apart by the same patterns.
-    data = b"place =" if name in scenario_names() else read_bytes(name, MAP_LIMIT).replace(b"\0", b"")
-    data = data.lstrip(b"\xef\xbb\xbf\xff\xfe").replace(b"\r", b"\n")
-    if _SAVE.search(data):
+def _kind_of(name: str) -> str:
+    if name in scenario_names():
+        return "scenario"
+    return "content" if os.path.isdir(name) else kind_of(read_bytes(name, MAP_LIMIT))  # noqa: PTH112 (never raises)
+
+
+def _check(name: str, kind: str, known: Content, lang: str) -> None:
+    if kind == "save":
         Encounter.load(name).close()
-    elif _SCENARIO.search(data):
-        _check_scenario(name)
-    elif _CONTENT.search(data):
-        with blaming(name):
-            parse_content(parse_toml(read_text(name), name), codec_for())
+    elif kind == "scenario":
+        _check_scenario(name, known)
+    elif kind == "content":
+        content_from(Path(name), codec_for(), known)
     else:
-        read_map(Path(name))
+        warn_of(import_creatures(name, content=known, lang=lang).faults, name)
 
 
-def _check_scenario(name: str) -> None:
-    scenario = read_scenario(name)
+def _check_scenario(name: str, known: Content) -> None:
+    scenario = read_scenario(name, content=known)
     with stage(scenario, seed=scenario.seed or 0) as fight:
         if any(wish.winner for wish in scenario.expectations):
             list(play_out(fight))

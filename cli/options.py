@@ -10,8 +10,12 @@ import typer
 from ..components.surroundings import Ambient
 from ..engine.geometry import Cell, Grid
 from ..errors import InvalidValueError
+from ..formats.lineups import recast
 from ..formats.maps import read_map
 from ..formats.messages import user_language
+from ..formats.scenarios import Scenario, read_scenario
+
+DEFAULT_SCENARIO = "temple"
 
 
 class Language(StrEnum):
@@ -32,6 +36,22 @@ class Portals(StrEnum):
 
 
 ScenarioArgument = Annotated[str, typer.Argument(metavar="SCENARIO", help="A TOML file, or a bundled name.")]
+OptionalScenario = Annotated[
+    str | None,
+    typer.Argument(metavar="[SCENARIO]", help=f"A TOML file, or a bundled name. Defaults to {DEFAULT_SCENARIO}."),
+]
+ContentOption = Annotated[
+    list[Path] | None,
+    typer.Option(metavar="DIR", help="Add a folder or a file to the bestiary and the spell list. May be repeated."),
+]
+AgainstOption = Annotated[
+    list[str] | None,
+    typer.Option(metavar="FILE[:NAME]", help="Fight these creatures, or one of the bestiary. May be repeated."),
+]
+PartyOption = Annotated[
+    list[str] | None, typer.Option(metavar="FILE[:NAME]", help="Put these in the heroes' place. May be repeated.")
+]
+ForceOption = Annotated[bool, typer.Option("--force", help="Replace files that are there and differ.")]
 MapOption = Annotated[
     Path | None,
     typer.Option(
@@ -70,6 +90,19 @@ def language(chosen: Language | None) -> str:
 
 def ambient(chosen: Light | None) -> Ambient | None:
     return chosen.value if chosen else None
+
+
+def chosen_scenario(
+    name: str | None,
+    content: list[Path] | None = None,
+    against: list[str] | None = None,
+    party: list[str] | None = None,
+) -> Scenario:
+    """With no scenario named, new foes are met in a hall that has room for any."""
+    scenario = read_scenario(name or DEFAULT_SCENARIO, content=content)
+    if not against and not party:
+        return scenario
+    return recast(scenario, party=party or (), against=against or (), in_a_hall=name is None and bool(against))
 
 
 def chosen_map(

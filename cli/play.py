@@ -8,15 +8,16 @@ import typer
 
 from ..api.staging import stage
 from ..engine.choices import defer
-from ..formats.messages import Messages
-from ..formats.scenarios import read_scenario
 from . import options
-from .run import run
-from .terminal import say
+from .run import narrate
+from .terminal import say, speaking
 
 
 def play(
-    scenario: options.ScenarioArgument = "temple",
+    scenario: options.OptionalScenario = None,
+    against: options.AgainstOption = None,
+    party: options.PartyOption = None,
+    content: options.ContentOption = None,
     map_file: options.MapOption = None,
     at: options.AtOption = None,
     open_portals: options.PortalsOption = options.Portals.WINDOW,
@@ -31,8 +32,10 @@ def play(
     ] = None,
 ) -> None:
     """Play a scenario in a window."""
-    language, level = options.language(lang), read_scenario(scenario)
-    grid, cells = options.chosen_map(map_file, open_portals, blocking, legend, part), options.starting_cells(at)
+    language = options.language(lang)
+    with speaking(language) as words:
+        level = options.chosen_scenario(scenario, content, against, party)
+        grid, cells = options.chosen_map(map_file, open_portals, blocking, legend, part), options.starting_cells(at)
     from ..demo.installation import require_pygame
 
     require_pygame(language)
@@ -46,16 +49,6 @@ def play(
     elif window.has_display():
         window.play(level, start, language)
     else:
-        say(Messages(language)("cli.no-display"))
-        run(
-            scenario,
-            map_file=map_file,
-            at=at,
-            open_portals=open_portals,
-            blocking=blocking,
-            legend=legend,
-            part=part,
-            light=light,
-            seed=seed,
-            lang=lang,
-        )
+        say(words("cli.no-display"))
+        with start(policies={}) as fight:
+            narrate(fight, words)

@@ -13,11 +13,14 @@ from ..engine.events import Event
 from ..formats.codec import encode
 from ..formats.messages import Messages
 from . import options
-from .terminal import say
+from .terminal import say, speaking
 
 
 def run(
-    scenario: options.ScenarioArgument,
+    scenario: options.OptionalScenario = None,
+    against: options.AgainstOption = None,
+    party: options.PartyOption = None,
+    content: options.ContentOption = None,
     map_file: options.MapOption = None,
     at: options.AtOption = None,
     open_portals: options.PortalsOption = options.Portals.WINDOW,
@@ -32,21 +35,28 @@ def run(
     lang: options.LanguageOption = None,
 ) -> None:
     """Play a fight with the AI on every side."""
-    grid, words = options.chosen_map(map_file, open_portals, blocking, legend, part), Messages(options.language(lang))
-    with stage(scenario, seed=seed, grid=grid, at=options.starting_cells(at), light=options.ambient(light)) as fight:
-        if not as_json:
-            say(words("cli.seed", seed=fight.seed))
-        for events in chain([fight.events], play_out(fight)):
-            if as_json:
-                lines = [_json_line(fight, event, words.lang) for event in events]
-            else:
-                lines = [fight.explain(events, lang=words.lang)] if explain else fight.log(events, lang=words.lang)
-            for line in lines:
-                say(line)
-        if not fight.over and not as_json:
-            say(words("cli.draw", rounds=MAX_ROUNDS))
-        if save:
-            fight.save(save)
+    with speaking(options.language(lang)) as words:
+        grid, cells = options.chosen_map(map_file, open_portals, blocking, legend, part), options.starting_cells(at)
+        level = options.chosen_scenario(scenario, content, against, party)
+        with stage(level, seed=seed, grid=grid, at=cells, light=options.ambient(light)) as fight:
+            narrate(fight, words, as_json=as_json, explain=explain)
+            if save:
+                fight.save(save)
+
+
+def narrate(fight: Encounter, words: Messages, *, as_json: bool = False, explain: bool = False) -> None:
+    """Play it out, telling it as it goes."""
+    if not as_json:
+        say(words("cli.seed", seed=fight.seed))
+    for events in chain([fight.events], play_out(fight)):
+        if as_json:
+            lines = [_json_line(fight, event, words.lang) for event in events]
+        else:
+            lines = [fight.explain(events, lang=words.lang)] if explain else fight.log(events, lang=words.lang)
+        for line in lines:
+            say(line)
+    if not fight.over and not as_json:
+        say(words("cli.draw", rounds=MAX_ROUNDS))
 
 
 def _json_line(fight: Encounter, event: Event, lang: str) -> str:

@@ -1,7 +1,6 @@
 """Typed records to and from plain data, checked against the classes that an encounter knows."""
 
 from collections.abc import Iterable
-from difflib import get_close_matches
 from functools import cache
 from operator import index
 from typing import Any, TypeVar
@@ -19,9 +18,10 @@ from ..components.base import (
     TraitFamily,
     type_name,
 )
+from ..components.creature import Creature
 from ..components.drain import DrainEnergy, SapAbility
 from ..components.effects import Damage, Heal
-from ..components.items import Weapon
+from ..components.items import Item, Weapon
 from ..components.magic import Augment, BreathWeapon, Power
 from ..components.monster_attacks import Swarm
 from ..components.poisons import Disease
@@ -32,11 +32,13 @@ from ..engine.dice import parse_dice
 from ..engine.plugin import Plugin, Registry
 from ..errors import InvalidValueError
 from ..systems.plugins import PLUGINS
+from .diagnosis import Diagnosis
+from .mistakes import MistakeError, as_mistake
 
 T = TypeVar("T")
 
 # For each stand-in: the family under which its classes are registered, and the base that they must have.
-_FAMILIES: dict[type[Any], tuple[type[Tagged], type[Tagged]]] = {
+FAMILIES: dict[type[Any], tuple[type[Tagged], type[Tagged]]] = {
     ComponentFamily: (Component, Component),
     TraitFamily: (Component, Trait),
     EffectFamily: (Effect, Effect),
@@ -52,14 +54,13 @@ _DICE_FIELDS: dict[type[Any], str] = {
     **dict.fromkeys((Damage, Heal, SapAbility, Weaken, Augment), "dice"),
     **dict.fromkeys((Power, BreathWeapon), "recharge"),
 }
+_SHORT_FORMS: dict[type[Any], tuple[str, ...]] = {Creature: ("feats", "spells", "casting"), Item: ("like",)}
+"""Fields that only files have. They are spelled out before decoding, but a misspelling may be meant for one."""
 
 
-def unknown(what: str, name: object, known: Iterable[str]) -> InvalidValueError:
+def unknown(what: str, name: object, known: Iterable[str]) -> MistakeError:
     """The error for a name that is not among `known`, with the likeliest ones."""
-    names = sorted(known)
-    close = get_close_matches(str(name), names, cutoff=0.7)
-    hint = f"did you mean {' or '.join(map(repr, close))}?" if close else f"known: {', '.join(names) or 'none'}"
-    return InvalidValueError(f"unknown {what} {name!r}; {hint}")
+    return MistakeError("unknown", name, known, what=what)
 
 
 class Codec:
@@ -69,8 +70,9 @@ class Codec:
     def decode(self, data: object, kind: type[T]) -> T:
         """Raises `InvalidValueError`, naming the field."""
         try:
-            value = msgspec.convert(data, kind, dec_hook=self._member_of)
+            value = self._convert(data, kind)
         except msgspec.ValidationError as error:
+            Diagnosis(self._convert, self._class_of, _SHORT_FORMS).check(data, kind)
             raise InvalidValueError(str(error)) from None
         _check_dice(value)
         return value
@@ -87,18 +89,27 @@ class Codec:
         except InvalidValueError as error:
             raise InvalidValueError(f"bad {type(value).__name__}: {error}") from None
 
+    def _convert(self, data: object, kind: type[T]) -> T:
+        return msgspec.convert(data, kind, dec_hook=self._member_of)
+
     def _member_of(self, stand_in: type[Any], data: object) -> object:
-        if stand_in not in _FAMILIES:
+        if stand_in not in FAMILIES:
             raise TypeError(f"a field of type {stand_in.__name__} cannot be saved; use plain data")
-        family, base = _FAMILIES[stand_in]
+        return self._convert(data, self._class_of(stand_in, data))
+
+    def _class_of(self, stand_in: type[Any], data: object) -> type[Any]:
+        """The class that the data names, if a family is expected."""
+        if stand_in not in FAMILIES:
+            return stand_in
+        family, base = FAMILIES[stand_in]
         what = type_name(base.__name__)
         if not isinstance(data, dict) or not isinstance(data.get("type"), str):
-            raise ValueError(f"expected a {what}, with its `type`; got {str(data)[:80]}")
+            raise MistakeError("needs-a-type", what=what, got=str(data)[:80])
         kind = self.registry.classes.get((family, data["type"]))
         if kind is None or not issubclass(kind, base):
             known = (name for (_, name), kind in self.registry.classes.items() if issubclass(kind, base))
-            raise ValueError(f"{unknown(what, data['type'], known)} (a host's own needs its plugin)")
-        return msgspec.convert(data, kind, dec_hook=self._member_of)
+            raise MistakeError("unknown-type", data["type"], known, what=what)
+        return kind
 
 
 def encode(value: object) -> Any:
@@ -116,7 +127,12 @@ def _from_numpy(value: Any) -> Any:
 
 def _check_dice(value: object) -> None:
     if (field := _DICE_FIELDS.get(type(value))) and (dice := getattr(value, field)):
-        parse_dice(str(dice))
+        try:
+            parse_dice(str(dice))
+        except InvalidValueError as error:
+            mistake = as_mistake(error)
+            mistake.word = dice
+            raise mistake from None
     if isinstance(value, msgspec.Struct):
         value = msgspec.structs.astuple(value)
     for part in value.values() if isinstance(value, dict) else value if isinstance(value, tuple) else ():

@@ -1,25 +1,32 @@
 """Content as TOML. Names are looked up here, so that the rules only meet whole records."""
 
 import re
+import unicodedata
 from collections import ChainMap
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
 from functools import cache
 from typing import Any, Self, TypeVar, get_args, get_type_hints
 
-from ..components.base import AnyTrait, Name, Record
+from msgspec import Struct
+
+from ..components.base import AnyTrait, Component, ComponentFamily, Name, Record
 from ..components.body import Feat
 from ..components.creature import Creature
 from ..components.items import Item
 from ..components.magic import Spell
 from ..components.poisons import Disease, Poison
 from ..components.words import Alignment, CreatureType, Material
-from ..errors import FileError, InvalidValueError
+from ..errors import InvalidValueError
 from .bundle import asset_names, toml_asset
 from .codec import Codec, codec_for, unknown
+from .mistakes import MistakeError, under, within
+from .mistakes import blaming as blaming
 
 FORMAT = 1
 KINDS = ("creature", "item", "spell", "feat", "poison", "disease")
+CHECKING_ORDER = ("feat", "poison", "disease", "spell", "item", "creature")
+"""What is named comes before what names it, so that a fault is laid at the right door."""
 WAND_CHARGES = 50
 
 Table = dict[str, Any]
@@ -29,14 +36,19 @@ _RULE_FEATS = get_args(get_type_hints(Feat)["name"])
 _SPELL_ITEM = re.compile(r"(potion|scroll|wand|dorje) of (.+)")
 _DOSE = re.compile(r"dose of (.+)")
 _EXPOSURES = {"poison": "envenom", "disease": "infect"}
-_NAMING_EFFECTS = {"envenom": "poison", "craft-poison": "poison", "infect": "disease"}
-_CREATURE_FIELDS = {"summon": "creature", "polymorph": "form"}
-_NAMING_FIELDS = {"spell": "spell", "poison": "poison", "coating": "poison", "taint": "disease"}
+NAMING_EFFECTS = {"envenom": "poison", "craft-poison": "poison", "infect": "disease"}
+CREATURE_FIELDS = {"summon": "creature", "polymorph": "form"}
+NAMING_FIELDS = {"spell": "spell", "poison": "poison", "coating": "poison", "taint": "disease"}
 _ENERGY_WEAPONS = {"flaming": "fire", "frost": "cold", "shock": "electricity"}
 _PREFIX = re.compile(
     rf"(?:\+(\d\d?)|(masterwork)|({'|'.join(get_args(Material))})|({'|'.join(get_args(Alignment))})|(ghost touch)"
     rf"|({'|'.join(_ENERGY_WEAPONS)})|({'|'.join(get_args(CreatureType))}) bane) "
 )
+_PREFIXES = (
+    *("masterwork", "ghost touch", *_ENERGY_WEAPONS, *get_args(Material), *get_args(Alignment)),
+    *(f"{kind} bane" for kind in get_args(CreatureType)),
+)
+_LOOKALIKES = str.maketrans("’‘ʼ‐‑–—", "'''----")
 _WITH_WEAPON = re.compile(r"(.+) \((.+)\)")
 
 
@@ -47,31 +59,34 @@ class FeatData(Record, frozen=True):
     traits: tuple[AnyTrait, ...]
 
 
-@contextmanager
-def blaming(name: str) -> Iterator[None]:
-    """Turn a bad value into an error that names its file."""
-    try:
-        yield
-    except InvalidValueError as error:
-        raise FileError(f"{name}: {error}") from None
+class Content(Struct, frozen=True):
+    """A user's creatures, spells, items, feats, poisons and diseases. They outrank ours of the same name."""
+
+    tables: dict[str, dict[str, Table]] = {}
+    """By kind, then by name."""
+
+    def names(self, kind: str = "creature") -> list[str]:
+        if kind not in KINDS:
+            raise unknown("kind", kind, KINDS)
+        return sorted(self.tables.get(kind, ()))
+
+    def extended(self, tables: Mapping[str, dict[str, Table]]) -> "Content":
+        return Content({kind: self.tables.get(kind, {}) | tables.get(kind, {}) for kind in KINDS})
 
 
-@contextmanager
-def _within(kind: str, name: object) -> Iterator[None]:
-    try:
-        yield
-    except InvalidValueError as error:
-        raise InvalidValueError(f"{kind} {name!r}: {error}") from None
+def key_of(name: str) -> str:
+    """A name as it is looked up, however it was typed."""
+    return " ".join(unicodedata.normalize("NFC", name).casefold().translate(_LOOKALIKES).split())
 
 
 def check_format(document: Mapping[str, Any], current: int) -> None:
     version = document.get("format")
     if version is None:
-        raise InvalidValueError(f"`format = {current}` is missing from the top of the file")
+        raise MistakeError("no-format", current=current)
     if type(version) is not int:
         raise InvalidValueError(f"`format` must be a whole number, such as {current}; got {version!r}")
     if version != current:
-        raise InvalidValueError(f"the format is {version!r}, and this version of Stonegaze reads format {current}")
+        raise MistakeError("other-format", "format", version=version, current=current)
 
 
 def tables_in(document: Mapping[str, Any], key: str) -> list[Table]:
@@ -86,9 +101,11 @@ def _index(document: Mapping[str, Any], kind: str) -> dict[str, Table]:
     named: dict[str, Table] = {}
     for number, table in enumerate(tables_in(document, kind), 1):
         if not isinstance(name := table.get("name"), str):
-            raise InvalidValueError(f"{kind} number {number} needs a `name`, in quotes")
-        if named.setdefault(name.casefold().replace("’", "'"), table) is not table:
-            raise InvalidValueError(f"there are two {kind}s called {name!r}")
+            with under(kind, number - 1):
+                raise MistakeError("no-name", what=kind, number=number)
+        if named.setdefault(key_of(name), table) is not table:
+            with under(kind, number - 1):
+                raise MistakeError("two-called", name, what=kind)
     return named
 
 
@@ -117,22 +134,27 @@ def _bundled_exposures() -> dict[str, Table]:
 class Library:
     """Content by name: a file's own, then ours."""
 
-    def __init__(self, codec: Codec, own: Mapping[str, dict[str, Table]] | None = None) -> None:
-        self._codec = codec
-        self.own = {kind: (own or {}).get(kind, {}) for kind in KINDS}
+    def __init__(self, codec: Codec, content: Content | None = None) -> None:
+        self.codec, self.content = codec, content or Content()
+        self.own = {kind: self.content.tables.get(kind, {}) for kind in KINDS}
         self._exposures = _as_spells("poison", self.own["poison"]) | _as_spells("disease", self.own["disease"])
 
     @classmethod
-    def of(cls, document: Mapping[str, Any], codec: Codec) -> Self:
-        """The content of a file, every entry checked."""
-        library = cls(codec, {kind: _index(document, kind) for kind in KINDS})
-        for name, table in library.own["feat"].items():
-            with _within("feat", name):
-                library._decode(table, FeatData)
-        for kind in ("poison", "disease", "spell", "item", "creature"):
-            for name in library.own[kind]:
-                getattr(library, kind)(name)
+    def of(cls, document: Mapping[str, Any], codec: Codec, base: Content | None = None) -> Self:
+        """The content of a file, every entry checked, on top of any that it may draw on."""
+        tables = {kind: _index(document, kind) for kind in KINDS}
+        library = cls(codec, (base or Content()).extended(tables))
+        for kind in CHECKING_ORDER:
+            for name in tables[kind]:
+                library.check(kind, name)
         return library
+
+    def check(self, kind: str, name: str) -> None:
+        if kind != "feat":
+            getattr(self, kind)(name)
+            return
+        with within("feat", name):
+            self._decode(self._table(kind, name), FeatData)
 
     def _all(self, kind: str) -> Mapping[str, Table]:
         if kind == "spell":
@@ -157,28 +179,28 @@ class Library:
 
     def _key(self, kind: str, name: str) -> str:
         """A series of spells, named without a number, means its first."""
-        key = name.strip().casefold().replace("’", "'")
+        key = key_of(name)
         return f"{key} i" if key not in self._all(kind) and kind == "spell" else key
 
     def _decode(self, table: Table, kind: type[T]) -> T:
-        return self._codec.decode(self._spelled_out(table), kind)
+        return self.codec.decode(self._spelled_out(table), kind)
 
-    def _spelled_out(self, data: Any, within: tuple[str, ...] = ()) -> Any:
+    def _spelled_out(self, data: Any, named_by: tuple[str, ...] = ()) -> Any:
         """The same data with each poison, disease and creature that an effect names, at any depth, written in full."""
         if isinstance(data, list):
-            return [self._spelled_out(part, within) for part in data]
+            return [self._spelled_out(part, named_by) for part in data]
         if not isinstance(data, dict):
             return data
-        table = {key: self._spelled_out(part, within) for key, part in data.items()}
-        if (kind := _NAMING_EFFECTS.get(str(table.get("type")))) and isinstance(name := table.get(kind), str):
-            if name in within:
+        table = {key: self._spelled_out(part, named_by) for key, part in data.items()}
+        if (kind := NAMING_EFFECTS.get(str(table.get("type")))) and isinstance(name := table.get(kind), str):
+            if name in named_by:
                 raise InvalidValueError(f"the {kind} {name!r} names itself among its effects")
-            table[kind] = self._spelled_out(self._table(kind, name), (*within, name))
-        if (field := _CREATURE_FIELDS.get(str(table.get("type")))) and isinstance(name := table.get(field), str):
+            table[kind] = self._spelled_out(self._table(kind, name), (*named_by, name))
+        if (field := CREATURE_FIELDS.get(str(table.get("type")))) and isinstance(name := table.get(field), str):
             made = self._table("creature", name)["name"]
-            if made in within:
+            if made in named_by:
                 raise InvalidValueError(f"the creature {name!r} is named by one of its own spells")
-            table[field] = self._spelled_out(self._creature(name), (*within, made))
+            table[field] = self._spelled_out(self._creature(name), (*named_by, made))
         if isinstance(table.get("variants"), dict):
             named = table["variants"].items()
             table["variants"] = [{"name": k, **(v if isinstance(v, dict) else {"effects": v})} for k, v in named]
@@ -189,49 +211,58 @@ class Library:
 
     def poison(self, name: str) -> Poison:
         table = self._table("poison", name)
-        with _within("poison", table["name"]):
+        with within("poison", table["name"]):
             return self._decode(table, Poison)
 
     def disease(self, name: str) -> Disease:
         table = self._table("disease", name)
-        with _within("disease", table["name"]):
+        with within("disease", table["name"]):
             return self._decode(table, Disease)
 
     def spell(self, name: str) -> Spell:
         table = self._table("spell", name)
-        with _within("spell", table["name"]):
+        with within("spell", table["name"]):
             return self._decode(table, Spell)
 
     def item(self, name: str) -> Item:
         table = self._item(name)
-        with _within("item", name):
+        with within("item", name):
             return self._decode(table, Item)
 
     def creature(self, name: str) -> Creature:
         table = self._creature(name)
-        with _within("creature", table["name"]):
+        with within("creature", table["name"]):
             return self._decode(table, Creature)
 
     def creature_from(self, table: Table) -> Creature:
         """One that is not among its own."""
         return self._decode(self._in_full(table), Creature)
 
+    def component(self, table: Table) -> Component:
+        """One to add to a creature, with the names in it resolved as in a creature's own traits."""
+        component: Any = self._decode(self._trait(table, ()), ComponentFamily)
+        assert isinstance(component, Component)
+        return component
+
     def _creature(self, name: str, makers: tuple[str, ...] = ()) -> Table:
         return self._in_full(self._table("creature", name), makers)
 
     def _in_full(self, written: Table, makers: tuple[str, ...] = ()) -> Table:
         table = dict(written)
-        with _within("creature", table["name"]):
+        with within("creature", table["name"]):
             for place in ("wielded", "worn", "carried"):
                 table[place] = [self._item(entry) for entry in _listed(table, place)]
             if isinstance(scores := table.get("abilities"), dict):  # TOML has no null
                 table["abilities"] = {ability: None if score == "none" else score for ability, score in scores.items()}
             feats = [trait for feat in _listed(table, "feats") for trait in self.feat(feat)]
             table["traits"] = [*_listed(table, "traits"), *feats, *self._powers(table)]
-            table["traits"] = [self._with_spawn(trait, (*makers, table["name"])) for trait in table["traits"]]
+            table["traits"] = [self._trait(trait, (*makers, table["name"])) for trait in table["traits"]]
             return table
 
-    def _with_spawn(self, trait: Any, makers: tuple[str, ...]) -> Any:
+    def _trait(self, trait: Any, makers: tuple[str, ...]) -> Any:
+        """With the spell of a power, or the creature that it spawns."""
+        if isinstance(trait, dict) and trait.get("type") == "power":
+            return self._with_records(trait)
         named = isinstance(trait, dict) and trait.get("type") == "create-spawn" and trait.get("creature")
         if not isinstance(named, str):
             return trait
@@ -245,11 +276,11 @@ class Library:
         if not isinstance(shared, dict):
             raise InvalidValueError('`casting` is a table, such as { caster_level = 7, ability = "int" }')
         entries = [entry if isinstance(entry, dict) else {"spell": entry} for entry in _listed(table, "spells")]
-        return [self._with_records({"type": "power", "kind": "spell", **shared, **entry}) for entry in entries]
+        return [{"type": "power", "kind": "spell", **shared, **entry} for entry in entries]
 
     def _with_records(self, table: Table) -> Table:
         """An item or a power, with the spell, poison or disease that it names."""
-        named = {key: kind for key, kind in _NAMING_FIELDS.items() if isinstance(table.get(key), str)}
+        named = {key: kind for key, kind in NAMING_FIELDS.items() if isinstance(table.get(key), str)}
         table = table | {key: self._table(kind, table[key]) for key, kind in named.items()}
         if isinstance(spell := table.get("spell"), dict) and isinstance(spell.get("like"), str):
             changes = {key: value for key, value in spell.items() if key != "like"}
@@ -260,13 +291,12 @@ class Library:
 
     def feat(self, entry: object) -> list[Table]:
         """The tables of the traits that it gives."""
-        full = str(entry).strip().casefold()
+        full = key_of(str(entry))
         if full in _RULE_FEATS:
             return [{"type": "feat", "name": full}]
         name, weapon = match.groups() if (match := _WITH_WEAPON.fullmatch(full)) else (full, None)
         if not self.has("feat", name):
-            error = unknown("feat", entry, (*_RULE_FEATS, *self._all("feat")))
-            raise InvalidValueError(f'{error} (to keep it as text, use a trait of type "text")')
+            raise MistakeError("unknown-feat", entry, (*_RULE_FEATS, *self._all("feat")))
         limit = {"weapon": weapon} if weapon else {}
         return [{**trait, **limit, "source": name} for trait in self._table("feat", name)["traits"]]
 
@@ -276,7 +306,7 @@ class Library:
             base = self._item(entry["like"]) if isinstance(entry.get("like"), str) else {}
             entry = self._with_records({key: value for key, value in entry.items() if key != "like" or not base})
             return _named({**base, **entry})
-        name = str(entry).strip()
+        name = " ".join(str(entry).split())
         if self.has("item", name):
             table = self._table("item", name)
             return _named(self._with_records(table))
@@ -300,7 +330,11 @@ class Library:
             changes |= {"alignments": [*changes.get("alignments", []), alignment]} if alignment else {}
             changes |= {"ghost_touch": True} if ghostly else {}
             rest = rest[match.end() :]
-        base = _named(self._with_records(self._table("item", rest if self.has("item", rest) else name)))
+        if not self.has("item", rest):
+            for gap in re.finditer(" ", rest):
+                if self.has("item", rest[gap.end() :]) and not get_close_matches(rest, self._all("item"), cutoff=0.9):
+                    raise MistakeError("unknown-prefix", rest[: gap.start()], _PREFIXES, item=repr(name))
+        base = _named(self._with_records(self._table("item", rest)))
         part = next((part for part in ("weapon", "armor", "ammunition") if isinstance(base.get(part), dict)), None)
         if part is None:
             raise InvalidValueError(f"{name!r}: only a weapon, armor or ammunition can be improved")
@@ -340,7 +374,7 @@ def _named(item: Table) -> Table:
 def _listed(table: Table, key: str) -> list[Any]:
     entries = table.pop(key, [])
     if not isinstance(entries, list):
-        raise InvalidValueError(f"`{key}` must be a list; got {entries!r}")
+        raise MistakeError("not-a-list", key, got=repr(entries)[:80])
     return entries
 
 
@@ -350,10 +384,11 @@ def check_keys(document: Mapping[str, Any], allowed: Iterable[str]) -> None:
         raise unknown("key", stray, known)
 
 
-def parse_content(document: Mapping[str, Any], codec: Codec) -> Library:
-    check_format(document, FORMAT)
+def own_tables(document: Mapping[str, Any]) -> dict[str, dict[str, Table]]:
+    """The entries of a file of content, by kind and name. What they hold is not checked."""
     check_keys(document, ("format", *KINDS))
-    return Library.of(document, codec)
+    check_format(document, FORMAT)
+    return {kind: _index(document, kind) for kind in KINDS}
 
 
 def poisons() -> dict[str, Poison]:

@@ -22,14 +22,14 @@ NESTING_LIMIT = 64
 _UTF16_MARKS = codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE
 # Closing quotes are optional and nothing backtracks, so that a file cut short is still scanned only once.
 _JSON_STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
-_TOML_STRING_OR_COMMENT = re.compile(
-    rb'"""(?:[^"\\]++|\\.|"(?!""))*+"{0,5}'
-    rb"|'''(?:[^']++|'(?!''))*+'{0,5}"
-    rb'|"(?:[^"\\\n]++|\\.)*+"?'
-    rb"|'[^'\n]*+'?"
-    rb"|#[^\n]*+",
-    re.DOTALL,
+TOML_STRING_OR_COMMENT = (
+    r'"""(?:[^"\\]++|\\.|"(?!""))*+"{0,5}'
+    r"|'''(?:[^']++|'(?!''))*+'{0,5}"
+    r'|"(?:[^"\\\n]++|\\.)*+"?'
+    r"|'[^'\n]*+'?"
+    r"|#[^\n]*+"
 )
+_TOML_STRING_OR_COMMENT = re.compile(TOML_STRING_OR_COMMENT.encode(), re.DOTALL)
 _DEEP_DOTTED_KEY = re.compile(rb"(?:\.[ \t]*+[\w-]++[ \t]*+){%d}" % NESTING_LIMIT)
 _DEPTH_STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
 _NOT_BRACKETS = bytes(byte for byte in range(256) if byte not in b"[{]}")

@@ -8,14 +8,17 @@ from msgspec import Struct
 
 from ..components.creature import Creature
 from ..engine.plugin import Plugin
-from ..errors import FileError, InvalidValueError, UnreadBlockWarning
+from ..errors import FileError, InvalidValueError
 from .codec import codec_for
-from .content import KINDS, Library, blaming, parse_content
+from .content import KINDS, Content, Library, own_tables
 from .files import FilePath, parse_toml, read_text
-from .messages import Messages
+from .messages import LANGUAGES, Messages
+from .mistakes import MistakeError, WordedWarning, blaming
 from .statblocks import Fault, ImportedCreature, Report, read_blocks
 
-_OURS = re.compile(rf"^\s*(?:format\s*=|\[\[?\s*(?:{'|'.join(KINDS)})\s*\]\]?\s*(?:#.*)?$)", re.MULTILINE)
+_OURS = re.compile(
+    rf"^[ \t]*+(?:format[ \t]*+=|\[\[?[ \t]*+(?:{'|'.join(KINDS)})[ \t]*+\]\]?[ \t]*+(?:#|$))", re.MULTILINE
+)
 
 
 class Import(Struct, frozen=True):
@@ -28,17 +31,21 @@ def is_our_toml(text: str) -> bool:
     return _OURS.search(text) is not None
 
 
-def import_text(text: str, source: str = "the text", *, plugins: Iterable[Plugin] = (), lang: str = "en") -> Import:
-    """Each creature in it with its report, and each block that cannot be read. Raises `FileError` if none can."""
-    codec = codec_for(plugins)
+def _from_toml(text: str, source: str, library: Library) -> Import:
+    with blaming(source, text):
+        document = parse_toml(text, source)
+        own = own_tables(document)["creature"]
+        library = Library.of(document, library.codec, library.content)
+        if not own:
+            raise MistakeError("no-creature")
+    return Import(tuple(ImportedCreature(library.creature(name), 1, Report(), own[name]) for name in own), ())
+
+
+def import_with(text: str, source: str, library: Library, lang: str = "en") -> Import:
+    if is_our_toml(text):
+        return _from_toml(text, source, library)
     with blaming(source):
-        if is_our_toml(text):
-            library = parse_content(parse_toml(text, source), codec)
-            own = library.own["creature"]
-            if not own:
-                raise InvalidValueError("there is no `[[creature]]` in it")
-            return Import(tuple(ImportedCreature(library.creature(n), 1, Report(), own[n]) for n in own), ())
-        found = list(read_blocks(text, Library(codec)))
+        found = list(read_blocks(text, library))
     creatures = tuple(each for each in found if isinstance(each, ImportedCreature))
     faults = tuple(each for each in found if isinstance(each, Fault))
     if not creatures:
@@ -47,17 +54,40 @@ def import_text(text: str, source: str = "the text", *, plugins: Iterable[Plugin
     return Import(creatures, faults)
 
 
-def import_creatures(path: FilePath, *, plugins: Iterable[Plugin] = (), lang: str = "en") -> Import:
+def warn_of(faults: Iterable[Fault], source: str) -> None:
+    for fault in faults:
+        warnings.warn(WordedWarning({lang: f"{source}: {fault.describe(lang)}" for lang in LANGUAGES}), stacklevel=3)
+
+
+def import_text(
+    text: str,
+    source: str = "the text",
+    *,
+    plugins: Iterable[Plugin] = (),
+    content: Content | None = None,
+    lang: str = "en",
+) -> Import:
+    """Each creature in it with its report, and each block that cannot be read. Raises `FileError` if none can.
+
+    `content`, from `read_content`, holds further spells, feats and items that it may name.
+    """
+    if not isinstance(content, Content | None):
+        raise InvalidValueError(f"`content` takes what `read_content` returns; got {str(content)[:80]}")
+    return import_with(text, source, Library(codec_for(plugins), content), lang)
+
+
+def import_creatures(
+    path: FilePath, *, plugins: Iterable[Plugin] = (), content: Content | None = None, lang: str = "en"
+) -> Import:
     """As `import_text`, from a file."""
-    return import_text(read_text(path), str(path), plugins=plugins, lang=lang)
+    return import_text(read_text(path), str(path), plugins=plugins, content=content, lang=lang)
 
 
-def read_creatures(path: FilePath, *, plugins: Iterable[Plugin] = ()) -> list[Creature]:
+def read_creatures(path: FilePath, *, plugins: Iterable[Plugin] = (), content: Content | None = None) -> list[Creature]:
     """The creatures of a TOML file or of a file of stat blocks. Raises `FileError` if it has none.
 
     A block that cannot be read gives an `UnreadBlockWarning`. `plugins` are needed for a host's own traits.
     """
-    found = import_creatures(path, plugins=plugins)
-    for fault in found.faults:
-        warnings.warn(f"{path}: {fault.describe()}", UnreadBlockWarning, stacklevel=2)
+    found = import_creatures(path, plugins=plugins, content=content)
+    warn_of(found.faults, str(path))
     return [each.creature for each in found.creatures]

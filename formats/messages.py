@@ -12,8 +12,8 @@ from functools import cache
 from typing import Any
 
 from ..engine.plugin import Plugin
+from ..errors import InvalidValueError
 from .bundle import asset_names, toml_asset
-from .codec import unknown
 
 LANGUAGES = ("en", "fr")
 _SLOT = re.compile(r"\{(\w+)\}")
@@ -51,7 +51,7 @@ class Messages:
 
     def __init__(self, lang: str = "en", plugins: Iterable[Plugin] = ()) -> None:
         if lang not in LANGUAGES:
-            raise unknown("language", lang, LANGUAGES)
+            raise InvalidValueError(f"unknown language {lang!r}; known: {', '.join(LANGUAGES)}")
         self.lang = lang
         self._sentences = catalogue("en") | catalogue(lang)
         for plugin in plugins:

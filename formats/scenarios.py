@@ -1,7 +1,9 @@
 """Scenarios: a map, who stands where, and perhaps a script with what it should lead to."""
 
+import os
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -14,25 +16,40 @@ from ..components.ruleset import Ruleset
 from ..components.surroundings import Environment
 from ..engine.geometry import Grid
 from ..engine.plugin import Plugin
-from ..errors import FileError, InvalidValueError
+from ..errors import InvalidValueError
 from ..systems.spawning import MAX_CREATURES
 from .bundle import asset_names, toml_asset
-from .codec import Codec, codec_for, unknown
-from .content import KINDS, Library, blaming, check_format
+from .codec import Codec, codec_for, encode, unknown
+from .content import KINDS, Content, Library, check_format, key_of
 from .files import FilePath, parse_toml, read_text
 from .map_picture import check_picture
 from .maps import MapData, read_map
+from .maps.uvtt import OpenPortals
+from .mistakes import FileMistakeError, MistakeError, blaming, under
+from .user_content import ContentSource, content_from, creatures_called
 
 FORMAT = 1
 _CREATURE_FIELDS = ("actor", "target", "targets", "then", "after", "watched", "creature")
 
 
-class _Place(Record, frozen=True):
+class Place(Record, frozen=True):
     creature: Name
+    """Its name in the bestiary or in the scenario's content, a file that holds it, or FILE:NAME."""
     side: Name
-    at: tuple[int, ...]
+    at: tuple[int, ...] = ()
+    """If no creature has one, the sides are placed apart, wherever the map suits."""
     name: Name | None = None
     add: tuple[AnyComponent, ...] = ()
+
+
+class MapFile(Record, frozen=True):
+    """A map beside the scenario, with the options of `read_map`."""
+
+    file: str
+    open_portals: OpenPortals = "window"
+    blocking: str | int | tuple[str | int, ...] | None = None
+    legend: str | dict[str, str] | None = None
+    part: str | int | None = None
 
 
 class Expectation(Record, frozen=True):
@@ -44,7 +61,7 @@ class Expectation(Record, frozen=True):
     winner: Name | None = None
 
 
-class _File(Record, frozen=True, kw_only=True):
+class ScenarioFile(Record, frozen=True, kw_only=True):
     format: int
     title: str = ""
     goal: str = ""
@@ -52,8 +69,10 @@ class _File(Record, frozen=True, kw_only=True):
     seed: int | None = None
     ruleset: Ruleset = Ruleset()
     environment: Environment = Environment()
-    map: MapData | str
-    place: tuple[_Place, ...]
+    content: str | tuple[str, ...] = ()
+    """Files and folders beside it, whose creatures, spells and items it may name."""
+    map: dict[str, Any] | str
+    place: tuple[Place, ...]
     order: tuple[Name, ...] | None = None
     dice: tuple[Positive, ...] = ()
     command: tuple[dict[str, Any], ...] = ()
@@ -63,7 +82,8 @@ class _File(Record, frozen=True, kw_only=True):
 class Entrant(Struct, frozen=True):
     creature: Creature
     side: str
-    at: tuple[int, ...]
+    at: tuple[int, ...] = ()
+    """Empty if it is to be placed with the rest of its side."""
     add: tuple[AnyComponent, ...] = ()
 
 
@@ -84,54 +104,113 @@ class Scenario(Struct, frozen=True, kw_only=True):
     script: tuple[dict[str, Any], ...]
     """Commands as tables, with names where they will have ids."""
     expectations: tuple[Expectation, ...]
+    content: Content = Content()
+    """All that it can name beyond what is bundled."""
 
 
 def scenario_names() -> list[str]:
     return asset_names("scenarios")
 
 
-def read_scenario(source: FilePath, *, plugins: Iterable[Plugin] = ()) -> Scenario:
-    """A scenario from a TOML file, or a bundled one by its name. Raises `FileError`."""
-    name, codec = str(source), codec_for(plugins)
+def read_scenario(source: FilePath, *, plugins: Iterable[Plugin] = (), content: ContentSource = None) -> Scenario:
+    """A scenario from a TOML file, or a bundled one by its name. Raises `FileError`.
+
+    `content` names files or folders to add to the bestiary and the spell list.
+    """
+    name, codec, text = str(source), codec_for(plugins), None
     if isinstance(source, str) and source in scenario_names():
         document = toml_asset(f"scenarios/{source}.toml")
-    elif name.replace("-", "").isalnum() and not Path(name).exists():
-        raise FileError(f"{name}: no such file, and {unknown('bundled scenario', name, scenario_names())}")
+    elif name.replace("-", "").isalnum() and not os.path.exists(name):  # noqa: PTH110 (never raises)
+        raise FileMistakeError(name, MistakeError("no-such-scenario", name, scenario_names()))
     else:
-        document = parse_toml(read_text(source), name)
-    with blaming(name):
-        return parse_scenario(document, name, codec)
+        document = parse_toml(text := read_text(source), name)
+    given = content_from(content, codec)
+    with blaming(name, text):
+        return parse_scenario(document, name, codec, given)
 
 
-def parse_scenario(document: Mapping[str, Any], source: str, codec: Codec) -> Scenario:
+def parse_scenario(document: Mapping[str, Any], source: str, codec: Codec, given: Content | None = None) -> Scenario:
     check_format(document, FORMAT)
-    library = Library.of(document, codec)
-    file = codec.decode({key: value for key, value in document.items() if key not in KINDS}, _File)
+    folder = Path(source).parent
+    for key in document:
+        if key not in (known := (*ScenarioFile.__struct_fields__, *KINDS)):
+            raise MistakeError("unknown-field", key, known)
+    with under("content"):
+        beside = codec.decode(document.get("content", ()), str | tuple[str, ...])  # type: ignore[arg-type]
+    paths = [_beside(folder, path) for path in ([beside] if isinstance(beside, str) else beside)]
+    library = Library.of(document, codec, content_from(paths, codec, given))
+    own = {key: value for key, value in document.items() if key not in KINDS}
+    file = codec.decode(_with_components(own, library), ScenarioFile)
     if not 0 < len(file.place) <= MAX_CREATURES:
         raise InvalidValueError(f"a scenario places from 1 to {MAX_CREATURES:,} creatures; got {len(file.place):,}")
-    entrants = _entrants(file.place, library)
-    sides = list(dict.fromkeys(entrant.side for entrant in entrants))
-    if file.player is not None and file.player not in sides:
-        raise unknown("side", file.player, sides)
-    stand_ins = {entrant.creature.name.casefold(): 0 for entrant in entrants}
-    for name in (*(file.order or ()), *(wish.creature for wish in file.expect if wish.creature)):
-        id_of(name, stand_ins)
-    for table in file.command:
-        codec.command(with_ids(table, stand_ins))
+    entrants = _entrants(file.place, library, folder)
+    _check_names(file, entrants, codec)
+    with under("map"):
+        grid = _grid(file.map, folder, codec)
     return Scenario(
         source=source,
         title=file.title or Path(source).stem,
         goal=file.goal,
-        player=file.player or sides[0],
+        player=file.player or entrants[0].side,
         seed=file.seed,
         ruleset=file.ruleset,
         environment=file.environment,
-        grid=read_map(Path(source).parent / file.map) if isinstance(file.map, str) else grid_of(file.map),
+        grid=grid,
         entrants=entrants,
         order=file.order,
         dice=file.dice,
         script=file.command,
         expectations=file.expect,
+        content=library.content,
+    )
+
+
+def _beside(folder: Path, path: str) -> Path:
+    """A scenario written on Windows opens anywhere."""
+    return folder / path.replace("\\", "/")
+
+
+def _with_components(document: dict[str, Any], library: Library) -> dict[str, Any]:
+    """With the spells, poisons and creatures that each `add` names written in full."""
+    if not isinstance(document.get("place"), list):
+        return document
+    places = list(document["place"])
+    for number, place in enumerate(places):
+        if isinstance(place, dict) and isinstance(place.get("add"), list):
+            places[number] = {**place, "add": []}
+            for index, table in enumerate(place["add"]):
+                with under("place", number, "add", index):
+                    places[number]["add"].append(encode(library.component(table)))
+    return {**document, "place": places}
+
+
+def _check_names(file: ScenarioFile, entrants: Sequence[Entrant], codec: Codec) -> None:
+    sides = {entrant.side for entrant in entrants}
+    stand_ins = {key_of(entrant.creature.name): 0 for entrant in entrants}
+    with under("player"):
+        if file.player is not None and file.player not in sides:
+            raise unknown("side", file.player, sides)
+    for number, name in enumerate(file.order or ()):
+        with under("order", number):
+            id_of(name, stand_ins)
+    for number, wish in enumerate(file.expect):
+        with under("expect", number):
+            if wish.creature:
+                id_of(wish.creature, stand_ins)
+            if wish.winner and wish.winner not in sides:
+                raise unknown("side", wish.winner, sides)
+    for number, table in enumerate(file.command):
+        with under("command", number):
+            codec.command(with_ids(table, stand_ins))
+
+
+def _grid(written: dict[str, Any] | str, folder: Path, codec: Codec) -> Grid:
+    if isinstance(written, dict) and written.keys().isdisjoint(MapFile.__struct_fields__):
+        return grid_of(codec.decode(written, MapData))
+    named = MapFile(written) if isinstance(written, str) else codec.decode(written, MapFile)
+    path = _beside(folder, named.file)
+    return read_map(
+        path, open_portals=named.open_portals, blocking=named.blocking, legend=named.legend, part=named.part
     )
 
 
@@ -141,25 +220,45 @@ def grid_of(data: MapData) -> Grid:
     return data.to_grid()
 
 
-def _entrants(places: tuple[_Place, ...], library: Library) -> tuple[Entrant, ...]:
-    """Creatures that would share a name are numbered."""
-    kinds = {kind: library.creature(kind) for kind in dict.fromkeys(place.creature for place in places)}
-    names = [place.name or kinds[place.creature].name for place in places]
-    totals, so_far = Counter(map(str.casefold, names)), Counter[str]()
-    entrants = []
-    for place, name in zip(places, names, strict=True):
-        made = kinds[place.creature]
-        so_far[name.casefold()] += 1
-        unique = f"{name} {so_far[name.casefold()]}" if totals[name.casefold()] > 1 else name
-        renamed = replace(made, name=unique, species=made.species or made.name.lower())
-        entrants.append(Entrant(renamed, place.side, place.at, place.add))
-    return tuple(entrants)
+def _entrants(places: Sequence[Place], library: Library, folder: Path) -> tuple[Entrant, ...]:
+    kinds: dict[str, Creature] = {}
+    for number, place in enumerate(places):
+        with under("place", number):
+            if bool(place.at) != bool(places[0].at):
+                raise MistakeError("at-for-all-or-none")
+            if place.creature not in kinds:
+                found = creatures_called(place.creature.replace("\\", "/"), library, folder)
+                if len(found) > 1:
+                    raise which_of(place.creature, found)
+                kinds[place.creature] = found[0]
+    entrants = [Entrant(kinds[place.creature], place.side, place.at, place.add) for place in places]
+    return named_apart(entrants, [place.name or kinds[place.creature].name for place in places])
+
+
+def which_of(file: str, creatures: Sequence[Creature]) -> MistakeError:
+    names = ", ".join(repr(creature.name) for creature in creatures)
+    return MistakeError("which-creature", file, count=len(creatures), first=creatures[0].name, names=names)
+
+
+def named_apart(entrants: Sequence[Entrant], names: Sequence[str]) -> tuple[Entrant, ...]:
+    """Under these names, numbered where they would be shared."""
+    totals, taken = Counter(map(key_of, names)), set(map(key_of, names))
+    numbers = {key: count(1) for key in totals}
+    renamed = []
+    for entrant, name in zip(entrants, names, strict=True):
+        if totals[key_of(name)] > 1:
+            numbered = (f"{name} {number}" for number in numbers[key_of(name)])
+            name = next(each for each in numbered if key_of(each) not in taken)
+        made = entrant.creature
+        renamed.append(replace(entrant, creature=replace(made, name=name, species=made.species or made.name.lower())))
+    return tuple(renamed)
 
 
 def id_of(name: object, ids: Mapping[str, int]) -> int:
-    if not isinstance(name, str) or name.casefold() not in ids:
+    """`ids` is by `key_of` each name."""
+    if not isinstance(name, str) or key_of(name) not in ids:
         raise unknown("placed creature", name, ids)
-    return ids[name.casefold()]
+    return ids[key_of(name)]
 
 
 def with_ids(command: Mapping[str, Any], ids: Mapping[str, int]) -> dict[str, Any]:

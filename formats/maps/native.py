@@ -12,8 +12,10 @@ from ...engine.geometry import Cell, Door, Grid, Light
 from ...engine.geometry.features import WallKind
 from ...engine.geometry.layout import MAX_SIDE
 from ...errors import FileError, InvalidValueError
+from ..codec import codec_for
 from ..files import MAP_LIMIT, TEXT_LIMIT, FilePath, check_size, parse_toml, write_atomically
 from ..map_picture import check_picture
+from ..mistakes import blaming, under
 from .tracing import COORDINATE_LIMIT, check_wall_length
 
 FORMAT = 1
@@ -70,17 +72,19 @@ def parse_native(text: str, name: str) -> Grid:
     fields = document.get("map", document)
     if not isinstance(fields, dict):
         raise FileError(f"{name}: `map` is not a table with rows; if it names another file, read that one")
-    try:
-        data = msgspec.convert(fields, MapData)
+    with blaming(name, text), under(*["map"] * ("map" in document)):
+        data = codec_for().decode(fields, MapData)
         if data.picture is not None:
             check_picture(data.picture)
         return data.to_grid()
-    except (msgspec.ValidationError, InvalidValueError) as error:
-        raise FileError(f"{name}: {error}") from None
 
 
 def write_map(grid: Grid, path: FilePath) -> None:
     """Write our TOML, picture included, whole or not at all. `read_map` gives an equal grid. Raises `FileError`."""
+    write_atomically(path, map_text(grid, str(path)).encode())
+
+
+def map_text(grid: Grid, name: str) -> str:
     data = MapData.of(grid)
     try:
         for light in data.lights:
@@ -88,7 +92,7 @@ def write_map(grid: Grid, path: FilePath) -> None:
         if data.picture is not None:
             check_picture(data.picture)
     except InvalidValueError as error:
-        raise FileError(f"{path}: cannot be written: {error}") from None
+        raise FileError(f"{name}: cannot be written: {error}") from None
     lines = [f"format = {FORMAT}", 'rows = """', *grid.rows, '"""']
     # A TOML writer would spread each wall over ten lines, and people edit these files.
     for key, entries in (("walls", data.walls), ("doors", data.doors), ("lights", data.lights)):
@@ -97,8 +101,8 @@ def write_map(grid: Grid, path: FilePath) -> None:
     if data.picture is not None:
         lines.append(f"picture = '{base64.b64encode(data.picture).decode()}'")
     text = "\n".join(lines) + "\n"
-    _check_text_size(text, str(path))
-    write_atomically(path, text.encode())
+    _check_text_size(text, name)
+    return text
 
 
 def _inline(entry: Struct) -> str:

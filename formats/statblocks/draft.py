@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from ..content import Library, Table
+from ..messages import Messages
 from .blocks import Block, Paragraph
 from .vocabulary import plain
 
@@ -26,6 +27,22 @@ class Report(Struct, frozen=True):
     assumed: tuple[Assumption, ...] = ()
     text: tuple[str, ...] = ()
     """What was kept for the reader, and that no rule acts on."""
+
+    def describe(self, lang: str = "en") -> list[str]:
+        """A line for each part that is not empty."""
+        say = Messages(lang)
+
+        def term(name: str) -> str:
+            return say(key) if (key := f"import.term.{name}") in say else say.name(name)
+
+        def listed(names: tuple[str, ...]) -> str:
+            return say("import.separator").join(map(say.name, names))
+
+        lines = [say("import.automated", names=listed(self.automated))] if self.automated else []
+        for each in self.assumed:
+            for key, figures in (("import.assumed", each.assumed), ("import.missing", each.missing)):
+                lines += [say(key, name=term(each.name), figures=", ".join(map(term, figures)))] if figures else []
+        return lines + ([say("import.text", names=listed(self.text))] if self.text else [])
 
 
 @dataclass

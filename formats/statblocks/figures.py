@@ -156,7 +156,9 @@ def _space(draft: Draft) -> None:
 def _skills(draft: Draft) -> None:
     skills: dict[str, int] = {}
     for entry in split_outside_brackets(draft.block.fields.get("skills", ""), r"[,;]|(?<=\d) (?=[^\W\d])"):
-        match = re.match(rf"([a-z' ]+?)(?: or [a-z]+)? ?(?:\(.*?\)[a-z ()]*?)? ?{_BONUS}", plain(entry, draft.block.lang))
+        match = re.match(
+            rf"([a-z' ]+?)(?: or [a-z]+)? ?(?:\(.*?\)[a-z ()]*?)? ?{_BONUS}", plain(entry, draft.block.lang)
+        )
         if match and match[1] in get_args(Skill):
             skills[match[1]] = max(_number(match[2]), skills.get(match[1], -99))
         else:
