@@ -232,7 +232,14 @@ class Library:
     def creature(self, name: str) -> Creature:
         table = self._creature(name)
         with within("creature", table["name"]):
-            return self._decode(table, Creature)
+            try:
+                return self._decode(table, Creature)
+            except MistakeError as mistake:
+                # Its `spells` have become the last of its traits, which is not where the user wrote them.
+                first = len(table["traits"]) - len(self._table("creature", name).get("spells", ()))
+                if mistake.field[:1] == ("traits",) and (place := int(mistake.field[1])) >= first:
+                    mistake.field = ("spells", place - first, *mistake.field[2:])
+                raise
 
     def creature_from(self, table: Table) -> Creature:
         """One that is not among its own."""

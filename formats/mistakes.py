@@ -85,7 +85,7 @@ def _hint(say: Messages, word: str, known: list[str]) -> str:
     # Files take the English names, so a French one is the likeliest slip of a French user.
     close = [name for name in known if word.replace("'", "’") in (name, french.name(name).casefold())]
     close = close or get_close_matches(word, known, cutoff=0.7)
-    close = close or [name for name in known if len(word) > 3 and (name.startswith(word) or word[:3] == name)][:3]
+    close = close or [name for name in known if len(word) > 3 and (name.startswith(word) or word.startswith(name))][:3]
     if close:
         return say("mistakes.did-you-mean", names=say("mistakes.or").join(map(repr, close)))
     listed = ", ".join(known[:_MOST_LISTED]) + ", ..." * (len(known) > _MOST_LISTED)

@@ -20,6 +20,7 @@ from .other_games import foreign_blocks
 from .page import Page
 from .prose import Prose
 from .run_in import run_in_blocks
+from .sectioned import sectioned_blocks
 
 __all__ = ["Assumption", "Fault", "ImportedCreature", "Report", "read_blocks"]
 
@@ -50,7 +51,12 @@ class Fault(Struct, frozen=True):
 
 
 def _found_in(page: Page) -> list[Block | Unread]:
-    ours = [*labelled_blocks(page, "en"), *labelled_blocks(page, "fr"), *run_in_blocks(page), *dragon_blocks(page)]
+    ours: list[Block | Unread] = [*run_in_blocks(page), *sectioned_blocks(page)]
+    # Wrapped onto the start of a line, one of their abbreviations looks like a label.
+    spans = sorted((block.at, block.end) for block in ours if isinstance(block, Block))
+    for found in (*labelled_blocks(page, "en"), *labelled_blocks(page, "fr"), *dragon_blocks(page)):
+        if not (earlier := bisect_left(spans, (found.at + 1,))) or spans[earlier - 1][1] <= found.at:
+            ours.append(found)
     foreign = sorted(foreign_blocks(page), key=lambda unread: unread.at)
     places = [unread.at for unread in foreign]
 
@@ -71,7 +77,7 @@ def read_blocks(text: str, library: Library) -> Iterator[ImportedCreature | Faul
         try:
             if isinstance(block, Unread):
                 raise block.error
-            block.paragraphs = prose.paragraphs_for(block)
+            block.paragraphs += prose.paragraphs_for(block)
             if "dragon" in block.fields:
                 block.paragraphs = at_its_age(block)
             draft = draft_of(block, library)

@@ -11,17 +11,20 @@ from .figures import read_figures
 from .qualities import entries_of, read_quality
 from .specials import Special, read_special
 from .spell_lists import read_innate, read_lone_spell, read_spells
-from .vocabulary import plain
+from .vocabulary import plain, split_outside_brackets
 
+_RATING = re.compile(r"[ ,(-]+(?:cr|fp) ?:? ?(\d[\d/]*)\)?$", re.IGNORECASE)
 _EMPTY = ("none", "aucun", "aucune", "see text")
 
 
 def draft_of(block: Block, library: Library) -> Draft:
     """Raises `BlockError`."""
-    if not block.name:
+    name = block.name
+    if rated := _RATING.search(name):
+        name, block.fields["challenge rating"] = name[: rated.start()], block.fields.get("challenge rating") or rated[1]
+    if not name:
         raise BlockError("no-name")
-    name = block.name.title() if block.name.isupper() or block.name.islower() else block.name
-    draft = Draft(block, library, {"name": name})
+    draft = Draft(block, library, {"name": name.title() if name.isupper() or name.islower() else name})
     read_figures(draft)
     read_attacks(draft)
     entries = (*entries_of(draft, "special attacks"), *entries_of(draft, "special qualities"))
@@ -30,6 +33,8 @@ def draft_of(block: Block, library: Library) -> Draft:
     for rider in list(draft.named_by):  # such as "plus poison", with no poison among its special attacks
         if rider in draft.named_by and not any(rider in kept.lower() for kept in draft.text):
             _read_ability(draft, rider)
+    for entry in split_outside_brackets(block.fields.get("gear", ""), "[,;]"):
+        draft.keep_as_text(entry)
     if "incorporeal" in draft.table["subtypes"]:
         draft.add("incorporeal")
     draft.table = _without_defaults(draft.table)

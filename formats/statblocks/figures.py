@@ -30,6 +30,7 @@ _AC_TYPES = {
     "profane": "profane", "monk": "untyped", "wis": "untyped", "class": "untyped", "haste": "dodge",
 }  # fmt: skip
 _BONUS = r"([-+] ?\d{1,4}|0)"
+_FEET = r"\d{1,4}(?:\.\d)?"
 _FLIGHT = "clumsy|poor|average|good|perfect"
 
 
@@ -57,7 +58,8 @@ def read_figures(draft: Draft) -> None:
 
 
 def _kind(draft: Draft) -> None:
-    line = draft.field("type")
+    line = f"{draft.field('size')} {draft.field('type')}"
+    line += f" ({draft.field('subtypes').strip('()')})" if draft.field("subtypes").strip("-") else ""
     size = re.search(rf"\b({'|'.join(get_args(Size))})\b", line)
     kind = re.search(rf"\b({'|'.join(sorted(get_args(CreatureType), key=len, reverse=True))})\b", line.split("(")[0])
     subtypes = (part.strip() for group in re.findall(r"\(([^()]*)\)", line)[:1] for part in group.split(","))
@@ -72,7 +74,9 @@ def _kind(draft: Draft) -> None:
 
 
 def _hit_dice(draft: Draft) -> None:
-    draft.table["hp"] = max(1, int(_needed(draft, "hit dice", r"(\d{1,6}) ?(?:hp|pv|hit points)")[1]))
+    printed = re.match(r"(\d{1,6})", draft.field("hp")) or re.search(r"\((\d{1,6})\)$", draft.field("hit dice"))
+    printed = printed or _needed(draft, "hit dice", r"(?<![\dd+])(\d{1,6}) ?(?:hp|pv|hit points)")
+    draft.table["hp"] = max(1, int(printed[1]))
     counts = [
         1 if "/" in n else int(n or 1) for n in re.findall(r"(\d{1,3}(?:/\d{1,2})?|) ?d ?\d", draft.field("hit dice"))
     ]
@@ -82,6 +86,9 @@ def _hit_dice(draft: Draft) -> None:
 
 def _scores(draft: Draft) -> None:
     text = fold(draft.block.fields.get("abilities", ""))
+    if heads := re.match(r"(?:[a-z]{3,12} ){6}", text):  # a table: six names, then six scores
+        scores = re.sub(r"\([^()]*\)", "", text[heads.end() :]).split()
+        text = ", ".join(map(" ".join, zip(heads[0].split(), scores, strict=False)))
     found = {name: re.search(rf"\b(?:{label})\w* ?:? ?(\d{{1,3}}|-|0/|ø)", text) for name, label in _SCORES.items()}
     draft.table["abilities"] = {name: int(m[1]) if m[1].isdigit() else "none" for name, m in found.items() if m}
     if not draft.table["abilities"]:
@@ -136,8 +143,10 @@ def _speed(draft: Draft) -> None:
 
 
 def _space(draft: Draft) -> None:
-    size = draft.table["size"]
-    match = re.match(r"([\d.]+|1/2)(?: ft)? ?[/;] ?(?:reach )?([\d.]+)", draft.field("space"))
+    size, fields = draft.table["size"], draft.block.fields
+    if "reach" in fields:
+        fields["space"] = f"{fields.get('space', '')}/{fields.pop('reach')}"
+    match = re.match(rf"({_FEET}|1/2)(?: ft)? ?[/;] ?(?:reach )?({_FEET})", draft.field("space"))
     if match is None:
         draft.assume("space", "space")
         return

@@ -1,7 +1,7 @@
 """The usual layout: a label before each value, in a table of one creature or several, or a line at a time."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 
 from .blocks import Block, BlockError, Unread
@@ -10,31 +10,46 @@ from .vocabulary import words
 
 _HIT_POINTS = re.compile(r"\(\s*\d+\s*(?:hp|pv|hit points)")
 _DICE = re.compile(r"[\s|]*(?:\d[\d/]*\s*)?d\s?\d")
+_CELL = re.compile(r"[ \n]*\|")
+_FIGURE = re.compile(r" +[-+\d]")
 _AS_THE_FIRST = re.compile(r"\(?(?:same as|comme|idem)\b")
 _LONGEST_VALUE = 1200
 """For each creature. A label farther on than this belongs to something else."""
 _LONGEST_NAME = 80
 _HEADER = 900
+_UNLABELLED = {
+    "abilities": re.compile(r"^[| ]*+(?:str|for)\W{1,4}(?:dex.*\n|\d+\W{1,4}dex).*", re.MULTILINE),
+    "saves": re.compile(r"^[| ]*+(?:fort|ref|vig)\w*:? ?[-+]\d.*", re.MULTILINE),
+}
+_OPENING = ("name", "size", "type", "subtypes")
 _CLOSING = ("alignment", "advancement", "level adjustment")
 
 
 @cache
 def _labels(lang: str) -> tuple[re.Pattern[str], list[str]]:
-    """Without a colon, a label must start its line. It may be broken over lines anywhere."""
+    """A label may be broken over lines anywhere."""
     listed = words(lang)["labels"]
     each = ("(" + pattern.replace(" ", r"\s*").replace("/", r"\s*/\s*") + ")" for pattern in listed.values())
-    anywhere = rf"(?<![\w'/])(?:{'|'.join(each)})"
-    return re.compile(rf"{anywhere}(?:\s*:|(?=[ \n]*\||[ ]+[-+\d]))"), list(listed)
+    return re.compile(rf"(?<![\w'/])(?:{'|'.join(each)})(?![a-z/])(?:\s*:)?"), list(listed)
 
 
 def _fields_in(page: Page, lang: str) -> Iterator[tuple[str, int, int]]:
-    """Each label, with where it starts and ends."""
+    """Each label, with where it starts and ends.
+
+    Without a colon, a label starts its line, and a cell or a figure follows. In a block that has no colons at all,
+    anything may follow.
+    """
     pattern, keys = _labels(lang)
-    last = None
+    last, bare, capital = None, False, True
     for match in pattern.finditer(page.folded):
         key, before = keys[(match.lastindex or 1) - 1], page.folded[max(0, match.start() - 3) : match.start()]
+        has_colon, upper = match[0].endswith(":"), page.text[match.start()].isupper()
+        if key == "hit dice" and _DICE.match(page.folded, match.end()):
+            bare, capital = not has_colon and not _CELL.match(page.folded, match.end()), upper
+        fits = _CELL.match(page.folded, match.end()) or _FIGURE.match(page.folded, match.end())
         # A value may repeat its own label: "Armor Class: AC 23".
-        if match[0].endswith(":") or (before.rstrip(" |")[-1:] in ("", "\n") and key != last):
+        starts = before.rstrip(" |")[-1:] in ("", "\n") and key != last
+        if has_colon or (starts and (fits or (bare and upper == capital))):
             yield (last := key), match.start(), match.end()
 
 
@@ -49,8 +64,10 @@ def _end_of_last_value(page: Page, start: int) -> int:
     return end
 
 
-def _spans(page: Page, labels: list[tuple[str, int, int]], first: int) -> dict[str, tuple[int, int]]:
-    """Where each value lies, in the block that begins at one label."""
+def _spans(
+    page: Page, labels: list[tuple[str, int, int]], first: int, above: Iterable[str]
+) -> dict[str, tuple[int, int]]:
+    """Where each value lies, in the block that goes on from one label. `above` are those that it has had."""
     spans: dict[str, tuple[int, int]] = {}
     room = _LONGEST_VALUE * max(1, len(_HIT_POINTS.findall(page.folded, labels[first][2], labels[first][2] + _HEADER)))
     for place in range(first, len(labels)):
@@ -59,13 +76,24 @@ def _spans(page: Page, labels: list[tuple[str, int, int]], first: int) -> dict[s
         closed = key in _CLOSING and following not in _CLOSING
         if (
             closed
-            or following in (*spans, key, "hit dice", "type")
+            or following in (*spans, *above, *_OPENING, key, "hit dice")
             or stop > min(start + room, page.next_heading(start))
         ):
             spans[key] = start, _end_of_last_value(page, start)
             break
         spans[key] = start, stop
     return spans
+
+
+def _add_unlabelled(page: Page, spans: dict[str, tuple[int, int]]) -> None:
+    """Scores and saves name themselves, so their lines may go without a label."""
+    start, end = min(low for low, _ in spans.values()), max(high for _, high in spans.values())
+    for key, pattern in _UNLABELLED.items():
+        if key not in spans and (match := pattern.search(page.folded, start, min(end + 200, page.next_heading(start)))):
+            spans |= {
+                other: (low, match.start()) for other, (low, high) in spans.items() if low <= match.start() < high
+            }
+            spans[key] = match.span()
 
 
 def _cells(value: str, count: int) -> list[str]:
@@ -108,24 +136,41 @@ def _names(page: Page, start: int, end: int, count: int, lang: str) -> list[str]
     return [f"{name} {number}" for number in range(1, count + 1)] if count > 1 else [name]
 
 
+def _header(page: Page, labels: list[tuple[str, int, int]], first: int, floor: int) -> dict[str, tuple[int, int]]:
+    """The labels that stand just above the Hit Dice, with where each starts and ends."""
+    header: dict[str, tuple[int, int]] = {}
+    for place in range(first - 1, -1, -1):
+        key, start, end = labels[place]
+        near = page.text.count("\n", end, labels[place + 1][1]) <= 2 or key == "type"
+        if start < max(floor, labels[first][1] - _HEADER * 3) or key in header or not near:
+            break
+        if key not in (*_OPENING, "challenge rating", "alignment") or page.next_heading(start) < labels[first][1]:
+            break
+        header[key] = start, end
+    return header
+
+
 def labelled_blocks(page: Page, lang: str) -> Iterator[Block | Unread]:
     labels, previous_end = list(_fields_in(page, lang)), 0
     for first, (key, at, after) in enumerate(labels):
         if key != "hit dice":
             continue
-        spans = _spans(page, labels, first)
+        header = _header(page, labels, first, previous_end)
+        spans = _spans(page, labels, first, header)
         if not _DICE.match(page.folded, after) and not {"armor class", "abilities", "initiative"} <= set(spans):
             continue  # a template's "Hit Dice: Increase to d12"
         if len(spans) < 3:
             continue
+        _add_unlabelled(page, spans)
         count = max(1, len(_HIT_POINTS.findall(page.folded, *spans[key])))
         start = max(previous_end, at - _HEADER * count, *(h.at for h in page.headings_over(at)[:1]))
         types = list(type_line(lang).finditer(page.folded, start, at))[-count:]
         types = types if types and not page.text[types[-1].end() : at].strip(" |\n.") else _last_if_near(types, at)
-        above = (
-            labels[first - 1][1] if first and labels[first - 1][0] == "type" and labels[first - 1][1] >= start else None
-        )
-        names = _names(page, start, above or (types[0].start() if types else at), count, lang)
+        above = min([*(at for at, _ in header.values()), types[0].start() if types else at])
+        names = _names(page, start, max(start, above), count, lang)
+        spans = {
+            key: (low, page.end_of_line(low)) for key, (_, low) in header.items() if key != "type" or not types
+        } | spans
         previous_end = max(end for _, end in spans.values())
         values = {key: _cells(page.text[low:high], count) for key, (low, high) in spans.items()}
         if count > 1 and not all(len(_HIT_POINTS.findall(cell.lower())) == 1 for cell in values[key]):
@@ -137,7 +182,7 @@ def labelled_blocks(page: Page, lang: str) -> Iterator[Block | Unread]:
             }
             if types:
                 fields["type"] = tidy(page.text[slice(*types[min(column, len(types) - 1)].span())])
-            yield Block(name, at, previous_end, lang, fields, column)
+            yield Block(fields.pop("name", "") or name, at, previous_end, lang, fields, column)
 
 
 def _last_if_near(types: list[re.Match[str]], at: int) -> list[re.Match[str]]:

@@ -1,5 +1,6 @@
 """A document of any markup as one run of plain text, in which `|` parts the cells of a table."""
 
+import csv
 import re
 import unicodedata
 from bisect import bisect_right
@@ -25,14 +26,19 @@ _MARKDOWN_HEADING = re.compile(r"^(#{1,6}) +(.*?)[ #]*$", re.MULTILINE)
 _WIKI_HEADING = re.compile(r"(={2,6}) *([^=]+?) *=+")
 _BREAKS = frozenset({"p", "br", "div", "li", "tr", "table", "caption", "dt", "hr", "pre", "blockquote", "section"})
 _SKIPPED = frozenset({"script", "style", "head", "sup", "nav"})
+_BBCODE = "b|i|u|s|size|colou?r|font|url|center|left|right|indent|quote|code|spoiler|sblock|list|table|tr|td|th|hr|\\*"
+_SPREADSHEET = re.compile(r'^"?(?:hit dice|d.s de vie) ?:?"?([,;])"?\d', re.IGNORECASE | re.MULTILINE)
 _MARKUP = (
+    (re.compile(r"\[t[dh](?:=[^\[\]]{0,80})?\]", re.IGNORECASE), "|"),
+    (re.compile(rf"\[/?(?:{_BBCODE})(?:=[^\[\]]{{0,300}})?\](?![(\]])", re.IGNORECASE), ""),
+    (re.compile(r'(^!|!!|\|) ?(?:[a-z]{1,12} ?= ?"[^"]{0,200}" ?){1,9}\|'), r"\1"),  # the attributes of a wiki cell
     (re.compile(r"\[\[(?:[^\[\]|]{0,300}\|)?([^\[\]]{0,300})\]\]"), r"\1"),  # wiki links
     (re.compile(r"!?\[([^\[\]]{0,300})\]\([^()]{0,500}\)"), r"\1"),  # Markdown links
     (re.compile(r"\{\{[^{}]{0,300}\}\}|\\\\(?=\s|$)|'{2,5}|(?<!:)//|[*\\]|^ *[>•-] +(?=\D)"), ""),
     (re.compile(r"(?<=[^\W\d])_(?=\d)"), " "),
     (re.compile(r"_"), ""),
     (re.compile(r"\t|\|\||!!|\^|^!"), "|"),
-    (re.compile(r"^\{\|.*|^\|[-}].*|^[|: -]*---[|: -]*$"), ""),  # what only frames a table
+    (re.compile(r"^\{\|.*|^\|[-}].*|^(?=.*(?:---|:-|-:))[|: -]*+$"), ""),  # what only frames a table
     (re.compile("⁄"), "/"),
 )
 
@@ -77,7 +83,7 @@ class _Tags(HTMLParser):
         if tag in _BREAKS or is_heading:
             self.end_line()
             self._level = int(tag[1]) if is_heading and step > 0 else 0
-        elif tag in ("td", "th") and step > 0:
+        elif tag in ("td", "th", "dd") and step > 0:
             self._add("|", self.getpos()[0])
 
     def handle_starttag(self, tag: str, attrs: object) -> None:
@@ -94,14 +100,27 @@ class _Tags(HTMLParser):
             self._add(f"{' ' * bool(place)}{text}".replace("\t", " ") if flows else text, self.getpos()[0] + place)
 
 
+def _with_tabs(source: str) -> str:
+    """Rows saved from a spreadsheet, as they would have been pasted from it."""
+    if (row := _SPREADSHEET.search(source)) is None:
+        return source
+    try:
+        rows = [next(csv.reader([line], delimiter=row[1]), []) for line in source.split("\n")]
+    except csv.Error:
+        return source
+    # A sentence is no row, though it has commas: a space follows each.
+    return "\n".join(re.sub(r"\t(?= )", row[1], "\t".join(cells)) for cells in rows)
+
+
 def _lines(source: str) -> Iterator[_Line]:
     tags = _Tags(whole=bool(_WHOLE_HTML.search(source)) and not _MARKDOWN_HEADING.search(source))
-    tags.feed(source)
+    tags.feed(_with_tabs(source))
     tags.close()
     tags.end_line()
     dokuwiki = "======" in source  # it gives the most signs to the outermost heading
     for text, number, level in tags.lines:
         text = unicodedata.normalize("NFKC", re.sub(r"(?<=\d)½", "-1/2", text).translate(_LOOKALIKES)).strip(" ")
+        text = re.sub(r"^(?:> ?)+", "", text)
         if marked := _MARKDOWN_HEADING.fullmatch(text) or _WIKI_HEADING.fullmatch(text):
             text, level = marked[2], 7 - len(marked[1]) if dokuwiki and text[0] == "=" else len(marked[1])
         for pattern, replacement in _MARKUP:

@@ -13,7 +13,7 @@ _LEAD = re.compile(
     r"|^[| ]*(?P<list>(?:typical )?[a-z ]{0,24}(?:spells (?:known|prepared)|sorts (?:connus|prepares)))"
     r"(?=[^\n]{0,12}\()"
     r"|^[| ]*(?P<plain>[a-z][a-z' -]{1,40}?) ?:"
-    r"|^[| ]*(?P<french>pouvoirs (?:magiques|psioniques)|sorts)\.",
+    r"|^[| ]*(?P<stopped>pouvoirs (?:magiques|psioniques)|sorts|spell-like abilities)\.",
     re.MULTILINE,
 )
 _LONGEST = 2500
@@ -28,7 +28,7 @@ class Prose:
         self._all = []
         for lead, following in zip(leads, [*(lead.start() for lead in leads[1:]), len(page.text)], strict=False):
             end = min(following, page.next_heading(lead.start()), self._next_block(lead.start()), lead.end() + _LONGEST)
-            group = next(group for group in ("name", "list", "plain", "french") if lead[group])
+            group = next(group for group in ("name", "list", "plain", "stopped") if lead[group])
             name, text = page.text[lead.start(group) : lead.end(group)], page.text[lead.end() : end]
             self._all.append(Paragraph(tidy(name), _KINDS.get(lead["kind"]), tidy(text), lead.start()))
         self._places = [paragraph.at for paragraph in self._all]

@@ -27,7 +27,7 @@ _IMMUNE = rf"(?:{'|'.join(sorted(_IMMUNITIES, key=len, reverse=True))})(?: (?:ef
 _AND = r"(?:,? and |, | or )"
 _QUALITY = "cold iron|magic|epic|silver|adamantine|bludgeoning|piercing|slashing|good|evil|lawful|chaotic|wood"
 _FEET = r" ?\(?(\d{1,4}(?:\.\d)?) ft\)?"
-_FIGURE = r" ?\(?\+?(\d{1,4})\)?"
+_FIGURE = r":? ?\(?\+?(\d{1,4})\)?"
 _SEES_IN_THE_DARK = ("undead", "construct", "elemental", "outsider", "vermin")
 _readers: list[tuple[re.Pattern[str], Reader]] = []
 
@@ -52,7 +52,7 @@ def _gives_figure(pattern: str, trait: str, field: str = "amount", **fields: obj
     _reads(pattern)(add)
 
 
-@_reads(rf"(?:damage reduction|dr) ?\(?(\d{{1,3}}) ?/ ?(-|none|(?:{_QUALITY})(?: (?:and|or) (?:{_QUALITY}))*)\)?")
+@_reads(rf"(?:damage reduction|dr):? ?\(?(\d{{1,3}}) ?/ ?(-|none|(?:{_QUALITY})(?: (?:and|or) (?:{_QUALITY}))*)\)?")
 def _damage_reduction(draft: Draft, match: re.Match[str]) -> bool | None:
     bypass = None if match[2] in ("-", "none") else match[2]
     try:

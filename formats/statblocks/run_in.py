@@ -9,7 +9,9 @@ from .labelled import name_above, type_line
 from .page import Page, fold, tidy
 from .vocabulary import split_outside_brackets, words
 
-_ANCHOR = re.compile(r"[;:]\s*(?:hd|dv)\s*:?\s*\d[^;]{0,80};\s*(?:hp|pv)\b|;\s*(?:hd|dv)\s+\d[^;]{0,80}(?:hp|pv)\);")
+_ANCHOR = re.compile(
+    r"[;:]\s*(?:hd|dv)\s*:?\s*\d[^;]{0,80};\s*(?:\d+\s*)?(?:hp|pv)\b|;\s*(?:hd|dv)\s+\d[^;]{0,80}(?:hp|pv)\);"
+)
 _NAME = re.compile(r"(?:^|\n)([^\n:;]{1,100}?)\s*(?:\(\d{1,3}\))?\s*[:.,]\s(?=[^:]{0,400}\Z)")
 _SCORES_END = re.compile(r"\bcha\s*(?:\d+|-)")
 _SKILLS_AND_FEATS = re.compile(
@@ -32,12 +34,12 @@ def _fields(text: str, lang: str) -> dict[str, str]:
         if found := next((label for label in labels if label[0] not in fields), None):
             key = found[0]
             fields[key] = part if key == "abilities" else part[found[1].end() :]
+        elif key == "hit dice" and re.fullmatch(r"\d+ ?(?:hp|pv)", fold(part)):
+            fields["hp"] = part
         elif "type" not in fields and (kind := type_line(lang).search(fold(part))):
             fields["type"] = part[kind.start() : kind.end()]
         elif key:  # an attack line has semicolons of its own
             fields[key] += f"; {part}"
-    if hit_points := re.search(r"\d+", fields.pop("hp", "")):
-        fields["hit dice"] = f"{fields.get('hit dice', '')} ({hit_points[0]} hp)"
     return fields
 
 

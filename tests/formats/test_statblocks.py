@@ -1,5 +1,8 @@
+import re
+
 import pytest
 from arena import arena, dummy, next_turn_of, of, only, rolled, start
+from statblock_shapes import SECTIONED, SHAPES
 from statblocks import FIGURES, FRENCH_LAYOUTS, LAYOUTS, PARAGRAPHS, ROWS, only_creature, plain, sheet_of
 
 from stonegaze import (
@@ -12,12 +15,11 @@ from stonegaze import (
     import_text,
     read_creatures,
 )
-from stonegaze.components import FearAura, Gaze, Regeneration, SapAbility
+from stonegaze.components import FearAura, Gaze, Regeneration, SapAbility, SpellSlots
 from stonegaze.events import AttackRolled, Damaged, EnergyDrained, SaveRolled
 
-EVERY_LAYOUT = pytest.mark.parametrize(
-    "text", [*LAYOUTS.values(), *FRENCH_LAYOUTS.values()], ids=[*LAYOUTS, *FRENCH_LAYOUTS]
-)
+TEXTS = LAYOUTS | FRENCH_LAYOUTS | SHAPES
+EVERY_LAYOUT = pytest.mark.parametrize("text", TEXTS.values(), ids=TEXTS)
 
 
 def facing(text, gap=0, foe=None):
@@ -357,3 +359,24 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(tmp_path, text, saved):
     path.write_bytes(saved(text))
     sheet, clean = sheet_of(read_creatures(path)[0]), sheet_of(only_creature(text).creature)
     assert sheet | {"text": len(sheet["text"])} == clean | {"text": len(clean["text"])}
+
+
+@pytest.mark.parametrize("text", TEXTS.values(), ids=TEXTS)
+def test_two_blocks_in_a_row_keep_their_own_names_and_figures(text):
+    other = re.sub(r"(?i)marsh lurker", "Fen Stalker", text).replace("51", "52")
+    found = import_text(f"{text}\n\n{other}")
+    assert [(each.creature.name, each.creature.hp) for each in found.creatures] == [
+        ("Marsh Lurker", 51),
+        ("Fen Stalker", 52),
+    ]
+    assert (found.faults, found.creatures[0].creature) == ((), only_creature(text).creature)
+
+
+def test_a_caster_by_section_has_its_slots_and_keeps_its_gear_as_text():
+    spells = "Sorcerer Spells Known (CL 4th):\n2nd (3/day)—web (DC 14)\n1st (6/day)—magic missile, shield\n"
+    text = SECTIONED.replace("Abilities Str", f"{spells}Combat Gear odd bottle\nAbilities Str")
+    imported = only_creature(text.replace("Always NE", "Male lurker sorcerer 4\nNE"))
+    powers = {each["name"]: each["caster_level"] for each in sheet_of(imported.creature)["spells"]}
+    assert (imported.creature.name, powers["web"], powers["magic missile"]) == ("Marsh Lurker", 4, 4)
+    assert SpellSlots((0, 6, 3)) in imported.creature.traits
+    assert "odd bottle" in imported.report.text
