@@ -10,7 +10,9 @@ from .maps import looks_like_a_map
 FileKind: TypeAlias = Literal["save", "scenario", "content", "map", "stat blocks", "unknown"]
 
 _SAVE = re.compile(rb'"stonegaze"\s*+:\s*+"save"')
-_SCENARIO = re.compile(rb"^[ \t]*+(?:(?:place|map|player|goal)\s*+=\s*+[\[{\"']|\[\[\s*+place\s*+\]\])", re.MULTILINE)
+_SCENARIO = re.compile(
+    rb"^[ \t]*+(?:place\s*+=\s*+\[|(?:map|player|goal)\s*+=\s*+[\"']|\[\[\s*+place\s*+\]\])", re.MULTILINE
+)
 _CONTENT = re.compile(
     rb"^[ \t]*+(?:(?:%b)\s*+=\s*+[\[{]|\[\[?+\s*+(?:%b)\s*+\]\]?+[ \t]*+(?:#|$))" % (("|".join(KINDS).encode(),) * 2),
     re.MULTILINE,
@@ -23,6 +25,7 @@ _STAT_BLOCK = re.compile(rb"hit\W{1,9}di[ec]|s\W{1,9}de\W{1,9}vie|\b(?:hp|pv)\W{
 def kind_of(data: bytes) -> FileKind:
     # Without its null bytes and its mark, UTF-16 can be told apart by the same patterns.
     plain = data.replace(b"\0", b"").lstrip(codecs.BOM_UTF8 + codecs.BOM_UTF16).replace(b"\r", b"\n")
+    plain = plain.replace("\u00a0".encode(), b" ").replace("\u202f".encode(), b" ").replace(b"\xa0", b" ")
     if _SAVE.search(plain):
         return "save"
     if _SCENARIO.search(plain):

@@ -11,6 +11,8 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from ..errors import FileError
+from .mistakes import FileMistakeError, MistakeError
+from .toml_text import TOML_STRING_OR_COMMENT, untypeset
 
 FilePath: TypeAlias = str | os.PathLike[str]
 
@@ -22,13 +24,6 @@ NESTING_LIMIT = 64
 _UTF16_MARKS = codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE
 # Closing quotes are optional and nothing backtracks, so that a file cut short is still scanned only once.
 _JSON_STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
-TOML_STRING_OR_COMMENT = (
-    r'"""(?:[^"\\]++|\\.|"(?!""))*+"{0,5}'
-    r"|'''(?:[^']++|'(?!''))*+'{0,5}"
-    r'|"(?:[^"\\\n]++|\\.)*+"?'
-    r"|'[^'\n]*+'?"
-    r"|#[^\n]*+"
-)
 _TOML_STRING_OR_COMMENT = re.compile(TOML_STRING_OR_COMMENT.encode(), re.DOTALL)
 _DEEP_DOTTED_KEY = re.compile(rb"(?:\.[ \t]*+[\w-]++[ \t]*+){%d}" % NESTING_LIMIT)
 _DEPTH_STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
@@ -81,13 +76,15 @@ def check_nesting(json: bytes | str, name: str) -> None:
 
 def parse_toml(text: str, name: str) -> dict[str, Any]:
     """Decode TOML text whose brackets and dotted keys nest no deeper than `NESTING_LIMIT`."""
+    text = untypeset(text)
     outline = _TOML_STRING_OR_COMMENT.sub(b"_", text.encode(errors="replace"))
     if _brackets_too_deep(outline) or _DEEP_DOTTED_KEY.search(outline):
         raise _too_deep(name)
     try:
         return tomllib.loads(text)
     except ValueError as error:
-        raise FileError(f"{name}: not valid TOML: {error}") from None
+        reason = "toml-value" if str(error).startswith("Invalid value") else "toml"
+        raise FileMistakeError(name, MistakeError(reason, cause=str(error))) from None
 
 
 def write_atomically(path: FilePath, data: bytes) -> None:

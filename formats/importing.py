@@ -17,7 +17,7 @@ from .mistakes import MistakeError, WordedWarning, blaming
 from .statblocks import Fault, ImportedCreature, Report, read_blocks
 
 _OURS = re.compile(
-    rf"^[ \t]*+(?:format[ \t]*+=|\[\[?[ \t]*+(?:{'|'.join(KINDS)})[ \t]*+\]\]?[ \t]*+(?:#|$))", re.MULTILINE
+    rf"^[^\S\n]*+(?:format[^\S\n]*+=|\[\[?[^\S\n]*+(?:{'|'.join(KINDS)})[^\S\n]*+\]\]?[^\S\n]*+(?:#|$))", re.MULTILINE
 )
 
 

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from ..errors import FileError, InvalidValueError, UnreadBlockWarning
 from .messages import Messages
-from .toml_lines import Steps, line_of
+from .toml_text import Steps, line_of
 
 _MOST_LISTED = 40
 

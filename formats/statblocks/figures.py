@@ -91,7 +91,7 @@ def _scores(draft: Draft) -> None:
         text = ", ".join(map(" ".join, zip(heads[0].split(), scores, strict=False)))
     found = {name: re.search(rf"\b(?:{label})\w* ?:? ?(\d{{1,3}}|-|0/|ø)", text) for name, label in _SCORES.items()}
     draft.table["abilities"] = {name: int(m[1]) if m[1].isdigit() else "none" for name, m in found.items() if m}
-    if not draft.table["abilities"]:
+    if set(draft.table["abilities"].values()) <= {"none"}:
         _needed(draft, "abilities", "$^x")
     draft.assume("abilities", *(name for name, match in found.items() if not match))
 

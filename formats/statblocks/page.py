@@ -27,11 +27,14 @@ _WIKI_HEADING = re.compile(r"(={2,6}) *([^=]+?) *=+")
 _BREAKS = frozenset({"p", "br", "div", "li", "tr", "table", "caption", "dt", "hr", "pre", "blockquote", "section"})
 _SKIPPED = frozenset({"script", "style", "head", "sup", "nav"})
 _BBCODE = "b|i|u|s|size|colou?r|font|url|center|left|right|indent|quote|code|spoiler|sblock|list|table|tr|td|th|hr|\\*"
-_SPREADSHEET = re.compile(r'^"?(?:hit dice|d.s de vie) ?:?"?([,;])"?\d', re.IGNORECASE | re.MULTILINE)
+_COLOUR_CODES = re.compile(r"\x1b\[[\d;]{0,40}m")
+_COLUMNS_APART = re.compile(r"(?:hp|pv|points)\)[^\S\n]{2,}+\d", re.IGNORECASE)
+"""Only where spaces part the columns of a table does their number matter."""
+_SPREADSHEET = re.compile(r'^[^\S\n]*+"?(?:hit\s+dice|d.s\s+de\s+vie)\s?:?"?([,;])"?\d', re.IGNORECASE | re.MULTILINE)
 _MARKUP = (
     (re.compile(r"\[t[dh](?:=[^\[\]]{0,80})?\]", re.IGNORECASE), "|"),
     (re.compile(rf"\[/?(?:{_BBCODE})(?:=[^\[\]]{{0,300}})?\](?![(\]])", re.IGNORECASE), ""),
-    (re.compile(r'(^!|!!|\|) ?(?:[a-z]{1,12} ?= ?"[^"]{0,200}" ?){1,9}\|'), r"\1"),  # the attributes of a wiki cell
+    (re.compile(r'(^!|!!|\|) ?(?:\w{1,12} ?= ?"[^"]{0,200}" ?){1,9}\|'), r"\1"),  # the attributes of a wiki cell
     (re.compile(r"\[\[(?:[^\[\]|]{0,300}\|)?([^\[\]]{0,300})\]\]"), r"\1"),  # wiki links
     (re.compile(r"!?\[([^\[\]]{0,300})\]\([^()]{0,500}\)"), r"\1"),  # Markdown links
     (re.compile(r"\{\{[^{}]{0,300}\}\}|\\\\(?=\s|$)|'{2,5}|(?<!:)//|[*\\]|^ *[>•-] +(?=\D)"), ""),
@@ -39,6 +42,7 @@ _MARKUP = (
     (re.compile(r"_"), ""),
     (re.compile(r"\t|\|\||!!|\^|^!"), "|"),
     (re.compile(r"^\{\|.*|^\|[-}].*|^(?=.*(?:---|:-|-:))[|: -]*+$"), ""),  # what only frames a table
+    (re.compile("-{2,}"), "-"),
     (re.compile("⁄"), "/"),
 )
 
@@ -109,23 +113,27 @@ def _with_tabs(source: str) -> str:
     except csv.Error:
         return source
     # A sentence is no row, though it has commas: a space follows each.
-    return "\n".join(re.sub(r"\t(?= )", row[1], "\t".join(cells)) for cells in rows)
+    return "\n".join(re.sub(r"\t(?=[^\S\t])", row[1], "\t".join(cells)) for cells in rows)
 
 
 def _lines(source: str) -> Iterator[_Line]:
+    source = _COLOUR_CODES.sub("", re.sub(r"\r\n?", "\n", source))
+    source = source.replace("<![", "<!")  # the parser raises on a marked section that it does not know
+    gap = "  " if _COLUMNS_APART.search(source) else " "
     tags = _Tags(whole=bool(_WHOLE_HTML.search(source)) and not _MARKDOWN_HEADING.search(source))
     tags.feed(_with_tabs(source))
     tags.close()
     tags.end_line()
     dokuwiki = "======" in source  # it gives the most signs to the outermost heading
     for text, number, level in tags.lines:
-        text = unicodedata.normalize("NFKC", re.sub(r"(?<=\d)½", "-1/2", text).translate(_LOOKALIKES)).strip(" ")
+        text = unicodedata.normalize("NFKC", re.sub(r"(?<=\d)½", "-1/2", text).translate(_LOOKALIKES))
+        text = re.sub(" {2,}", gap, text).strip(" ")
         text = re.sub(r"^(?:> ?)+", "", text)
         if marked := _MARKDOWN_HEADING.fullmatch(text) or _WIKI_HEADING.fullmatch(text):
             text, level = marked[2], 7 - len(marked[1]) if dokuwiki and text[0] == "=" else len(marked[1])
         for pattern, replacement in _MARKUP:
             text = pattern.sub(replacement, text)
-        if text := re.sub(r"\s{3,}", "  ", text).strip():
+        if text := re.sub(r"\s{2,}", gap, text).strip():
             yield _Line(text, number, level)
 
 

@@ -1,17 +1,37 @@
-"""The line on which something stands in a TOML file, which no parser reports."""
+"""What a TOML parser does not do: see past a word processor, and say on which line something stands."""
 
 import re
 import tomllib
 from collections.abc import Iterator
 from typing import Any, TypeAlias
 
-from .files import TOML_STRING_OR_COMMENT
-
 Steps: TypeAlias = tuple[str | int, ...]
 """The keys and indexes that lead to a value."""
 
+TOML_STRING_OR_COMMENT = (
+    r'"""(?:[^"\\]++|\\.|"(?!""))*+"{0,5}'
+    r"|'''(?:[^']++|'(?!''))*+'{0,5}"
+    r'|"(?:[^"\\\n]++|\\.)*+"?'
+    r"|'[^'\n]*+'?"
+    r"|#[^\n]*+"
+)
+_SPACES, _DASHES = "\u00a0\u202f\u2009", "‐‑–—−"
+_TYPESET = re.compile(
+    rf"{TOML_STRING_OR_COMMENT}|[“”«](?P<quoted>[^“”«»\"\n]*+)[“”»]|[{_SPACES}{_DASHES}]|(?m:^```\w*+$)", re.DOTALL
+)
 _TOKEN = re.compile(rf"{TOML_STRING_OR_COMMENT}|\[\s*+\]|\{{\s*+\}}|[\w+-]++(?:[.:]\d++)*+|[\[\]{{}}=\n]", re.DOTALL)
 _ENDS_A_KEY = re.compile(r"[ \t]*+[=.]")
+
+
+def untypeset(text: str) -> str:
+    """With plain quotes, spaces and minus signs, and no Markdown fence. Strings and line numbers stay as they are."""
+
+    def plain(match: re.Match[str]) -> str:
+        if match["quoted"] is not None:
+            return f'"{match["quoted"].strip()}"'
+        return " " if match[0] in _SPACES else "-" if match[0] in _DASHES else "" if match[0][0] == "`" else match[0]
+
+    return text if text.isascii() and "```" not in text else _TYPESET.sub(plain, text)
 
 
 def _numbered(text: str) -> str:
@@ -55,7 +75,7 @@ def line_of(text: str, entry: tuple[str, str] | None, field: Steps, word: object
     What a name stands for is not in the file, so the field may not be either. The nearest `word` then serves.
     """
     try:
-        document = tomllib.loads(text)
+        document = tomllib.loads(text := untypeset(text))
         leaves = list(_leaves(document, tomllib.loads(_numbered(text))))
     except ValueError:
         return None
