@@ -6,7 +6,8 @@ import pytest
 from arena import arena, dummy
 
 from stonegaze import Encounter, FileError, Grid, OpenDoor, play_out, replay, stage
-from stonegaze.components import Ethereal
+from stonegaze.components import Component, Ethereal, Invisible
+from stonegaze.rules import Plugin
 
 SAVED = Path(__file__).parents[1] / "data" / "save-format-1.json"
 
@@ -111,3 +112,74 @@ def test_a_loaded_fight_ends_a_condition_under_the_same_rule():
     fight = arena()
     spirit = fight.spawn(dummy(Ethereal()), at=(0, 0), side="a")
     assert Encounter.loads(fight.dumps()).remove(spirit, Ethereal) == fight.remove(spirit, Ethereal)
+
+
+def test_a_fight_reloaded_before_every_command_has_the_events_of_one_played_straight():
+    straight, fight = stage("crypt", seed=2), stage("crypt", seed=2)
+    for events in islice(play_out(straight), 15):
+        fight = Encounter.loads(fight.dumps(), policies=fight.policies)
+        assert fight.do(fight.suggest()) == events
+
+
+def test_timers_knowledge_and_dice_are_saved():
+    fight = arena()
+    victim, lurker = fight.spawn(dummy(), at=(0, 0), side="a"), fight.spawn(dummy(), at=(4, 0), side="b")
+    fight.start(order=[victim, lurker])
+    fight.add(lurker, Invisible())
+    fight.apply(victim, "stunned", rounds=2)
+    fight.force_dice(4)
+    loaded = Encounter.loads(fight.dumps())
+    assert loaded.awareness(victim, lurker) == fight.awareness(victim, lurker) != "seen"
+    assert loaded.damage(victim, "9d6") == fight.damage(victim, "9d6")
+    assert "stunned" in loaded.sheet(victim)["conditions"]
+    assert loaded.advance(rounds=3) == fight.advance(rounds=3)
+    assert "stunned" not in loaded.sheet(victim)["conditions"]
+
+
+def test_a_hosts_registered_components_are_saved():
+    class Purse(Component, frozen=True):
+        coins: int
+
+    (shop := Plugin("shop")).register(Purse)
+    fight = Encounter(Grid.from_rows(["."]), plugins=[shop])
+    buyer = fight.spawn(dummy(), at=(0, 0), side="a")
+    fight.add(buyer, Purse(12))
+    assert Encounter.loads(fight.dumps(), plugins=[shop]).get(buyer, Purse) == Purse(12)
+
+
+def test_a_save_opens_and_replays_after_its_creature_and_map_files_have_changed(tmp_path):
+    imp, room, level, save = (tmp_path / name for name in ("imp.toml", "room.txt", "level.toml", "fight.json"))
+    imp.write_text('format = 1\n[[creature]]\nname = "Imp"\nhp = 30')
+    room.write_text("#...\n....")
+    level.write_text('format = 1\nmap = "room.txt"\nplace = [{ creature = "imp.toml", side = "a", at = [1, 0] }]')
+    stage(level).save(save)
+    imp.write_text('format = 1\n[[creature]]\nname = "Imp"\nhp = 1')
+    room.unlink()
+    loaded = Encounter.load(save, content=imp)
+    assert (loaded.sheet(loaded.creatures[0])["hp"], loaded.grid.rows) == (30, ("#...", "...."))
+    assert replay(save) > 0
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda data: data[: len(data) // 2], "damaged.*truncated"),
+        (lambda data: data.replace(b'"format":1', b'"format":2,"novelty":0'), "format is 2.*reads format 1"),
+    ],
+)
+def test_a_truncated_or_newer_save_is_refused_and_left_as_it_was(tmp_path, spoil, message):
+    (path := tmp_path / "fight.json").write_bytes(data := spoil(SAVED.read_bytes()))
+    with pytest.raises(FileError, match=message):
+        Encounter.load(path)
+    assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], data)
+
+
+def test_a_save_that_fails_halfway_leaves_the_earlier_one(tmp_path, monkeypatch):
+    def disk_full(_):
+        raise OSError(28, "No space left on device")
+
+    (path := tmp_path / "fight.json").write_text("earlier")
+    monkeypatch.setattr("os.fsync", disk_full)
+    with pytest.raises(FileError, match="no space left"):
+        arena().save(path)
+    assert (list(tmp_path.iterdir()), path.read_text()) == ([path], "earlier")

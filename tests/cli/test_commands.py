@@ -7,21 +7,8 @@ from pathlib import Path
 import pytest
 
 from stonegaze import Encounter
-from stonegaze.cli import main
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
-
-
-@pytest.fixture
-def stonegaze(monkeypatch, capsys):
-    def run(*args):
-        monkeypatch.setattr(sys, "argv", ["stonegaze", *map(str, args)])
-        monkeypatch.setenv("LC_ALL", "C")
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return stop.value.code, *capsys.readouterr()
-
-    return run
 
 
 def test_a_seeded_run_is_byte_identical_under_any_hash_seed(tmp_path):

@@ -380,3 +380,25 @@ def test_a_caster_by_section_has_its_slots_and_keeps_its_gear_as_text():
     assert (imported.creature.name, powers["web"], powers["magic missile"]) == ("Marsh Lurker", 4, 4)
     assert SpellSlots((0, 6, 3)) in imported.creature.traits
     assert "odd bottle" in imported.report.text
+
+
+HABITS = {
+    "capitals": str.upper,
+    "no-break spaces": lambda text: text.replace(" ", "\u00a0"),
+    "two spaces": lambda text: text.replace(" ", "  "),
+    "typewriter dashes": lambda text: text.replace("—", "--").replace("–", "-"),
+    "old line ends": lambda text: text.replace("\n", "\r"),
+    "blank lines and a title": lambda text: f"My monsters\n{text}".replace("\n", "\n\n"),
+    "colour codes": lambda text: text.replace("\n", "\x1b[0m\n\x1b[1;32m"),
+    "a stray marked section": lambda text: f"<![x[ ]]>\n{text}",
+}
+
+
+@pytest.mark.parametrize("habit", HABITS)
+@pytest.mark.parametrize("layout", ["plain text", "in metres", "by section, as in later books", "DokuWiki"])
+def test_a_habit_of_typing_changes_nothing(layout, habit):
+    clean, typed = (only_creature(text).creature for text in (TEXTS[layout], HABITS[habit](TEXTS[layout])))
+    assert {key: sheet_of(typed)[key] for key in ("spells", *FIGURES)} == FIGURES | {
+        "spells": sheet_of(clean)["spells"]
+    }
+    assert typed.attacks == clean.attacks
