@@ -26,6 +26,7 @@ _SHORT = {
     "Attack": "Atk", "Full Attack": "Full Atk", "Special Attacks": "SA", "Special Qualities": "SQ",
     "Challenge Rating": "CR",
 }  # fmt: skip
+_LEADING_LABELS = "Init|AC|hp|Fort|Speed|Melee|Ranged|Abilities|Feats|Skills"
 _SCORES = (
     "| STR | DEX | CON | INT | WIS | CHA |\n|:-:|:-:|:-:|:-:|:-:|:-:|\n|18 (+4)|15 (+2)|17 (+3)|—|12 (+1)|14 (+2)|"
 )
@@ -60,7 +61,7 @@ _FR = FRENCH_ROWS
 SHAPES = {
     "by section, as in later books": SECTIONED,
     "by section, in bold with rules": "## "
-    + re.sub(r"\n(Init|AC|hp|Fort|Speed|Melee|Ranged|Abilities|Feats|Skills) ", r"\n\n---\n**\1:** ", SECTIONED).replace(
+    + re.sub(rf"\n({_LEADING_LABELS}) ", r"\n\n---\n**\1:** ", SECTIONED).replace(
         " CR 7", " (CR 7)"
     ),
     "BBCode": f"[size=4][b]{NAME}[/b][/size]\n[i]{KIND}[/i]\n{_lines('[B]{}:[/B] [color=#333]{}[/color]', ROWS)}\n"
@@ -74,7 +75,7 @@ SHAPES = {
     "a quoted block with no colons": f"> ## {NAME}\n> *{KIND}*\n> ___\n{_lines('> - **{}** {}', ROWS)}\n>\n"
     + _lines("> ***{}.*** {}", PARAGRAPHS),
     "scores as a table": plain(ROWS | {"Abilities": f"\n\n{_SCORES}\n"}),
-    "scores and saves with no label": plain().replace("Saves: ", "").replace(f"Abilities: {ROWS['Abilities']}", _SCORES),
+    "unlabelled scores and saves": plain().replace("Saves: ", "").replace(f"Abilities: {ROWS['Abilities']}", _SCORES),
     "short labels": plain(_relabelled(_SHORT)),
     "a field for everything": f"Name: {NAME}\nSize: Large\nType: Magical Beast\nSubtypes: Aquatic, Evil\n"
     + _lines("{}: {}", ROWS)

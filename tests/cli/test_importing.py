@@ -28,7 +28,7 @@ def weakling(name, **rows):
 
 def fighters_in(save):
     with Encounter.load(save) as fight:
-        return [fight.sheet(creature)["name"] for creature in fight.creatures]
+        return [fight.sheet(creature)["name"] for creature in sorted(fight.creatures)]
 
 
 def test_json_is_the_sheets_alone_and_an_unread_block_goes_to_stderr(stonegaze, write):

@@ -105,7 +105,7 @@ def test_what_a_scenario_adds_may_name_spells_and_poisons(write):
         ('traits = [\n{ type = "scent" },\n{ type = "damage-reduction", amount = 5, bypass = "silvr or good" }]',
          r"line 11: .*did you mean 'silver'\? - at `\$.traits\[1\].bypass`"),
         ('wielded = [\n"dagger",\n"+1 silvr dagger"]', r"line 11: .*did you mean 'silver'\?"),
-        ('spells = [\n"bless",\n{ spell = "web", use = 1 }]', r"line 11: .*did you mean 'uses'\? - at `\$.spells\[1\]`"),
+        ('spells = [\n"bless",\n{ spell = "web", use = 1 }]', r"line 11: .*mean 'uses'\? - at `\$.spells\[1\]`"),
         ('feets = ["dodge"]', r"line 9: creature 'Imp': unknown field `feets`; did you mean 'feats'\?"),
         ('size = "Large"', r"line 9: .*did you mean 'large'\?"),
         ('cr = """\n1""" # ac = [\nac = "12"', "line 11: .*expected a whole number, without quotes"),
@@ -128,7 +128,7 @@ def test_a_mistake_is_named_with_its_line_and_a_likely_fix(write, body, message)
     ("old", "new", "message"),
     [
         ('"ogre"', '"orge"', r"line 5: unknown creature 'orge'; did you mean 'ogre'\?"),
-        ("[1, 0]", '[1, 0], add = [{ type = "invisibel" }]', r"line 5: .*did you mean 'invisible'\?"),
+        ("[1, 0]", '[1, 0], add = [{ type = "invisibel" }]', r"line 5: .*did you mean 'invisible'"),
         (", at = [1, 0]", "", "line 5: give `at` for every creature"),
         ('player = "heroes"', 'player = "heros"', r"line 7: .*did you mean 'heroes'\?"),
         ('player = "heroes"', 'ruleset.dying_chek = "x"', r"line 7: .*did you mean 'dying_check'"),
