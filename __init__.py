@@ -12,6 +12,7 @@ from .api.staging import play_out, stage
 from .api.timeline import Breakpoint, Moment, Span, Timeline
 from .components.creature import Creature
 from .components.items import Weapon
+from .components.objectives import Mission, Objective
 from .components.ruleset import Ruleset
 from .components.surroundings import Environment
 from .components.turns import Action
@@ -146,8 +147,10 @@ __all__ = [
     "LogEntry",
     "LowerResistance",
     "Manifest",
+    "Mission",
     "Moment",
     "Move",
+    "Objective",
     "Odds",
     "OddsTree",
     "OpenDoor",

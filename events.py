@@ -39,6 +39,7 @@ from .systems.limbs import PartRegained
 from .systems.monster_attacks import BloodDrunk, Rent
 from .systems.movement import RouteTaken
 from .systems.noticing import NoticeRolled, StealthRolled
+from .systems.objectives import CaptiveFreed, ObjectiveAdvanced, ObjectiveDecided, ObjectiveSet
 from .systems.opportunity import OpportunityTaken
 from .systems.orders import Disclosed, OrderAnswered, WillsOpposed
 from .systems.poison_clouds import ContainerAimed
@@ -80,6 +81,7 @@ __all__ = [
     "Blown",
     "BroughtToBay",
     "Bumped",
+    "CaptiveFreed",
     "Change",
     "CheckRolled",
     "Cleaved",
@@ -136,6 +138,9 @@ __all__ = [
     "NegativeLevelsEnded",
     "NonlethalHealed",
     "NoticeRolled",
+    "ObjectiveAdvanced",
+    "ObjectiveDecided",
+    "ObjectiveSet",
     "OpportunityTaken",
     "OrderAnswered",
     "PartRegained",

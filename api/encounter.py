@@ -14,6 +14,7 @@ from ..components.creature import Creature
 from ..components.effects import Damage, Inflict
 from ..components.items import Item
 from ..components.magic import Aim, Spell
+from ..components.objectives import Objective
 from ..components.ruleset import Ruleset
 from ..components.surroundings import Environment
 from ..components.turns import Action, Command
@@ -34,6 +35,7 @@ from ..formats.user_content import ContentSource, content_from
 from ..systems.aiming import lowest_caster_level
 from ..systems.clock import DAY, HOUR, MINUTE, Advance
 from ..systems.inventory import State
+from ..systems.objectives import SetObjective
 from ..systems.referee import Add, Apply, EditMap, ForceDice, Give, Remove, Restore, SetEnvironment
 from ..systems.spawning import Despawn, Spawn, Spawned
 from ..systems.travel import Arrive, Traveller, pack
@@ -292,6 +294,10 @@ class Encounter(Examiner):
     def set_environment(self, environment: Environment) -> list[Event]:
         """Change the ambient light, the wind and the like. A fight begins in bright light and still air."""
         return self._run(SetEnvironment(environment))
+
+    def set_objective(self, objective: Objective | None) -> list[Event]:
+        """Give one side a task that decides the fight, in place of any earlier one. Spawn its creatures first."""
+        return self._run(SetObjective(objective))
 
     def force_dice(self, *faces: int | None) -> list[Event]:
         """Make the next dice show these faces, whoever rolls them. None leaves one alone. The odds take no notice."""

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from ..components.base import Component, Trait
 from ..components.body import Identity, Side
 from ..components.items import Item
+from ..components.objectives import Mission
 from ..components.ruleset import Ruleset
 from ..components.surroundings import Environment
 from ..components.turns import Action, Order, Round, Victory
@@ -145,12 +146,17 @@ class Observer:
 
     @property
     def over(self) -> bool:
-        """Whether no more than one side is left standing. Turns can still be played."""
+        """Whether no more than one side is left standing, or the objective is decided. Turns can still be played."""
         return self._now().has(TABLE, Victory)
 
     @property
     def winner(self) -> str | None:
         return (self._now().get(TABLE, Victory) or Victory(None)).side
+
+    @property
+    def mission(self) -> Mission | None:
+        """The objective and its progress, if there is one."""
+        return self._now().get(TABLE, Mission)
 
     @property
     def pending(self) -> Choice | None:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from msgspec.structs import replace
 
 from ..components.base import Trait
+from ..components.objectives import Objective
 from ..components.surroundings import Ambient
 from ..engine.choices import Policy
 from ..engine.events import Event
@@ -38,6 +39,7 @@ def stage(
     """A started fight, with the scenario's script played. Sides without a policy choose as the `simple` AI does.
 
     On another `grid`, or given a cell in `at` for any side, the sides are placed afresh and the script is left out.
+    On another `grid`, so is an objective that names cells.
     `content` names files or folders to add to the bestiary and the spell list.
     """
     plugins = tuple(plugins)
@@ -64,6 +66,10 @@ def stage(
             for component in entrant.add:
                 if not isinstance(component, Trait):
                     fight.add(creature, component)
+        if (task := scenario.objective) and not (task.cells and grid is not scenario.grid):
+            named = tuple(id_of(name, ids) for name in task.creatures)
+            side = task.side or scenario.player
+            fight.set_objective(Objective(task.kind, side, named, task.cells, task.rounds, task.at_least))
         if scenario.dice and not moved:
             fight.force_dice(*scenario.dice)
         fight.start(None if scenario.order is None else [id_of(name, ids) for name in scenario.order])

@@ -43,7 +43,7 @@ class Order(Bookkeeping, frozen=True):
 
 
 class Victory(Bookkeeping, frozen=True):
-    """On the table: the only side left standing, or None if all have fallen."""
+    """On the table: the side that is left standing or has met its objective, or None if no side has won."""
 
     side: str | None
     announced: bool = True

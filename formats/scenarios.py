@@ -17,6 +17,7 @@ from ..components.surroundings import Environment
 from ..engine.geometry import Grid
 from ..engine.plugin import Plugin
 from ..errors import InvalidValueError
+from ..systems.objectives import misfit
 from ..systems.spawning import MAX_CREATURES
 from .bundle import asset_names, toml_asset
 from .codec import Codec, codec_for, encode, unknown
@@ -26,6 +27,7 @@ from .map_picture import check_picture
 from .maps import MapData, read_map
 from .maps.uvtt import OpenPortals
 from .mistakes import FileMistakeError, MistakeError, blaming, under
+from .scenario_story import Task, Tip, Wording
 from .user_content import ContentSource, content_from, creatures_called
 
 FORMAT = 1
@@ -65,6 +67,12 @@ class ScenarioFile(Record, frozen=True, kw_only=True):
     format: int
     title: str = ""
     goal: str = ""
+    briefing: str | Wording = ""
+    """The story, told before the fight."""
+    lesson: str | Wording = ""
+    """What the player must understand to win."""
+    objective: Task | None = None
+    hint: tuple[Tip, ...] = ()
     player: Name | None = None
     seed: int | None = None
     ruleset: Ruleset = Ruleset()
@@ -106,6 +114,10 @@ class Scenario(Struct, frozen=True, kw_only=True):
     expectations: tuple[Expectation, ...]
     content: Content = Content()
     """All that it can name beyond what is bundled."""
+    briefing: str | Wording = ""
+    lesson: str | Wording = ""
+    objective: Task | None = None
+    hints: tuple[Tip, ...] = ()
 
 
 def scenario_names() -> list[str]:
@@ -162,6 +174,10 @@ def parse_scenario(document: Mapping[str, Any], source: str, codec: Codec, given
         script=file.command,
         expectations=file.expect,
         content=library.content,
+        briefing=file.briefing,
+        lesson=file.lesson,
+        objective=file.objective,
+        hints=file.hint,
     )
 
 
@@ -199,6 +215,18 @@ def _check_names(file: ScenarioFile, entrants: Sequence[Entrant], codec: Codec) 
                 id_of(wish.creature, stand_ins)
             if wish.winner and wish.winner not in sides:
                 raise unknown("side", wish.winner, sides)
+    for number, tip in enumerate(file.hint):
+        with under("hint", number):
+            for name in filter(None, (tip.turn, tip.sees)):
+                id_of(name, stand_ins)
+    if task := file.objective:
+        with under("objective"):
+            if task.side and task.side not in sides:
+                raise unknown("side", task.side, sides)
+            for name in task.creatures:
+                id_of(name, stand_ins)
+            if fault := misfit(task.kind, bool(task.creatures), bool(task.cells), task.rounds is not None):
+                raise MistakeError(f"objective-{fault[0].replace(' ', '-')}", task.kind, field=fault[1])
     for number, table in enumerate(file.command):
         with under("command", number):
             codec.command(with_ids(table, stand_ins))

@@ -61,6 +61,7 @@ from . import (
     monster_attacks,
     movement,
     noticing,
+    objectives,
     perception,
     poison,
     polymorph,
@@ -95,7 +96,7 @@ from . import (
 _COMPONENT_MODULES = (
     "body", "conditions", "defenses", "forms", "gaze", "items", "knowledge", "magic", "senses", "surroundings", "turns",
     "ailments", "drain", "grappling", "healing", "minds", "monster_attacks", "poisons", "psionics", "shapes",
-    "spell_effects", "turning", "wards",
+    "objectives", "spell_effects", "turning", "wards",
 )  # fmt: skip
 
 _components = Plugin("components")
@@ -124,6 +125,7 @@ PLUGINS: tuple[Plugin, ...] = (
     spawning.plugin,
     referee.plugin,
     turns.plugin,
+    objectives.plugin,
     clock.plugin,
     travel.plugin,
     # What creatures do

@@ -28,11 +28,12 @@ from .economy import carry_out
 from .footing import fit_in, obstruction
 from .health import heal
 from .inventory import State, give
+from .objectives import conclude
 from .powers import in_variant, item_dc
 from .space import position, space
 from .spells import delivery_of, let_go
 from .traits import attach, detach, held_by
-from .turns import announce_victory, resume
+from .turns import resume
 
 plugin = Plugin("referee")
 
@@ -105,7 +106,7 @@ class Edited(Event, frozen=True):
 
 def agenda(command: Command) -> list[Step]:
     """The steps that a command starts with."""
-    closing = (see_off, announce_victory) if isinstance(command, Action) else (see_off, resume, announce_victory)
+    closing = (see_off, conclude) if isinstance(command, Action) else (see_off, resume, conclude)
     return [Step(carry_out, (command,)), *(Step(rule, ()) for rule in closing)]
 
 

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from ..components.body import Identity, Side
 from ..components.conditions import Condition, Conditions
 from ..components.minds import Swayed
+from ..components.objectives import Mission
 from ..components.turns import Command, InitiativeCount, Order, Round, Turn, Victory
 from ..engine.events import Event
 from ..engine.modifiers import Total
@@ -69,13 +70,15 @@ class TurnStarted(Event, frozen=True):
 
 class FightEnded(Event, frozen=True):
     winner: str | None
+    drawn: bool = False
+    """Whether some are still standing, though no side has won."""
 
     involves: ClassVar = ()
     audience: ClassVar = "everyone"
 
     @property
     def outcome(self) -> str:
-        return "" if self.winner else "nobody"
+        return "" if self.winner else "drawn" if self.drawn else "nobody"
 
 
 class Initiative:
@@ -251,7 +254,8 @@ def _sides_standing(play: Play, creatures: Sequence[int]) -> set[str]:
 
 @plugin.settles(Conditions, Side, Order, Swayed, order=80)
 def declare_victory(play: Play, before: Mapping[int, Row]) -> None:
-    if not play.has(TABLE, Order):
+    mission = play.get(TABLE, Mission)
+    if not play.has(TABLE, Order) or (mission and mission.outcome):
         return
     creatures = play.holders(Identity)
     sides = {side_of(play, c) for c in creatures} | {row[Side].name for row in before.values() if Side in row}
@@ -269,7 +273,8 @@ def announce_victory(play: Play) -> None:
     victory = play.get(TABLE, Victory)
     if victory and not victory.announced:
         play.set(TABLE, Victory(victory.side))
-        play.emit(FightEnded(victory.side, rule="d20.initiative"))
+        standing = victory.side is None and not all(is_down(play, c) for c in play.holders(Identity))
+        play.emit(FightEnded(victory.side, standing, rule="d20.initiative"))
 
 
 @plugin.answers(Options)

@@ -9,6 +9,7 @@ from ..components.body import Identity
 from ..components.gaze import Eyes, Gaze
 from ..components.items import Item, Lying
 from ..components.knowledge import Contact, Stranger
+from ..components.objectives import Mission
 from ..components.shapes import Polymorphed
 from ..components.turns import Action, InitiativeCount, Order, Round
 from ..components.words import Awareness, Stance
@@ -91,6 +92,8 @@ class View(Struct, frozen=True, kw_only=True):
     hints: tuple[Hint, ...]
     items: tuple[Patch, ...]
     zones: tuple[Patch, ...]
+    mission: Mission | None = None
+    """The objective and its progress, if there is one."""
 
 
 class Route(Struct, frozen=True):
@@ -136,6 +139,7 @@ def view(belief: Play, side: str | None, names: Mapping[int, str]) -> View:
             if sight is None or (spot.x, spot.y) in sight
         ),
         zones=tuple(_zones(belief, side)),
+        mission=belief.get(TABLE, Mission),
     )
 
 
