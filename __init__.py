@@ -1,5 +1,6 @@
 """A tactical rules engine for the 3.5 SRD. Components are in `components`, events in `events`, hooks in `rules`."""
 
+from .api.ai import AI, Situation
 from .api.branches import Branch, Die, branch, dice_of, fork
 from .api.causes import causes
 from .api.encounter import Encounter
@@ -92,6 +93,7 @@ from .systems.wrestling import Drag, Escape, Grapple, Pin, Squeeze
 from .systems.zones import AimZone
 
 __all__ = [
+    "AI",
     "Action",
     "AimGaze",
     "AimZone",
@@ -170,6 +172,7 @@ __all__ = [
     "ShakeFree",
     "ShiftPlane",
     "Sing",
+    "Situation",
     "SmashPoison",
     "Sniff",
     "Span",

@@ -113,7 +113,7 @@ class _Chooser:
                 return answer
         now = self._fight._now()
         side = side_of(now, choice.creature) if now.rows[choice.creature] else ""
-        return self._fight.policies.get(side, by_default)(choice) or choice.default
+        return self._fight._ledger.consult(self._fight.policies.get(side, by_default), choice) or choice.default
 
 
 def branch(

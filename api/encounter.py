@@ -38,6 +38,7 @@ from ..systems.referee import Add, Apply, EditMap, ForceDice, Give, Remove, Rest
 from ..systems.spawning import Despawn, Spawn, Spawned
 from ..systems.travel import Arrive, Traveller, pack
 from ..systems.turns import Initiative, Start
+from .ai import AI
 from .arguments import check_instance
 from .examiner import Examiner
 from .ledger import Ledger
@@ -59,7 +60,7 @@ class Encounter(Examiner):
         seed: int | None = None,
         ruleset: Ruleset | None = None,
         plugins: Iterable[Plugin] = (),
-        policies: Mapping[str, Policy] | None = None,
+        policies: Mapping[str, Policy | AI] | None = None,
         turn_order: TurnOrder | None = None,
         world: str | None = None,
         history: int | None = None,
@@ -86,7 +87,7 @@ class Encounter(Examiner):
         self.policies.update(policies or {})
 
     @property
-    def policies(self) -> dict[str, Policy]:
+    def policies(self) -> dict[str, Policy | AI]:
         """Who answers each side's choices. Change it freely; a side that is not in it gets the default answers."""
         return self._ledger.policies
 
@@ -102,10 +103,16 @@ class Encounter(Examiner):
             self._ledger.closed = True
             self._ledger.setting.world.close()
 
-    def _run(self, command: Command, before_commit: Callable[[list[Event]], None] | None = None) -> list[Event]:
+    def _run(
+        self,
+        command: Command,
+        before_commit: Callable[[list[Event]], None] | None = None,
+        policies: Mapping[str, Policy | AI] | None = None,
+    ) -> list[Event]:
         with self._worded():
             self._check_not_waiting()
-            return self._publish(self._ledger.run(self._codec.checked(command), before_commit=before_commit))
+            command = self._codec.checked(command)
+            return self._publish(self._ledger.run(command, policies=policies, before_commit=before_commit))
 
     def _publish(self, events: list[Event]) -> list[Event]:
         for event in events:
@@ -310,7 +317,7 @@ class Encounter(Examiner):
         data: str | bytes,
         *,
         plugins: Iterable[Plugin] = (),
-        policies: Mapping[str, Policy] | None = None,
+        policies: Mapping[str, Policy | AI] | None = None,
         turn_order: TurnOrder | None = None,
         world: str | None = None,
         entities: Mapping[int, int] | None = None,
@@ -351,7 +358,7 @@ class Encounter(Examiner):
         path: FilePath,
         *,
         plugins: Iterable[Plugin] = (),
-        policies: Mapping[str, Policy] | None = None,
+        policies: Mapping[str, Policy | AI] | None = None,
         turn_order: TurnOrder | None = None,
         world: str | None = None,
         entities: Mapping[int, int] | None = None,
@@ -367,7 +374,11 @@ class Encounter(Examiner):
 
 
 def _unpickled(
-    kind: type[Encounter], data: str, plugins: Iterable[Plugin], policies: Mapping[str, Policy], turn_order: TurnOrder
+    kind: type[Encounter],
+    data: str,
+    plugins: Iterable[Plugin],
+    policies: Mapping[str, Policy | AI],
+    turn_order: TurnOrder,
 ) -> Encounter:
     return kind.loads(data, plugins=plugins, policies=policies, turn_order=turn_order)
 

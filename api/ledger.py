@@ -15,9 +15,11 @@ from ..engine.world import NO_ROW, TABLE
 from ..errors import InvalidValueError, StonegazeError
 from ..formats.codec import encode
 from ..formats.saves import Played
+from ..systems.belief import believed
 from ..systems.referee import RULE as REFEREE
 from ..systems.referee import Edited, ForceDice, agenda
 from ..systems.space import side_of
+from .ai import AI, Situation
 
 
 class Pending(NamedTuple):
@@ -47,14 +49,14 @@ class Ledger:
         self.dice: dict[int, int] = {}
         """How far each creature's stream has been drawn."""
         self.last_event = 0
-        self.policies: dict[str, Policy] = {}
+        self.policies: dict[str, Policy | AI] = {}
         self.history: deque[Played] = deque(maxlen=history_limit)
         self.trace: deque[Ran] = deque(maxlen=history_limit if history_limit is None else max(1, history_limit))
         """The end of the history that was played here, rather than loaded."""
         self.forgotten = 0
         self.pending: Pending | None = None
         self.closed = False
-        self._running = False
+        self._running: Play | None = None
 
     def now(self) -> Play:
         """A draft to read or to throw away. While a choice is pending, it holds what has happened so far."""
@@ -72,7 +74,7 @@ class Ledger:
         command: Command,
         answers: Sequence[str] = (),
         *,
-        policies: Mapping[str, Policy] | Policy | None = None,
+        policies: Mapping[str, Policy | AI] | Policy | None = None,
         before_commit: Callable[[list[Event]], None] | None = None,
     ) -> list[Event]:
         """All the events of a command, to its end or to a choice that waits. `answers` settle its first choices."""
@@ -86,9 +88,9 @@ class Ledger:
 
         def decide(choice: Choice) -> str:
             policy = deciders if callable(deciders) else deciders.get(side_of(play, choice.creature), by_default)
-            if not callable(policy):
+            if not callable(policy) and not isinstance(policy, AI):
                 raise InvalidValueError(f"a policy is a function from a choice to an option; got {policy!r}")
-            answer = answers[len(answered)] if len(answered) < len(answers) else policy(choice)
+            answer = answers[len(answered)] if len(answered) < len(answers) else self.consult(policy, choice)
             if answer is None:
                 raise Deferred(choice)
             if answer not in choice.options:
@@ -96,18 +98,25 @@ class Ledger:
             answered.append((choice, answer))
             return answer
 
-        play.decide, self._running = decide, True
+        play.decide, self._running = decide, play
         try:
             play.run(agenda(command))
         except Deferred as pause:
             self.pending = Pending(command, tuple(answered), pause.choice, play)
             return play.events
         finally:
-            self._running = False
+            self._running = None
         if before_commit:
             before_commit(play.events)
         self._commit(play, dice, command, tuple(answered))
         return play.events
+
+    def consult(self, policy: Policy | AI, choice: Choice) -> str | None:
+        """Its answer to a choice of the running command. An AI is shown what its side knows at that moment."""
+        if not isinstance(policy, AI):
+            return policy(choice)
+        play = (self._running or self.now()).fork(Branches())
+        return policy.answer(Situation(believed(play, side_of(play, choice.creature)), choice.creature), choice)
 
     def _commit(self, play: Play, dice: Streams, command: Command, answered: tuple[tuple[Choice, str], ...]) -> None:
         if play.has(TABLE, ForcedDice) and not isinstance(command, ForceDice):

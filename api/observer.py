@@ -1,6 +1,6 @@
 """The half of `Encounter` that only asks. Nothing here rolls a die or changes the fight."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import contextmanager
 from numbers import Integral
 from typing import Any, TypeVar
@@ -23,13 +23,13 @@ from ..formats.messages import Messages
 from ..formats.narration import LogEntry, Narrator
 from ..systems import knowledge, movement, perception, sheets, space, views
 from ..systems.actions import Cast, Charge, Run, Travel, UseItem
-from ..systems.ai import simple
 from ..systems.belief import believed
 from ..systems.economy import refusal
 from ..systems.ground import environment
 from ..systems.lighting import Look, lighting
 from ..systems.referee import agenda
 from ..systems.traits import held_by
+from .ai import AI, Situation
 from .arguments import check_class, check_instance, events_in
 from .ledger import Ledger
 from .odds import Odds
@@ -284,13 +284,41 @@ class Observer:
         if option not in self.pending.options:
             raise unknown("option", option, self.pending.options)
 
-    def suggest(self) -> Action:
-        """The current creature's next action, as the `simple` AI would choose it from what its side knows."""
+    def suggest(self, ai: str | AI = "simple") -> Action:
+        """The current creature's next action, as an AI would choose it from what its side knows."""
         with self._worded():
-            self._check_not_waiting()
-            if (actor := self.current) is None:
-                raise IllegalActionError("d20.initiative", "nobody-to-act" if self.round else "not-started")
-            return simple.next_action(self._now(self.side(actor)), actor)
+            return self._chosen(AI.named(ai).choose(self._situation()))
+
+    def think(self, ai: str | AI = "tactical") -> Iterator[Action | None]:
+        """As `suggest`, in short slices: it yields None after each, and at last the action.
+
+        The action is the same however the slices are spread. The fight must not change in between.
+        """
+        with self._worded():
+            return self._in_slices(AI.named(ai).think(self._situation()), self._moment())
+
+    def _situation(self) -> Situation:
+        self._check_not_waiting()
+        if (actor := self.current) is None:
+            raise IllegalActionError("d20.initiative", "nobody-to-act" if self.round else "not-started")
+        return Situation(self._now(self.side(actor)), actor)
+
+    def _moment(self) -> tuple[int, bool]:
+        return self._ledger.last_event, self._ledger.pending is None
+
+    def _in_slices(self, thought: Generator[None, None, Action], begun: tuple[int, bool]) -> Iterator[Action | None]:
+        while self._moment() == begun:
+            try:
+                next(thought)
+            except StopIteration as done:
+                yield self._chosen(done.value)
+                return
+            yield None
+        raise StonegazeError("the fight changed while the AI was thinking; call `think` again")
+
+    def _chosen(self, action: Action) -> Action:
+        check_instance(action, Action, "an AI to choose an action, such as EndTurn(actor)")
+        return action
 
     def describe(self, event: Event, *, lang: str = "en") -> str:
         """One event as a sentence, with all that the referee knows."""

@@ -19,6 +19,7 @@ from ..formats.scenarios import Scenario, id_of, read_scenario, with_ids
 from ..formats.user_content import ContentSource, content_from
 from ..systems.ai import simple
 from ..systems.space import side_for
+from .ai import AI, Players, seats
 from .encounter import Encounter
 
 MAX_ROUNDS = 200
@@ -31,12 +32,14 @@ def stage(
     grid: Grid | None = None,
     at: Mapping[str, Cell] | None = None,
     light: Ambient | None = None,
-    policies: Mapping[str, Policy] | None = None,
+    ai: Players = None,
+    policies: Mapping[str, Policy | AI] | None = None,
     plugins: Iterable[Plugin] = (),
     content: ContentSource = None,
 ) -> Encounter:
     """A started fight, with the scenario's script played. Sides without a policy choose as the `simple` AI does.
 
+    `ai` is one AI or a mapping of side to AI. It becomes those sides' policy, so `play_out` lets it play them.
     On another `grid`, or given a cell in `at` for any side, the sides are placed afresh and the script is left out.
     `content` names files or folders to add to the bestiary and the spell list.
     """
@@ -44,6 +47,7 @@ def stage(
     if not isinstance(scenario, Scenario):
         scenario, content = read_scenario(scenario, plugins=plugins, content=content), None
     known = content_from(content, codec_for(plugins)).extended(scenario.content.tables)
+    policies = {**seats(ai, (entrant.side for entrant in scenario.entrants)), **(policies or {})}
     moved = grid is not None or bool(at)
     grid = grid or scenario.grid
     places = [entrant.at for entrant in scenario.entrants]
@@ -52,7 +56,7 @@ def stage(
     fight = Encounter(grid, seed=seed, ruleset=scenario.ruleset, plugins=plugins, content=known)
     fight.policies.update({entrant.side: simple.answer for entrant in scenario.entrants})
     if not scenario.script or moved:
-        fight.policies.update(policies or {})
+        fight.policies.update(policies)
     try:
         fight.set_environment(replace(scenario.environment, light=light or scenario.environment.light))
         ids = {}
@@ -72,7 +76,7 @@ def stage(
     except StonegazeError as error:
         fight.close()
         raise FileError(f"{scenario.source}: {error}") from None
-    fight.policies.update(policies or {})
+    fight.policies.update(policies)
     return fight
 
 
@@ -87,10 +91,20 @@ def _placed(scenario: Scenario, grid: Grid, at: Mapping[str, Cell]) -> list[tupl
     return [next(cells[entrant.side]) for entrant in scenario.entrants]
 
 
-def play_out(fight: Encounter, *, max_rounds: int = MAX_ROUNDS) -> Iterator[list[Event]]:
-    """Let the AI act for every side, yielding each command's events, until the fight is over or a choice waits."""
-    while not fight.over and not fight.pending and fight.current is not None and fight.round <= max_rounds:
-        yield fight.do(fight.suggest())
+def play_out(fight: Encounter, *, ai: Players = None, max_rounds: int = MAX_ROUNDS) -> Iterator[list[Event]]:
+    """Let the AI act for every side, yielding each command's events, until the fight is over or a choice waits.
+
+    `ai` is one AI or a mapping of side to AI, and it answers those sides' choices too. Any other side is played by
+    the AI that is its policy, or else by `simple`.
+    """
+    return _played(fight, seats(ai, fight._sides), max_rounds)
+
+
+def _played(fight: Encounter, seated: Mapping[str, AI], max_rounds: int) -> Iterator[list[Event]]:
+    while not fight.over and not fight.pending and (actor := fight.current) is not None and fight.round <= max_rounds:
+        policies = {**fight.policies, **seated}
+        player = policies.get(fight.side(actor))
+        yield fight._run(fight.suggest(player if isinstance(player, AI) else "simple"), policies=policies)
 
 
 def unmet(scenario: Scenario, fight: Encounter) -> Iterator[str]:

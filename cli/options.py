@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from ..api.ai import AI
 from ..components.surroundings import Ambient
 from ..engine.geometry import Cell, Grid
 from ..errors import InvalidValueError
@@ -79,6 +80,12 @@ PartOption = Annotated[
 PortalsOption = Annotated[Portals, typer.Option(help="What a Universal VTT portal that is not closed stands for.")]
 AtOption = Annotated[list[str] | None, typer.Option(metavar="SIDE=X,Y", help="Start a side here. May be repeated.")]
 LightOption = Annotated[Light | None, typer.Option(help="The light over the whole map. Defaults to the scenario's.")]
+AIOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--ai", metavar="[SIDE=]NAME", help="Who plays every side, or one: simple or tactical. May be repeated."
+    ),
+]
 SeedOption = Annotated[int | None, typer.Option(help="The same seed gives the same dice.")]
 LanguageOption = Annotated[Language | None, typer.Option(help="Defaults to your locale.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Write JSON.")]
@@ -117,6 +124,14 @@ def chosen_map(
             raise InvalidValueError("--blocking, --legend and --part say how to read a map; name it with --map FILE")
         return None
     return read_map(path, open_portals=open_portals.value, blocking=blocking, legend=legend, part=part)
+
+
+def chosen_ais(entries: list[str] | None, scenario: Scenario, default: str = "simple") -> dict[str, str]:
+    """The name of each side's AI. An entry for one side outranks an entry for all, whichever comes first."""
+    pairs = [(side.strip(), name.strip()) for side, _, name in (entry.rpartition("=") for entry in entries or ())]
+    named = {side: AI.named(name).name for side, name in pairs}
+    for_all = named.pop("", default)
+    return {entrant.side: for_all for entrant in scenario.entrants} | named
 
 
 def starting_cells(entries: list[str] | None) -> dict[str, Cell]:

@@ -28,6 +28,7 @@ def run(
     legend: options.LegendOption = None,
     part: options.PartOption = None,
     light: options.LightOption = None,
+    ai: options.AIOption = None,
     seed: options.SeedOption = None,
     as_json: Annotated[bool, typer.Option("--json", help="Write every event as a line of JSON.")] = False,
     explain: Annotated[bool, typer.Option("--explain", help="Show the tree of causes, rule by rule.")] = False,
@@ -38,7 +39,8 @@ def run(
     with speaking(options.language(lang)) as words:
         grid, cells = options.chosen_map(map_file, open_portals, blocking, legend, part), options.starting_cells(at)
         level = options.chosen_scenario(scenario, content, against, party)
-        with stage(level, seed=seed, grid=grid, at=cells, light=options.ambient(light)) as fight:
+        players = options.chosen_ais(ai, level)
+        with stage(level, seed=seed, grid=grid, at=cells, light=options.ambient(light), ai=players) as fight:
             narrate(fight, words, as_json=as_json, explain=explain)
             if save:
                 fight.save(save)
