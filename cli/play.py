@@ -46,9 +46,9 @@ def play(
         stage, level, seed=seed, grid=grid, at=cells, light=options.ambient(light), policies={level.player: defer}
     )
     if screenshot:
-        window.save_screenshot(Screen(level, start, language), screenshot)
+        window.save_screenshot(Screen.of(level, start, language), screenshot)
     elif window.has_display():
-        window.show(Screen(level, start, language))
+        window.show(Screen.of(level, start, language))
     else:
         say(words("cli.no-display"))
         with start(policies={}) as fight:

@@ -1,6 +1,7 @@
-"""Runs a fight between a person's side and the AI, stopping wherever the person has something to decide."""
+"""Runs a fight between people's sides and the AI, stopping wherever a person has something to decide."""
 
-from typing import Literal
+from collections.abc import Mapping, Sequence
+from typing import Literal, TypeAlias
 
 from ...api.encounter import Encounter
 from ...api.odds import Odds
@@ -9,10 +10,16 @@ from ...engine.choices import Choice, defer
 from ...engine.events import Event
 from ...errors import StonegazeError
 from ...events import SaveRolled
+from ...formats.codec import unknown
 from ...systems.actions import Cast, EndTurn, Speak, TotalDefense, UseItem
+from ...systems.ai import simple
 from ...systems.views import Footprint
 from .playback import Playback
-from .scene import has_fallen, look
+from .scene import Scene, has_fallen
+from .seat import Seat
+
+Outcome: TypeAlias = Literal["victory", "defeat", "ended"]
+"""Victory is that of any person's side. A fight that nobody played has merely ended."""
 
 WITH_ODDS = ("eyes", "opportunity")
 """The kinds of choice whose options are shown with their odds."""
@@ -20,11 +27,18 @@ _STEPS_PER_FRAME = 20  # keeps the window alive through turns that show nothing
 
 
 class Match:
-    def __init__(self, fight: Encounter, side: str) -> None:
-        fight.policies[side] = defer
-        self.fight, self.side = fight, side
-        self.scene = look(fight, side)
-        self.playback = Playback(self.scene, fight.events)
+    def __init__(self, fight: Encounter, people: Sequence[str], ai: str | Mapping[str, str] = "tactical") -> None:
+        sides = list(dict.fromkeys(map(fight.side, fight.creatures)))
+        for side in people:
+            if side not in sides:
+                raise unknown("side", side, sides)
+        self.fight, self.people, self._ai = fight, tuple(people), ai
+        fight.policies.update({side: defer if side in people else simple.answer for side in sides})
+        self._seats = {side: Seat(fight, side, onlooker=not people) for side in people or sides[:1]}
+        self.seat = next(iter(self._seats.values()))
+        """That of whoever is at the window."""
+        self.awaited: str | None = None
+        """The side that must take the window before play goes on."""
         self.question: Choice | None = None
         self.answers: dict[str, Odds] = {}
         """What each option of the question would lead to."""
@@ -33,19 +47,33 @@ class Match:
         self.next_stances: dict[int, str] = {}
         self.always_ask_eyes = False
         self._out_of_danger: set[int] = set()
-        self._footprint: Footprint | None = None
+        self._footprints: dict[str, Footprint | None] = {}
+        if fight.pending and fight.side(fight.pending.creature) not in people:
+            self.answer(simple.answer(fight.pending))
 
     @property
-    def outcome(self) -> Literal["victory", "defeat"] | None:
+    def side(self) -> str:
+        return self.seat.side
+
+    @property
+    def scene(self) -> Scene:
+        return self.seat.scene
+
+    @property
+    def playback(self) -> Playback:
+        return self.seat.playback
+
+    @property
+    def outcome(self) -> Outcome | None:
         """Known only once the last blow has been shown."""
         if not self.playback.idle or not self._is_over():
             return None
-        return "victory" if self.fight.winner == self.side else "defeat"
+        return "ended" if not self.people else "victory" if self.fight.winner in self.people else "defeat"
 
     @property
     def waiting(self) -> bool:
-        """Whether nothing more will happen without the person."""
-        return self.hero is not None or self.question is not None or self.outcome is not None
+        """Whether nothing more will happen without a person."""
+        return any(each is not None for each in (self.hero, self.question, self.awaited, self.outcome))
 
     def update(self, seconds: float) -> None:
         self.playback.advance(seconds)
@@ -56,42 +84,63 @@ class Match:
             self.playback.advance(0)
 
     def do(self, action: Action) -> None:
-        self._footprint = self._area_of(action) if action.actor in self.scene.sheets else None
+        self._footprints = {side: self._area_of(action, seat) for side, seat in self._seats.items()}
         self._absorb(self.fight.do(action))
 
     def answer(self, option: str) -> None:
         self._absorb(self.fight.answer(option))
 
-    def _area_of(self, action: Action) -> Footprint | None:
+    def hand_over(self) -> None:
+        """The awaited side is at the window. It is first shown what it witnessed meanwhile."""
+        if self.awaited is not None:
+            self.seat, self.awaited = self._seats[self.awaited], None
+
+    def _area_of(self, action: Action, seat: Seat) -> Footprint | None:
+        if not isinstance(action, Cast | UseItem) or action.actor not in seat.scene.sheets:
+            return None
         try:
-            return self.fight.footprint(action, side=self.side) if isinstance(action, Cast | UseItem) else None
+            return self.fight.footprint(action, side=None if seat.onlooker else seat.side)
         except StonegazeError:  # a foe may aim at something that this side does not know of
             return None
 
     def _is_over(self) -> bool:
-        return self.fight.over or self.fight.current is None or all(map(has_fallen, self.scene.friends))
+        friends = (figure for seat in self._seats.values() for figure in seat.scene.friends)
+        return self.fight.over or self.fight.current is None or (bool(self.people) and all(map(has_fallen, friends)))
 
     def _absorb(self, events: list[Event]) -> None:
-        fight, self.hero, self.question = self.fight, None, None
-        self.scene = look(fight, self.side, self.scene)
+        self.hero, self.question = None, None
+        for side, seat in self._seats.items():
+            seat.witness(events, self._footprints.get(side))
         # An unknown creature's turn joins the same batch, so that not even a pause gives it away.
-        while self.scene.view.current is None and not fight.pending and not self._is_over():
-            events += fight.do(fight.suggest())
-            self.scene = look(fight, self.side, self.scene)
-        self.playback.queue(events, self.scene, self._footprint)
+        while self.scene.view.current is None and self._decider() not in (None, *self.people) and not self._is_over():
+            events = self.fight.do(self.fight.suggest())
+            for side, seat in self._seats.items():
+                seat.witness(events, self._footprints.get(side))
+
+    def _decider(self) -> str | None:
+        """The side that the fight is waiting for."""
+        creature = self.fight.pending.creature if self.fight.pending else self.fight.current
+        return None if creature is None else self.fight.side(creature)
 
     def _step(self) -> None:
-        fight, current = self.fight, self.scene.view.current
-        if fight.pending:
-            self._weigh(fight.pending)
-        elif current is None:
-            self._absorb([])
-        elif self.scene.figures[current].side != self.side:
+        fight, side, current = self.fight, self._decider(), self.fight.current
+        if side not in self._seats or not self.people:
             self.do(fight.suggest())
-        elif self._cannot_act(current):
+        elif side != self.side:
+            self._call(self._seats[side])
+        elif fight.pending:
+            self._weigh(fight.pending)
+        elif current is not None and self._cannot_act(current):
             self.do(EndTurn(current))
         else:
             self.hero, self.playback.driven_by = current, ""
+
+    def _call(self, seat: Seat) -> None:
+        """People change places behind a curtain only while one knows of a creature that the other does not."""
+        self.awaited = seat.side
+        if seat.scene.sheets.keys() == self.scene.sheets.keys():
+            self.hand_over()
+            self.playback.skip()
 
     def _cannot_act(self, creature: int) -> bool:
         """Whether it can only end its turn. Listing what is legal is slow, so two likely actions come first."""

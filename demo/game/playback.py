@@ -54,7 +54,8 @@ class Remark(NamedTuple):
 class Playback:
     """`scene` lags behind the fight until the events that lead to the next one have been shown."""
 
-    def __init__(self, scene: Scene, earlier: Iterable[Event]) -> None:
+    def __init__(self, scene: Scene, earlier: Iterable[Event], *, onlooker: bool = False) -> None:
+        self._onlooker = onlooker
         self.scene = self._next = scene
         self.figures = dict(scene.figures)
         self.acting = scene.view.current
@@ -97,6 +98,11 @@ class Playback:
             self._playing = self._waiting.popleft()
             self._began, self._ends = self.clock, self.clock + self._begin(self._playing)
 
+    def skip(self) -> None:
+        """Show at once all that is waiting."""
+        while not self.idle:
+            self.advance(REMARK_SECONDS)
+
     def place_of(self, figure: Figure) -> Point:
         """The top left of its space, between squares while it walks."""
         step = self._playing
@@ -123,6 +129,8 @@ class Playback:
                 self.acting = self.scene.view.current
 
     def _witness(self, event: Event) -> Witness | None:
+        if self._onlooker:
+            return None if event.audience == "referee" else Witness(self.scene.side)
         return next((witness for witness in event.witnesses if witness.side == self.scene.side), None)
 
     def _begin(self, event: Event) -> float:

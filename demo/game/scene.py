@@ -87,6 +87,15 @@ def look(fight: Examiner, side: str, before: Scene | None = None) -> Scene:
     return scene_of(fight, side, view, grid.edited(doors=unnoticed) if unnoticed else grid, lighting, explored)
 
 
+def look_on(fight: Examiner, side: str) -> Scene:
+    """The referee's scene. Each square is as the best placed of all sides makes it out."""
+    view, grid = fight.view(), fight.grid
+    lighting: dict[Cell, Look] = {}
+    for each in dict.fromkeys(figure.side for figure in view.creatures):
+        lighting.update({cell: seen for cell, seen in fight.lighting(each).items() if lighting.get(cell) != "bright"})
+    return scene_of(fight, side, view, grid, lighting, _with_fringe(grid, _with_fringe(grid, frozenset(lighting))))
+
+
 def scene_of(
     fight: Examiner, side: str, view: View, grid: Grid, lighting: dict[Cell, Look], explored: frozenset[Cell]
 ) -> Scene:

@@ -59,7 +59,7 @@ class LogPanel:
         self.rows: list[_Row] = []
         self._rolls_only = False
         self._read = 0
-        self._laid_out_for: tuple[str, bool] | None = None
+        self._laid_out_for: tuple[str, bool, str] | None = None
         self._colors: dict[str, Color] = {}
 
     def scroll(self, pixels: int) -> None:
@@ -89,8 +89,8 @@ class LogPanel:
 
     def _catch_up(self, say: Words) -> None:
         match, playback = self._match, self._match.playback
-        if self._laid_out_for != (say.lang, self._rolls_only):
-            self._laid_out_for, self._read, self.rows = (say.lang, self._rolls_only), 0, []
+        if self._laid_out_for != (manner := (say.lang, self._rolls_only, match.side)):
+            self._laid_out_for, self._read, self.rows = manner, 0, []
             self._list.set_rows(())
         news, self._read = playback.told[self._read :], len(playback.told)
         if not news:
@@ -100,7 +100,7 @@ class LogPanel:
         colors = {say.name(name).casefold(): color for name, color in self._colors.items()}
         names = "|".join(map(re.escape, sorted(colors, key=len, reverse=True)))
         width = self._list.row_width - _INDENT
-        for entry in match.fight.log_entries(news, side=match.side, lang=say.lang):
+        for entry in match.fight.log_entries(news, side=match.side if match.people else None, lang=say.lang):
             is_heading = isinstance(entry.event, events.RoundStarted)
             if entry.dice or is_heading or not self._rolls_only:
                 parts = re.split(rf"(?<!\w)({names})(?!\w)", entry.text, flags=re.IGNORECASE)

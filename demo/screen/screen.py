@@ -1,7 +1,9 @@
 """One fight on screen: takes the mouse and the keys, moves time on, and draws every part."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import pygame
 from pygame import Rect, Surface
@@ -24,6 +26,7 @@ from . import dialogs
 from .action_bar import ActionBar
 from .card_texts import action_card, creature_card, needs_odds, with_clues
 from .cards import WIDTH, draw_card
+from .dialogs import Way
 from .field import Field
 from .indicators import draw_indicators
 from .layout import SMALLEST, Layout
@@ -33,6 +36,7 @@ from .looks import color_of
 from .pointer import Pointer
 from .popup import Popup
 from .question import draw_question
+from .sitting import Sitting
 from .top_bar import draw_initiative, draw_title
 
 _FAST = 4  # times the usual pace
@@ -43,49 +47,76 @@ _ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 
 
 class Screen(Page):
-    def __init__(self, scenario: Scenario, start: Callable[[], Encounter], lang: str) -> None:
-        """`start` stages the fight, and does so again for each new game."""
+    def __init__(self, fight: Encounter, lang: str, sitting: Sitting) -> None:
+        """`fight` has been started, or loaded. Its policies are replaced by those of the sitting."""
         super().__init__()
-        self._start, fight = start, start()
-        self.match = Match(fight, scenario.player)
+        self.match, self.sitting = Match(fight, sitting.people, sitting.ai), sitting
         self.orders = Orders(self.match, Words(lang))
         self.layout = Layout.of(SMALLEST)
-        is_temple = scenario.source == "temple" and fight.grid.rows == scenario.grid.rows
-        self.field = Field(self.layout.field, self.match.scene, Decor(temple=is_temple))
+        self.field = Field(self.layout.field, self.match.scene, sitting.decor)
         self.pointer = Pointer(self.field)
         self.log = LogPanel(self.match, self._inspect)
         self.popup = Popup(self.orders)
         self.fast = False
-        self._scenario = scenario
         self._bar = ActionBar(self.orders, self.controls, self.popup.show)
-        self._helping = self._reviewing = False
+        self._paused = self._helping = self._reviewing = self._has_ended = False
+        self._saved_turn: tuple[int, int] | None = None
         self._pinned: int | None = None
         self._dragged = 0
 
+    @classmethod
+    def of(cls, scenario: Scenario, start: Callable[[], Encounter], lang: str, **sitting: Any) -> "Screen":
+        """A scenario, played by its `player`. `start` stages it, and does so again for a retry."""
+
+        def retry() -> Screen:
+            return cls.of(scenario, start, screen.orders.words.lang, **sitting)
+
+        fight = start()
+        decor = Decor(temple=scenario.source == "temple" and fight.grid.rows == scenario.grid.rows)
+        usual = Sitting(title=scenario.title, goal=scenario.goal, people=(scenario.player,), decor=decor, retry=retry)
+        screen = cls(fight, lang, replace(usual, **sitting))
+        return screen
+
     def update(self, seconds: float) -> None:
-        match, playback, mouse = self.match, self.match.playback, self.controls.mouse
-        if not self._helping:
+        match, mouse = self.match, self.controls.mouse
+        if not self._paused and not self._helping:
             match.update(seconds * (_FAST if self.fast else 1))
+        self._call_hooks()
+        playback = match.playback
         asked = match.question.creature if match.question else playback.acting
         if asked is not None and asked in playback.figures:
             self.field.follow(playback.center_of(asked), seconds)
         self.pointer.update(seconds, None if self.controls.under(mouse) else mouse)
 
+    def _call_hooks(self) -> None:
+        match, sitting = self.match, self.sitting
+        if match.hero is not None and self._saved_turn != (turn := (match.scene.view.round, match.hero)):
+            self._saved_turn = turn
+            self._autosave()
+        elif (outcome := match.outcome) and not self._has_ended:
+            self._has_ended = True
+            if sitting.on_end:
+                sitting.on_end(match.fight, outcome)
+
+    def _autosave(self) -> None:
+        if self.sitting.autosave and not self._has_ended:
+            self.sitting.autosave(self.match.fight)
+
     def come_to_rest(self) -> None:
-        """At the first moment at which the person has something to decide."""
-        while not self.match.waiting:
+        """At the first moment at which a person has something to decide."""
+        while self.match.people and not self.match.waiting:
             self.update(1)
         self.update(2)  # for the last figures to fade
 
     def close(self) -> None:
+        self._autosave()
         self.match.fight.close()
 
-    def _leave(self, *, again: bool) -> None:
-        self.close()
-        fresh = Screen(self._scenario, self._start, self.orders.words.lang) if again else None
-        if fresh:
-            fresh.fast = self.fast
-        self.go_to(fresh)
+    def _leave(self, following: Callable[[], Page | None] | None) -> None:
+        self._autosave()
+        page = following() if following else None
+        self.match.fight.close()
+        self.go_to(page)
 
     def _inspect(self, event: int | None = None) -> None:
         from ..inspector import Inspector
@@ -140,11 +171,11 @@ class Screen(Page):
         surface.fill(GROUND)
         preview = self._preview()
         self.field.draw(surface, self.orders, self.pointer.spot, preview)
-        draw_title(surface, say, say.name(self._scenario.title), match.playback)
+        draw_title(surface, say, say.name(self.sitting.title), match.playback)
         strip = Rect(290, 0, layout.field.right - 290, layout.top.height)
         draw_initiative(surface, strip, say, match.playback, controls, self._look_at)
         self.log.draw(surface, layout.log, say, controls)
-        draw_legend(surface, layout.legend, say, say.name(self._scenario.goal) or say("legend.goal"), controls)
+        draw_legend(surface, layout.legend, say, say.name(self.sitting.goal) or say("legend.goal"), controls)
         self._bar.draw(surface, layout.bar)
         self._draw_over_field(surface, preview)
         self.popup.draw(surface, controls)
@@ -189,7 +220,7 @@ class Screen(Page):
         if self._reviewing:
             self._reviewing = False
         elif self._pinned is None and not self.orders.notice and not self._is_aiming():
-            self._helping = True
+            self._paused = True
         self._pinned = None
         self.orders.reset()
 
@@ -262,15 +293,34 @@ class Screen(Page):
         self.controls.button(surface, "turn-wall", button, self.orders.turn_wall, "t")
 
     def _draw_dialog(self, surface: Surface) -> None:
-        say = self.orders.words
-        again = dialogs.Way("again", partial(self._leave, again=True), "N", ("n",))
-        leave = dialogs.Way("quit", partial(self._leave, again=False), "Q", ("q",))
-        if self._helping:
-            resume = dialogs.Way("resume", self._toggle("_helping"), say("key.escape"), ("escape", "return"))
-            dialogs.draw_help(surface, say, self.controls, (resume, again, leave))
-        elif self.match.outcome and not self._reviewing:
-            review = dialogs.Way("review", self._toggle("_reviewing"), say("key.escape"), ("escape",))
-            dialogs.draw_ending(surface, say, self.controls, self.match, (again, review, leave))
+        say, match, sitting = self.orders.words, self.match, self.sitting
+        ways_out = [Way("retry", partial(self._leave, sitting.retry), "n")] if sitting.retry else []
+        ways_out.append(Way("to-title" if sitting.leave else "quit", partial(self._leave, sitting.leave), "q"))
+        if match.awaited is not None:
+            ready = Way("ready", match.hand_over, "space")
+            dialogs.draw_curtain(surface, say, self.controls, match.awaited, [ready])
+        elif self._helping:
+            dialogs.draw_help(surface, say, self.controls, [Way("resume", self._toggle("_helping"), "escape")])
+        elif self._paused:
+            ways = [Way("resume", self._toggle("_paused"), "escape")]
+            ways += [Way("settings", partial(self._visit, sitting.settings), "s")] if sitting.settings else []
+            ways += [Way("help", self._help, "h"), *ways_out]
+            dialogs.draw_pause(surface, say, self.controls, say.name(sitting.title), ways)
+        elif (outcome := match.outcome) and not self._reviewing:
+            ways = [*ways_out[:-1], Way("review", self._toggle("_reviewing"), "escape"), ways_out[-1]]
+            if sitting.carry_on and outcome != "defeat":
+                onward = partial(self._leave, partial(sitting.carry_on, match.fight, outcome))
+                ways.insert(0, Way("carry-on", onward, "return"))
+            dialogs.draw_ending(surface, say, self.controls, match, ways)
+
+    def _visit(self, page: Callable[[Page], Page]) -> None:
+        self.go_to(page(self))
+
+    def _help(self) -> None:
+        if self.sitting.help:
+            self._visit(self.sitting.help)
+        else:
+            self._helping = True
 
     def _draw_settings(self, surface: Surface) -> None:
         say, left = self.orders.words, self.layout.log.left
@@ -284,7 +334,7 @@ class Screen(Page):
                 Button(Rect(left + 104, 17, 104, 34), say("top.language"), hotkey="L"),
                 partial(self._speak, other),
             ),
-            "help": (Button(Rect(left + 214, 17, 88, 34), say("top.help"), hotkey="H"), self._toggle("_helping")),
+            "help": (Button(Rect(left + 214, 17, 88, 34), say("top.help"), hotkey="H"), self._help),
         }
         for name, (button, press) in buttons.items():
             self.controls.button(surface, name, button, press, button.hotkey.lower(), tip=say(f"tip.{name}"))

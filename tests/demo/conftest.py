@@ -15,10 +15,10 @@ HALL = "\n".join(["." * 14] * 7)
 
 
 class Player:
-    def __init__(self, scenario, lang, seed):
+    def __init__(self, scenario, lang, seed, sitting):
         start = partial(stage, scenario, seed=seed, policies={scenario.player: defer})
         pygame.event.clear()
-        self.window = Window(Screen(scenario, start, lang))
+        self.window = Window(Screen.of(scenario, start, lang, **sitting))
         pygame.display.set_mode(SIZE)  # the dummy desktop is too small for it
         self.running = True
         self.wait()
@@ -102,7 +102,18 @@ def sit_down(tmp_path):
     players = []
 
     def open_window(
-        heroes, monsters, *, rows=HALL, walls="", add=None, given=None, order=None, environment="", lang="en", seed=1
+        heroes,
+        monsters,
+        *,
+        rows=HALL,
+        walls="",
+        add=None,
+        given=None,
+        order=None,
+        environment="",
+        lang="en",
+        seed=1,
+        **sitting,
     ):
         """`add` has traits as a scenario writes them, and `given` as objects."""
         places = [
@@ -116,7 +127,7 @@ def sit_down(tmp_path):
         pygame.display.init()
         scenario, extra = read_scenario(path), [(given or {}).get(name, ()) for name in (*heroes, *monsters)]
         entrants = (replace(each, add=(*each.add, *more)) for each, more in zip(scenario.entrants, extra, strict=True))
-        players.append(Player(replace(scenario, entrants=tuple(entrants)), lang, seed))
+        players.append(Player(replace(scenario, entrants=tuple(entrants)), lang, seed, sitting))
         return players[-1]
 
     yield open_window

@@ -166,7 +166,7 @@ def test_a_win_and_a_new_game(sit_down):
     player.fight.force_dice(15, 8)
     player.click("charge", (5, 3))
     assert "Victory" in player.reads()
-    player.click("again")
+    player.click("retry")
     assert (player.match.outcome, player.position("Fighter"), player.sheet("Skeleton")["hp"]) == (None, (1, 3), 6)
 
 
@@ -176,6 +176,6 @@ def test_a_loss_in_french_and_quitting(sit_down):
     for _ in range(30):
         if not player.match.outcome:
             player.press("2" if player.match.question else "space")
-    assert {"Défaite", "Rejouer"} <= set(player.reads())
+    assert {"Défaite", "Recommencer"} <= set(player.reads())
     player.press("q")
     assert not player.running

@@ -1,0 +1,24 @@
+"""One side's place at the window: what it knows, and how much of that it has been shown."""
+
+from collections.abc import Iterable
+
+from ...api.encounter import Encounter
+from ...engine.events import Event
+from ...systems.views import Footprint
+from .playback import Playback
+from .scene import Scene, look, look_on
+
+
+class Seat:
+    def __init__(self, fight: Encounter, side: str, *, onlooker: bool = False) -> None:
+        """An onlooker knows all that the referee does, and has `side` only for its colour."""
+        self._fight, self.side, self.onlooker = fight, side, onlooker
+        self.scene = self._look(None)
+        self.playback = Playback(self.scene, fight.events, onlooker=onlooker)
+
+    def witness(self, events: Iterable[Event], footprint: Footprint | None) -> None:
+        self.scene = self._look(self.scene)
+        self.playback.queue(events, self.scene, footprint)
+
+    def _look(self, before: Scene | None) -> Scene:
+        return look_on(self._fight, self.side) if self.onlooker else look(self._fight, self.side, before)
