@@ -3,12 +3,13 @@
 from bisect import insort
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec.structs import replace
 
 from ...errors import InvalidValueError
-from . import checks, measure, shapes
+from . import arrays, checks, measure, shapes
+from .arrays import Axes, Table
 from .cover import Cover, adjacent_cover, corner_has_line, corner_is_clear, distant_cover, sides_of
 from .features import CELL_FLAGS, COVER, DIFFICULT, EFFECT, MOVEMENT, NEAR_SIGHT, SIGHT, Door, Light, Wall
 from .layer import Layer
@@ -17,6 +18,10 @@ from .measure import Cell, Cube, Point, cells_of
 from .rays import CELL
 from .shadows import visible_cells
 from .walking import Floor, Wave
+
+if TYPE_CHECKING:
+    from numpy import bool_
+    from numpy.typing import NDArray
 
 _SMALL_MAP = 4096  # cells; below this, one cached floor of the whole map beats cropping
 
@@ -51,6 +56,30 @@ class Grid:
     def from_rows(cls, rows: Iterable[str], walls: Iterable[Wall | Sequence[Any]] = ()) -> "Grid":
         """Build a map from rows of symbols, top first, and walls: (corner, corner) or (corner, corner, kind)."""
         return cls(rows, walls)
+
+    @classmethod
+    def from_array(
+        cls,
+        table: Table,
+        walls: Iterable[Wall | Sequence[Any]] = (),
+        *,
+        order: Axes = "yx",
+        transparent: Table | None = None,
+        legend: Mapping[Any, str] | None = None,
+    ) -> "Grid":
+        """Build a map from nested lists or a NumPy array of symbols, or of booleans that are true on floor.
+
+        `legend` gives the symbols of other values. With `transparent`, `table` says only what can be walked on.
+        """
+        return cls(arrays.rows_of(table, order, transparent, legend), walls)
+
+    def to_array(self, cells: Iterable[Point], *, order: Axes = "yx") -> "NDArray[bool_]":
+        """A NumPy array the size of the map that is true on these cells: a field of view, say, or a cone."""
+        return arrays.as_array(cells, self.width, self.height, order)
+
+    def to_lists(self, cells: Iterable[Point], *, order: Axes = "yx") -> list[list[bool]]:
+        """As `to_array`, in nested lists."""
+        return arrays.as_lists(cells, self.width, self.height, order)
 
     def edited(
         self,
