@@ -10,8 +10,10 @@ import pygame
 from pygame import Surface
 
 from ..formats.files import write_atomically
+from ..formats.lengths import lengths_in
 from .page import Page
 from .screen.layout import SMALLEST
+from .settings import Settings
 from .widgets import Pixel, icon
 from .widgets.palette import GOLD
 
@@ -35,10 +37,10 @@ def has_display() -> bool:
     return driver not in _BLIND_DRIVERS or driver in os.environ.get("SDL_VIDEODRIVER", "").lower().split(",")
 
 
-def show(page: Page) -> None:
+def show(page: Page, settings: Settings | None = None) -> None:
     """Run pages in a window, from this one on, until the person quits."""
     with _borrowed_display():
-        window, clock = Window(page), pygame.time.Clock()
+        window, clock = Window(page, settings), pygame.time.Clock()
         while window.frame(min(clock.tick(_FRAME_RATE) / 1000, _LONGEST_FRAME)):
             pygame.display.flip()
 
@@ -72,7 +74,8 @@ def save_screenshot(page: Page, path: Path) -> None:
 
 
 class Window:
-    def __init__(self, page: Page) -> None:
+    def __init__(self, page: Page, settings: Settings | None = None) -> None:
+        self._settings = settings
         pygame.display.init()
         pygame.display.set_caption("Stonegaze")
         pygame.display.set_icon(icon("logo", 64, GOLD))
@@ -86,6 +89,10 @@ class Window:
 
     def frame(self, seconds: float) -> bool:
         """Take the waiting events, move on by some seconds and draw. False once the person has quit."""
+        with lengths_in(self._settings.unit if self._settings else None):
+            return self._frame(seconds)
+
+    def _frame(self, seconds: float) -> bool:
         for event in pygame.event.get():
             if self._open:
                 self._take(event)

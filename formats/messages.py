@@ -1,6 +1,8 @@
 """Sentences by key, in English or French.
 
 A key is its file's name up to the first dot, then its path in that file: `events.poison.toml` adds to `events`.
+A slot is `{name}`. `{name:length}` gives a number of squares in the reader's unit, and so does `{2:length}`.
+`{name:foe|foes}` is the singular or the plural, as the number in `name` calls for.
 """
 
 import locale
@@ -15,9 +17,10 @@ from typing import Any
 from ..engine.plugin import Plugin
 from ..errors import InvalidValueError
 from .bundle import asset_names, toml_asset
+from .lengths import PER_SQUARE, Unit, chosen_unit
 
 LANGUAGES = ("en", "fr")
-_SLOT = re.compile(r"\{(\w+)\}")
+_SLOT = re.compile(r"\{(\w+)(?::(length|[^{}|]*\|[^{}|]*))?\}")
 _SPELT_OUT = str.maketrans({"’": "'", "œ": "oe"})
 _NUMBERED = re.compile(r"(.+) (\d+)")
 
@@ -63,11 +66,31 @@ class Messages:
         return key in self._sentences
 
     def slots(self, key: str) -> list[str]:
-        return _SLOT.findall(self._sentences[key])
+        return [name for name, _ in _SLOT.findall(self._sentences[key]) if not name.isdigit()]
 
     def __call__(self, key: str, /, **values: object) -> str:
         """The sentence with each `{slot}` filled. What fills a slot is never read as a pattern itself."""
-        return _SLOT.sub(lambda slot: str(values.get(slot[1], slot[0])), self._sentences[key])
+        return _SLOT.sub(lambda slot: self._filled(slot, values), self._sentences[key])
+
+    def _filled(self, slot: re.Match[str], values: Mapping[str, object]) -> str:
+        name, form = slot.groups()
+        value = values.get(name, name if form and name.isdigit() else slot[0])
+        if form is None:
+            return str(value)
+        number = _number_in(value)
+        if form == "length":
+            return str(value) if number is None else self.length(number)
+        is_singular = number is not None and (abs(number) < 2 if self.lang == "fr" else abs(number) == 1)
+        return str(form.split("|")[0 if is_singular else 1])
+
+    def number(self, value: float) -> str:
+        """To one decimal, if it has any."""
+        return f"{value:.1f}".removesuffix(".0").replace(".", "," if self.lang == "fr" else ".")
+
+    def length(self, squares: float, otherwise: Unit = "squares") -> str:
+        """In the unit of `lengths_in`, if there is one."""
+        unit = chosen_unit() or otherwise
+        return self(f"terms.length.{unit}", amount=self.number(squares * PER_SQUARE[unit]))
 
     def name(self, name: str) -> str:
         """A creature, item, spell, condition or other term in this language. Users' own names stay as they are."""
@@ -76,6 +99,13 @@ class Messages:
             numbered = _NUMBERED.fullmatch(name)
             return f"{self.name(numbered[1])} {numbered[2]}" if numbered else name
         return capitalized(found) if name[:1].isupper() else found
+
+
+def _number_in(value: object) -> float | None:
+    try:
+        return float(str(value).replace(",", "."))
+    except ValueError:
+        return None
 
 
 def capitalized(text: str) -> str:

@@ -3,6 +3,7 @@
 from fractions import Fraction
 
 from ...engine.geometry import Cell
+from ...formats.lengths import customary_unit
 from ...formats.messages import Messages, capitalized
 
 _BEARINGS = (("north-west", "north", "north-east"), ("west", "overhead", "east"), ("south-west", "south", "south-east"))
@@ -55,4 +56,4 @@ class Words:
         return self("units.up" if z > 0 else "units.down" if z else "units.ground", length=self.length(abs(z)))
 
     def length(self, squares: float) -> str:
-        return self("units.length", amount=self.number(squares * float(self("units.per-square"))))
+        return self._messages.length(squares, customary_unit(self.lang))
