@@ -9,6 +9,7 @@ from functools import cache
 from typing import Any, Self, TypeVar, get_args, get_type_hints
 
 from msgspec import Struct
+from msgspec.structs import fields
 
 from ..components.base import AnyTrait, Component, ComponentFamily, Name, Record
 from ..components.body import Feat
@@ -154,7 +155,15 @@ class Library:
             getattr(self, kind)(name)
             return
         with within("feat", name):
-            self._decode(self._table(kind, name), FeatData)
+            table = self._table(kind, name)
+            armed = {"traits": [self._armed(trait) for trait in _listed(dict(table), "traits")]}
+            self._decode(table | armed if "traits" in table else table, FeatData)
+
+    def _armed(self, trait: Any) -> Any:
+        """A feat's trait may leave its weapon for the creature to name, as in "magic strike (bite)"."""
+        kind = isinstance(trait, dict) and self.codec.registry.classes.get((Component, str(trait.get("type"))))
+        needs_one = kind and any(field.name == "weapon" and field.required for field in fields(kind))
+        return {"weapon": "any", **trait} if needs_one else trait
 
     def _all(self, kind: str) -> Mapping[str, Table]:
         if kind == "spell":

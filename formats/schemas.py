@@ -76,6 +76,14 @@ def _widen(table: Schema, field: str, *options: Schema) -> None:
     table["properties"][field] = _either(*options, table["properties"][field])
 
 
+def _allow_feats_without_a_weapon(found: dict[str, Schema], tagged: dict[str, Schema]) -> None:
+    """A creature names the weapon as it takes the feat."""
+    tags = found["TraitFamily"]["properties"]["type"]["enum"]
+    armed = (tagged[tag] for tag in tags if "weapon" in tagged.get(tag, {}).get("required", ()))
+    traits = _either(_ref("TraitFamily"), *(_without(trait, "weapon") for trait in armed))
+    found["FeatData"]["properties"]["traits"] = _list(traits)
+
+
 def _allow_short_forms(found: dict[str, Schema]) -> None:
     """What `Library` spells out before it decodes."""
     tagged = {type_name(name): definition for name, definition in found.items()}
@@ -89,6 +97,7 @@ def _allow_short_forms(found: dict[str, Schema]) -> None:
     variant = _either(_list(_ref("EffectFamily")), _without(found["Variant"], "name"))
     _widen(found["Spell"], "variants", {"type": "object", "additionalProperties": variant})
 
+    _allow_feats_without_a_weapon(found, tagged)
     item, power, creature = found["Item"], found["Power"], found["Creature"]
     found["LikeSpell"] = _table(found["Spell"]["properties"] | {"like": _NAME}, "like")
     for table in (item, power):

@@ -7,7 +7,7 @@ import pytest
 from jsonschema import Draft202012Validator
 from statblocks import only_creature, plain
 
-from stonegaze import json_schema, read_scenario
+from stonegaze import json_schema, read_creatures, read_scenario
 from stonegaze.formats.maps.native import map_text
 
 ROOT = Path(__file__).parents[2]
@@ -63,3 +63,12 @@ def test_a_bad_file_fails_where_its_good_twin_passes(kind, good, bad):
     head = 'format = 1\n[[creature]]\nname = "Imp"\n' if kind == "content" else "format = 1\n"
     assert faults(kind, tomllib.loads(head + good)) == []
     assert faults(kind, tomllib.loads(head + bad))
+
+
+def test_a_feat_may_leave_its_weapon_to_the_creature(tmp_path):
+    feat = 'format = 1\n[[feat]]\nname = "keen fang"\ntraits = [{ type = "imbued", enhancement = 2 }]\n'
+    (tmp_path / "imp.toml").write_text(f'{feat}[[creature]]\nname = "Imp"\nhp = 3\nfeats = ["keen fang (bite)"]\n')
+    (imp,) = read_creatures(tmp_path / "imp.toml")
+    assert [(trait.weapon, trait.enhancement) for trait in imp.traits] == [("bite", 2)]
+    assert faults("content", tomllib.loads(feat)) == []
+    assert faults("content", tomllib.loads(feat.replace("enhancement", "enchantment")))
