@@ -98,6 +98,8 @@ class Play(Draft):
 
     def ask(self, question: Q) -> Q:
         """Let every rule add to the answer."""
+        if self.world.on_step:
+            self.world.on_step(1)
         for rule in self._rules.get(type(question), ()):
             rule(self, question)
         return question

@@ -75,6 +75,8 @@ class World:
         self.buckets: dict[tuple[int, int], set[int]] = {}
         self.entities: dict[int, int] = {}
         self.borrowed: set[int] = set()
+        self.on_step: Callable[[int], None] | None = None
+        """Told of the rules' work as it goes, by whoever runs it in slices. It may keep them waiting."""
         # Doors swing back and forth, and the layers that a grid has built are worth keeping.
         self.grid_with = lru_cache(maxsize=16)(partial(edited, grid))
         self.about_map = lru_cache(maxsize=8192)(partial(_about_map, grid, self.grid_with))
