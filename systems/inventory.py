@@ -123,7 +123,7 @@ def spend_charge(play: Play, entity: int) -> None:
         part_with(play, entity, None)
 
 
-def _hands_for(item: Item, state: State) -> int:
+def hands_for(item: Item, state: State) -> int:
     if state == "wielded":
         return 2 if item.weapon and (item.weapon.grip == "two-handed" or item.weapon.ranged == "projectile") else 1
     return int(state == "worn" and item.armor is not None and item.armor.weight == "shield")
@@ -160,8 +160,8 @@ def _check_fit(play: Play, creature: int, entity: int, state: State) -> None:
         raise IllegalActionError(RULE, "not-a-weapon" if state == "wielded" else "not-wearable", **facts)
     if play.need(entity, Carried).state == state:
         raise IllegalActionError(RULE, "already-in-use", **facts)
-    busy = sum(_hands_for(play.need(i, Item), play.need(i, Carried).state) for i in carried(play, creature))
-    if busy + _hands_for(item, state) > HANDS:
+    busy = sum(hands_for(play.need(i, Item), play.need(i, Carried).state) for i in carried(play, creature))
+    if busy + hands_for(item, state) > HANDS:
         raise IllegalActionError(RULE, "hands-full", **facts)
     if _is_suit(item) and any(_is_suit(play.need(worn, Item)) for worn in _in_state(play, creature, "worn")):
         raise IllegalActionError(RULE, "already-in-armor", **facts)

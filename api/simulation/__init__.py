@@ -1,0 +1,1 @@
+"""Many fights of one scenario, and what they add up to."""
