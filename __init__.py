@@ -9,10 +9,21 @@ from .api.observer import Perception
 from .api.odds import Odds
 from .api.odds_tree import OddsTree, Outcome
 from .api.replay import replay
+from .api.simulation.results import (
+    CreatureFigures,
+    Difference,
+    Estimate,
+    FightSummary,
+    RuleFigures,
+    Simulation,
+    SimulationInterrupted,
+)
+from .api.simulation.running import simulate
 from .api.staging import play_out, stage
 from .api.timeline import Breakpoint, Moment, Span, Timeline
 from .components.creature import Creature
 from .components.items import Weapon
+from .components.objectives import Mission, Objective
 from .components.ruleset import Ruleset
 from .components.surroundings import Environment
 from .components.turns import Action
@@ -30,6 +41,7 @@ from .formats.scenarios import Scenario, read_scenario, scenario_names
 from .formats.schemas import json_schema
 from .formats.statblocks import ImportedCreature
 from .formats.user_content import read_content
+from .formats.variants import vary
 from .systems.actions import (
     AimGaze,
     Attack,
@@ -111,9 +123,11 @@ __all__ = [
     "Counterspell",
     "CoupDeGrace",
     "Creature",
+    "CreatureFigures",
     "Delay",
     "Demand",
     "Die",
+    "Difference",
     "Dismiss",
     "Dodge",
     "Dominate",
@@ -125,7 +139,9 @@ __all__ = [
     "EndTurn",
     "Environment",
     "Escape",
+    "Estimate",
     "Event",
+    "FightSummary",
     "Figure",
     "FileError",
     "FirstAid",
@@ -148,8 +164,10 @@ __all__ = [
     "LogEntry",
     "LowerResistance",
     "Manifest",
+    "Mission",
     "Moment",
     "Move",
+    "Objective",
     "Odds",
     "OddsTree",
     "OpenDoor",
@@ -166,11 +184,14 @@ __all__ = [
     "Reattach",
     "Reload",
     "Route",
+    "RuleFigures",
     "Ruleset",
     "Run",
     "Scenario",
     "ShakeFree",
     "ShiftPlane",
+    "Simulation",
+    "SimulationInterrupted",
     "Sing",
     "Situation",
     "SmashPoison",
@@ -224,5 +245,7 @@ __all__ = [
     "read_scenario",
     "replay",
     "scenario_names",
+    "simulate",
     "stage",
+    "vary",
 ]

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from msgspec.structs import replace
 
 from ..components.base import Trait
+from ..components.objectives import Objective
 from ..components.surroundings import Ambient
 from ..engine.choices import Policy
 from ..engine.events import Event
@@ -41,6 +42,7 @@ def stage(
 
     `ai` is one AI or a mapping of side to AI. It becomes those sides' policy, so `play_out` lets it play them.
     On another `grid`, or given a cell in `at` for any side, the sides are placed afresh and the script is left out.
+    On another `grid`, so is an objective that names cells.
     `content` names files or folders to add to the bestiary and the spell list.
     """
     plugins = tuple(plugins)
@@ -68,6 +70,10 @@ def stage(
             for component in entrant.add:
                 if not isinstance(component, Trait):
                     fight.add(creature, component)
+        if (task := scenario.objective) and not (task.cells and grid is not scenario.grid):
+            named = tuple(id_of(name, ids) for name in task.creatures)
+            side = task.side or scenario.player
+            fight.set_objective(Objective(task.kind, side, named, task.cells, task.rounds, task.at_least))
         if scenario.dice and not moved:
             fight.force_dice(*scenario.dice)
         fight.start(None if scenario.order is None else [id_of(name, ids) for name in scenario.order])

@@ -5,6 +5,8 @@ from concurrent.futures import Executor
 from contextlib import ExitStack, closing
 from numbers import Integral
 
+from msgspec.structs import replace
+
 from ...components.surroundings import Ambient
 from ...engine.geometry import Cell, Grid
 from ...engine.plugin import Plugin
@@ -19,7 +21,6 @@ from ..staging import MAX_ROUNDS
 from .bouts import Setup
 from .results import FightSummary, Simulation, SimulationInterrupted
 from .tally import Comparison
-from msgspec.structs import replace
 
 FIRST_SEED = 1
 _MOST_RUNS = 10**9
