@@ -1,22 +1,36 @@
 """What a side can work out before it commits itself. Each runs the rules on what that side knows."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from ..components.body import Position
-from ..components.gaze import Eyes, GazeLuck
+from ..components.gaze import Eyes, Gaze, GazeLuck
 from ..components.turns import Action
-from ..components.words import Stance
+from ..components.words import Save, Stance
 from ..engine.branching import forecast
 from ..engine.chance import Branches
 from ..engine.events import Event
 from ..engine.geometry import Cube
 from ..engine.play import Play, Step
 from ..systems.economy import act, is_legal
-from ..systems.gaze import meet_gazes
+from ..systems.gaze import gaze_dc, meet_gazes
 from ..systems.questions import Options
 from ..systems.referee import agenda
 from .observer import Observer
 from .odds import Odds
+
+
+class GazeFigures(NamedTuple):
+    range: int
+    save: Save
+    dc: int
+
+
+def gaze_of(fight: Observer, gazer: int) -> GazeFigures:
+    """Of its gaze that reaches farthest."""
+    play = fight._now()
+    gaze = max(play.traits(gazer, Gaze), key=lambda gaze: gaze.range)
+    return GazeFigures(gaze.range, gaze.save, gaze_dc(play, gazer, gaze).value)
 
 
 def plan_odds(fight: Observer, plan: Sequence[Action], side: str) -> Odds:

@@ -144,13 +144,13 @@ def view(belief: Play, side: str | None, names: Mapping[int, str]) -> View:
 
 
 def _zones(belief: Play, side: str | None) -> Iterator[Patch]:
-    """Another side's zone that stands on its own shows only once some of it is in sight."""
+    """Another side's zone that stands on its own shows only where it is in sight."""
     zones = all_zones(belief)
     foreign = [p for p in zones if side not in (None, p.side) and not belief.has(p.bearer, Identity)]
     sight = lighting(belief, side) if side is not None and foreign else {}
     for placed in zones:
         cells = covered(belief, placed.template)
-        if placed not in foreign or not cells.isdisjoint(sight):
+        if placed not in foreign or (cells := cells.intersection(sight)):
             yield Patch(placed.zone.source, tuple(sorted(cells)), tuple(sorted(placed.descriptors)))
 
 

@@ -1,26 +1,31 @@
 """The engine's answers about actions not yet taken, as the side would get them, kept until the fight moves on."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Hashable, Iterable
 from fractions import Fraction
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
+from ...api.foresight import gaze_odds, offered, plan_odds, rehearse
 from ...api.odds import Odds
+from ...api.slices import Job
+from ...components.words import Stance
+from ...engine.events import Event
 from ...components.base import Component
 from ...components.items import Item
 from ...components.magic import BreathWeapon, Power
 from ...components.turns import Action
-from ...engine.geometry import Cell
+from ...engine.geometry import Cell, Cube
 from ...errors import IllegalActionError
-from ...events import AttackRolled, Damaged
-from ...systems.actions import Cast, Charge, FullAttack, Run, Travel, UseItem
+from ...events import AttackRolled, Damaged, SaveRolled
+from ...systems.actions import Cast, Charge, FullAttack, Offensive, Run, Travel, UseItem
 from ...systems.breath import as_a_power
 from ...systems.views import Footprint, Route
 from .match import Match
 
 C = TypeVar("C", bound=Component)
+T = TypeVar("T")
 
 
 class Preview(NamedTuple):
@@ -30,6 +35,26 @@ class Preview(NamedTuple):
     reason: str = ""
     route: Route | None = None
     footprint: Footprint | None = None
+    then: Offensive | None = None
+    """The attack that a move is for."""
+
+    @property
+    def plan(self) -> tuple[Action, ...]:
+        return (self.action,) if self.then is None else (self.action, self.then)
+
+
+class Forecast(NamedTuple):
+    odds: Odds
+    rehearsal: list[Event]
+    """For the bonuses, ACs and DCs behind the odds."""
+
+
+class GazeRisk(NamedTuple):
+    """Of one turn that starts in a gaze."""
+
+    saves: Fraction
+    failures: Fraction
+    stone: Fraction
 
 
 class Advice:
@@ -40,9 +65,39 @@ class Advice:
         self._fight, self._side = match.fight, match.side
         self._refusals: dict[Action, Preview] = {}
         self._previews: dict[Action, Preview] = {}
-        self._odds: dict[Action, Odds] = {}
         self._reach: dict[tuple[int, bool], dict[Cell, int]] = {}
-        self._legal: list[Action] | None = None
+        self._offered: list[Action] | None = None
+        self._gazes: dict[tuple[int, Cube, Stance], GazeRisk] = {}
+        self._answers: dict[Hashable, Any] = {}
+        self._jobs: dict[Hashable, Job[Any]] = {}
+        self._wanted: dict[Hashable, tuple[int, Callable[[], object]]] = {}
+
+    def soon(self, key: Hashable, work: Callable[[], T], *, haste: int = 0) -> T | None:
+        """The result of slow work, or None until `work` has got there. Ask every frame, or it is given up."""
+        if key not in self._answers:
+            self._wanted[key] = haste, work
+        return self._answers.get(key)
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._wanted)
+
+    def work(self, steps: float) -> None:
+        """On what was asked for since the last call, the most pressing first."""
+        wanted, self._wanted = self._wanted, {}
+        for key in self._jobs.keys() - wanted.keys():
+            self._jobs.pop(key).abandon()
+        for key, (_, work) in sorted(wanted.items(), key=lambda wish: -wish[1][0]):
+            job = self._jobs.setdefault(key, Job(self._fight, work))
+            steps = job.advance(steps)
+            if not job.done:
+                return
+            self._answers[key] = self._jobs.pop(key).result
+
+    def rest(self) -> None:
+        """Give up all work, as the fight is about to change."""
+        self._wanted.clear()
+        self.work(0)
 
     def refusal(self, action: Action) -> str:
         return self.judged(action).refusal
@@ -67,18 +122,24 @@ class Advice:
             self._previews[action] = preview
         return self._previews[action]
 
-    def odds(self, action: Action, *, work_out: bool) -> Odds | None:
-        """None for a refused action. They can take many frames, so without `work_out` only known odds are given."""
-        if isinstance(action, FullAttack):  # the card is about one foe, and each further one multiplies the work
-            action = replace(action, then=())
-        if work_out and action not in self._odds and not self.refusal(action):
-            self._odds[action] = self._fight.odds(action, side=self._side)
-        return self._odds.get(action)
+    def forecast(self, *plan: Action) -> Forecast:
+        """It can take many frames."""
+        # The card is about one foe, and each further one multiplies the work.
+        plan = tuple(replace(action, then=()) if isinstance(action, FullAttack) else action for action in plan)
+        return Forecast(plan_odds(self._fight, plan, self._side), rehearse(self._fight, plan, self._side))
 
-    def legal(self) -> list[Action]:
-        if self._legal is None:
-            self._legal = self._fight.legal(side=self._side)
-        return self._legal
+    def gaze_risk(self, creature: int, at: Cube, stance: Stance) -> GazeRisk:
+        if (key := (creature, at, stance)) not in self._gazes:
+            odds = gaze_odds(self._fight, *key)
+            saves, failures = (odds.expected_events(SaveRolled, *kind, creature=creature) for kind in ((), ["failure"]))
+            self._gazes[key] = GazeRisk(saves, failures, odds.chance(creature, "petrified"))
+        return self._gazes[key]
+
+    def offered(self, hero: int) -> list[Action]:
+        """Whether allowed or not."""
+        if self._offered is None:
+            self._offered = offered(self._fight, hero)
+        return self._offered
 
     def reachable(self, creature: int, tumble: bool) -> dict[Cell, int]:
         if (creature, tumble) not in self._reach:

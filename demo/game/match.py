@@ -1,10 +1,18 @@
-"""Runs a fight between people's sides and the AI, stopping wherever a person has something to decide."""
+"""Runs a fight between people's sides and the AI, stopping wherever a person has something to decide.
 
-from collections.abc import Mapping, Sequence
-from typing import Literal, TypeAlias
+Each command is worked out in slices while the one before it is being shown, and is taken in once that is over.
+"""
 
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from math import inf
+from typing import Literal, NamedTuple, TypeAlias
+
+from ...api.ai import AI, seats
 from ...api.encounter import Encounter
 from ...api.odds import Odds
+from ...api.slices import Job, spend
+from ...api.undo import last_event, take_back
 from ...components.turns import Action
 from ...engine.choices import Choice, defer
 from ...engine.events import Event
@@ -12,18 +20,25 @@ from ...errors import StonegazeError
 from ...events import SaveRolled
 from ...formats.codec import unknown
 from ...systems.actions import Cast, EndTurn, Speak, TotalDefense, UseItem
-from ...systems.ai import simple
 from ...systems.views import Footprint
 from .playback import Playback
 from .scene import Scene, has_fallen
 from .seat import Seat
+from .second_thoughts import why_final
 
 Outcome: TypeAlias = Literal["victory", "defeat", "ended"]
 """Victory is that of any person's side. A fight that nobody played has merely ended."""
+_Result: TypeAlias = Callable[[], None]
+"""Takes in what a job has worked out."""
 
 WITH_ODDS = ("eyes", "opportunity")
 """The kinds of choice whose options are shown with their odds."""
-_STEPS_PER_FRAME = 20  # keeps the window alive through turns that show nothing
+_STEPS_PER_THOUGHT = 20  # charged for each of an AI's own slices
+
+
+class _Before(NamedTuple):
+    moment: int
+    scenes: dict[str, Scene]
 
 
 class Match:
@@ -32,8 +47,9 @@ class Match:
         for side in people:
             if side not in sides:
                 raise unknown("side", side, sides)
-        self.fight, self.people, self._ai = fight, tuple(people), ai
-        fight.policies.update({side: defer if side in people else simple.answer for side in sides})
+        self.fight, self.people = fight, tuple(people)
+        self._ais = seats("tactical", sides) | seats(ai, sides)
+        fight.policies.update(self._ais | dict.fromkeys(people, defer))
         self._seats = {side: Seat(fight, side, onlooker=not people) for side in people or sides[:1]}
         self.seat = next(iter(self._seats.values()))
         """That of whoever is at the window."""
@@ -44,12 +60,16 @@ class Match:
         """What each option of the question would lead to."""
         self.hero: int | None = None
         """The creature that is waiting for the person's orders."""
+        self.outcome: Outcome | None = None
+        """Known only once the last blow has been shown."""
+        self.why_no_undo = "nothing"
+        """Empty while the latest move can be taken back."""
         self.next_stances: dict[int, str] = {}
         self.always_ask_eyes = False
         self._out_of_danger: set[int] = set()
         self._footprints: dict[str, Footprint | None] = {}
-        if fight.pending and fight.side(fight.pending.creature) not in people:
-            self.answer(simple.answer(fight.pending))
+        self._undoable: list[_Before] = []
+        self._job: Job[_Result] | None = None
 
     @property
     def side(self) -> str:
@@ -64,36 +84,101 @@ class Match:
         return self.seat.playback
 
     @property
-    def outcome(self) -> Outcome | None:
-        """Known only once the last blow has been shown."""
-        if not self.playback.idle or not self._is_over():
-            return None
-        return "ended" if not self.people else "victory" if self.fight.winner in self.people else "defeat"
-
-    @property
     def waiting(self) -> bool:
         """Whether nothing more will happen without a person."""
         return any(each is not None for each in (self.hero, self.question, self.awaited, self.outcome))
 
-    def update(self, seconds: float) -> None:
-        self.playback.advance(seconds)
-        for _ in range(_STEPS_PER_FRAME):
-            if self.waiting or not self.playback.idle:
+    def work(self, steps: float) -> None:
+        """Move the fight on by so many steps, or until its next news has to wait for the playback."""
+        while not self.waiting and steps > 0:
+            self._job = job = self._job or Job(self.fight, self._next)
+            steps = job.advance(steps)
+            if not job.done or not self.playback.idle:
                 return
-            self._step()
+            self._job = None
+            job.result()
             self.playback.advance(0)
+            if not self.playback.idle:
+                return
+
+    def finish_command(self) -> None:
+        """For whoever is about to read the fight at length."""
+        if self._job:
+            self._job.advance(inf)
+
+    def close(self) -> None:
+        if self._job:
+            self._job.abandon()
+        self.fight.close()
 
     def do(self, action: Action) -> None:
-        self._footprints = {side: self._area_of(action, seat) for side, seat in self._seats.items()}
-        self._absorb(self.fight.do(action))
+        self._begin(partial(self._do, action))
 
     def answer(self, option: str) -> None:
-        self._absorb(self.fight.answer(option))
+        self._begin(partial(self._answer, option))
+
+    def undo(self) -> None:
+        if self.hero is None or self.why_no_undo:
+            return
+        moment, scenes = self._undoable.pop()
+        take_back(self.fight, moment)
+        for side, scene in scenes.items():
+            self._seats[side].rewind(scene, moment)
+        self.why_no_undo = "" if self._undoable else "nothing"
 
     def hand_over(self) -> None:
         """The awaited side is at the window. It is first shown what it witnessed meanwhile."""
         if self.awaited is not None:
             self.seat, self.awaited = self._seats[self.awaited], None
+
+    def _begin(self, work: Callable[[], _Result]) -> None:
+        self.hero, self.question, self._job = None, None, Job(self.fight, work)
+
+    def _next(self) -> _Result:
+        fight, side, current = self.fight, self._decider(), self.fight.current
+        if side is None or self._is_over({side: seat.scene for side, seat in self._seats.items()}):
+            return self._end
+        if side not in self.people:
+            # Only a fight that was saved with a person on this side can have left it a choice.
+            return self._answer(fight.pending.default) if fight.pending else self._do(self._think(side))
+        if side != self.side:
+            return partial(self._call, self._seats[side])
+        if fight.pending:
+            return self._weigh(fight.pending)
+        assert current is not None
+        return self._do(EndTurn(current)) if self._cannot_act(current) else partial(self._await_orders, current)
+
+    def _think(self, side: str) -> Action:
+        thought = self.fight.think(self._ais.get(side) or AI.named("tactical"))
+        while (action := next(thought)) is None:
+            spend(self.fight, _STEPS_PER_THOUGHT)
+        return action
+
+    def _do(self, action: Action) -> _Result:
+        before = _Before(last_event(self.fight), {side: seat.scene for side, seat in self._seats.items()})
+        self._footprints = {side: self._area_of(action, seat) for side, seat in self._seats.items()}
+        events, scenes = self._witness(self.fight.do(action))
+        is_a_persons = self.fight.current == action.actor and self._decider() == self.side and not self.fight.pending
+        final = why_final(action, events, before.scenes[self.side], scenes[self.side]) if is_a_persons else "nothing"
+        return partial(self._show, events, scenes, final, before)
+
+    def _answer(self, option: str) -> _Result:
+        return partial(self._show, *self._witness(self.fight.answer(option)), "nothing", None)
+
+    def _witness(self, events: list[Event]) -> tuple[list[Event], dict[str, Scene]]:
+        scenes = {side: seat.look(seat.scene) for side, seat in self._seats.items()}
+        # An unknown creature's turn joins the same batch, so that no beat of the playback gives it away.
+        while scenes[self.side].view.current is None and not self.fight.pending and not self._is_over(scenes):
+            if (side := self._decider()) is None or side in self.people:
+                break
+            events += self.fight.do(self._think(side))
+            scenes = {side: seat.look(scenes[side]) for side, seat in self._seats.items()}
+        return events, scenes
+
+    def _show(self, events: list[Event], scenes: dict[str, Scene], final: str, before: _Before | None) -> None:
+        for side, seat in self._seats.items():
+            seat.witness(events, scenes[side], self._footprints.get(side))
+        self.why_no_undo, self._undoable = final, [] if final or before is None else [*self._undoable, before]
 
     def _area_of(self, action: Action, seat: Seat) -> Footprint | None:
         if not isinstance(action, Cast | UseItem) or action.actor not in seat.scene.sheets:
@@ -103,37 +188,17 @@ class Match:
         except StonegazeError:  # a foe may aim at something that this side does not know of
             return None
 
-    def _is_over(self) -> bool:
-        friends = (figure for seat in self._seats.values() for figure in seat.scene.friends)
-        return self.fight.over or self.fight.current is None or (bool(self.people) and all(map(has_fallen, friends)))
-
-    def _absorb(self, events: list[Event]) -> None:
-        self.hero, self.question = None, None
-        for side, seat in self._seats.items():
-            seat.witness(events, self._footprints.get(side))
-        # An unknown creature's turn joins the same batch, so that not even a pause gives it away.
-        while self.scene.view.current is None and self._decider() not in (None, *self.people) and not self._is_over():
-            events = self.fight.do(self.fight.suggest())
-            for side, seat in self._seats.items():
-                seat.witness(events, self._footprints.get(side))
-
     def _decider(self) -> str | None:
         """The side that the fight is waiting for."""
         creature = self.fight.pending.creature if self.fight.pending else self.fight.current
         return None if creature is None else self.fight.side(creature)
 
-    def _step(self) -> None:
-        fight, side, current = self.fight, self._decider(), self.fight.current
-        if side not in self._seats or not self.people:
-            self.do(fight.suggest())
-        elif side != self.side:
-            self._call(self._seats[side])
-        elif fight.pending:
-            self._weigh(fight.pending)
-        elif current is not None and self._cannot_act(current):
-            self.do(EndTurn(current))
-        else:
-            self.hero, self.playback.driven_by = current, ""
+    def _is_over(self, scenes: dict[str, Scene]) -> bool:
+        friends = (figure for scene in scenes.values() for figure in scene.friends)
+        return self.fight.over or (bool(self.people) and all(map(has_fallen, friends)))
+
+    def _end(self) -> None:
+        self.outcome = "ended" if not self.people else "victory" if self.fight.winner in self.people else "defeat"
 
     def _call(self, seat: Seat) -> None:
         """People change places behind a curtain only while one knows of a creature that the other does not."""
@@ -142,25 +207,28 @@ class Match:
             self.hand_over()
             self.playback.skip()
 
+    def _await_orders(self, hero: int) -> None:
+        self.hero, self.playback.driven_by = hero, ""
+
     def _cannot_act(self, creature: int) -> bool:
         """Whether it can only end its turn. Listing what is legal is slow, so two likely actions come first."""
         if any(self.fight.refusal(kind(creature), side=self.side) is None for kind in (TotalDefense, Speak)):
             return False
         return all(isinstance(action, EndTurn) for action in self.fight.legal(side=self.side))
 
-    def _weigh(self, choice: Choice) -> None:
+    def _weigh(self, choice: Choice) -> _Result:
         """Put a choice to the person, unless it is about eyes and nothing hangs on it."""
         weighed = choice.options if choice.kind in WITH_ODDS else ()
-        self.answers = {option: self.fight.odds(option, side=self.side) for option in weighed}
+        answers = {option: self.fight.odds(option, side=self.side) for option in weighed}
+        ask = partial(self._ask, choice, answers)
         if choice.kind != "eyes":
-            self.question = choice
-            return
+            return ask
         hero, wish = choice.creature, self.next_stances.pop(choice.creature, None)
-        risks = {(odds.chance(hero, "petrified"), odds.expected_events(SaveRolled)) for odds in self.answers.values()}
+        risks = {(odds.chance(hero, "petrified"), odds.expected_events(SaveRolled)) for odds in answers.values()}
         # Whoever is still looking away is asked once more when the danger has passed.
         just_relieved = choice.default != "open" and hero not in self._out_of_danger and wish is None
         (self._out_of_danger.discard if len(risks) > 1 else self._out_of_danger.add)(hero)
-        if len(risks) > 1 or just_relieved or self.always_ask_eyes:
-            self.question = choice
-        else:
-            self.answer(wish or choice.default)
+        return ask if len(risks) > 1 or just_relieved or self.always_ask_eyes else self._answer(wish or choice.default)
+
+    def _ask(self, choice: Choice, answers: dict[str, Odds]) -> None:
+        self.question, self.answers = choice, answers

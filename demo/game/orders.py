@@ -15,6 +15,7 @@ from ...systems.actions import (
     FullAttack,
     Grope,
     Move,
+    Offensive,
     OpenDoor,
     Place,
     Run,
@@ -23,7 +24,7 @@ from ...systems.actions import (
     Withdraw,
 )
 from ...systems.views import Figure
-from .advice import Advice
+from .advice import Advice, Preview
 from .aims import Magic
 from .match import Match
 from .scene import cells_of, has_fallen, is_absent
@@ -68,8 +69,15 @@ class Tactics:
     nonlethal: bool = False
     two_weapons: bool = False
     rapid_shot: bool = False
+    full_manoeuvres: bool = False
     tumble: bool = False
     cast_defensively: bool = False
+
+
+class _FollowUp(NamedTuple):
+    attack: Offensive
+    known: frozenset[int]
+    """The creatures that the side knew of when it was planned."""
 
 
 class Orders:
@@ -82,12 +90,16 @@ class Orders:
         self._level: int | None = None
         self.notice = ""
         """Why the latest order was refused."""
+        self.gathering = False
+        """Whether a click sets its target aside, as with Shift."""
+        self._follow_up: _FollowUp | None = None
         self._tactics: dict[int, Tactics] = {}
         self._advice = Advice(match, words.lang)
 
     @property
     def advice(self) -> Advice:
         if self._advice.scene is not self.match.scene or self._advice.lang != self.words.lang:
+            self._advice.rest()
             self._advice = Advice(self.match, self.words.lang)
         return self._advice
 
@@ -142,6 +154,7 @@ class Orders:
 
     def choose(self, mode: Mode, magic: Magic | None = None) -> None:
         self.mode, self.magic, self.felt, self.notice = mode, magic, None, ""
+        self.gathering = False
 
     def turn_wall(self) -> None:
         if self.magic:
@@ -155,13 +168,52 @@ class Orders:
         """Carry out an action, or say why not."""
         self.notice = self.advice.refusal(action)
         if not self.notice:
+            self.advice.rest()
             self.match.do(action)
             self.reset()
 
-    def click(self, spot: Spot, *, more_to_come: bool = False) -> None:
-        action = self.action_at(spot)
-        if action is None:
+    def undo(self) -> None:
+        if self.match.hero is not None:
+            self.reset()
+            self.advice.rest()
+            self.notice = self.why_no_undo()
+            self.match.undo()
+
+    def why_no_undo(self) -> str:
+        return self.match.why_no_undo and self.words(f"undo.{self.match.why_no_undo}")
+
+    def cast_on_picked(self) -> None:
+        if self.magic and self.picked:
+            self.give(self.magic.given(defensively=self.tactics.cast_defensively).action)
+
+    def follow_up(self) -> None:
+        """Make the attack that a move was for, unless the move has brought news."""
+        if self._follow_up is None or self.match.hero is None:
             return
+        (attack, known), self._follow_up = self._follow_up, None
+        scene = self.match.scene
+        if attack.actor == self.hero and scene.figures.keys() <= known and not self.advice.refusal(attack):
+            if isinstance(attack, FullAttack) and attack.target is not None:
+                attack = self._full_attack(attack.target, None)
+            self.give(attack)
+
+    def preview_at(self, spot: Spot) -> Preview | None:
+        action, foe = self.action_at(spot), self.match.scene.figure_at(spot.cell)
+        if action is None:
+            return None
+        preview = self.advice.preview(action)
+        approaches = self.mode == "obvious" and isinstance(action, Move | FiveFootStep) and not preview.refusal
+        if not approaches or foe is None or foe.side == self.match.side or not _is_in_the_way(foe):
+            return preview
+        # After a 5-foot step there is no moving on, so a single attack would only waste the others.
+        is_free = isinstance(action, FiveFootStep) and "full-round" in self.match.scene.view.actions_left
+        attack = self._full_attack(foe.id, None) if is_free else Attack(self.hero, foe.id, **self.offense())
+        return preview._replace(then=attack)
+
+    def click(self, spot: Spot, *, more_to_come: bool = False) -> None:
+        if (preview := self.preview_at(spot)) is None:
+            return
+        action, more_to_come = preview.action, more_to_come or self.gathering
         magic = None if self.advice.refusal(action) else self.magic
         targets = action.targets if isinstance(action, Cast | UseItem) else ()
         if magic and magic.way == "wall":
@@ -171,6 +223,7 @@ class Orders:
         elif isinstance(action, Grope) and self.felt is None and not self.advice.refusal(action):
             self.felt = spot.cell
         else:
+            self._follow_up = preview.then and _FollowUp(preview.then, frozenset(self.match.scene.figures))
             self.give(action)
 
     def action_at(self, spot: Spot) -> Action | None:
@@ -214,9 +267,7 @@ class Orders:
             case "attack":
                 return Attack(hero, target, at, **self.offense())
             case "full-attack":
-                others = tuple(foe.id for foe in scene.foes_from(hero) if figure and foe.id != target)
-                then = tuple(foe for foe in others if not self.advice.refusal(Attack(hero, foe, **self.offense())))
-                return FullAttack(hero, target, at, then, tactics.two_weapons, tactics.rapid_shot, **self.offense())
+                return self._full_attack(target, at)
             case "charge":
                 return Charge(hero, figure.id, **self.offense()) if figure else None
             case "step":
@@ -233,14 +284,19 @@ class Orders:
                 return ThrowFlour(hero, figure.at if figure and figure.at[2] else cell)
         return Move(hero, self.place(cell), tumble=tactics.tumble, silently=mode == "sneak")
 
+    def _full_attack(self, target: int | None, at: Cell | None) -> FullAttack:
+        hero, tactics, offense = self.hero, self.tactics, self.offense()
+        others = (foe.id for foe in self.match.scene.foes_from(hero) if target not in (None, foe.id))
+        then = tuple(foe for foe in others if not self.advice.refusal(Attack(hero, foe, **offense)))
+        return FullAttack(hero, target, at, then, tactics.two_weapons, tactics.rapid_shot, **offense)
+
     def place(self, cell: Cell) -> Place:
         return (*cell, self.level) if self.level else cell
 
     def _obvious(self, cell: Cell) -> Action | None:
         hero, scene = self.hero, self.match.scene
         figure = scene.figure_at(cell)
-        is_in_the_way = figure and not has_fallen(figure) and not is_absent(figure)
-        if figure and is_in_the_way and not (figure.id == hero and self.changes_level):
+        if figure and _is_in_the_way(figure) and not (figure.id == hero and self.changes_level):
             if figure.side == scene.side:
                 return None
             attack = Attack(hero, figure.id, **self.offense())
@@ -270,6 +326,10 @@ class Orders:
         costs = self.advice.reachable(hero, self.tactics.tumble) | dict.fromkeys(self.steps(), 0)
         beside = [c for c in _around(foe) if c in costs and scene.grid.has_line(EFFECT, c, 1, foe.at, foe.space)]
         return self._walk_to(min(beside, key=costs.__getitem__)) if beside else None
+
+
+def _is_in_the_way(figure: Figure) -> bool:
+    return not has_fallen(figure) and not is_absent(figure)
 
 
 def _around(figure: Figure) -> list[Cell]:

@@ -13,9 +13,14 @@ from ...events import (
     SaveRolled,
     SpellCast,
 )
+from ...systems.views import Figure
 
 Origins = dict[tuple[int, str], tuple[str, ...]]
 """By creature and condition."""
+
+
+def is_drained(figure: Figure) -> bool:
+    return any(name in figure.conditions for name in ("ability damaged", "ability drained", "energy drained"))
 
 
 def origins(trace: Iterable[Event], side: str, names: Mapping[int, str]) -> Origins:

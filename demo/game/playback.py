@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable
+from math import dist, pi, sin
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -13,12 +14,16 @@ from ...systems.dispelling import DISJUNCTION
 from ...systems.dispelling import RULE as DISPEL
 from ...systems.fear import BroughtToBay, Fled
 from ...systems.views import Figure, Footprint
+from ..sounds import Sound
+from .cues import sound_of
 from .scene import Scene
 
 Point = tuple[float, float]
 
 REMARK_SECONDS = 1.3
 _LINE_SECONDS = 0.15
+_LUNGE, _REEL = 0.4, 0.1  # squares
+_FLIGHT = 0.7  # the share of an attack's time that the blow takes to land
 _SECONDS: dict[type[Event], float] = {
     Babbled: 0.9,
     BroughtToBay: 0.9,
@@ -67,6 +72,10 @@ class Playback:
         self.ray: tuple[Point, Point] | None = None
         self.flash: Footprint | None = None
         self.clock = 0.0
+        self.revision = 0
+        """Goes up with every change but those of time alone."""
+        self.cues: list[Sound] = []
+        """The sounds that have come due, for whoever plays them to take away."""
         self._footprint: Footprint | None = None
         self._waiting: deque[Event] = deque()
         self._playing: Event | None = None
@@ -95,21 +104,54 @@ class Playback:
             if not self._waiting:
                 self._catch_up()
                 return
-            self._playing = self._waiting.popleft()
+            self._playing, self.revision = self._waiting.popleft(), self.revision + 1
             self._began, self._ends = self.clock, self.clock + self._begin(self._playing)
 
     def skip(self) -> None:
         """Show at once all that is waiting."""
         while not self.idle:
             self.advance(REMARK_SECONDS)
+        self.cues.clear()
+
+    def rewind(self, scene: Scene, moment: int) -> None:
+        """Forget the events after a moment."""
+        self.told = [event for event in self.told if event.id <= moment]
+        self._waiting = deque(event for event in self._waiting if event.id <= moment)
+        self._next, self.revision = scene, self.revision + 1
+        if not self._waiting:
+            self._catch_up()
+
+    @property
+    def progress(self) -> float:
+        """Through the event that is being shown, from 0 to 1."""
+        return min((self.clock - self._began) / (self._ends - self._began), 1) if self._ends > self._began else 1
+
+    @property
+    def missile(self) -> Point | None:
+        """Where a shot or a spell has got to along the ray."""
+        is_thrown = isinstance(self._playing, events.SpellCast) or getattr(self._playing, "ranged", False)
+        if self.ray is None or not is_thrown or (done := self.progress / _FLIGHT) > 1:
+            return None
+        (x, y), (to_x, to_y) = self.ray
+        return x + (to_x - x) * done, y + (to_y - y) * done
+
+    def pose_of(self, figure: Figure) -> Point:
+        """Where to draw it: it also lunges as it strikes, and reels as it is hurt."""
+        (x, y), event = self.place_of(figure), self._playing
+        if isinstance(event, events.Damaged) and event.creature == figure.id:
+            return x + _REEL * sin(6 * pi * self.progress) * (1 - self.progress), y
+        if isinstance(event, events.AttackRolled) and event.attacker == figure.id and self.ray and not event.ranged:
+            start, end = self.ray
+            share = _LUNGE * sin(pi * min(self.progress / _FLIGHT, 1)) / max(dist(start, end), 1)
+            return x + (end[0] - start[0]) * share, y + (end[1] - start[1]) * share
+        return x, y
 
     def place_of(self, figure: Figure) -> Point:
         """The top left of its space, between squares while it walks."""
         step = self._playing
         if not isinstance(step, events.Stepped) or step.creature != figure.id:
             return figure.at[:2]
-        done = (self.clock - self._began) / (self._ends - self._began)
-        (x, y, _), (to_x, to_y, _) = step.start, step.end
+        (x, y, _), (to_x, to_y, _), done = step.start, step.end, self.progress
         return x + (to_x - x) * done, y + (to_y - y) * done
 
     def scene_for(self, creature: int) -> Scene:
@@ -125,6 +167,7 @@ class Playback:
         if self.scene is not self._next:
             self.scene, self.figures = self._next, dict(self._next.figures)
             self._ahead.clear()
+            self.revision += 1
             if self.scene.view.current is not None:
                 self.acting = self.scene.view.current
 
@@ -139,6 +182,8 @@ class Playback:
         seen = [creature for creature in event.creatures if witness and creature not in witness.unseen]
         if event.in_log:
             self.told.append(event)
+        if sound := sound_of(event):
+            self.cues.append(sound)
         if event.in_log or isinstance(event, events.Stepped):
             for newcomer in (self._next.sheets.keys() & seen) - self.figures.keys():
                 self.figures[newcomer] = self._next.figures[newcomer]

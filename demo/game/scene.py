@@ -6,6 +6,8 @@ from math import dist
 from typing import Any
 
 from ...api.examiner import Examiner
+from ...api.foresight import GazeFigures, gaze_of
+from ...api.slices import spend
 from ...components.base import Trait
 from ...components.forms import Manifested
 from ...components.grappling import Grappling
@@ -17,9 +19,10 @@ from ...engine.geometry.features import SIGHT, cells_beside
 from ...engine.geometry.walking import STEPS
 from ...systems.lighting import Look
 from ...systems.views import Figure, View
-from .origins import Origins, origins
+from .origins import Origins, is_drained, origins
 
 _FALLEN = frozenset({"dead", "petrified", "dying", "stable"})
+_DOOR_SYMBOLS = "+/"
 
 
 @dataclass(frozen=True)
@@ -27,7 +30,7 @@ class Scene:
     side: str
     view: View
     grid: Grid
-    """With each door as the side last saw it."""
+    """With each door and square as the side last saw it."""
     environment: Environment
     lighting: dict[Cell, Look]
     explored: frozenset[Cell]
@@ -45,6 +48,8 @@ class Scene:
     located_by: dict[int, tuple[str, ...]]
     """For each stranger, the rules by which members of the side know its square."""
     origins: Origins
+    traits: dict[int, list[Trait]]
+    gazes: dict[int, GazeFigures]
 
     @property
     def friends(self) -> list[Figure]:
@@ -79,12 +84,22 @@ def look(fight: Examiner, side: str, before: Scene | None = None) -> Scene:
         )
     elif before is None or visible != before.lighting.keys():
         explored |= _with_fringe(grid, _with_fringe(grid, visible))
+    spend(fight, len(visible) // 8)
     unnoticed = {
         number: old.open
         for number, (door, old) in enumerate(zip(grid.doors, (before.grid if before else grid).doors, strict=True))
         if door.open != old.open and visible.isdisjoint(cells_beside(door))
     }
-    return scene_of(fight, side, view, grid.edited(doors=unnoticed) if unnoticed else grid, lighting, explored)
+    unseen = _unseen_changes(before.grid, grid, visible.union(*(zone.cells for zone in view.zones))) if before else {}
+    remembered = grid.edited(cells=unseen, doors=unnoticed) if unnoticed or unseen else grid
+    return scene_of(fight, side, view, remembered, lighting, explored)
+
+
+def _unseen_changes(old: Grid, new: Grid, known: frozenset[Cell]) -> dict[Cell, str]:
+    """The old symbol of each square that has changed out of the side's knowledge, as under a foe's fog or web."""
+    rows = ((y, was, now) for y, (was, now) in enumerate(zip(old.rows, new.rows, strict=True)) if was != now)
+    changed = (((x, y), was[x], now[x]) for y, was, now in rows for x in range(len(was)) if was[x] != now[x])
+    return {cell: was for cell, was, now in changed if cell not in known and {was, now}.isdisjoint(_DOOR_SYMBOLS)}
 
 
 def look_on(fight: Examiner, side: str) -> Scene:
@@ -110,7 +125,7 @@ def scene_of(
         lighting=lighting,
         explored=explored,
         figures={figure.id: figure for figure in view.creatures},
-        sheets={figure.id: fight.sheet(figure.id) for figure in known},
+        sheets={figure.id: _sheet(fight, figure.id) for figure in known},
         gazed=explored.intersection(gazed),
         manifested=frozenset(figure.id for figure in known if fight.get(figure.id, Manifested)),
         hiding=frozenset(figure.id for figure in known if fight.get(figure.id, Hiding)),
@@ -119,8 +134,15 @@ def scene_of(
         forms={figure.id: changed.shape for figure in known if (changed := fight.get(figure.id, Polymorphed))},
         spells_on={figure.id: _spells_on(fight, figure.id) for figure in known},
         located_by={each.id: _locating_rules(fight, friends, each) for each in view.creatures if each.hp is None},
-        origins=origins(fight.events, side, {figure.id: figure.name for figure in known}),
+        origins=origins(fight.events, side, {f.id: f.name for f in known}) if any(map(is_drained, known)) else {},
+        traits={figure.id: fight.get_all(figure.id, Trait) for figure in known},
+        gazes={figure.id: gaze_of(fight, figure.id) for figure in known if figure.gazes},
     )
+
+
+def _sheet(fight: Examiner, creature: int) -> dict[str, Any]:
+    spend(fight, 10)
+    return fight.sheet(creature)
 
 
 def _spells_on(fight: Examiner, creature: int) -> frozenset[str]:

@@ -13,12 +13,16 @@ class Seat:
     def __init__(self, fight: Encounter, side: str, *, onlooker: bool = False) -> None:
         """An onlooker knows all that the referee does, and has `side` only for its colour."""
         self._fight, self.side, self.onlooker = fight, side, onlooker
-        self.scene = self._look(None)
+        self.scene = self.look(None)
         self.playback = Playback(self.scene, fight.events, onlooker=onlooker)
 
-    def witness(self, events: Iterable[Event], footprint: Footprint | None) -> None:
-        self.scene = self._look(self.scene)
-        self.playback.queue(events, self.scene, footprint)
-
-    def _look(self, before: Scene | None) -> Scene:
+    def look(self, before: Scene | None) -> Scene:
         return look_on(self._fight, self.side) if self.onlooker else look(self._fight, self.side, before)
+
+    def witness(self, events: Iterable[Event], scene: Scene, footprint: Footprint | None) -> None:
+        self.scene = scene
+        self.playback.queue(events, scene, footprint)
+
+    def rewind(self, scene: Scene, moment: int) -> None:
+        self.scene = scene
+        self.playback.rewind(scene, moment)
