@@ -34,6 +34,7 @@ from .formats.user_content import read_content
 from .systems.actions import (
     AimGaze,
     Attack,
+    Bump,
     Cast,
     Charge,
     CloseDoor,
@@ -83,6 +84,7 @@ from .systems.orders import Demand, GiveOrder
 from .systems.poison_clouds import SmashPoison, ThrowPoison
 from .systems.poison_handling import ApplyPoison, Swallow, WipeOff
 from .systems.psionics import GainFocus
+from .systems.roguelike import NextRound
 from .systems.song import Sing, Wail
 from .systems.spell_resistance import LowerResistance
 from .systems.travel import Traveller
@@ -104,6 +106,7 @@ __all__ = [
     "Branch",
     "BreakFree",
     "Breakpoint",
+    "Bump",
     "Cast",
     "Charge",
     "Choice",
@@ -152,6 +155,7 @@ __all__ = [
     "Mission",
     "Moment",
     "Move",
+    "NextRound",
     "Objective",
     "Odds",
     "OddsTree",

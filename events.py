@@ -50,6 +50,7 @@ from .systems.polymorph import ShapeTaken
 from .systems.recovery import RecoveryCheck
 from .systems.referee import Edited
 from .systems.rising import Risen
+from .systems.roguelike import ActionLost
 from .systems.song import Enthralled, Lured
 from .systems.spawning import Despawned, Spawned
 from .systems.spell_resistance import ResistanceTested
@@ -71,6 +72,7 @@ __all__ = [
     "AbilityLost",
     "AbilityRegained",
     "ActionBegun",
+    "ActionLost",
     "AreaFilled",
     "AreaSmothered",
     "AttackRolled",

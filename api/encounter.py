@@ -32,11 +32,13 @@ from ..formats.files import MAP_LIMIT, FilePath, read_bytes, write_atomically
 from ..formats.saves import parse_save, write_save
 from ..formats.scenarios import grid_of
 from ..formats.user_content import ContentSource, content_from
+from ..systems.actions import EndTurn
 from ..systems.aiming import lowest_caster_level
 from ..systems.clock import DAY, HOUR, MINUTE, Advance
 from ..systems.inventory import State
 from ..systems.objectives import SetObjective
 from ..systems.referee import Add, Apply, EditMap, ForceDice, Give, Remove, Restore, SetEnvironment
+from ..systems.roguelike import NextRound, check_host_turns
 from ..systems.spawning import Despawn, Spawn, Spawned
 from ..systems.travel import Arrive, Traveller, pack
 from ..systems.turns import Initiative, Start
@@ -214,9 +216,29 @@ class Encounter(Examiner):
         """Hand over a new item: an `Item`, or a name such as "+1 silver dagger" or "wand of magic missile"."""
         return self._run(Give(creature, item if isinstance(item, Item) else self._library.item(item), state))
 
-    def start(self, order: Sequence[int] | None = None) -> list[Event]:
-        """Begin the first turn. Without `order`, surprise is settled and initiative is rolled."""
-        return self._run(Start(None if order is None else tuple(order)))
+    def start(self, order: Sequence[int] | None = None, *, initiative: bool = True) -> list[Event]:
+        """Begin the first turn. Without `order`, surprise is settled and initiative is rolled.
+
+        With `initiative=False` nobody's turn begins: the host calls `turn` and `next_round`.
+        """
+        return self._run(Start(None if order is None else tuple(order), initiative))
+
+    def turn(self, creature: int, action: Action | None = None) -> list[Event]:
+        """One whole roguelike turn: its start, one action (None to wait), and its end.
+
+        An illegal action is refused, and costs no turn. But the turn goes by, with `ActionLost`, if the creature has
+        no say in it (it is stunned, say, or fleeing) or if something at its start puts a stop to the action.
+        """
+        with self._worded():
+            check_host_turns(self._with(creature))
+        action = self._checked(EndTurn(creature) if action is None else action)
+        if action.actor != creature:
+            raise InvalidValueError(f"it is the turn of creature {creature}, but {action!r} is another's action")
+        return self._run(action)
+
+    def next_round(self) -> list[Event]:
+        """End a round of roguelike turns and begin the next. What hung on a turn that was not given happens now."""
+        return self._run(NextRound())
 
     def do(self, action: Action) -> list[Event]:
         """Carry out an action. If a policy defers a choice, this returns the events so far and sets `pending`."""

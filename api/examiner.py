@@ -15,6 +15,7 @@ from ..systems import overlays, views, why
 from ..systems.areas import place
 from ..systems.overlays import Overlay
 from ..systems.referee import agenda
+from ..systems.roguelike import is_between_turns
 from ..systems.space import space
 from ..systems.why import Finding, Line, Verb
 from .observer import Observer
@@ -80,5 +81,6 @@ class Examiner(Observer):
         """The odds of an action, with its branches told apart by their first `depth` turns of chance."""
         action = self._checked(action)
         with self._worded(lang):
-            play = why.on_its_turn(self._with(action.actor), action.actor)
+            play = self._with(action.actor)
+            play = play if is_between_turns(play) else why.on_its_turn(play, action.actor)
             return odds_tree(play, agenda(action), depth, self._narrator(lang))

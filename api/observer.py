@@ -25,10 +25,12 @@ from ..formats.narration import LogEntry, Narrator
 from ..systems import knowledge, movement, perception, sheets, space, views
 from ..systems.actions import Cast, Charge, Run, Travel, UseItem
 from ..systems.belief import believed
+from ..systems.bumping import one_step_of
 from ..systems.economy import refusal
 from ..systems.ground import environment
 from ..systems.lighting import Look, lighting
 from ..systems.referee import agenda
+from ..systems.roguelike import NextRound, about_to_act, is_between_turns
 from ..systems.traits import held_by
 from .ai import AI, Situation
 from .arguments import check_class, check_instance, events_in
@@ -235,7 +237,7 @@ class Observer:
 
     def reachable(self, creature: int, *, tumble: bool = False) -> dict[Cell, int]:
         """Where one `Move` could take it with what is left of its turn, and at what cost. As its side knows it."""
-        return movement.reachable(self._with(creature), creature, tumbling=tumble)
+        return movement.reachable(about_to_act(self._with(creature), creature), creature, tumbling=tumble)
 
     def route(self, action: Travel | Run | Charge) -> views.Route:
         """The path of a move, run or charge, as the mover's side would plan it."""
@@ -249,9 +251,14 @@ class Observer:
         with self._worded():
             return views.footprint(self._with(self._checked(action).actor, side=side), self._checked(action))
 
-    def legal(self, *, side: str | None = None) -> list[Action]:
-        """What the current creature can do, without every variation of aim and option."""
-        return [] if self.pending else views.legal_actions(self._now(side))
+    def legal(self, creature: int | None = None, *, side: str | None = None) -> list[Action]:
+        """What the current creature can do, without every variation of aim and option.
+
+        Between roguelike turns, name the creature.
+        """
+        play = self._now(side) if creature is None else about_to_act(self._with(creature, side=side), creature)
+        acting = (play.get(TABLE, Round) or Round(0)).current
+        return [] if self.pending or creature not in (None, acting) else views.legal_actions(play)
 
     def refusal(self, action: Action, *, side: str | None = None, lang: str = "en") -> StonegazeError | None:
         """The error that `do` would raise, or None if the action is legal."""
@@ -268,20 +275,21 @@ class Observer:
         if self.pending:
             raise IllegalActionError("effect.from-actions", "choice-pending", creature=self.pending.creature)
 
-    def odds(self, action: Action | str, *, side: str | None = None) -> Odds:
+    def odds(self, action: Action | NextRound | str, *, side: str | None = None) -> Odds:
         """What an action would lead to. Given one of the pending choice's options: what that answer would."""
         with self._worded():
             play, steps = self._about_to(action, side)
             return Odds(play, forecast(play, steps))
 
-    def _about_to(self, action: Action | str, side: str | None) -> tuple[Play, list[Step]]:
+    def _about_to(self, action: Action | NextRound | str, side: str | None) -> tuple[Play, list[Step]]:
         pending = self._ledger.pending
         if isinstance(action, str) and pending:
             self._check_option(action)
             play, steps = self._ledger.at_the_choice(pending, action)
         else:
             self._check_not_waiting()
-            play, steps = self._now(), agenda(self._checked(action))  # type: ignore[arg-type]
+            command = action if isinstance(action, NextRound) else self._checked(action)
+            play, steps = self._now(), agenda(command)  # type: ignore[arg-type]
         return self._as_known(play, side), steps
 
     def _check_option(self, option: str) -> None:
@@ -290,10 +298,16 @@ class Observer:
         if option not in self.pending.options:
             raise unknown("option", option, self.pending.options)
 
-    def suggest(self, ai: str | AI = "simple") -> Action:
-        """The current creature's next action, as an AI would choose it from what its side knows."""
+    def suggest(self, ai: str | AI = "simple", *, creature: int | None = None) -> Action:
+        """The current creature's next action, as an AI would choose it from what its side knows.
+
+        Between roguelike turns, name the `creature`. A move that one of our AIs picks is then cut to one `Bump`.
+        """
         with self._worded():
-            return self._chosen(AI.named(ai).choose(self._situation()))
+            player, situation = AI.named(ai), self._situation(creature)
+            action = self._chosen(player.choose(situation))
+            paced = is_between_turns(self._now()) and player.name in AI.names()
+            return one_step_of(situation.belief, action) if paced else action
 
     def think(self, ai: str | AI = "tactical") -> Iterator[Action | None]:
         """As `suggest`, in short slices: it yields None after each, and at last the action.
@@ -303,10 +317,16 @@ class Observer:
         with self._worded():
             return self._in_slices(AI.named(ai).think(self._situation()), self._moment())
 
-    def _situation(self) -> Situation:
+    def _situation(self, creature: int | None = None) -> Situation:
         self._check_not_waiting()
+        if is_between_turns(self._now()):
+            if creature is None:
+                raise IllegalActionError("d20.initiative", "whose-turn")
+            return Situation(about_to_act(self._now(self.side(creature)), creature), creature)
         if (actor := self.current) is None:
             raise IllegalActionError("d20.initiative", "nobody-to-act" if self.round else "not-started")
+        if creature not in (None, actor):
+            raise IllegalActionError("d20.initiative", "not-its-turn", creature=creature)
         return Situation(self._now(self.side(actor)), actor)
 
     def _moment(self) -> tuple[int, bool]:

@@ -15,6 +15,9 @@ from ..engine.world import TABLE, Row
 from ..errors import InvalidValueError
 from ..formats.messages import folded
 from ..systems.actions import EndTurn
+from ..systems.economy import ActionBegun
+from ..systems.roguelike import ActionLost
+from ..systems.trace import Ruled
 from ..systems.turns import RoundStarted, TurnStarted
 from .encounter import Encounter
 from .examiner import Examiner
@@ -168,6 +171,9 @@ class Timeline:
     def _phase_of_each(self) -> Iterator[Span]:
         now: Any = self._keyframes[0].get(TABLE, {}).get(Round) or Round(0)
         for ran in self._commands:
+            if isinstance(ran.command, Action) and now.current is None:
+                yield from _roguelike_turn(ran.command, ran.events, now.number)
+                continue
             phases: dict[int | None, str] = {}
             turn_passed = False
             for event in ran.events:
@@ -188,6 +194,17 @@ def _phase(root: Event, command: Command, now: Round, turn_passed: bool) -> str:
     if not isinstance(command, Action):
         return "referee"
     return "turn-end" if isinstance(command, EndTurn) else type_name(type(command).__name__)
+
+
+def _roguelike_turn(action: Action, events: Iterable[Event], number: int) -> Iterator[Span]:
+    """It begins, acts and ends in one command."""
+    phase = "turn-start"
+    for event in events:
+        if event.cause is None and isinstance(event, ActionBegun | ActionLost):
+            phase = type_name(type(action).__name__)
+        elif event.cause is None and isinstance(event, Ruled) and event.rule == "d20.action-economy":
+            phase = "turn-end"
+        yield Span(event.id, event.id, number, action.actor, phase)
 
 
 def _joined(spans: Iterable[Span]) -> list[Span]:

@@ -42,6 +42,20 @@ class Order(Bookkeeping, frozen=True):
     aware: tuple[int, ...] = ()
 
 
+class HostTurns(Bookkeeping, frozen=True):
+    """On the table: there is no initiative, and the host says who acts."""
+
+
+class HadTurn(Bookkeeping, frozen=True):
+    """The host has given the creature a turn in this round, at this time."""
+
+    time: int
+
+
+class NeedsUpkeep(Bookkeeping, frozen=True):
+    """Something happens to the creature on each of its turns, so it gets one even if the host gives it none."""
+
+
 class Victory(Bookkeeping, frozen=True):
     """On the table: the side that is left standing or has met its objective, or None if no side has won."""
 

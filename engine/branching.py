@@ -14,7 +14,7 @@ from ..components.base import Bookkeeping
 from ..components.body import Health, Position
 from .chance import Chance, OpenBranches, Streams, TooManyBranchesError
 from .events import Event
-from .play import Play, Step, for_each
+from .play import Play, Step, for_each, rejoin
 from .spread import Spread, summed
 from .unknowns import ROLLED, SO_FAR, NotOpenError, Slopes, parts_of
 from .world import Row
@@ -173,7 +173,7 @@ class _Enumeration:
         step = state.agenda[0]
         if step.rule is _leave_target:
             onward = [state._replace(agenda=state.agenda[1:], focus=state.focus._replace(inside=False))]
-        elif step.rule is for_each and self._singly:
+        elif step.rule is for_each and self._singly and all(later.rule is not rejoin for later in state.agenda):
             onward = list(_one_branch_per_target(state))
         else:
             return self._take(state, spread, step)

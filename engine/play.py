@@ -226,3 +226,7 @@ class Play(Draft):
 def for_each(play: Play, rule: Rule, targets: tuple[int, ...], args: tuple[Hashable, ...]) -> None:
     for target in targets:
         play.then(rule, target, *args)
+
+
+def rejoin(play: Play) -> None:
+    """A step that says: what follows hangs on every target of an earlier `each`, so the odds take them together."""

@@ -1,5 +1,9 @@
 """What a creature can do on its turn. Each names its actor first; positions are (x, y) or (x, y, z)."""
 
+from typing import Annotated
+
+from msgspec import Meta
+
 from ..components.base import Count
 from ..components.creature import Creature
 from ..components.magic import Aim
@@ -53,6 +57,13 @@ class Run(Action, frozen=True):
 
 class FiveFootStep(Action, frozen=True):
     to: Place
+
+
+class Bump(Action, frozen=True):
+    """Go one square in a direction: open the door there, make a full attack on the foe there, or else step."""
+
+    dx: Annotated[int, Meta(ge=-1, le=1)]
+    dy: Annotated[int, Meta(ge=-1, le=1)]
 
 
 class StandUp(Action, frozen=True):

@@ -14,7 +14,7 @@ from ..engine.play import Play
 from ..engine.plugin import Phase, Plugin
 from ..engine.world import Row
 from .conditions import conditions
-from .questions import Paused
+from .questions import Paused, Restless
 from .trace import ruled
 from .traits import detach, held_by, rewrite
 
@@ -52,6 +52,14 @@ def end_what_is_due(play: Play, on_any_clock: bool, clock: int | None) -> None:
                 for entry in due:
                     if isinstance(entry.trait, Timer):
                         play.then(_ring, bearer, entry.trait, entry.creator)
+
+
+@plugin.answers(Restless)
+def keep_every_clock_going(play: Play, restless: Restless) -> None:
+    now = play.time
+    for bearer in play.holders(Timed):
+        if play.need(bearer, Timed).due <= now:
+            restless.creatures.update(e.clock for e in held_by(play, bearer) if e.clock and e.due and e.due <= now)
 
 
 def _ring(play: Play, bearer: int, timer: Timer, creator: int | None) -> None:

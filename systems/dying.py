@@ -7,11 +7,11 @@ from msgspec.structs import replace
 
 from ..components.body import Health, Identity
 from ..components.healing import Convalescence, Relieved
-from ..components.turns import Action, Strained
+from ..components.turns import Action, HostTurns, NeedsUpkeep, Strained
 from ..engine.events import Event
 from ..engine.play import Play
 from ..engine.plugin import Phase, Plugin
-from ..engine.world import Row
+from ..engine.world import TABLE, Row
 from .clock import NextStop, TimePassed
 from .conditions import conditions
 from .creature_types import is_living
@@ -98,7 +98,8 @@ def is_bleeding(play: Play, creature: int) -> bool:
 
 
 def _the_dying(play: Play) -> list[int]:
-    return [creature for creature in play.holders(Identity) if is_bleeding(play, creature)]
+    listed = NeedsUpkeep if play.has(TABLE, HostTurns) else Identity
+    return [creature for creature in play.holders(listed) if is_bleeding(play, creature)]
 
 
 @plugin.on(Phase.TURN_START, order=20)

@@ -6,20 +6,26 @@ from msgspec.structs import replace
 
 from ..components.base import type_name
 from ..components.body import Identity
-from ..components.turns import Action, Command, Round, Turn
+from ..components.turns import Action, AnyCommand, Command, HostTurns, Round, Turn
 from ..engine.chance import Branches
 from ..engine.events import Event
 from ..engine.play import Play, Step
 from ..engine.plugin import Phase
 from ..engine.world import TABLE
 from ..errors import IllegalActionError, StonegazeError
-from .actions import Cast, Delay, EndTurn
+from .actions import Bump, Cast, Delay, EndTurn
 from .conditions import conditions, hindrance, mental_hindrance
 from .questions import MayAct
 
 Cost: TypeAlias = Literal["free", "move", "standard", "double move", "full-round"]
 
 _SHOWN_BY_THEIR_RESULT = frozenset({"attack", "full-attack", "cast", "use-item", "five-foot-step", "dodge"})
+
+
+class WholeTurn(Command, frozen=True):
+    """What an action amounts to between roguelike turns."""
+
+    action: AnyCommand
 
 
 class ActionBegun(Event, frozen=True):
@@ -102,14 +108,18 @@ def carry_out(play: Play, command: Command) -> None:
     now = play.get(TABLE, Round)
     if now is None:
         raise IllegalActionError("d20.initiative", "not-started")
-    if now.current != command.actor:
+    if now.current == command.actor:
+        act(play, command)
+    elif now.current is None and play.has(TABLE, HostTurns):
+        carry_out(play, WholeTurn(command))
+    else:
         raise IllegalActionError("d20.initiative", "not-its-turn", creature=command.actor)
-    act(play, command)
 
 
 def act(play: Play, action: Action) -> None:
     """Carry out an action, whoever's turn it is."""
-    if isinstance(action, EndTurn):
+    # A bump that goes anywhere is checked as the action that it turns out to be.
+    if isinstance(action, EndTurn) or (isinstance(action, Bump) and (action.dx or action.dy)):
         play.setting.registry.resolver(action)(play, action)
         return
     # Casting knows which spells take more than thought.

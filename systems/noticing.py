@@ -9,11 +9,13 @@ from ..components.body import Identity
 from ..components.gaze import Gaze
 from ..components.knowledge import Activity, Recognized
 from ..components.senses import Hiding, Invisible
+from ..components.turns import HostTurns
 from ..engine.events import Event
 from ..engine.geometry.features import EFFECT
 from ..engine.modifiers import Term, Total, stack
 from ..engine.play import Play
 from ..engine.plugin import Phase, Plugin
+from ..engine.world import TABLE
 from .actions import Listen
 from .activity import is_moving
 from .checks import check_bonus, wins_tie
@@ -169,6 +171,11 @@ def look_for_eyes(play: Play, observer: int) -> None:
 
 @plugin.on(Phase.TURN_START, order=90)
 def take_stock(play: Play, observer: int) -> None:
+    if not play.has(TABLE, HostTurns):  # roguelike turns leave it to the end of the round
+        look_and_listen(play, observer)
+
+
+def look_and_listen(play: Play, observer: int) -> None:
     _search(play, observer, [foe for foe in lurkers(play, observer) if not play.has(foe, Gaze)])
 
 

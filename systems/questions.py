@@ -146,6 +146,13 @@ class MayAct:
 
 
 @dataclass(slots=True)
+class Restless:
+    """As a round of roguelike turns ends: who must have a turn, even if the host gave them none?"""
+
+    creatures: set[int]
+
+
+@dataclass(slots=True)
 class MayReact:
     """May it take an attack of opportunity on this creature?"""
 

@@ -20,6 +20,7 @@ from .economy import update_turn
 from .effects import Delivery, Unaffected, bestow, delivery_behind, is_unaffected, resolve, save_against
 from .figures import hp, own_score, total_hit_dice
 from .health import Damaged
+from .questions import Restless
 from .space import full_side
 from .stepping import put
 from .trace import ruled
@@ -80,6 +81,11 @@ def recur(play: Play, clock: int | None = None) -> None:
 def skip_no_round_of_it(play: Play, stop: NextStop) -> None:
     if any(entry.due is not None for _, entry in _recurring(play)):
         stop.rounds = 1
+
+
+@plugin.answers(Restless)
+def skip_no_turn_of_it(play: Play, restless: Restless) -> None:
+    restless.creatures.update(entry.clock for _, entry in _recurring(play) if entry.clock)
 
 
 @plugin.after(TimePassed)

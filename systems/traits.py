@@ -6,8 +6,9 @@ from typing import ClassVar
 from msgspec.structs import replace
 
 from ..components.base import Duration, Held, Origin, Timer, Trait, Traits, type_name
+from ..components.body import Identity
 from ..components.magic import Power
-from ..components.turns import Order, Round, Timed, Turn
+from ..components.turns import HostTurns, Order, Round, Timed, Turn
 from ..engine.events import Event
 from ..engine.play import Play
 from ..engine.plugin import Plugin
@@ -106,8 +107,8 @@ def _on_round_clock(play: Play, entry: Held, rounds: int, creator: int | None) -
     now = play.get(TABLE, Round)
     if now is None:
         return replace(entry, due=play.time + rounds, clock=creator)
-    order = play.need(TABLE, Order).creatures
-    clock = creator if creator in order else now.current
+    order = () if play.has(TABLE, HostTurns) else play.need(TABLE, Order).creatures
+    clock = creator if creator is not None and play.has(creator, Identity) else now.current
     turn = None if clock is None else play.get(clock, Turn)
     # A readied action or a late arrival puts a creature behind the count without its having had a turn.
     passed = order[: order.index(now.current)] if now.current in order else ()

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import combinations, groupby
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 from msgspec.structs import replace
 
@@ -10,7 +10,7 @@ from ..components.body import Identity, Side
 from ..components.conditions import Condition, Conditions
 from ..components.minds import Swayed
 from ..components.objectives import Mission
-from ..components.turns import Command, InitiativeCount, Order, Round, Turn, Victory
+from ..components.turns import Command, HostTurns, InitiativeCount, Order, Round, Turn, Victory
 from ..engine.events import Event
 from ..engine.modifiers import Total
 from ..engine.play import Play
@@ -37,6 +37,8 @@ class Start(Command, frozen=True):
     """Begin the fight. With `order`, nobody is surprised and no initiative is rolled."""
 
     order: tuple[int, ...] | None = None
+    initiative: bool = True
+    """False for roguelike turns."""
 
 
 class InitiativeRolled(Event, frozen=True):
@@ -51,6 +53,8 @@ class InitiativeRolled(Event, frozen=True):
 
 class RoundStarted(Event, frozen=True):
     surprise: bool
+    noteworthy: bool = True
+    """False with roguelike turns, where every key that is pressed begins one."""
 
     involves: ClassVar = ()
     audience: ClassVar = "everyone"
@@ -59,9 +63,19 @@ class RoundStarted(Event, frozen=True):
     def outcome(self) -> str:
         return "surprise" if self.surprise else ""
 
+    @property
+    def in_log(self) -> bool:
+        return self.noteworthy
+
 
 class TurnStarted(Event, frozen=True):
     creature: int
+    manner: Literal["", "extra", "idle"] = ""
+    """With roguelike turns: a second one in a round, or one that stands in for none."""
+
+    @property
+    def outcome(self) -> str:
+        return self.manner
 
     @property
     def in_log(self) -> bool:
@@ -118,6 +132,9 @@ def start(play: Play, command: Start) -> None:
     creatures = play.holders(Identity)
     if play.has(TABLE, Round):
         raise IllegalActionError("d20.initiative", "already-started")
+    if not command.initiative:
+        _hand_over_to_the_host(play, command, creatures)
+        return
     if not creatures:
         raise InvalidValueError("there is nobody to fight: spawn creatures before starting")
     if command.order is not None and sorted(command.order) != creatures:
@@ -132,7 +149,17 @@ def start(play: Play, command: Start) -> None:
     play.set(TABLE, Order(tuple(order), tuple(aware) if surprise else ()))
     for creature in creatures:
         attach(play, creature, NOT_YET_ACTED, "condition.flat-footed")
-    play.then(_open_round, surprise)
+    play.then(open_round, surprise)
+
+
+def _hand_over_to_the_host(play: Play, command: Start, creatures: Sequence[int]) -> None:
+    if command.order is not None:
+        raise InvalidValueError("without initiative there is no order: give `order` or `initiative=False`, not both")
+    for creature in creatures:
+        attach(play, creature, NOT_YET_ACTED, "condition.flat-footed")
+    play.set(TABLE, Order(tuple(creatures)))
+    play.set(TABLE, HostTurns())
+    open_round(play)
 
 
 def _known_foes(play: Play, creature: int) -> list[int]:
@@ -140,18 +167,22 @@ def _known_foes(play: Play, creature: int) -> list[int]:
     return [c for c in noticed if not are_allies(play, creature, c) and not is_dead(play, c)]
 
 
-def _open_round(play: Play, surprise: bool = False) -> None:
-    if all(is_inert(play, creature) for creature in play.need(TABLE, Order).creatures):
+def open_round(play: Play, surprise: bool = False) -> None:
+    hosted = play.has(TABLE, HostTurns)
+    if not hosted and all(is_inert(play, creature) for creature in play.need(TABLE, Order).creatures):
         play.set(TABLE, Round(max(1, play.round)))
         return
     play.set(TABLE, Round(play.round + 1, surprise=surprise))
-    with play.because(play.emit(RoundStarted(surprise, rule="d20.surprise" if surprise else "d20.time"))):
+    with play.because(play.emit(RoundStarted(surprise, not hosted, rule="d20.surprise" if surprise else "d20.time"))):
         play.phase(Phase.ROUND_START)
     play.then(_pass_turn, None)
 
 
 def _pass_turn(play: Play, after: int | None) -> None:
-    _give_turn(play, play.setting.turn_order.following(play, after))
+    if play.has(TABLE, HostTurns):
+        play.set(TABLE, replace(play.need(TABLE, Round), current=None))
+    else:
+        _give_turn(play, play.setting.turn_order.following(play, after))
 
 
 def _give_turn(play: Play, creature: int | None) -> None:
@@ -159,7 +190,7 @@ def _give_turn(play: Play, creature: int | None) -> None:
     play.set(TABLE, replace(now, current=creature))
     if creature is None:
         play.phase(Phase.ROUND_END)
-        play.then(_open_round)
+        play.then(open_round)
         return
     turn = turn_of(play, creature)
     if is_inert(play, creature) or (now.surprise and creature not in play.need(TABLE, Order).aware):
@@ -189,6 +220,8 @@ def end_turn(play: Play, action: EndTurn) -> None:
 @plugin.resolves(Delay)
 def delay(play: Play, action: Delay) -> None:
     actor, turn = action.actor, turn_of(play, action.actor)
+    if play.has(TABLE, HostTurns):
+        raise IllegalActionError("d20.ready-and-delay", "no-initiative")
     if action.after == actor or action.after not in play.need(TABLE, Order).creatures:
         raise IllegalActionError("d20.ready-and-delay", "delay-needs-another", creature=actor)
     if not (turn.standard and turn.move) or turn.stepped:
@@ -211,8 +244,8 @@ def move_in_order(play: Play, creature: int, beside: int, *, after: bool) -> Non
 def join(play: Play, creature: int) -> None:
     """Give a latecomer its place: by initiative if the others rolled, else last."""
     order = play.need(TABLE, Order)
-    counts = [play.get(other, InitiativeCount) for other in order.creatures]
-    place = len(counts)
+    counts = [] if play.has(TABLE, HostTurns) else [play.get(other, InitiativeCount) for other in order.creatures]
+    place = len(order.creatures)
     if any(counts):
         rank = _roll_initiative(play, creature)
 
@@ -228,14 +261,14 @@ def join(play: Play, creature: int) -> None:
 def resume(play: Play) -> None:
     """Start the clock again if it stopped for want of anyone to take a turn."""
     now = play.get(TABLE, Round)
-    if now and now.current is None:
-        _open_round(play)
+    if now and now.current is None and not play.has(TABLE, HostTurns):
+        open_round(play)
 
 
 def leave(play: Play, creature: int) -> None:
     """Take a creature out of the order. If it was acting, the turn passes on."""
     order = play.get(TABLE, Order)
-    heir = play.setting.turn_order.following(play, creature) if order else None
+    heir = play.setting.turn_order.following(play, creature) if order and not play.has(TABLE, HostTurns) else None
     hand_over_clock(play, creature, heir)
     if order:
         staying = (tuple(other for other in group if other != creature) for group in (order.creatures, order.aware))
@@ -279,5 +312,5 @@ def announce_victory(play: Play) -> None:
 
 @plugin.answers(Options)
 def offer(play: Play, options: Options) -> None:
-    order = play.need(TABLE, Order).creatures
+    order = () if play.has(TABLE, HostTurns) else play.need(TABLE, Order).creatures
     options.actions += [EndTurn(options.actor), *(Delay(options.actor, c) for c in order if not is_inert(play, c))]

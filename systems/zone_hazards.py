@@ -19,7 +19,7 @@ from .clock import NextStop, TimePassed
 from .conditions import is_dead, is_inert
 from .effects import affect
 from .ground import is_away
-from .questions import CanAffect, Sight
+from .questions import CanAffect, Restless, Sight
 from .space import cubes, distance, position
 from .traits import held_by, rewrite
 from .zones import ONGOING, STANDING, Placed, ZoneEntered, all_zones, stays_of, take_hold, zones_of
@@ -81,6 +81,11 @@ def stop_each_round(play: Play, stop: NextStop) -> None:
     """Not for a zone with no end, beside which a long wait would have to be played out round by round."""
     if any(placed.entry.due is not None for _, _, placed in _exposed(play)):
         stop.rounds = 1
+
+
+@plugin.answers(Restless)
+def keep_zones_at_work(play: Play, restless: Restless) -> None:
+    restless.creatures.update(clock for _, _, placed in _exposed(play) if (clock := _clock_of(play, placed)))
 
 
 @plugin.after(TimePassed)
