@@ -9,6 +9,16 @@ from .api.observer import Perception
 from .api.odds import Odds
 from .api.odds_tree import OddsTree, Outcome
 from .api.replay import replay
+from .api.simulation.results import (
+    CreatureFigures,
+    Difference,
+    Estimate,
+    FightSummary,
+    RuleFigures,
+    Simulation,
+    SimulationInterrupted,
+)
+from .api.simulation.running import simulate
 from .api.staging import play_out, stage
 from .api.timeline import Breakpoint, Moment, Span, Timeline
 from .components.creature import Creature
@@ -31,6 +41,7 @@ from .formats.scenarios import Scenario, read_scenario, scenario_names
 from .formats.schemas import json_schema
 from .formats.statblocks import ImportedCreature
 from .formats.user_content import read_content
+from .formats.variants import vary
 from .systems.actions import (
     AimGaze,
     Attack,
@@ -115,9 +126,11 @@ __all__ = [
     "Counterspell",
     "CoupDeGrace",
     "Creature",
+    "CreatureFigures",
     "Delay",
     "Demand",
     "Die",
+    "Difference",
     "Dismiss",
     "Dodge",
     "Dominate",
@@ -129,7 +142,9 @@ __all__ = [
     "EndTurn",
     "Environment",
     "Escape",
+    "Estimate",
     "Event",
+    "FightSummary",
     "Figure",
     "FileError",
     "FirstAid",
@@ -173,11 +188,14 @@ __all__ = [
     "Reattach",
     "Reload",
     "Route",
+    "RuleFigures",
     "Ruleset",
     "Run",
     "Scenario",
     "ShakeFree",
     "ShiftPlane",
+    "Simulation",
+    "SimulationInterrupted",
     "Sing",
     "Situation",
     "SmashPoison",
@@ -231,5 +249,7 @@ __all__ = [
     "read_scenario",
     "replay",
     "scenario_names",
+    "simulate",
     "stage",
+    "vary",
 ]
