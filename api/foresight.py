@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from ..components.body import Position
 from ..components.gaze import Eyes, Gaze, GazeLuck
 from ..components.turns import Action
@@ -12,6 +14,9 @@ from ..engine.chance import Branches
 from ..engine.events import Event
 from ..engine.geometry import Cube
 from ..engine.play import Play, Step
+from ..errors import IllegalActionError
+from ..systems.actions import Move, Place, Withdraw
+from ..systems.movement import plan as course_of
 from ..systems.economy import act, is_legal
 from ..systems.gaze import gaze_dc, meet_gazes
 from ..systems.questions import Options
@@ -54,6 +59,17 @@ def gaze_odds(fight: Observer, creature: int, at: Cube, stance: Stance) -> Odds:
     belief.substitute(creature, Eyes(stance))
     belief.unsettled.clear()
     return Odds(belief, forecast(belief, [Step(meet_gazes, (creature,))]))
+
+
+def continued(fight: Observer, move: Move | Withdraw, path: tuple[Place, ...]) -> Move | Withdraw:
+    """A move that follows a path first, and goes on from there as a move would. With no way on, it is refused."""
+    belief = fight._now(fight.side(move.actor))
+    belief.substitute(move.actor, Position(*path[-1]))
+    try:
+        onward: Sequence[Place] = course_of(belief, move)[1]
+    except IllegalActionError as error:
+        onward = () if error.reason == "already-there" or move.to is None else (move.to,)
+    return replace(move, path=(*path, *onward))
 
 
 def offered(fight: Observer, creature: int) -> list[Action]:

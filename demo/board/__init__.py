@@ -1,12 +1,12 @@
 """The map, its tokens and its overlays. Draw the board, then areas and paths, then tokens, then labels."""
 
-from .areas import draw_cells, draw_gaze, draw_move_range, draw_rim, draw_spell_area
+from .areas import draw_cells, draw_gaze, draw_goal, draw_move_range, draw_rim, draw_spell_area
 from .board import Board
 from .camera import Camera
 from .markers import draw_direction, draw_last_known, draw_presence
 from .plan import Decor
-from .pointers import draw_brackets, draw_label, draw_path, draw_rising_text, draw_target_line
-from .tokens import Badge, Token, draw_badge, draw_portrait, draw_token
+from .pointers import draw_brackets, draw_label, draw_missile, draw_path, draw_rising_text, draw_target_line, draw_threat
+from .tokens import Badge, Token, draw_badge, draw_phantom, draw_portrait, draw_token
 from .zones import draw_heat, draw_zone
 
 __all__ = [
@@ -20,7 +20,11 @@ __all__ = [
     "draw_cells",
     "draw_direction",
     "draw_gaze",
+    "draw_goal",
     "draw_heat",
+    "draw_missile",
+    "draw_phantom",
+    "draw_threat",
     "draw_label",
     "draw_last_known",
     "draw_move_range",

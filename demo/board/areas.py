@@ -10,14 +10,15 @@ from pygame import Rect, Surface
 from ...engine.geometry import Cell
 from ..widgets import clipped, draw_icon
 from ..widgets.art import render_svg
-from ..widgets.palette import ALLY, GAZE, GROUND, SPELL, WHITE, Color, css, mix
+from ..widgets.palette import ALLY, GAZE, GOLD, GROUND, SPELL, WHITE, Color, css, mix
 from .camera import Camera
 from .plan import SIDES
 
-_Look: TypeAlias = Literal["plain", "rim", "move", "second move", "gaze", "spell", "clipped"]
+_Look: TypeAlias = Literal["plain", "rim", "move", "second move", "gaze", "spell", "clipped", "goal"]
 _Point: TypeAlias = tuple[float, float]
 
-_FILL_ALPHA: dict[_Look, int] = {"plain": 46, "gaze": 20, "spell": 48}
+_FILL_ALPHA: dict[_Look, int] = {"plain": 46, "gaze": 20, "goal": 50}
+_HATCHES = 4  # lines a square
 _MOVES = ("move", "second move")
 _DASHED = ("rim", "second move", "gaze", "clipped")
 
@@ -45,6 +46,11 @@ def draw_gaze(surface: Surface, camera: Camera, cells: Iterable[Cell]) -> None:
     _draw(surface, camera, frozenset(cells), "gaze", GAZE)
 
 
+def draw_goal(surface: Surface, camera: Camera, cells: Iterable[Cell]) -> None:
+    """Flag the squares that an objective asks for."""
+    _draw(surface, camera, frozenset(cells), "goal", GOLD)
+
+
 def draw_spell_area(
     surface: Surface,
     camera: Camera,
@@ -64,39 +70,48 @@ def draw_spell_area(
 def _draw(
     surface: Surface, camera: Camera, cells: frozenset[Cell], look: _Look, color: Color, origin: _Point = (0, 0)
 ) -> None:
-    if cells and (layer := _layer(camera, cells, look, color, origin)):
-        surface.blit(*layer)
+    """Each square is a tile from a small set, so that an area costs no more when it or the camera moves."""
+    size, (left, top) = camera.cell_size, camera.origin
+    tiles = _tiles(cells, tuple(camera.shown.clip(_bounds(cells))), size, look, color, origin) if cells else []
+    with clipped(surface, camera.viewport):
+        surface.fblits([(tile, (left + x, top + y)) for tile, x, y in tiles])
 
 
-@lru_cache(maxsize=24)
-def _layer(
-    camera: Camera, cells: frozenset[Cell], look: _Look, color: Color, origin: _Point
-) -> tuple[Surface, Rect] | None:
-    shown = camera.shown
-    squares = {cell: camera.rect_of(cell) for cell in cells if shown.collidepoint(cell)}
-    if not squares:
-        return None
-    first, *others = squares.values()
-    bounds = first.unionall(others).clip(camera.viewport)
-    layer = Surface(bounds.size, pygame.SRCALPHA)
-    layer.fill((*color, _FILL_ALPHA.get(look, 0)))
+@lru_cache(maxsize=32)
+def _bounds(cells: frozenset[Cell]) -> Rect:
+    first, *others = (Rect(cell, (1, 1)) for cell in cells)
+    return first.unionall(others)
+
+
+@lru_cache(maxsize=32)
+def _tiles(
+    cells: frozenset[Cell], shown: tuple[int, ...], size: int, look: _Look, color: Color, origin: _Point
+) -> list[tuple[Surface, int, int]]:
+    found, area = [], Rect(shown)
+    for x, y in filter(area.collidepoint, cells):
+        sides = tuple((dx, dy) for dx, dy in SIDES if look == "clipped" or _is_outside((x + dx, y + dy), cells, look))
+        if look == "spell":
+            found.append((_ripple(size, color, (origin[0] - x, origin[1] - y)), x * size, y * size))
+        if sides or look not in ("rim", "spell"):
+            tile, (dx, dy) = _tile(size, look, color, sides)
+            found.append((tile, x * size + dx, y * size + dy))
+    return found
+
+
+@lru_cache(maxsize=256)
+def _tile(size: int, look: _Look, color: Color, sides: tuple[Cell, ...]) -> tuple[Surface, Cell]:
+    """Cropped to what is drawn on it, with where that goes."""
+    tile = Surface((size, size), pygame.SRCALPHA)
+    tile.fill((*color, _FILL_ALPHA.get(look, 0)))
+    square = tile.get_rect()
     if look == "gaze":
-        _hatch(layer, color, bounds.x + bounds.y - sum(camera.origin), max(camera.cell_size // 4, 6))
-    elif look == "spell":
-        _ripple(layer, color, pygame.Vector2(camera.to_screen(origin)) - bounds.topleft, camera.cell_size * 3 // 4)
-    stencil = Surface(bounds.size, pygame.SRCALPHA)
-    for square in squares.values():
-        square.move_ip(-bounds.x, -bounds.y)
-        pygame.draw.rect(stencil, WHITE, square)
-    layer.blit(stencil, (0, 0), special_flags=pygame.BLEND_RGBA_MULT)
-    for (x, y), square in squares.items():
-        _mark(layer, square, look, color)
-        if look == "clipped":
-            _outline(layer, square.inflate(-square.width // 8, -square.height // 8), SIDES, look, color)
-        else:
-            sides = [(dx, dy) for dx, dy in SIDES if _is_outside((x + dx, y + dy), cells, look)]
-            _outline(layer, square, sides, look, color)
-    return layer, bounds
+        for step in range(1, 2 * _HATCHES + 1):
+            x = step * size // _HATCHES - 1
+            pygame.draw.line(tile, (*color, 84), (x, 0), (x - size, size))
+    _mark(tile, square, look, color)
+    _outline(tile, square.inflate(-size // 8, -size // 8) if look == "clipped" else square, sides, look, color)
+    drawn = tile.get_bounding_rect()
+    return tile.subsurface(drawn).copy(), drawn.topleft
 
 
 def _is_outside(cell: Cell, cells: frozenset[Cell], look: _Look) -> bool:
@@ -106,26 +121,26 @@ def _is_outside(cell: Cell, cells: frozenset[Cell], look: _Look) -> bool:
     return look not in _MOVES or not all((cell[0] + dx, cell[1] + dy) in cells for dx, dy in SIDES)
 
 
-def _hatch(layer: Surface, color: Color, shift: int, gap: int) -> None:
-    width, height = layer.get_size()
-    for x in range(-shift % gap, width + height, gap):
-        pygame.draw.line(layer, (*color, 84), (x, 0), (x - height, height))
-
-
-def _ripple(layer: Surface, color: Color, center: pygame.Vector2, gap: int) -> None:
-    rect = layer.get_rect()
-    farthest = max(map(center.distance_to, (rect.topleft, rect.topright, rect.bottomleft, rect.bottomright)))
-    radii = range(max(int(farthest - sum(rect.size)) // gap, 1) * gap, int(farthest) + 1, gap)
-    rings = "".join(f'<circle cx="{center.x}" cy="{center.y}" r="{radius}"/>' for radius in radii)
-    paint = f'fill="none" stroke="{css(mix(color, WHITE, 0.3))}" stroke-width="1.6" stroke-opacity=".6"'
-    layer.blit(render_svg(f"<g {paint}>{rings}</g>", rect.size), (0, 0))
+@lru_cache(maxsize=1024)
+def _ripple(size: int, color: Color, center: _Point) -> Surface:
+    """One square's part of the rings round a point, which is given from its top left corner."""
+    middle, gap = pygame.Vector2(center) * size, size * 3 / 4
+    nearest = round(middle.distance_to((size / 2, size / 2)) / gap)
+    tile = Surface((size, size), pygame.SRCALPHA)
+    tile.fill((*color, 48))
+    for ring in range(max(nearest - 1, 1), nearest + 2):
+        pygame.draw.circle(tile, (*mix(color, WHITE, 0.3), 96), middle, ring * gap + 1, 3)
+        pygame.draw.circle(tile, (*mix(color, WHITE, 0.3), 170), middle, ring * gap, 1)
+    return tile
 
 
 def _mark(layer: Surface, square: Rect, look: _Look, color: Color) -> None:
     if look == "clipped":
         draw_icon(layer, "cross", square.center, square.width * 2 // 5, color)
+    elif look == "goal":
+        draw_icon(layer, "flag", square.center, square.width * 3 // 5 if square.width < 24 else square.width * 2 // 5, color)
     elif look in _MOVES and square.width >= 12:
-        dot = _dot(max(square.width // 6, 4), mix(color, WHITE, 0.3), hollow=look == "second move")
+        dot = _dot(max(square.width // 7, 4), mix(color, WHITE, 0.3), hollow=look == "second move")
         layer.blit(dot, dot.get_rect(center=square.center))
 
 

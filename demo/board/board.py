@@ -1,19 +1,30 @@
 """The map as a whole: floor, doors, fog and flames."""
 
+from collections import OrderedDict
 from collections.abc import Mapping, Set
-from dataclasses import replace
+from typing import NamedTuple
 
-from pygame import Surface
+from pygame import Rect, Surface
 
 from ...engine.geometry import Cell, Grid
 from ..widgets import clipped
 from ..widgets.palette import GROUND
 from .barriers import draw_doors
 from .camera import Camera
-from .floor import Floor
-from .fog import draw_fog
-from .lighting import Lamp, draw_flame, draw_holder
+from .floor import Floor, blocks
+from .fog import draw_fog, looks_around
+from .lighting import draw_flame, draw_holder
 from .plan import PLAIN, Decor
+
+_PATCH = 240  # pixels a side, at most
+_KEPT_PATCHES = 320  # under 74 MB, and enough for a 4K screen
+_IN_A_HURRY = 2  # patches brought up to date in a frame
+
+
+class _Patch(NamedTuple):
+    image: Surface
+    shows: tuple[object, ...]
+    edition: int
 
 
 class Board:
@@ -21,9 +32,9 @@ class Board:
 
     def __init__(self) -> None:
         self._floor: Floor | None = None
-        self._view = Surface((0, 0))
-        self._view_shows: tuple[object, ...] = ()
-        self._burning: list[Lamp] = []
+        self._patches: OrderedDict[tuple[Cell, int], _Patch] = OrderedDict()
+        self._given: tuple[object, ...] = ()
+        self._edition = 0
 
     def draw(
         self,
@@ -36,46 +47,68 @@ class Board:
         decor: Decor = PLAIN,
         blurred: bool = False,
         seconds: float = 0,
+        hurried: bool = False,
     ) -> None:
-        """Fill the viewport with the map. Without `lighting` there is no fog; `seconds` makes the flames flicker."""
-        if (camera, grid, decor, blurred, lighting, remembered) != self._view_shows:
-            floor = self._floor
-            if floor is None or floor.plan.decor != decor or _baked_parts(floor.plan.grid) != _baked_parts(grid):
-                floor = self._floor = Floor(grid, decor)
-            self._compose(floor, camera, grid, lighting, remembered, blurred)
-            kept = None if lighting is None else dict(lighting)
-            self._view_shows = camera, grid, decor, blurred, kept, frozenset(remembered)
+        """Fill the viewport with the map. Without `lighting` there is no fog; `seconds` makes the flames flicker.
+
+        When `hurried`, a change of fog spreads over a few frames.
+        """
+        if (grid, decor, blurred, lighting, remembered) != self._given:
+            self._given = grid, decor, blurred, None if lighting is None else dict(lighting), frozenset(remembered)
+            self._edition += 1
+            if self._floor and _baked_parts(self._floor.plan.grid, self._floor.plan.decor) != _baked_parts(grid, decor):
+                self._floor = None
+                self._patches.clear()
+        floor = self._floor = self._floor or Floor(grid, decor)
+        size, side, allowed = camera.cell_size, max(_PATCH // camera.cell_size, 1), _IN_A_HURRY
         with clipped(surface, camera.viewport):
-            surface.blit(self._view, camera.viewport)
-            for lamp in self._burning:
-                draw_flame(surface, camera, lamp, seconds)
-
-    def _compose(
-        self,
-        floor: Floor,
-        camera: Camera,
-        grid: Grid,
-        lighting: Mapping[Cell, str] | None,
-        remembered: Set[Cell],
-        blurred: bool,
-    ) -> None:
-        left, top, width, height = camera.window
-        local = replace(camera, window=(0, 0, width, height), origin=(camera.origin[0] - left, camera.origin[1] - top))
-        if self._view.get_size() != (width, height):
-            self._view = Surface((max(width, 0), max(height, 0)), depth=32)
-        self._view.fill(GROUND)
-        floor.draw(self._view, local)
-        near = camera.shown.inflate(2, 2).clip(floor.plan.bounds)
-        # A picture has its own lamps painted in.
-        lamps = [lamp for lamp in floor.lighting.lamps if floor.picture is None and near.collidepoint(lamp.cell)]
-        self._burning = [lamp for lamp in lamps if not blurred and (lighting is None or lamp.cell in lighting)]
-        with clipped(self._view, local.rect_of((0, 0)).union(local.rect_of((grid.width - 1, grid.height - 1)))):
-            draw_doors(self._view, local, floor.plan, grid)
-            for lamp in lamps:
-                draw_holder(self._view, local, lamp)
-        if lighting is not None:
-            draw_fog(self._view, local, lighting, remembered, blurred=blurred)
+            _fill_around(surface, camera)
+            for corner in blocks(camera.shown, side):
+                patch = self._patches.pop((corner, size), None)
+                if patch is None or (patch.edition != self._edition and (allowed > 0 or not hurried)):
+                    area = Rect(corner, (side, side)).clip(floor.plan.bounds)
+                    looks = None if lighting is None else looks_around(area, floor.plan.bounds, lighting, remembered)
+                    shows = looks, blurred, [door.open for door in grid.doors]
+                    if patch is None or patch.shows != shows:
+                        patch, allowed = _Patch(_composed(floor, grid, area, size, looks, blurred), shows, 0), allowed - 1
+                    patch = patch._replace(edition=self._edition)
+                self._patches[corner, size] = patch
+                surface.blit(patch.image, camera.to_screen(corner))
+            while len(self._patches) > _KEPT_PATCHES:
+                self._patches.popitem(last=False)
+            near = camera.shown.inflate(2, 2)
+            for lamp in floor.lamps if not blurred else ():
+                if near.collidepoint(lamp.cell) and (lighting is None or lamp.cell in lighting):
+                    draw_flame(surface, camera, lamp, seconds)
 
 
-def _baked_parts(grid: Grid) -> tuple[object, ...]:
-    return grid.rows, grid.walls, grid.lights, grid.picture, [door.edges for door in grid.doors]
+def _fill_around(surface: Surface, camera: Camera) -> None:
+    view, whole = camera.viewport, Rect(camera.origin, [side * camera.cell_size for side in camera.map_size])
+    for left, top, right, bottom in (
+        (view.left, view.top, view.right, whole.top),
+        (view.left, whole.bottom, view.right, view.bottom),
+        (view.left, view.top, whole.left, view.bottom),
+        (whole.right, view.top, view.right, view.bottom),
+    ):
+        if left < right and top < bottom:
+            surface.fill(GROUND, (left, top, right - left, bottom - top))
+
+
+def _composed(floor: Floor, grid: Grid, area: Rect, size: int, looks: list[str] | None, blurred: bool) -> Surface:
+    image = Surface((area.width * size, area.height * size), depth=32)
+    if looks is not None and set(looks) == {"unknown"}:
+        image.fill(GROUND)
+        return image
+    camera = Camera((0, 0, *image.get_size()), floor.plan.bounds.size, size, (-area.x * size, -area.y * size))
+    floor.draw(image, camera)
+    draw_doors(image, camera, floor.plan, grid)
+    for lamp in floor.lamps:
+        if area.inflate(4, 4).collidepoint(lamp.cell):
+            draw_holder(image, camera, lamp)
+    if looks is not None:
+        draw_fog(image, area.size, looks, blurred=blurred)
+    return image
+
+
+def _baked_parts(grid: Grid, decor: Decor) -> tuple[object, ...]:
+    return grid.rows, grid.walls, grid.lights, grid.picture, [door.edges for door in grid.doors], decor

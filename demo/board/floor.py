@@ -34,13 +34,15 @@ class Floor:
         self.plan = Plan(grid, decor)
         self.lighting = Lighting(self.plan)
         self.picture = _decoded(grid.picture)
+        self.lamps = [] if self.picture else self.lighting.lamps
+        """Those to draw. A picture has its own painted in."""
         self._chunks: OrderedDict[tuple[Cell, int], Surface] = OrderedDict()
         self._aisle = find_aisle(self.plan) if decor.temple else None
 
     def draw(self, surface: Surface, camera: Camera) -> None:
         """Draw the chunks in view, baking those that are missing."""
         side = max(_CHUNK // camera.cell_size, 1)
-        for corner in _blocks(camera.shown, side):
+        for corner in blocks(camera.shown, side):
             key = corner, camera.cell_size
             if key not in self._chunks:
                 self._chunks[key] = self._bake(Rect(corner, (side, side)).clip(self.plan.bounds), camera.cell_size)
@@ -120,7 +122,7 @@ class Floor:
                     shade.fill((tone, tone, tone + 15), ((x - wide.x) * detail, (y - wide.y) * detail, detail, detail))
             shade = pygame.transform.box_blur(shade, max(detail // 3, 1))
             light.blit(shade, (0, 0), special_flags=pygame.BLEND_RGB_MULT)
-            for x, y in _blocks(wide, _STAIN_PERIOD):
+            for x, y in blocks(wide, _STAIN_PERIOD):
                 place = (x - wide.x) * detail, (y - wide.y) * detail
                 light.blit(_stains(detail), place, special_flags=pygame.BLEND_RGB_MULT)
         light = pygame.transform.box_blur(light, 1)
@@ -147,7 +149,7 @@ class Floor:
                 chunk.fill(_RIM, (left, top.top + ledge - rim, rim, size - ledge + rim))
 
 
-def _blocks(area: Rect, side: int) -> Iterator[Cell]:
+def blocks(area: Rect, side: int) -> Iterator[Cell]:
     """The top left corners of the aligned blocks that cover an area."""
     for y in range(area.top // side * side, area.bottom, side):
         for x in range(area.left // side * side, area.right, side):

@@ -1,6 +1,6 @@
 """How well each square is made out: in full color, dim and stippled, grey, from memory, or not at all."""
 
-from collections.abc import Mapping, Set
+from collections.abc import Mapping, Sequence, Set
 from functools import lru_cache
 
 import pygame
@@ -22,46 +22,53 @@ _TONES: dict[str, Color] = {
 _COLORLESS = ("grey", "remembered", "unknown")
 
 
-def draw_fog(
-    surface: Surface, camera: Camera, lighting: Mapping[Cell, str], remembered: Set[Cell], *, blurred: bool = False
-) -> None:
-    """Tone a map that was drawn in full light. `blurred` shows it as it looks from the Ethereal Plane."""
-    area, size = camera.shown, camera.cell_size
-    if not area:
+def looks_around(area: Rect, bounds: Rect, lighting: Mapping[Cell, str], remembered: Set[Cell]) -> list[str]:
+    """Row by row, with a margin of one square. Past the map's edge, its last squares are repeated."""
+    cells = (
+        (min(max(x, 0), bounds.width - 1), min(max(y, 0), bounds.height - 1)) for x, y in cells_in(area.inflate(2, 2))
+    )
+    return [lighting.get(cell, "remembered" if cell in remembered else "unknown") for cell in cells]
+
+
+def draw_fog(surface: Surface, squares: tuple[int, int], looks: Sequence[str], *, blurred: bool = False) -> None:
+    """Tone a piece of map that was drawn in full light. `blurred` shows it as it looks from the Ethereal Plane."""
+    size, wide = surface.get_width() // squares[0], (squares[0] + 2, squares[1] + 2)
+    looks = [look if not blurred or look in _COLORLESS else "grey" for look in looks]
+    if set(looks) == {"bright"}:
         return
-    looks = {cell: lighting.get(cell, "remembered" if cell in remembered else "unknown") for cell in cells_in(area)}
-    if blurred:
-        looks |= dict.fromkeys(looks.keys() & lighting.keys(), "grey")
-    place = Rect(camera.to_screen(area.topleft), (area.width * size, area.height * size))
-    shown = place.clip(surface.get_rect())
-    if any(look in _COLORLESS for look in looks.values()):
-        grey = Surface(shown.size, SRCALPHA)
-        # `grayscale` shears a subsurface, so it is given the whole.
-        grey.blit(pygame.transform.grayscale(surface), (0, 0), shown)
-        share = _softened(_mask([(*WHITE, 255 * (look in _COLORLESS)) for look in looks.values()], area), size)
-        grey.blit(share, place.move(-shown.x, -shown.y), special_flags=pygame.BLEND_RGBA_MULT)
-        surface.blit(grey, shown)
-    tones = _softened(_mask([(*_TONES[look], 255) for look in looks.values()], area), size)
-    surface.blit(tones, place, special_flags=pygame.BLEND_RGB_MULT)
-    surface.fblits([(_stipple(size), camera.to_screen(cell)) for cell, look in looks.items() if look == "shadowy"])
+    if any(look in _COLORLESS for look in looks):
+        grey = Surface(surface.get_size(), SRCALPHA)
+        grey.blit(pygame.transform.grayscale(surface), (0, 0))
+        share = _softened(_mask([(*WHITE, 255 * (look in _COLORLESS)) for look in looks], wide), size)
+        grey.blit(share, (0, 0), special_flags=pygame.BLEND_RGBA_MULT)
+        surface.blit(grey, (0, 0))
+    tones = _softened(_mask([(*_TONES[look], 255) for look in looks], wide), size)
+    surface.blit(tones, (0, 0), special_flags=pygame.BLEND_RGB_MULT)
+    corners = [((x - 1) * size, (y - 1) * size) for x, y in cells_in(Rect((0, 0), wide))]
+    placed = list(zip(corners, looks, strict=True))
+    surface.fblits([(_stipple(size), corner) for corner, look in placed if look == "shadowy"])
     # Nothing may show of a cell that was never seen, so those are covered with hard edges, before and after a blur.
-    unknown = _mask([(*GROUND, 255 * (look == "unknown")) for look in looks.values()], area)
-    cover = pygame.transform.scale(unknown, place.size)
-    surface.blit(cover, place)
+    unknown = [Rect(corner, (size, size)).clip(surface.get_rect()) for corner, look in placed if look == "unknown"]
+    for square in unknown:
+        surface.fill(GROUND, square)
     if blurred:
-        surface.blit(pygame.transform.box_blur(surface.subsurface(shown).copy(), max(size // 14, 1)), shown)
-        surface.blit(cover, place)
+        surface.blit(pygame.transform.box_blur(surface, max(size // 14, 1)), (0, 0))
+        for square in unknown:
+            surface.fill(GROUND, square)
 
 
-def _mask(colors: list[tuple[int, int, int, int]], area: Rect) -> Surface:
+def _mask(colors: list[tuple[int, int, int, int]], size: tuple[int, int]) -> Surface:
     """A pixel for each cell, in the order of bytes that blits fastest."""
     pixels = b"".join(bytes((blue, green, red, alpha)) for red, green, blue, alpha in colors)
-    return pygame.image.frombytes(pixels, area.size, "BGRA")
+    return pygame.image.frombytes(pixels, size, "BGRA")
 
 
 def _softened(mask: Surface, size: int) -> Surface:
-    small = pygame.transform.box_blur(pygame.transform.scale_by(mask, min(size // 2, 10)), 1)
-    return pygame.transform.smoothscale(small, (mask.get_width() * size, mask.get_height() * size))
+    """Without its margin. `smoothscale` stretches from the first pixel to the last, so one more makes it exact."""
+    detail, width, height = min(size // 2, 10), mask.get_width() - 2, mask.get_height() - 2
+    small = pygame.transform.box_blur(pygame.transform.scale_by(mask, detail), 1)
+    inner = small.subsurface(detail, detail, width * detail + 1, height * detail + 1)
+    return pygame.transform.smoothscale(inner, (width * size, height * size))
 
 
 @lru_cache(maxsize=4)

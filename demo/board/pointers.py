@@ -4,12 +4,12 @@ from collections.abc import Collection, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
-from pygame import SRCALPHA, Rect, Surface, Vector2
+from pygame import BLEND_RGBA_MIN, SRCALPHA, Rect, Surface, Vector2, draw
 
 from ...engine.geometry import Cell
 from ..widgets import Style, Text, clipped, draw_chip, draw_icon, render_text
 from ..widgets.art import render_svg
-from ..widgets.palette import CLEAR, FOE, GROUND, TEXT, WHITE, Color, css, mix
+from ..widgets.palette import CLEAR, FOE, GROUND, SPELL, TEXT, WHITE, Color, css, mix
 from .camera import Camera
 from .plan import AROUND
 
@@ -41,21 +41,59 @@ def draw_target_line(
 ) -> None:
     """Draw a ray between two points in squares: solid if clear, dashed and ending in a cross if blocked."""
     points = [Vector2(camera.to_screen(point)) for point in (start, end)]
-    markup = _stroke(points, FOE if blocked else CLEAR, 2, dashed=blocked)
+    length = points[0].distance_to(points[1])
+    dashes = [(far, far + 5) for far in range(0, round(length) - 4, 10)] if blocked else [(0, length)]
+    with clipped(surface, camera.viewport):
+        for color, width in ((GROUND, 4), (FOE if blocked else CLEAR, 2)):
+            for dash in dashes:
+                _draw_line(surface, color, *(points[0].move_towards(points[1], far) for far in dash), width=width)
     if blocked:
-        markup += "".join(_stroke([points[1] - arm, points[1] + arm], FOE, 3) for arm in (Vector2(6), Vector2(6, -6)))
-    _draw_markup(surface, camera, markup, points)
+        markup = "".join(_stroke([points[1] - arm, points[1] + arm], FOE, 3) for arm in (Vector2(6), Vector2(6, -6)))
+        _draw_markup(surface, camera, markup, points[1:])
+
+
+def _draw_line(surface: Surface, color: Color, *ends: Vector2, width: int) -> None:
+    """Smooth, and far quicker than markup across a whole map."""
+    if ends[0] != ends[1]:
+        across = (ends[1] - ends[0]).normalize().rotate(90) * (width - 1) / 2
+        draw.line(surface, color, ends[0], ends[1], width - 1)
+        for side in (across, -across):
+            draw.aaline(surface, color, ends[0] + side, ends[1] + side)
+
+
+def draw_threat(surface: Surface, camera: Camera, start: tuple[float, float], end: tuple[float, float]) -> None:
+    """Draw a curved arrow from a foe to where it would strike."""
+    tail, tip = (Vector2(camera.to_screen(point)) for point in (start, end))
+    if tail.distance_to(tip) < camera.cell_size / 2:
+        return
+    tip.move_towards_ip(tail, camera.cell_size / 3)
+    bend = tail.lerp(tip, 0.5) + (tip - tail).rotate(90) / 5
+    points = [tail.lerp(bend, step / 8).lerp(bend.lerp(tip, step / 8), step / 8) for step in range(9)]
+    back = (points[-2] - tip).normalize() * 9
+    head = [tip + back.rotate(32), tip, tip + back.rotate(-32)]
+    _draw_markup(surface, camera, _stroke(points, FOE, 2.4) + _stroke(head, FOE, 2.4), points)
+
+
+def draw_missile(surface: Surface, camera: Camera, point: tuple[float, float]) -> None:
+    with clipped(surface, camera.viewport):
+        for radius, color in ((7, GROUND), (5.5, SPELL), (3, WHITE)):
+            draw.aacircle(surface, color, camera.to_screen(point), radius)
 
 
 def draw_brackets(surface: Surface, camera: Camera, cell: Cell, space: int = 1, color: Color = WHITE) -> None:
     """Mark a target's space at its four corners."""
     rect, arm = camera.rect_of(cell, space).inflate(8, 8), camera.cell_size / 4
     corners = [Vector2(corner) for corner in (rect.topleft, rect.topright, rect.bottomright, rect.bottomleft)]
-    markup = ""
-    for turns, corner in enumerate(corners):
-        along = Vector2(arm, 0).rotate(90 * turns)
-        markup += _stroke([corner + along, corner, corner + along.rotate(90)], color, 2.4)
-    _draw_markup(surface, camera, markup, corners)
+    with clipped(surface, camera.viewport):
+        for turns, corner in enumerate(corners):
+            image = _bracket(round(arm), turns, color)
+            surface.blit(image, image.get_rect(center=corner))
+
+
+@lru_cache(maxsize=32)
+def _bracket(arm: int, turns: int, color: Color) -> Surface:
+    corner, along = Vector2(arm + 4), Vector2(arm, 0).rotate(90 * turns)
+    return render_svg(_stroke([corner + along, corner, corner + along.rotate(90)], color, 2.4), (2 * arm + 8,) * 2)
 
 
 def draw_label(
@@ -72,14 +110,19 @@ def draw_rising_text(
     surface: Surface, camera: Camera, text: str, point: tuple[float, float], progress: float, color: Color = TEXT
 ) -> None:
     """Draw damage or a miss that rises from a point in squares and fades as `progress` goes from 0 to 1."""
-    words, shadow = (render_text(text, Style(22, ink, "bold"), 400, 1) for ink in (color, GROUND))
-    image = Surface((words.get_width() + 4, words.get_height() + 4), SRCALPHA)
-    for dx, dy in AROUND:
-        image.blit(shadow, (2 + 2 * dx, 2 + 2 * dy))
-    image.blit(words, (2, 2))
+    image = _outlined(render_text(text, Style(22, color, "bold"), 400, 1))
     image.set_alpha(round(255 * min(max(3 * (1 - progress), 0), 1)))
     with clipped(surface, camera.viewport):
         surface.blit(image, image.get_rect(midbottom=camera.to_screen((point[0], point[1] - 0.7 * progress))))
+
+
+@lru_cache(maxsize=16)
+def _outlined(words: Surface) -> Surface:
+    image, shadow = Surface((words.get_width() + 4, words.get_height() + 4), SRCALPHA), words.copy()
+    shadow.fill((*GROUND, 255), special_flags=BLEND_RGBA_MIN)
+    image.fblits([(shadow, (2 + 2 * dx, 2 + 2 * dy)) for dx, dy in AROUND])
+    image.blit(words, (2, 2))
+    return image
 
 
 def _stroke(points: Sequence[Vector2], color: Color, width: float, dashed: bool = False) -> str:

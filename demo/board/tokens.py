@@ -121,6 +121,13 @@ def draw_token(surface: Surface, camera: Camera, token: Token) -> None:
                 draw_badge(surface, badge, spot.clamp(space.inflate(4, 10)).center, spot.width)
 
 
+def draw_phantom(surface: Surface, camera: Camera, token: Token) -> None:
+    """Draw a creature faintly where it would stand."""
+    space = camera.rect_of(token.cell, token.space)
+    with clipped(surface, camera.viewport):
+        draw_portrait(surface, replace(token, translucent=True), space.center, min(space.width * 9 // 10, _LARGEST))
+
+
 def draw_badge(surface: Surface, badge: Badge, center: Pixel, size: int) -> None:
     _draw_centered(surface, _badge(badge, size), center)
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
-from ...api.foresight import gaze_odds, offered, plan_odds, rehearse
+from ...api.foresight import continued, gaze_odds, offered, plan_odds, rehearse
 from ...api.odds import Odds
 from ...api.slices import Job
 from ...components.words import Stance
@@ -19,10 +19,11 @@ from ...components.turns import Action
 from ...engine.geometry import Cell, Cube
 from ...errors import IllegalActionError
 from ...events import AttackRolled, Damaged, SaveRolled
-from ...systems.actions import Cast, Charge, FullAttack, Offensive, Run, Travel, UseItem
+from ...systems.actions import Cast, Charge, FullAttack, Move, Offensive, Place, Run, Travel, UseItem, Withdraw
 from ...systems.breath import as_a_power
 from ...systems.views import Footprint, Route
 from .match import Match
+from .words import Words
 
 C = TypeVar("C", bound=Component)
 T = TypeVar("T")
@@ -60,12 +61,13 @@ class GazeRisk(NamedTuple):
 class Advice:
     """Good for one scene in one language."""
 
-    def __init__(self, match: Match, lang: str) -> None:
-        self.scene, self.lang = match.scene, lang
+    def __init__(self, match: Match, words: Words) -> None:
+        self.scene, self.words, self.lang = match.scene, words, words.lang
         self._fight, self._side = match.fight, match.side
         self._refusals: dict[Action, Preview] = {}
         self._previews: dict[Action, Preview] = {}
         self._reach: dict[tuple[int, bool], dict[Cell, int]] = {}
+        self._paths: dict[Hashable, Move | Withdraw] = {}
         self._offered: list[Action] | None = None
         self._gazes: dict[tuple[int, Cube, Stance], GazeRisk] = {}
         self._answers: dict[Hashable, Any] = {}
@@ -128,12 +130,21 @@ class Advice:
         plan = tuple(replace(action, then=()) if isinstance(action, FullAttack) else action for action in plan)
         return Forecast(plan_odds(self._fight, plan, self._side), rehearse(self._fight, plan, self._side))
 
+    def blows_in(self, action: Offensive) -> int:
+        events = rehearse(self._fight, [action], self._side)
+        return sum(isinstance(event, AttackRolled) and event.attacker == action.actor for event in events)
+
     def gaze_risk(self, creature: int, at: Cube, stance: Stance) -> GazeRisk:
         if (key := (creature, at, stance)) not in self._gazes:
             odds = gaze_odds(self._fight, *key)
             saves, failures = (odds.expected_events(SaveRolled, *kind, creature=creature) for kind in ((), ["failure"]))
             self._gazes[key] = GazeRisk(saves, failures, odds.chance(creature, "petrified"))
         return self._gazes[key]
+
+    def continued(self, move: Move | Withdraw, path: tuple[Place, ...]) -> Move | Withdraw:
+        if (move, path) not in self._paths:
+            self._paths[move, path] = continued(self._fight, move, path)
+        return self._paths[move, path]
 
     def offered(self, hero: int) -> list[Action]:
         """Whether allowed or not."""

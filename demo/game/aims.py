@@ -50,6 +50,10 @@ class Magic(NamedTuple):
     def has_a_hot_side(self) -> bool:
         return self.way in ("wall", "wall-end") and any(hazard.within for hazard in self.spell.hazards)
 
+    @property
+    def has_two_lanes(self) -> bool:
+        return bool(self.spell.area and self.spell.area.shape == "line" and self.spell.area.width > 1)
+
     def given(self, **choices: object) -> "Magic":
         return self._replace(action=replace(self.action, **choices))
 
@@ -61,7 +65,8 @@ class Magic(NamedTuple):
         if way in ("wall", "wall-end"):
             return replace(action, at=action.at or place[:2], to=place[:2])
         if area:
-            return replace(action, at=corner if area.shape == "emanation" else place[:2])
+            height = figure.at[2:] if figure and figure.at[2] > 0 else place[2:]  # pointing at a flier aims up at it
+            return replace(action, at=(*(corner if area.shape == "emanation" else place[:2]), *height))
         if way == "square" or (way == "either" and figure is None):
             return replace(action, at=place)
         if figure is None:

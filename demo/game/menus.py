@@ -19,43 +19,12 @@ from ...systems.powers import in_variant
 from ...systems.turning import TurnUndead
 from .aims import Magic
 from .entries import Entry, Menu, doing
-from .offers import label_of, particulars, without_a_button
+from .rarities import offered, readiable
 from .orders import Mode, Orders
 from .scene import has_fallen
 from .spellbook import from_an_item
 
-_OFFER_ICONS = {
-    "aim-gaze": "eye-open",
-    "aim-zone": "cone",
-    "apply-poison": "poisoned",
-    "break-free": "break-free",
-    "counterspell": "counterspell",
-    "coup-de-grace": "dead",
-    "demand": "speak",
-    "dismiss": "dismiss",
-    "dominate": "compelled",
-    "drag": "move",
-    "escape": "withdraw",
-    "first-aid": "heal",
-    "gain-focus": "focus",
-    "give-order": "speak",
-    "grapple": "grappling",
-    "lower-resistance": "spell-resistance",
-    "pin": "pinned",
-    "reattach": "heal",
-    "shake-free": "fascinated",
-    "sing": "charmed",
-    "smash-poison": "strike",
-    "squeeze": "grappling",
-    "swallow": "potion",
-    "switch-gaze": "eye-closed",
-    "take-out": "items",
-    "throw-poison": "poisoned",
-    "trip": "prone",
-    "wail": "frightened",
-    "whirl": "blown-away",
-    "wipe-off": "items",
-}
+_ONE_ATTACK = 5  # the highest base attack bonus that gives no second attack
 _MOST_AWAY = 2  # squares within which a door or a dropped item is listed, allowed or not
 
 
@@ -185,8 +154,9 @@ def tactics(orders: Orders) -> Menu:
         ("rapid_shot", "ranged-attack", switch, "rapid shot" in sheet["feats"]),
         ("tumble", "run", switch, "tumble" in sheet["skills"]),
         ("cast_defensively", "cast", switch, sheet["spells"]),
+        ("full_manoeuvres", "grappling", switch, sheet["base_attack"] > _ONE_ATTACK),
     ]
-    entries = [_cycling(orders, field, icon, values) for field, icon, values, offered in rows if offered]
+    entries = [_cycling(orders, field, icon, values) for field, icon, values, applies in rows if applies]
 
     def toggle_asking() -> Menu:
         match.always_ask_eyes = not match.always_ask_eyes
@@ -228,10 +198,11 @@ def more(orders: Orders) -> Menu:
     say, hero, scene = orders.words, orders.hero, orders.match.scene
     prone = "prone" in scene.figures[hero].conditions
     delays = [actions.Delay(hero, each.id) for each in scene.view.creatures if each.id != hero and not has_fallen(each)]
+    readied = actions.Ready(hero, actions.Attack(hero))
     entries = [
         _entering(orders, "run"),
         _entering(orders, "withdraw"),
-        Entry(say("do.ready"), "ready", partial(_readiable, orders)),
+        Entry(say("do.ready"), "ready", partial(readiable, orders), refusal=orders.advice.refusal(readied)),
         _naming(orders, "delay", "delay", {delay.after: delay for delay in delays}),
         doing(orders, actions.StandUp(hero), "stand-up") if prone else doing(orders, actions.DropProne(hero), "prone"),
         doing(orders, actions.Reload(hero), "ranged-attack"),
@@ -242,19 +213,7 @@ def more(orders: Orders) -> Menu:
     if "dodge" in orders.sheet["feats"]:
         dodges: dict[int, Action] = {foe.id: actions.Dodge(hero, foe.id) for foe in scene.foes_from(hero)}
         entries.append(_naming(orders, "dodge", "total-defense", dodges))
-    return Menu(say("action.more"), [*entries, *_offered(orders)])
-
-
-def _offered(orders: Orders) -> Iterator[Entry]:
-    """Every legal action that has no button: a row for each kind, which leads to a list if there are several."""
-    say, scene = orders.words, orders.match.scene
-    for kind, offers in without_a_button(orders.advice.legal()).items():
-        label, icon = label_of(say, offers[0]), _OFFER_ICONS.get(kind.removeprefix("stop-"), "dot")
-        rows = [Entry(particulars(scene, say, each) or label, icon, partial(orders.give, each)) for each in offers]
-        if len(rows) == 1:
-            yield rows[0]._replace(label=label, detail=particulars(scene, say, offers[0]))
-        else:
-            yield Entry(f"{label}…", icon, partial(Menu, label, rows))
+    return Menu(say("action.more"), [*entries, *offered(orders)])
 
 
 def _doors(orders: Orders) -> Iterator[Entry]:
@@ -262,20 +221,6 @@ def _doors(orders: Orders) -> Iterator[Entry]:
     for number, door in enumerate(scene.grid.doors):
         if _is_near(orders, [cell for cell in cells_beside(door) if cell in scene.explored]):
             yield doing(orders, (actions.CloseDoor if door.open else actions.OpenDoor)(orders.hero, number), "door")
-
-
-def _readiable(orders: Orders) -> Menu:
-    say, hero = orders.words, orders.hero
-    held: dict[str, Action] = {say("action.attack"): actions.Attack(hero, **orders.offense())}
-    for name, power in orders.advice.powers(hero).items():
-        if not power.spell.harmless and not power.spell.area and not is_placed(in_variant(power.spell, None)):
-            held[say.label(name)] = actions.Cast(hero, name)
-
-    def triggers(label: str) -> Menu:
-        readied = {say(f"trigger.{when}"): actions.Ready(hero, held[label], when) for when in get_args(Trigger)}
-        return Menu(label, [doing(orders, action, "ready", when) for when, action in readied.items()])
-
-    return Menu(say("do.ready"), [Entry(label, "ready", partial(triggers, label)) for label in held])
 
 
 def _naming(orders: Orders, key: str, icon: str, choices: dict[int, Action]) -> Entry:

@@ -106,7 +106,8 @@ def _particular(scene: Scene, say: Words, action: Action, field: str, value: obj
             whom = _name_of(scene, say, action.actor, "actor", value.actor)
             return " · ".join(filter(None, (whom, label_of(say, value), particulars(scene, say, value))))
         case bool():
-            return say.label(field.replace("_", " ")) if value else ""
+            words = say.label(field.replace("_", " ")) if value else ""
+            return say.get(f"form.{'' if value else 'not-'}{field.replace('_', '-')}", words)
         case int():
             return _name_of(scene, say, action.actor, field, value)
         case str():
@@ -127,6 +128,8 @@ def _name_of(scene: Scene, say: Words, actor: int, field: str, number: int) -> s
     if field in ("item", "dose", "container"):
         carried = scene.sheets[actor]["items"] if actor in scene.sheets else []
         return next((say.label(item["name"]) for item in carried if item["id"] == number), "")
-    if field in ("actor", "target", "targets", "then", "other", "creature"):
+    if field in ("actor", "target", "targets", "then", "other", "creature", "watched"):
         return say.label(scene.figures[number].name if number in scene.figures else "something")
-    return f"{say.label(field.replace('_', ' '))} {number}"
+    if field == "height":
+        return say.length(number)
+    return say.get(f"form.{field.replace('_', '-')}", "", amount=number) or f"{say.label(field.replace('_', ' '))} {number}"

@@ -1,7 +1,10 @@
 """Turns what the person has chosen and is pointing at into an action. Whether it is allowed is for the engine."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple, TypeAlias
+
+from msgspec import structs
 
 from ...components.turns import Action
 from ...engine.geometry import Cell
@@ -11,6 +14,7 @@ from ...systems.actions import (
     Attack,
     Cast,
     Charge,
+    EndTurn,
     FiveFootStep,
     FullAttack,
     Grope,
@@ -18,6 +22,7 @@ from ...systems.actions import (
     Offensive,
     OpenDoor,
     Place,
+    Ready,
     Run,
     ThrowFlour,
     UseItem,
@@ -44,8 +49,9 @@ Mode: TypeAlias = Literal[
     "strike",
     "grope",
     "flour",
+    "point",
 ]
-_BLIND_MODES = ("attack", "strike", "grope", "flour")  # may be aimed at ground that was never seen
+_BLIND_MODES = ("attack", "strike", "grope", "flour", "point")  # may be aimed at ground that was never seen
 _WEIGHTLESS = frozenset({"ethereal", "incorporeal", "gaseous"})
 
 
@@ -92,15 +98,19 @@ class Orders:
         """Why the latest order was refused."""
         self.gathering = False
         """Whether a click sets its target aside, as with Shift."""
+        self.waypoints: tuple[Place, ...] = ()
+        self.held: Ready | None = None
+        """With it, the next order is readied instead of carried out."""
+        self._aim: Callable[[Place], Action] | None = None
         self._follow_up: _FollowUp | None = None
         self._tactics: dict[int, Tactics] = {}
-        self._advice = Advice(match, words.lang)
+        self._advice = Advice(match, words)
 
     @property
     def advice(self) -> Advice:
-        if self._advice.scene is not self.match.scene or self._advice.lang != self.words.lang:
+        if self._advice.scene is not self.match.scene or self._advice.words is not self.words:
             self._advice.rest()
-            self._advice = Advice(self.match, self.words.lang)
+            self._advice = Advice(self.match, self.words)
         return self._advice
 
     @property
@@ -154,18 +164,35 @@ class Orders:
 
     def choose(self, mode: Mode, magic: Magic | None = None) -> None:
         self.mode, self.magic, self.felt, self.notice = mode, magic, None, ""
-        self.gathering = False
+        self.gathering, self.waypoints = False, ()
+
+    def point(self, aim: Callable[[Place], Action]) -> None:
+        """Let the next click pick a square for any action."""
+        self.choose("point")
+        self._aim = aim
+
+    def hold(self, ready: Ready) -> None:
+        self.held = ready
+
+    @property
+    def is_aiming(self) -> bool:
+        """Whether there is anything to cancel."""
+        if self.match.hero is None:
+            return False
+        return bool(self.mode != "obvious" or self.changes_level or self.waypoints or self.held or self.gathering)
 
     def turn_wall(self) -> None:
         if self.magic:
             self.magic = self.magic.given(left_hand=not self.magic.action.left_hand)
 
     def reset(self) -> None:
-        self._level = None
+        self._level = self.held = None
         self.choose("obvious")
 
     def give(self, action: Action) -> None:
         """Carry out an action, or say why not."""
+        if self.held and not isinstance(action, EndTurn):
+            action = structs.replace(self.held, action=action)
         self.notice = self.advice.refusal(action)
         if not self.notice:
             self.advice.rest()
@@ -203,7 +230,7 @@ class Orders:
             return None
         preview = self.advice.preview(action)
         approaches = self.mode == "obvious" and isinstance(action, Move | FiveFootStep) and not preview.refusal
-        if not approaches or foe is None or foe.side == self.match.side or not _is_in_the_way(foe):
+        if not approaches or self.held or foe is None or foe.side == self.match.side or not _is_in_the_way(foe):
             return preview
         # After a 5-foot step there is no moving on, so a single attack would only waste the others.
         is_free = isinstance(action, FiveFootStep) and "full-round" in self.match.scene.view.actions_left
@@ -214,12 +241,16 @@ class Orders:
         if (preview := self.preview_at(spot)) is None:
             return
         action, more_to_come = preview.action, more_to_come or self.gathering
+        if more_to_come and isinstance(action, FiveFootStep) and self.mode == "obvious" and not preview.then:
+            preview = self.advice.preview(action := Move(self.hero, action.to, tumble=self.tactics.tumble))
         magic = None if self.advice.refusal(action) else self.magic
         targets = action.targets if isinstance(action, Cast | UseItem) else ()
         if magic and magic.way == "wall":
             self.magic, self.notice = magic.given(at=spot.cell), ""
         elif magic and more_to_come and 0 < len(targets) < magic.most:
             self.magic, self.notice = magic.given(targets=targets), ""
+        elif more_to_come and isinstance(action, Move | Withdraw) and preview.route and not preview.then:
+            self.waypoints, self.gathering = preview.route.path, False
         elif isinstance(action, Grope) and self.felt is None and not self.advice.refusal(action):
             self.felt = spot.cell
         else:
@@ -275,14 +306,19 @@ class Orders:
             case "run":
                 return Run(hero, self.place(cell))
             case "withdraw":
-                return Withdraw(hero, self.place(cell))
+                return self._by_waypoints(Withdraw(hero, self.place(cell)))
+            case "point":
+                return self._aim(self.place(cell)) if self._aim else None
             case "strike":
                 return Attack(hero, at=figure.at if figure and figure.at[2] else cell, **self.offense())
             case "grope":
                 return Grope(hero, tuple(map(self.place, dict.fromkeys((self.felt or cell, cell)))))
             case "flour":
                 return ThrowFlour(hero, figure.at if figure and figure.at[2] else cell)
-        return Move(hero, self.place(cell), tumble=tactics.tumble, silently=mode == "sneak")
+        return self._by_waypoints(Move(hero, self.place(cell), tumble=tactics.tumble, silently=mode == "sneak"))
+
+    def _by_waypoints(self, move: Move | Withdraw) -> Move | Withdraw:
+        return self.advice.continued(move, self.waypoints) if self.waypoints else move
 
     def _full_attack(self, target: int | None, at: Cell | None) -> FullAttack:
         hero, tactics, offense = self.hero, self.tactics, self.offense()
@@ -318,7 +354,8 @@ class Orders:
 
     def _walk_to(self, cell: Cell) -> Action:
         step = FiveFootStep(self.hero, self.place(cell))
-        return Move(self.hero, step.to, tumble=self.tactics.tumble) if self.advice.refusal(step) else step
+        is_a_walk = self.waypoints or self.gathering or self.advice.refusal(step)
+        return self._by_waypoints(Move(self.hero, step.to, tumble=self.tactics.tumble)) if is_a_walk else step
 
     def _approach(self, foe: Figure) -> Action | None:
         """The shortest way to a square beside a foe."""

@@ -15,17 +15,16 @@ from ...components.senses import Floured, Hiding
 from ...components.shapes import Polymorphed, Shape
 from ...components.surroundings import Environment
 from ...engine.geometry import Cell, Grid
-from ...engine.geometry.features import SIGHT, cells_beside
+from ...engine.geometry.features import DOOR_CELL, SIGHT, cells_beside
 from ...engine.geometry.walking import STEPS
 from ...systems.lighting import Look
 from ...systems.views import Figure, View
 from .origins import Origins, is_drained, origins
 
 _FALLEN = frozenset({"dead", "petrified", "dying", "stable"})
-_DOOR_SYMBOLS = "+/"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Scene:
     side: str
     view: View
@@ -99,7 +98,7 @@ def _unseen_changes(old: Grid, new: Grid, known: frozenset[Cell]) -> dict[Cell, 
     """The old symbol of each square that has changed out of the side's knowledge, as under a foe's fog or web."""
     rows = ((y, was, now) for y, (was, now) in enumerate(zip(old.rows, new.rows, strict=True)) if was != now)
     changed = (((x, y), was[x], now[x]) for y, was, now in rows for x in range(len(was)) if was[x] != now[x])
-    return {cell: was for cell, was, now in changed if cell not in known and {was, now}.isdisjoint(_DOOR_SYMBOLS)}
+    return {cell: was for cell, was, now in changed if cell not in known and DOOR_CELL not in (was, now)}
 
 
 def look_on(fight: Examiner, side: str) -> Scene:

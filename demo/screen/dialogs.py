@@ -43,7 +43,7 @@ class Way(NamedTuple):
 
 
 def draw_help(surface: Surface, say: Words, controls: Controls, ways: Sequence[Way]) -> None:
-    room = _draw_frame(surface, controls, (760, 584), GOLD)
+    room = draw_frame(surface, controls, (760, 584), GOLD)
     _draw_ways(surface, say, controls, room, ways)
     draw_text(surface, say("help.title"), room.topleft, TITLE._replace(size=26))
     draw_text(surface, say("help.lead"), (room.left, room.top + 40), BODY, width=room.width, lines=3)
@@ -56,7 +56,7 @@ def draw_help(surface: Surface, say: Words, controls: Controls, ways: Sequence[W
 
 
 def draw_pause(surface: Surface, say: Words, controls: Controls, title: str, ways: Sequence[Way]) -> None:
-    room = _draw_frame(surface, controls, (340, 104 + 52 * len(ways)), GOLD)
+    room = draw_frame(surface, controls, (340, 104 + 52 * len(ways)), GOLD)
     draw_text(surface, say("pause.title"), room.midtop, TITLE._replace(size=28), anchor="midtop")
     draw_text(surface, title, (room.centerx, room.top + 40), DETAIL, anchor="midtop", width=room.width, lines=1)
     for place, way in enumerate(ways):
@@ -66,7 +66,7 @@ def draw_pause(surface: Surface, say: Words, controls: Controls, title: str, way
 def draw_curtain(surface: Surface, say: Words, controls: Controls, side: str, ways: Sequence[Way]) -> None:
     """Hides the map while people change places."""
     surface.fill(GROUND)
-    room = _draw_frame(surface, controls, (560, 200), GOLD)
+    room = draw_frame(surface, controls, (560, 200), GOLD)
     title = say("curtain.title", side=say.label(side))
     draw_text(surface, title, room.midtop, TITLE._replace(size=30), anchor="midtop", width=room.width, lines=1)
     draw_text(surface, say("curtain.lead"), (room.centerx, room.top + 52), _LEAD, anchor="midtop", width=room.width)
@@ -75,7 +75,7 @@ def draw_curtain(surface: Surface, say: Words, controls: Controls, side: str, wa
 
 def draw_ending(surface: Surface, say: Words, controls: Controls, match: Match, ways: Sequence[Way]) -> None:
     color, winner = FOE if match.outcome == "defeat" else GOLD, match.fight.winner
-    room = _draw_frame(surface, controls, (max(560, 180 * len(ways)), 320), color)
+    room = draw_frame(surface, controls, (max(560, 180 * len(ways)), 320), color)
     if len(match.people) == 1:
         title = say(f"end.{match.outcome}")
     else:
@@ -92,7 +92,7 @@ def draw_ending(surface: Surface, say: Words, controls: Controls, match: Match, 
     _draw_ways(surface, say, controls, room, ways)
 
 
-def _draw_frame(surface: Surface, controls: Controls, size: tuple[int, int], accent: Color) -> Rect:
+def draw_frame(surface: Surface, controls: Controls, size: tuple[int, int], accent: Color) -> Rect:
     surface.fill((120, 120, 130), special_flags=pygame.BLEND_RGB_MULT)
     rect = Rect((0, 0), size).move_to(center=surface.get_rect().center)
     controls.clear()

@@ -1,6 +1,7 @@
 """The map with all that stands on it, and the camera that looks at it."""
 
 from dataclasses import replace
+from functools import partial
 
 from pygame import Rect, Surface
 
@@ -21,6 +22,8 @@ from ..game.words import Words
 from ..widgets import Pixel, Style, clipped, draw_box, draw_icon, render_text
 from ..widgets.palette import CLEAR, FOE, GAZE, GOLD, GROUND, SPELL, TEXT, WHITE
 from .looks import token_of
+from .map_labels import is_at_no_creature, label_preview, label_standing_marks, threats_on
+from .outlook import Outlook
 from .zone_looks import ZONE_ICONS, ground_under, in_layers, look_of
 
 _SMALLEST_CELL = 36  # pixels; a map that would need less is scrolled instead
@@ -48,9 +51,11 @@ class Field:
     def __init__(self, viewport: Rect, scene: Scene, decor: Decor) -> None:
         self._board, self.decor = Board(), decor
         self._followed: Point | None = None
-        self._gliding = False
+        self._gliding, self._side = False, scene.side
+        self.hurried = True
         self.camera = Camera.fit(viewport, (scene.grid.width, scene.grid.height), _SMALLEST_CELL)
-        self.center_on(center_of(scene.friends[0]), if_hidden=True)
+        for friend in scene.friends[:1]:
+            self.center_on(center_of(friend), if_hidden=True)
 
     def resize(self, viewport: Rect) -> None:
         self.camera = Camera.fit(viewport, self.camera.map_size, _SMALLEST_CELL)
@@ -65,6 +70,10 @@ class Field:
     def center_on(self, point: Point, *, if_hidden: bool = False) -> None:
         if not if_hidden or self._is_hidden(point):
             self.camera = self.camera.centered_on(point)
+
+    def show_acting(self, playback: Playback) -> None:
+        if playback.acting is not None and playback.acting in playback.figures:
+            self.center_on(playback.center_of(playback.acting))
 
     def follow(self, point: Point, seconds: float) -> None:
         """Glide to a point that has moved out of sight. While it stays put, the person may look elsewhere."""
@@ -92,9 +101,11 @@ class Field:
         surroundings = Rect(camera.to_screen(point), (0, 0)).inflate(margin, margin).clip(whole_map)
         return not camera.viewport.contains(surroundings)
 
-    def draw(self, surface: Surface, orders: Orders, spot: Spot | None, preview: Preview | None) -> None:
+    def draw(
+        self, surface: Surface, orders: Orders, spot: Spot | None, preview: Preview | None, outlook: Outlook | None
+    ) -> None:
         playback, camera = orders.match.playback, self.camera
-        scene = playback.scene
+        scene, side, self._side = playback.scene, self._side, playback.scene.side
         self._board.draw(
             surface,
             camera,
@@ -104,10 +115,13 @@ class Field:
             decor=self.decor._replace(lamplit=scene.environment.light != "bright"),
             blurred=playback.is_from_the_ether,
             seconds=playback.clock,
+            hurried=self.hurried and side == scene.side,
         )
         for zone in in_layers(scene.view.zones):
             board.draw_zone(surface, camera, scene.explored.intersection(zone.cells), look_of(zone), playback.clock)
         board.draw_gaze(surface, camera, scene.gazed)
+        if mission := scene.view.mission:
+            board.draw_goal(surface, camera, mission.objective.cells)
         self._draw_floor_marks(surface, scene)
         if orders.match.hero is not None:
             self._draw_range(surface, orders)
@@ -118,12 +132,17 @@ class Field:
         if footprint := playback.flash or (preview and preview.footprint):
             self._draw_footprint(surface, scene, footprint, flashing=playback.flash is not None)
         if preview:
-            self._draw_way(surface, scene, preview, spot)
+            self._draw_way(surface, scene, preview, spot, outlook)
+        if orders.waypoints:
+            board.draw_brackets(surface, camera, (orders.waypoints[-1][0], orders.waypoints[-1][1]), color=GOLD)
         if orders.magic:
             self._draw_aim(surface, scene, orders.magic, preview)
         if playback.ray:
             board.draw_target_line(surface, camera, *playback.ray)
         self._draw_tokens(surface, playback)
+        if missile := playback.missile:
+            board.draw_missile(surface, camera, missile)
+        label_standing_marks(surface, camera, playback, orders.words)
         with clipped(surface, camera.viewport):
             self._draw_hints(surface, playback)
             self._draw_heights(surface, playback, orders.words)
@@ -132,7 +151,7 @@ class Field:
         if spot and spot.cell in scene.explored:
             self._name_zones(surface, scene, orders.words, spot.cell)
         if preview and spot:
-            self._draw_labels(surface, orders, preview, spot.cell)
+            label_preview(surface, camera, orders, preview, outlook, spot.cell)
         for remark in playback.remarks:
             say = orders.words
             detail = say.length(int(remark.detail)) if remark.kind == "fall" else say.label(remark.detail)
@@ -206,8 +225,11 @@ class Field:
         if orders.mode not in ("obvious", "move", "sneak", "withdraw", "step") or orders.changes_level:
             return
         halved = orders.tactics.tumble or orders.mode == "sneak"
-        costs = dict.fromkeys(orders.steps(), 0) if orders.mode == "step" else orders.advice.reachable(hero, halved)
-        if costs:
+        if orders.mode == "step":
+            costs: dict[Cell, int] | None = dict.fromkeys(orders.steps(), 0)
+        else:
+            costs = orders.advice.soon(("range", halved), partial(orders.advice.reachable, hero, halved), haste=3)
+        if costs and not orders.waypoints:
             pace = scene.view.pace // 2 if halved else scene.view.pace
             near = [cell for cell, cost in costs.items() if cost <= pace]
             board.draw_move_range(surface, self.camera, [here, *near], costs)
@@ -215,22 +237,28 @@ class Field:
     def _draw_footprint(self, surface: Surface, scene: Scene, footprint: Footprint, *, flashing: bool) -> None:
         middle = 0 if footprint.shape == "emanation" else 0.5
         origin = footprint.origin[0] + middle, footprint.origin[1] + middle
-        cells = scene.explored.intersection(footprint.cells)
+        # What a spell does out of sight is not shown, though where it would fall can be foreseen.
+        cells = (scene.lighting.keys() if flashing else scene.explored) & set(footprint.cells)
         blocked = () if flashing else scene.explored.intersection(footprint.clipped)
         for _ in range(4 if flashing else 2 if footprint.shape == "wall" else 1):  # each coat is brighter
             board.draw_spell_area(surface, self.camera, cells, origin, blocked)
 
-    def _draw_way(self, surface: Surface, scene: Scene, preview: Preview, spot: Spot | None) -> None:
+    def _draw_way(self, surface: Surface, scene: Scene, preview: Preview, spot: Spot | None, outlook: Outlook | None) -> None:
         actor = scene.figures[preview.action.actor]
         target = scene.figure_at(spot.cell) if spot else None
         if route := preview.route:
             cells = [at[:2] for at in (actor.at, *route.path)]
-            board.draw_path(surface, self.camera, cells, [at[:2] for at, _ in route.provokes], actor.space)
+            threats = threats_on(route, outlook)
+            for at, foe in threats:
+                middle = at[0] + actor.space / 2, at[1] + actor.space / 2
+                board.draw_threat(surface, self.camera, center_of(scene.figures[foe]), middle)
+            board.draw_phantom(surface, self.camera, replace(token_of(actor, scene), cell=cells[-1]))
+            board.draw_path(surface, self.camera, cells, [at[:2] for at, _ in threats], actor.space)
         elif isinstance(preview.action, FiveFootStep):
             if not preview.refusal:
                 step = [actor.at[:2], (preview.action.to[0], preview.action.to[1])]
                 board.draw_path(surface, self.camera, step, space=actor.space)
-        elif target and target.id != actor.id and not preview.footprint and not _is_at_no_creature(preview.action):
+        elif target and target.id != actor.id and not preview.footprint and not is_at_no_creature(preview.action):
             board.draw_target_line(surface, self.camera, center_of(actor), center_of(target), bool(preview.refusal))
 
     def _draw_tokens(self, surface: Surface, playback: Playback) -> None:
@@ -242,40 +270,5 @@ class Field:
             if playback.is_from_the_ether:
                 distant = "ethereal" not in figure.conditions
                 token = replace(token, guises=token.guises | {"distant"} if distant else token.guises)
-            token = replace(token, cell=playback.place_of(figure), current=figure.id == playback.acting)
+            token = replace(token, cell=playback.pose_of(figure), current=figure.id == playback.acting)
             board.draw_token(surface, self.camera, token)
-
-    def _draw_labels(self, surface: Surface, orders: Orders, preview: Preview, cell: Cell) -> None:
-        scene, say, camera, action = orders.match.scene, orders.words, self.camera, preview.action
-        pointed = None if _is_at_no_creature(action) else scene.figure_at(cell)
-        caught = preview.footprint.creatures if preview.footprint else [pointed.id] if pointed else []
-        for figure in (scene.figures[creature] for creature in caught):
-            color = SPELL if orders.magic else WHITE
-            board.draw_brackets(surface, camera, figure.at[:2], figure.space, color)
-        if preview.route:
-            halved = isinstance(action, Move) and (action.tumble or action.silently)
-            pace = scene.view.pace // (2 if halved else 1) if isinstance(action, Move) else None
-            self._draw_route_labels(surface, scene, say, preview.route, pace)
-        elif isinstance(action, FiveFootStep) and not preview.refusal:
-            board.draw_label(surface, camera, say("action.step"), (action.to[0] + 0.5, action.to[1]), TEXT, "step")
-        elif isinstance(action, OpenDoor) and not preview.refusal:
-            board.draw_label(surface, camera, say("do.open-door"), (cell[0] + 0.5, cell[1]), GOLD, "door")
-
-    def _draw_route_labels(self, surface: Surface, scene: Scene, say: Words, route: Route, pace: int | None) -> None:
-        if not route.path:
-            return
-        x, y, z = route.path[-1]
-        notes = [say.length(route.cost), *([say.height(z)] if z else [])]
-        notes += [say("map.double-move")] if pace is not None and route.cost > pace else []
-        notes += [say("map.in-gaze")] if (x, y) in scene.gazed else []
-        color, icon = (GAZE, "eye-open") if (x, y) in scene.gazed else (TEXT, "")
-        board.draw_label(surface, self.camera, " · ".join(notes), (x + 0.5, y), color, icon)
-        if route.provokes:
-            foes = ", ".join(say.label(scene.figures[foe].name) for _, foe in route.provokes)
-            (at_x, at_y, _), _ = route.provokes[0]
-            below = at_x + 0.5, max(at_y, y) + 1.1 + 26 / self.camera.cell_size
-            board.draw_label(surface, self.camera, say("map.provokes", foes=foes), below, FOE, "warn")
-
-
-def _is_at_no_creature(action: Action) -> bool:
-    return isinstance(action, Cast | UseItem) and action.target is None and not action.targets

@@ -17,7 +17,7 @@ _PITCH = 26
 
 
 def draw_indicators(surface: Surface, field: Rect, orders: Orders, controls: Controls) -> None:
-    right, y, say = field.right - 4, field.top + 4, orders.words
+    right, y, say = field.right - 4, field.top + 38, orders.words
     for text, sign, color in _surroundings(orders):
         draw_chip(surface, text, (right, y), color, icon=sign, anchor="topright")
         y += _PITCH

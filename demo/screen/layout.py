@@ -7,21 +7,32 @@ from pygame import Rect
 SMALLEST = (1280, 720)
 """A smaller window shows a scaled-down picture of this size."""
 
-_TOP, _SIDE, _BAR, _LEGEND, _GAP = 66, 302, 98, 256, 10
+_TOP, _SIDE, _BAR, _GAP = 70, 302, 98, 10
+_LEGEND, _FULL_LEGEND = 190, 282
 
 
 class Layout(NamedTuple):
     top: Rect
+    settings: Rect
     field: Rect
     log: Rect
     legend: Rect
     bar: Rect
 
     @classmethod
-    def of(cls, size: tuple[int, int]) -> "Layout":
-        width, height = size
+    def of(cls, size: tuple[int, int], *, full_legend: bool = False) -> "Layout":
+        (width, height), tall = size, _FULL_LEGEND if full_legend else _LEGEND
         bar = Rect(_GAP, height - _BAR - 8, width - 2 * _GAP, _BAR)
-        legend = Rect(width - _SIDE - _GAP, bar.top - _GAP - _LEGEND, _SIDE, _LEGEND)
-        log = Rect(legend.left, _TOP, _SIDE, legend.top - _GAP - _TOP)
-        field = Rect(8, _TOP + 4, log.left - 16, bar.top - _TOP - 8)
-        return cls(Rect(0, 0, width, _TOP), field, log, legend, bar)
+        legend = Rect(width - _SIDE - _GAP, bar.top - _GAP - tall, _SIDE, tall)
+        log = Rect(legend.left, _TOP - 4, _SIDE, legend.top - _GAP - _TOP + 4)
+        field = Rect(8, _TOP, log.left - 16, bar.top - _TOP - 4)
+        return cls(Rect(0, 0, field.right, _TOP), Rect(log.left, 17, _SIDE, 34), field, log, legend, bar)
+
+    def margins(self) -> list[Rect]:
+        """All that lies outside the field."""
+        field, width, height = self.field, self.bar.right + _GAP, self.bar.bottom + 8
+        return [
+            Rect(0, field.top, field.left, field.height),
+            Rect(field.right, 0, width - field.right, field.bottom),
+            Rect(0, field.bottom, width, height - field.bottom),
+        ]

@@ -1,38 +1,91 @@
 """The objective, and what the marks on the map mean."""
 
+from collections.abc import Callable
 from functools import lru_cache
 
 from pygame import SRCALPHA, Rect, Surface
 from pygame.transform import smoothscale
 
 from ...engine.geometry import Grid
+from ...formats.messages import Messages
+from ...formats.scenario_story import progress
 from .. import board
 from ..board import Board, Camera, Decor, Token
+from ..game.clues import points_somewhere
+from ..game.scene import Scene
 from ..game.words import Words
-from ..widgets import DETAIL, Style, clipped, draw_heading, draw_panel, draw_text
+from ..widgets import DETAIL, Button, Style, clipped, draw_heading, draw_icon, draw_panel, draw_text, render_text
 from ..widgets.controls import Control, Controls
-from ..widgets.palette import CLEAR, TEXT
+from ..widgets.palette import CLEAR, GOLD, TEXT
 
 _SWATCH, _ROW = 20, 23
-_COLUMNS = (
-    ("seen", "unseen", "direction", "presence", "last-seen", "gaze", "zone"),
-    ("bright", "shadowy", "grey", "remembered", "move", "spell"),
+_MARKS = (
+    *("goal", "unseen", "direction", "presence", "last-seen", "gaze", "zone"),
+    *("move", "spell", "shadowy", "grey", "remembered", "bright", "seen"),
 )
+"""The most telling first."""
+_FEW = 6
 
 
-def draw_legend(surface: Surface, rect: Rect, say: Words, goal: str, controls: Controls) -> None:
+def draw_legend(
+    surface: Surface,
+    rect: Rect,
+    say: Words,
+    scene: Scene,
+    goal: str,
+    controls: Controls,
+    *,
+    in_full: bool,
+    toggle: Callable[[], object],
+) -> None:
+    """Unless it is in full, it lists only marks that are on the map."""
     room = draw_panel(surface, rect)
-    draw_heading(surface, say("legend.objective"), room.topleft, room.width)
-    draw_text(surface, goal, (room.left, room.top + 18), Style(14, TEXT, "semibold"), width=room.width, lines=3)
+    draw_heading(surface, say("legend.objective"), room.topleft, room.width - 84)
+    button = Button(Rect(room.right - 80, room.top - 3, 80, 22), say("legend.key"), hotkey="K", selected=in_full)
+    controls.button(surface, "legend", button, toggle, "k", tip=say("tip.legend"))
+    marks = _MARKS if in_full else [mark for mark in _MARKS if _is_on_the_map(scene, mark)][:_FEW]
+    top = room.bottom - -(-len(marks) // 2) * _ROW + 4
+    _draw_goal(surface, Rect(room.left, room.top + 21, room.width, top - room.top - 23), say, scene, goal, controls)
     width = room.width // 2
-    for column, marks in enumerate(_COLUMNS):
-        for row, mark in enumerate(marks):
-            line = Rect(room.left + column * width, room.bottom - (len(_COLUMNS[0]) - row) * _ROW + 4, width, _SWATCH)
-            _draw_swatch(surface, Rect(line.topleft, (_SWATCH, _SWATCH)), mark)
-            label, at = say(f"legend.{mark}"), (line.left + _SWATCH + 7, line.centery)
-            draw_text(surface, label, at, DETAIL, anchor="midleft", width=width - _SWATCH - 8, lines=1)
-            if meaning := say.get(f"meaning.{mark}", ""):
-                controls.listed.append(Control(f"legend {mark}", line, lambda: None, (), label, [meaning]))
+    for place, mark in enumerate(marks):
+        line = Rect(room.left + place % 2 * width, top + place // 2 * _ROW, width, _SWATCH)
+        _draw_swatch(surface, Rect(line.topleft, (_SWATCH, _SWATCH)), mark)
+        label, at = say(f"legend.{mark}-mark" if mark == "goal" else f"legend.{mark}"), (line.left + _SWATCH + 7, line.centery)
+        draw_text(surface, label, at, DETAIL, anchor="midleft", width=width - _SWATCH - 8, lines=1)
+        if meaning := say.get(f"meaning.{mark}", ""):
+            controls.listed.append(Control(f"legend {mark}", line, lambda: None, (), label, [meaning]))
+
+
+def _draw_goal(surface: Surface, room: Rect, say: Words, scene: Scene, goal: str, controls: Controls) -> None:
+    standing = progress(scene.view.mission, Messages(say.lang)) if scene.view.mission else ""
+    style = Style(14, TEXT, "semibold")
+    lines = (room.height - 20 * bool(standing)) // 18
+    if render_text(goal, style, room.width).get_height() > 18 * lines + 2:
+        style = style._replace(size=13)
+    taken = draw_text(surface, goal, room.topleft, style, width=room.width, lines=lines)
+    if standing:
+        draw_icon(surface, "flag", (room.left + 7, taken.bottom + 10), 14, GOLD)
+        at = room.left + 19, taken.bottom + 1
+        draw_text(surface, standing, at, Style(13, GOLD, "semibold"), width=room.width - 19, lines=1)
+    controls.explain("goal", room, say("legend.objective"), [text for text in (goal, standing) if text], room)
+
+
+def _is_on_the_map(scene: Scene, mark: str) -> bool:
+    view = scene.view
+    found: dict[str, object] = {
+        "goal": view.mission and view.mission.objective.cells,
+        "unseen": scene.located_by,
+        "direction": any(map(points_somewhere, view.hints)),
+        "presence": not all(map(points_somewhere, view.hints)),
+        "last-seen": view.last_seen,
+        "gaze": scene.gazed,
+        "zone": view.zones,
+        "move": True,
+        "spell": True,
+        "remembered": len(scene.explored) > len(scene.lighting),
+        "bright": False,
+    }
+    return bool(found[mark]) if mark in found else mark in scene.lighting.values()
 
 
 def _draw_swatch(surface: Surface, rect: Rect, mark: str) -> None:
@@ -41,6 +94,8 @@ def _draw_swatch(surface: Surface, rect: Rect, mark: str) -> None:
     match mark:
         case "move":
             board.draw_move_range(surface, camera, cells)
+        case "goal":
+            board.draw_goal(surface, camera, cells)
         case "gaze":
             board.draw_gaze(surface, camera, cells)
         case "spell":

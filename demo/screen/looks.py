@@ -1,5 +1,8 @@
 """How a figure of the view looks as a token."""
 
+from functools import lru_cache
+
+from ...components.words import Stance
 from ...systems.antimagic import RULES as FIELD_RULES
 from ...systems.views import Figure
 from ..board import Badge, Token
@@ -13,7 +16,7 @@ from ..widgets.palette import ALLY, FOE, GAZE, SPELL, TEXT, Color
 _STATES: dict[str, State] = {"petrified": "petrified", "dead": "dead", "unconscious": "down"}
 _COLORS = dict.fromkeys(GRAVE, FOE) | dict.fromkeys(OF_THE_MIND, GAZE) | dict.fromkeys(HAMPERING, SPELL)
 _PLAIN_IN_THE_FALLEN = ("prone", "helpless", "flat-footed")
-EYE_ICONS = {"open": "eye-open", "averted": "eye-averted", "shut": "eye-closed"}
+EYE_ICONS: dict[Stance, str] = {"open": "eye-open", "averted": "eye-averted", "shut": "eye-closed"}
 
 
 def badge_of(status: Status) -> Badge:
@@ -21,6 +24,7 @@ def badge_of(status: Status) -> Badge:
     return Badge(status.key if status.key in KNOWN else "warn", _COLORS.get(status.key, TEXT))
 
 
+@lru_cache(maxsize=128)
 def token_of(figure: Figure, scene: Scene) -> Token:
     if figure.hp is None or figure.max_hp is None:
         senses = dict.fromkeys(Badge(SENSE_ICONS[sense_of(rule)]) for rule in scene.located_by.get(figure.id, ()))

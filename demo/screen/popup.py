@@ -24,7 +24,7 @@ from ..widgets import (
 )
 from ..widgets.controls import Controls
 from ..widgets.palette import FOE, GOLD, GROUND, MUTED, SECONDARY, TEXT, mix
-from .card_texts import offer_chance, offer_note
+from .action_cards import offer_chance, offer_note
 from .layout import Layout
 
 _WIDTH, _ROW, _HEAD, _FOOT = 440, 32, 34, 40
@@ -41,7 +41,6 @@ class Popup:
         self._button = Rect(0, 0, 0, 0)
         self._list = ScrollList(Rect(0, 0, 0, 0))
         self._row = 0
-        self._may_work = False
 
     def show(self, menu: Menu | None, button: Rect | None = None) -> None:
         if menu and (self.menu is None or menu.title != self.menu.title):
@@ -75,7 +74,6 @@ class Popup:
         draw_text(surface, menu.title, room.topleft, TITLE, width=room.width, lines=1)
         surface.blit(lead, (room.left, room.top + _HEAD - 4))
         self._list.rect = Rect(room.left - 4, room.top + head, room.width + 14, rows * _ROW)
-        self._may_work = True
         weighed = self._weighed(menu.entries[self._row]) if menu.entries else None
         self._list.draw(surface, partial(self._draw_row, surface, controls, menu))
         for row, key in enumerate(_KEYS[: len(menu.entries)]):
@@ -90,25 +88,22 @@ class Popup:
         refusal = menu.entries[self._row].refusal if menu.entries else self._orders.words("menu.empty")
         note, style = (refusal, DETAIL._replace(color=FOE)) if refusal else (keys, DETAIL)
         if weighed and not refusal:
-            note, style = (
-                offer_note(self._orders.match.scene, self._orders.words, *weighed),
-                DETAIL._replace(color=GOLD),
-            )
+            note, style = weighed[1], DETAIL._replace(color=GOLD)
         draw_text(surface, note, (room.left, room.bottom - 16), style, anchor="midleft", width=room.width, lines=2)
 
-    def _weighed(self, entry: Entry) -> tuple[Action, Odds] | None:
-        """The attack that a row orders, with its odds. One row is worked out a frame, to keep the window alive."""
+    def _weighed(self, entry: Entry) -> tuple[str, str] | None:
+        """The chance of the attack that a row orders, and a note on it, once they have been worked out."""
         orders, choose = self._orders, entry.choose
-        if not isinstance(choose, partial) or choose.func != orders.give:
+        if not isinstance(choose, partial) or choose.func != orders.give or entry.refusal:
             return None
         action: Action = choose.args[0]
         if not has_a_chance(orders.match.scene, action):
             return None
-        odds = orders.advice.odds(action, work_out=False)
-        if odds is None and self._may_work:
-            odds = orders.advice.odds(action, work_out=True)
-            self._may_work = odds is None
-        return (action, odds) if odds else None
+        return orders.advice.soon(("row", action), partial(self._weigh, action), haste=1)
+
+    def _weigh(self, action: Action) -> tuple[str, str]:
+        facts = self._orders.match.scene, self._orders.words, action, self._orders.advice.forecast(action).odds
+        return offer_chance(*facts), offer_note(*facts)
 
     def _draw_row(self, surface: Surface, controls: Controls, menu: Menu, row: int, rect: Rect) -> None:
         entry = menu.entries[row]
@@ -121,8 +116,7 @@ class Popup:
         draw_icon(surface, icon, (rect.left + 42, rect.centery), 20, MUTED if entry.refusal else GOLD)
         at, style = (rect.right - 8, rect.centery), Style(14, SECONDARY)
         if weighed := self._weighed(entry):
-            chance = offer_chance(self._orders.match.scene, self._orders.words, *weighed)
-            shown = draw_text(surface, chance, at, Style(15, GOLD, "semibold"), anchor="midright")
+            shown = draw_text(surface, weighed[0], at, Style(15, GOLD, "semibold"), anchor="midright")
             at = shown.left - 10, rect.centery
         detail = draw_text(surface, entry.detail, at, style, anchor="midright", width=170 if weighed else 250, lines=1)
         at, style = (rect.left + 60, rect.centery), Style(15, ink, "italic" if entry.refusal else "semibold")

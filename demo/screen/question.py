@@ -1,6 +1,6 @@
 """The prompt for a choice that the rules leave to the person, of whatever kind."""
 
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from pygame import Rect, Surface
@@ -11,6 +11,7 @@ from ...formats.messages import capitalized
 from ..board import draw_portrait
 from ..game.advice import expected_hits, miss_chance
 from ..game.match import WITH_ODDS, Match
+from ..game.scene import Scene
 from ..game.words import Words
 from ..widgets import DETAIL, Button, Style, draw_icon, draw_key, draw_panel, draw_text
 from ..widgets.controls import Controls
@@ -57,7 +58,7 @@ def draw_question(
         for key in (*digit, *[say("key.enter")] * is_default):
             right = draw_key(surface, key, (right, box.top + 10), "topright").left - 4
         if has_odds:
-            _draw_option(surface, box.inflate(-20, -12), _described(say, match, choice, option))
+            _draw_option(surface, box.inflate(-20, -12), _described(say, match, match.scene, choice, option))
         else:
             at, style = (box.left + 10, box.centery), Style(15, TEXT, "semibold")
             draw_text(surface, _named(say, option), at, style, anchor="midleft", width=right - at[0], lines=2)
@@ -84,7 +85,8 @@ def _named(say: Words, option: str) -> str:
     return capitalized(say.get(f"option.{key}", say.get(f"bearing.{key}", say.name(option))))
 
 
-def _described(say: Words, match: Match, choice: Choice, option: str) -> _Option:
+@lru_cache(maxsize=8)
+def _described(say: Words, match: Match, scene: Scene, choice: Choice, option: str) -> _Option:
     odds, hero, other = match.answers[option], choice.creature, choice.other
     if choice.kind == "eyes":
         stone, saves = odds.chance(hero, "petrified"), odds.expected_events(SaveRolled, creature=hero)
@@ -95,12 +97,13 @@ def _described(say: Words, match: Match, choice: Choice, option: str) -> _Option
         )
         label, cost = say.get(f"eyes.{option}", option), say.get(f"eyes.cost.{option}", "")
         caption = say("ask.failed-saves" if other_harm else "ask.to-stone")
-        return _Option(label, EYE_ICONS.get(option, "eye-closed"), figure, caption, cost)
-    if other not in match.scene.figures or other is None:
+        icon = next((icon for stance, icon in EYE_ICONS.items() if stance == option), "eye-closed")
+        return _Option(label, icon, figure, caption, cost)
+    if other not in scene.figures or other is None:
         return _Option(say.label(option), "dot")
     if option == "pass":
         return _Option(say("ask.pass"), "not-applied", cost=say("ask.pass-cost"))
-    if other not in match.scene.sheets:
+    if other not in scene.sheets:
         return _Option(say("action.attack"), "attack", say.percent(miss_chance(odds, hero)), say("card.miss-chance"))
     # The rest of the party may strike too, whatever this hero does.
     without = match.answers["pass"]

@@ -3,45 +3,52 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from math import inf
 from typing import Any
 
 import pygame
 from pygame import Rect, Surface
 
 from ...api.encounter import Encounter
-from ...formats.messages import LANGUAGES
+from ...api.guide import Guide
 from ...formats.scenarios import Scenario
+from ...systems.views import Figure
+from .. import sounds
 from ..board import Decor
-from ..game import menus, spellbook
 from ..game.advice import Preview
-from ..game.aims import Magic
 from ..game.clues import clues_at
 from ..game.match import Match
 from ..game.orders import Orders
 from ..game.words import Words
 from ..page import Page
-from ..widgets import Button, Pixel, clipped, draw_chip
-from ..widgets.palette import FOE, GAZE, GOLD, GROUND, SPELL, TEXT
-from . import dialogs
+from ..widgets import Pixel
+from ..widgets.palette import GROUND
+from . import dialogs, toolbar
 from .action_bar import ActionBar
-from .card_texts import action_card, creature_card, needs_odds, with_clues
-from .cards import WIDTH, draw_card
+from .action_cards import card_meanwhile
+from .banner import draw_banner, draw_refusal
+from .card_texts import creature_card, with_clues
+from .cards import WIDTH, Card, draw_card
+from .coach import Coach
 from .dialogs import Way
+from .examine import Examination
 from .field import Field
 from .indicators import draw_indicators
 from .layout import SMALLEST, Layout
 from .legend import draw_legend
 from .log_panel import LogPanel
-from .looks import color_of
+from .outlook import Outlook, outlook_of
+from .panes import Panes
 from .pointer import Pointer
 from .popup import Popup
 from .question import draw_question
 from .sitting import Sitting
 from .top_bar import draw_initiative, draw_title
 
-_FAST = 4  # times the usual pace
-# Seconds that the pointer must rest before odds are worked out, so that sweeping across the map stays smooth.
-_REST, _REST_ON_A_ROUTE = 0.1, 0.35
+STEPS_PER_FRAME = 160
+"""Of the rules' work: the AI's thought, commands and odds."""
+_HASTE = 10  # times as many while skipping, when smoothness no longer matters
+_GUARD = 0.4  # seconds after a skip in which the same key does not end a turn
 _DRAG = 6  # pixels that tell a drag from a click
 _ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 
@@ -50,43 +57,97 @@ class Screen(Page):
     def __init__(self, fight: Encounter, lang: str, sitting: Sitting) -> None:
         """`fight` has been started, or loaded. Its policies are replaced by those of the sitting."""
         super().__init__()
-        self.match, self.sitting = Match(fight, sitting.people, sitting.ai), sitting
+        self.match, self.sitting, self.settings = Match(fight, sitting.people, sitting.ai), sitting, sitting.preferences
         self.orders = Orders(self.match, Words(lang))
         self.layout = Layout.of(SMALLEST)
         self.field = Field(self.layout.field, self.match.scene, sitting.decor)
         self.pointer = Pointer(self.field)
         self.log = LogPanel(self.match, self._inspect)
         self.popup = Popup(self.orders)
-        self.fast = False
-        self._bar = ActionBar(self.orders, self.controls, self.popup.show)
-        self._paused = self._helping = self._reviewing = self._has_ended = False
+        self.panes = Panes(self.controls)
+        self.steps_per_frame: float = STEPS_PER_FRAME
+        self.outlook: Outlook | None = None
+        """Of the action under the pointer, once it has been worked out."""
+        self._bar = ActionBar(self.orders, self.controls, self.popup.show, self._skip)
+        self._coach = Coach(sitting.guide)
+        self._examination: Examination | None = None
+        self._paused = self._helping = self._reviewing = self._has_ended = self._full_legend = self._skipping = False
         self._saved_turn: tuple[int, int] | None = None
         self._pinned: int | None = None
-        self._dragged = 0
+        self._dragged, self._guard, self._heard = 0, 0.0, ""
+        if self.settings.lang != lang:
+            self.settings.override(language=lang)
+        self._settled_as = self.settings.lang, self.settings.unit
+        self._asks_eyes: bool | None = None
+        sounds.prepare(self.settings)
 
     @classmethod
     def of(cls, scenario: Scenario, start: Callable[[], Encounter], lang: str, **sitting: Any) -> "Screen":
         """A scenario, played by its `player`. `start` stages it, and does so again for a retry."""
 
         def retry() -> Screen:
-            return cls.of(scenario, start, screen.orders.words.lang, **sitting)
+            return cls.of(scenario, start, screen.orders.words.lang, **{**sitting, "preferences": screen.settings})
 
         fight = start()
         decor = Decor(temple=scenario.source == "temple" and fight.grid.rows == scenario.grid.rows)
-        usual = Sitting(title=scenario.title, goal=scenario.goal, people=(scenario.player,), decor=decor, retry=retry)
+        usual = Sitting(title=scenario.title, goal=scenario.goal, people=(scenario.player,), decor=decor, retry=retry, guide=Guide(scenario, fight))
         screen = cls(fight, lang, replace(usual, **sitting))
         return screen
 
     def update(self, seconds: float) -> None:
         match, mouse = self.match, self.controls.mouse
-        if not self._paused and not self._helping:
-            match.update(seconds * (_FAST if self.fast else 1))
-        self._call_hooks()
-        playback = match.playback
-        asked = match.question.creature if match.question else playback.acting
-        if asked is not None and asked in playback.figures:
-            self.field.follow(playback.center_of(asked), seconds)
+        self._follow_settings()
+        shown = match.playback.revision, self.pointer.spot
+        is_running = not (self._paused or self._helping or self._examination)
+        if is_running:
+            match.playback.advance(seconds * self.settings.pace)
+        asked = match.question.creature if match.question else match.playback.acting
+        if asked is not None and asked in match.playback.figures:
+            self.field.follow(match.playback.center_of(asked), seconds)
         self.pointer.update(seconds, None if self.controls.under(mouse) else mouse)
+        # A frame that has something new to draw is long enough without a slice of work.
+        is_quiet = shown == (match.playback.revision, self.pointer.spot) or self.steps_per_frame == inf
+        if is_running and (is_quiet or match.playback.idle and not match.waiting or self._skipping):
+            self._work()
+        self._guard = max(self._guard - seconds, 0)
+        self._bar.is_guarded = self._guard > 0
+        self._coach.update(match)
+        self._call_hooks()
+        self._play_sounds()
+
+    def _work(self) -> None:
+        match = self.match
+        if match.hero is not None:
+            self.orders.advice.work(self.steps_per_frame)
+        match.work(self.steps_per_frame * (_HASTE if self._skipping else 1))
+        if self._skipping or self.settings.speed == "instant":
+            match.playback.skip()
+        self.orders.follow_up()
+        if self._skipping and match.waiting:
+            self._skipping, self._guard = False, _GUARD
+        if match.hero is not None and not match.playback.cues and self._saved_turn != (match.scene.view.round, match.hero):
+            match.playback.cues.append("turn")
+
+    def _skip(self) -> None:
+        self._skipping = True
+
+    def _follow_settings(self) -> None:
+        settings = self.settings
+        if self._settled_as != (settings.lang, settings.unit):
+            self._settled_as = settings.lang, settings.unit
+            self.orders.words, self.orders.notice = Words(settings.lang), ""
+            self.popup.show(None)
+        if self._asks_eyes != settings.always_ask_eyes:
+            self._asks_eyes = self.match.always_ask_eyes = settings.always_ask_eyes
+
+    def _play_sounds(self) -> None:
+        cues = self.match.playback.cues
+        if self.orders.notice and self.orders.notice != self._heard:
+            cues.append("refused")
+        for sound in dict.fromkeys(cues):
+            sounds.play(sound, self.settings)
+        self._heard = self.orders.notice
+        cues.clear()
 
     def _call_hooks(self) -> None:
         match, sitting = self.match, self.sitting
@@ -95,6 +156,7 @@ class Screen(Page):
             self._autosave()
         elif (outcome := match.outcome) and not self._has_ended:
             self._has_ended = True
+            match.playback.cues.append("defeat" if outcome == "defeat" else "victory")
             if sitting.on_end:
                 sitting.on_end(match.fight, outcome)
 
@@ -104,23 +166,29 @@ class Screen(Page):
 
     def come_to_rest(self) -> None:
         """At the first moment at which a person has something to decide."""
+        steps, self.steps_per_frame = self.steps_per_frame, inf
         while self.match.people and not self.match.waiting:
+            self.match.playback.skip()
             self.update(1)
-        self.update(2)  # for the last figures to fade
+        self.draw(Surface((self.layout.bar.right + self.layout.bar.left, self.layout.margins()[-1].bottom)))
+        self.update(2)  # for the last figures to fade, and for what that frame asked for
+        self.steps_per_frame = steps
 
     def close(self) -> None:
-        self._autosave()
-        self.match.fight.close()
+        self._leave(None)
 
     def _leave(self, following: Callable[[], Page | None] | None) -> None:
+        self.orders.advice.rest()
         self._autosave()
         page = following() if following else None
-        self.match.fight.close()
+        self.match.close()
         self.go_to(page)
 
     def _inspect(self, event: int | None = None) -> None:
         from ..inspector import Inspector
 
+        self.orders.advice.rest()
+        self.match.finish_command()
         decor = self.field.decor
         self.go_to(Inspector(self.match.fight, self.orders.words.lang, event=event, back=self, decor=decor))
 
@@ -138,6 +206,7 @@ class Screen(Page):
         self._dragged = 0
         if button != pygame.BUTTON_LEFT:
             return
+        self.log.let_go()
         if control := self.controls.under(pixel):
             control.press()
         else:
@@ -145,16 +214,22 @@ class Screen(Page):
             self._click(more_to_come=shift)
 
     def release_mouse(self, pixel: Pixel, button: int) -> None:
-        if button == pygame.BUTTON_RIGHT and self._dragged <= _DRAG:
-            self.pointer.update(0, pixel)
+        if button != pygame.BUTTON_RIGHT or self._dragged > _DRAG:
+            return
+        if self.popup.menu or self._examination or self.orders.is_aiming:
             self.popup.show(None)
-            self._pin()
-            if self._pinned is None:
-                self.orders.reset()
+            self._examination = None
+            self.orders.reset()
+        elif not self.controls.under(pixel):
+            self.pointer.update(0, pixel)
+            self._pinned = None
+            self._examine(self._pointed())
 
     def turn_wheel(self, notches: int) -> None:
         mouse = self.controls.mouse
-        if self.popup.menu:
+        if self._examination:
+            self.controls.turn_wheel(notches)
+        elif self.popup.menu:
             self.popup.scroll(-32 * notches)
         elif self.layout.log.collidepoint(mouse):
             self.log.scroll(-60 * notches)
@@ -162,26 +237,48 @@ class Screen(Page):
             self.field.zoom(notches, mouse)
 
     def draw(self, surface: Surface) -> None:
-        if (layout := Layout.of(surface.get_size())) != self.layout:
-            self.layout = layout
+        self._follow_settings()
+        layout = Layout.of(surface.get_size(), full_legend=self._full_legend)
+        if layout.field != self.layout.field:
             self.field.resize(layout.field)
-        match, say, controls = self.match, self.orders.words, self.controls
+        self.layout, controls = layout, self.controls
         controls.clear()
         self._listen()
-        surface.fill(GROUND)
-        preview = self._preview()
-        self.field.draw(surface, self.orders, self.pointer.spot, preview)
-        draw_title(surface, say, say.name(self.sitting.title), match.playback)
-        strip = Rect(290, 0, layout.field.right - 290, layout.top.height)
-        draw_initiative(surface, strip, say, match.playback, controls, self._look_at)
-        self.log.draw(surface, layout.log, say, controls)
-        draw_legend(surface, layout.legend, say, say.name(self.sitting.goal) or say("legend.goal"), controls)
-        self._bar.draw(surface, layout.bar)
+        preview, self.field.hurried = self._preview(), self.steps_per_frame != inf
+        self.field.draw(surface, self.orders, self.pointer.spot, preview, self.outlook)
+        self._draw_panes(surface)
         self._draw_over_field(surface, preview)
+        self.log.listen(controls)
         self.popup.draw(surface, controls)
         self._draw_dialog(surface)
-        self._draw_settings(surface)
         controls.draw_tip(surface)
+
+    def _draw_panes(self, surface: Surface) -> None:
+        layout, say, controls, playback = self.layout, self.orders.words, self.controls, self.match.playback
+        for margin in layout.margins():
+            surface.fill(GROUND, margin)
+
+        def top() -> None:
+            draw_title(surface, say, say.name(self.sitting.title), playback)
+            strip = Rect(290, 0, layout.top.right - 290, layout.top.height)
+            draw_initiative(surface, strip, say, playback, controls, self._look_at)
+
+        def legend() -> None:
+            goal, toggle = say.name(self.sitting.goal) or say("legend.goal"), self._toggle("_full_legend")
+            draw_legend(surface, layout.legend, say, playback.scene, goal, controls, in_full=self._full_legend, toggle=toggle)
+
+        def buttons() -> None:
+            pause = partial(setattr, self, "_paused", True)
+            toolbar.draw_wide_buttons(surface, layout.settings, say, self.settings, controls, inspect=self._inspect, pause=pause)
+
+        # A walk changes only where its walker is, which no pane shows.
+        figures = [(each.id, each.hp, each.conditions, each.art) for each in playback.figures.values()]
+        known, pane = (say, playback.scene, playback.acting, figures), partial(self.panes.draw, surface)
+        pane("top", layout.top, known, top)
+        pane("buttons", layout.settings, say, buttons)
+        pane("log", layout.log, (say, self.log.shows), partial(self.log.draw, surface, layout.log, say, controls))
+        pane("legend", layout.legend, (say, playback.scene), legend)
+        pane("bar", layout.bar, (known, self._bar.prepare()), partial(self._bar.draw, surface, layout.bar))
 
     def _listen(self) -> None:
         """The keys that have no button."""
@@ -194,11 +291,9 @@ class Screen(Page):
         key(partial(self.pointer.cycle, scene, hero, -1), "shift tab")
         key(self._click, "return")
         key(partial(self._click, more_to_come=True), "shift return")
-        key(partial(self.field.zoom, 1), "+", "=")
-        key(partial(self.field.zoom, -1), "-")
-        key(partial(self._look_at, hero, pin=False), "c")
         key(self._pin, "i")
-        key(self._inspect, "f2")
+        key(partial(self._examine, self._pointed() or scene.figures.get(self._pinned or hero or 0)), "x")
+        key(self._help, "h")
         key(self._cancel, "escape")
 
     def _click(self, *, more_to_come: bool = False) -> None:
@@ -207,90 +302,68 @@ class Screen(Page):
         if self.pointer.spot and self.match.hero is not None:
             self.orders.click(self.pointer.spot, more_to_come=more_to_come)
 
+    def _pointed(self) -> Figure | None:
+        return self.match.playback.scene.figure_at(self.pointer.spot.cell) if self.pointer.spot else None
+
     def _pin(self) -> None:
-        figure = self.match.playback.scene.figure_at(self.pointer.spot.cell) if self.pointer.spot else None
+        figure = self._pointed()
         self._pinned = figure.id if figure and figure.id != self._pinned else None
 
-    def _look_at(self, creature: int | None, *, pin: bool = True) -> None:
-        if creature is not None and creature in self.match.playback.figures:
-            self.field.center_on(self.match.playback.center_of(creature), if_hidden=pin)
-            self._pinned = creature if pin and creature != self._pinned else None
+    def _examine(self, figure: Figure | None) -> None:
+        self._examination = figure and Examination(figure.id)
+
+    def _look_at(self, creature: int) -> None:
+        if creature in self.match.playback.figures:
+            self.field.center_on(self.match.playback.center_of(creature), if_hidden=True)
+            self._pinned = creature if creature != self._pinned else None
 
     def _cancel(self) -> None:
         if self._reviewing:
             self._reviewing = False
-        elif self._pinned is None and not self.orders.notice and not self._is_aiming():
+        elif self._pinned is None and not self.orders.notice and not self.orders.is_aiming:
             self._paused = True
         self._pinned = None
         self.orders.reset()
 
-    def _is_aiming(self) -> bool:
-        return self.orders.mode != "obvious" or (self.match.hero is not None and self.orders.changes_level)
-
     def _preview(self) -> Preview | None:
-        if self.match.hero is None or self.pointer.spot is None or self.popup.menu:
+        """It also asks for the outlook."""
+        orders, spot, self.outlook = self.orders, self.pointer.spot, None
+        if self.match.hero is None or spot is None or self.popup.menu:
             return None
-        action = self.orders.action_at(self.pointer.spot)
-        return self.orders.advice.preview(action) if action else None
+        preview, pointed = orders.preview_at(spot), self._pointed()
+        if preview and not preview.refusal:
+            key = preview.plan, pointed and pointed.id, self.match.next_stances.get(orders.hero)
+            self.outlook = orders.advice.soon(key, partial(outlook_of, orders, preview, pointed), haste=1)
+        return preview
+
+    def _card(self, preview: Preview | None) -> Card | None:
+        scene, say, spot, pointed = self.match.playback.scene, self.orders.words, self.pointer.spot, self._pointed()
+        card = self.outlook.card if self.outlook else preview and card_meanwhile(scene, say, preview, pointed)
+        pinned = scene.figures.get(self._pinned or 0)
+        if (figure := pointed or pinned) and (card is None or (figure is pinned and preview is None)):
+            footer = say("card.examine" if pointed else "card.examine-pinned")
+            card = creature_card(scene, say, figure)._replace(footer=footer)
+        return with_clues(card, say, clues_at(scene, say, spot.cell) if spot else [])
 
     def _draw_over_field(self, surface: Surface, preview: Preview | None) -> None:
-        match, say, field, spot = self.match, self.orders.words, self.layout.field, self.pointer.spot
-        scene, camera = match.playback.scene, self.field.camera
-        pointed = scene.figure_at(spot.cell) if spot else None
-        card = None
-        if preview:
-            rest = _REST_ON_A_ROUTE if preview.route else _REST
-            work_out = needs_odds(preview) and self.pointer.still_for >= rest
-            odds = self.orders.advice.odds(preview.action, work_out=work_out)
-            card = action_card(scene, say, preview, odds, pointed)
-        pinned = scene.figures.get(self._pinned or 0)
-        if (figure := pointed or pinned) and (card is None or figure is pinned):
-            card = creature_card(scene, say, figure)
-        card = with_clues(card, say, clues_at(scene, say, spot.cell) if spot else [])
-        with clipped(surface, field):
-            self._draw_banner(surface, preview if card is None else None)
-        draw_indicators(surface, field, self.orders, self.controls)
+        match, orders, controls, spot = self.match, self.orders, self.controls, self.pointer.spot
+        say, field, camera, card = orders.words, self.layout.field, self.field.camera, self._card(preview)
+        draw_banner(surface, Rect(field.topleft, (field.width - toolbar.WIDTH, field.height)), orders, controls)
+        toolbar.draw_toolbar(surface, orders, self.field, self.settings, controls)
+        draw_indicators(surface, field, orders, controls)
         if match.question:
-            asked = camera.to_screen(match.playback.center_of(match.question.creature))
-            field = draw_question(
-                surface, field, say, match, match.question, self.controls, on_top=asked[1] > field.bottom - 260
-            )
+            on_top = camera.to_screen(match.playback.center_of(match.question.creature))[1] > field.bottom - 260
+            field = draw_question(surface, field, say, match, match.question, controls, on_top=on_top)
+        if match.waiting and not match.outcome:
+            self._coach.draw(surface, camera, say, controls, field, match.playback.clock)
         if card:
             x = camera.rect_of(spot.cell).right if spot else field.left
-            draw_card(surface, card, field, on_left=x > field.right - WIDTH - 3 * camera.cell_size)
-
-    def _draw_banner(self, surface: Surface, preview: Preview | None) -> None:
-        """Whose turn it is, what a click would do, and why an order was or would be refused."""
-        match, orders, say, field = self.match, self.orders, self.orders.words, self.layout.field
-        figure = match.playback.figures.get(match.playback.acting or 0)
-        chips = []
-        if figure and not match.outcome:
-            chips.append((say("hint.turn", creature=say.label(figure.name)), color_of(figure, match.side), ""))
-        if figure and figure.side == match.side and match.playback.driven_by and not match.waiting:
-            cause = match.playback.driven_by
-            icon = "frightened" if cause == "fear" else "confused"
-            chips.append((say(f"hint.{cause}", creature=say.label(figure.name)), GAZE, icon))
-        if magic := orders.magic:
-            chips = [(spellbook.choices_made(say, magic), SPELL, spellbook.icon_of(magic.spell))]
-            chips.append((say(f"aim.{magic.way}", count=len(orders.picked), most=magic.most), TEXT, ""))
-        elif match.hero is not None:
-            spent = orders.mode == "obvious" and not {"move", "standard"} & match.scene.view.actions_left
-            hint = "spent" if spent else "grope-again" if orders.felt else orders.mode
-            chips.append((say(f"hint.{hint}"), TEXT, ""))
-        x = field.left + 4
-        for text, color, icon in chips:
-            x = draw_chip(surface, text, (x, field.top + 4), color, icon=icon).right + 6
-        if magic and magic.has_a_hot_side:
-            self._draw_wall_switch(surface, magic, (x, field.top + 1))
-        for place, tactic in enumerate(menus.tactics_in_force(orders) if match.hero is not None else ()):
-            draw_chip(surface, tactic, (field.left + 4, field.top + 30 + 26 * place), GOLD, icon="flag")
-        if refusal := orders.notice or (preview.refusal if preview else ""):
-            draw_chip(surface, refusal, (field.centerx, field.bottom - 6), FOE, icon="warn", anchor="midbottom")
-
-    def _draw_wall_switch(self, surface: Surface, magic: Magic, at: Pixel) -> None:
-        label = self.orders.words("aim.hot-near" if magic.action.left_hand else "aim.hot-far")
-        button = Button(Rect(at, (236, 28)), label, hotkey="T", selected=magic.action.left_hand)
-        self.controls.button(surface, "turn-wall", button, self.orders.turn_wall, "t")
+            rect = draw_card(surface, card, field, on_left=x > field.right - WIDTH - 3 * camera.cell_size)
+            pinned = match.playback.scene.figures.get(self._pinned or 0)
+            if pinned and card.footer == say("card.examine-pinned"):
+                controls.add("card", rect, partial(self._examine, pinned))
+        if refusal := orders.notice or (preview.refusal if preview and card is None else ""):
+            draw_refusal(surface, field, refusal)
 
     def _draw_dialog(self, surface: Surface) -> None:
         say, match, sitting = self.orders.words, self.match, self.sitting
@@ -299,6 +372,8 @@ class Screen(Page):
         if match.awaited is not None:
             ready = Way("ready", match.hand_over, "space")
             dialogs.draw_curtain(surface, say, self.controls, match.awaited, [ready])
+        elif self._examination and self._examination.creature in match.playback.scene.figures:
+            self._examination.draw(surface, say, match.playback.scene, self.controls, partial(self._examine, None))
         elif self._helping:
             dialogs.draw_help(surface, say, self.controls, [Way("resume", self._toggle("_helping"), "escape")])
         elif self._paused:
@@ -322,26 +397,5 @@ class Screen(Page):
         else:
             self._helping = True
 
-    def _draw_settings(self, surface: Surface) -> None:
-        say, left = self.orders.words, self.layout.log.left
-        other = LANGUAGES[LANGUAGES.index(say.lang) - 1]
-        buttons: dict[str, tuple[Button, Callable[[], None]]] = {
-            "fast": (
-                Button(Rect(left, 17, 98, 34), say("top.fast"), hotkey="F", selected=self.fast),
-                self._toggle("fast"),
-            ),
-            "language": (
-                Button(Rect(left + 104, 17, 104, 34), say("top.language"), hotkey="L"),
-                partial(self._speak, other),
-            ),
-            "help": (Button(Rect(left + 214, 17, 88, 34), say("top.help"), hotkey="H"), self._help),
-        }
-        for name, (button, press) in buttons.items():
-            self.controls.button(surface, name, button, press, button.hotkey.lower(), tip=say(f"tip.{name}"))
-
     def _toggle(self, flag: str) -> Callable[[], None]:
         return partial(setattr, self, flag, not getattr(self, flag))
-
-    def _speak(self, lang: str) -> None:
-        self.orders.words, self.orders.notice = Words(lang), ""
-        self.popup.show(None)

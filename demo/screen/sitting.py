@@ -1,12 +1,14 @@
 """What the fight screen is told by whoever opens it: who plays, and where each way out leads."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ...api.encounter import Encounter
+from ...api.guide import Guide
 from ..board.plan import PLAIN, Decor
 from ..game.match import Outcome
 from ..page import Page
+from ..settings import Settings
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,6 +22,9 @@ class Sitting:
     ai: str | Mapping[str, str] = "tactical"
     """The AI of all other sides, or of each."""
     decor: Decor = PLAIN
+    preferences: Settings = field(default_factory=Settings)
+    """Read each frame, and changed by the keys for language, speed and sound."""
+    guide: Guide | None = None
     retry: Callable[[], Page] | None = None
     leave: Callable[[], Page | None] | None = None
     """Gives the title screen. Without it, leaving closes the window."""

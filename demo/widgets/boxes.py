@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from pygame import Rect, Surface
+from pygame import SRCALPHA, Rect, Surface
+from pygame.transform import scale
 
 from .art import Pixel, draw_icon, gradient, render_svg
 from .fonts import DETAIL, Style
@@ -80,6 +81,13 @@ def draw_tooltip(
 
 @lru_cache(maxsize=256)
 def _box(size: tuple[int, int], top: Color, foot: Color, border: Color, radius: int, thickness: int) -> Surface:
+    edge = radius + thickness + 1
+    if size[0] > 4 * edge:  # rasterising is slow, and every column between the corners is the same
+        narrow, image = _box((2 * edge + 1, size[1]), top, foot, border, radius, thickness), Surface(size, SRCALPHA)
+        middle = scale(narrow.subsurface(edge, 0, 1, size[1]), (size[0] - 2 * edge, size[1]))
+        image.blits([(middle, (edge, 0)), (narrow, (0, 0), (0, 0, edge, size[1]))])
+        image.blit(narrow, (size[0] - edge, 0), (edge + 1, 0, edge, size[1]))
+        return image
     inset, width, height = thickness / 2, size[0] - thickness, size[1] - thickness
     place = f'x="{inset}" y="{inset}" width="{width}" height="{height}" rx="{min(radius, height / 2, width / 2)}"'
     paint = f'fill="url(#fill)" stroke="{css(border)}" stroke-width="{thickness}"'

@@ -1,5 +1,6 @@
 """The colours. Each meaning also has a shape, so that nothing is said by colour alone."""
 
+from functools import lru_cache
 from typing import TypeAlias
 
 Color: TypeAlias = tuple[int, int, int]
@@ -23,6 +24,7 @@ SPELL: Color = (245, 220, 90)
 CLEAR: Color = (79, 214, 174)
 
 
+@lru_cache(maxsize=1024)
 def mix(start: Color, end: Color, share: float) -> Color:
     """The colour that lies `share` of the way from `start` to `end`."""
     red, green, blue = (round(a + (b - a) * share) for a, b in zip(start, end, strict=True))

@@ -22,6 +22,7 @@ Anchor: TypeAlias = Literal[
 
 _MAX_WIDTH = 4096
 _MAX_LINES = 200
+_SHORT = 120  # characters that may well fit on one line
 _MAX_CHARACTERS = 10_000
 _WORDS = re.compile(r"\n| +|[^ \n]+")  # not \s, which would break at the no-break spaces of French
 
@@ -62,8 +63,15 @@ def draw_text(
 
 
 def _spans(text: Text) -> tuple[Span, ...]:
-    parts = [text] if isinstance(text, str | Span) else text
+    if isinstance(text, str):
+        return _plain(text)
+    parts = [text] if isinstance(text, Span) else text
     return tuple(Span(part) if isinstance(part, str) else part for part in parts)
+
+
+@lru_cache(maxsize=1024)
+def _plain(text: str) -> tuple[Span, ...]:
+    return (Span(text),)
 
 
 @lru_cache(maxsize=1024)
@@ -87,6 +95,8 @@ def _lay_out(spans: tuple[Span, ...], style: Style, width: int | None, lines: in
     room = _MAX_WIDTH if width is None else width
     limit = _MAX_LINES if lines is None else max(lines, 1)
     glyphs = list(_glyphs(spans, style))[:_MAX_CHARACTERS]
+    if len(glyphs) < _SHORT and all(letter != "\n" for letter, _ in glyphs) and _width(glyphs) <= room:
+        return [_trimmed(glyphs)]
     rows: list[list[_Glyph]] = []
     for row, rest in _rows(glyphs, room):
         if len(rows) + 1 == limit and rest:

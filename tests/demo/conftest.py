@@ -1,6 +1,7 @@
 """A person at the window, who has only the mouse and the keyboard."""
 
 from functools import partial
+from math import inf
 
 import pygame
 import pytest
@@ -19,6 +20,7 @@ class Player:
         start = partial(stage, scenario, seed=seed, policies={scenario.player: defer})
         pygame.event.clear()
         self.window = Window(Screen.of(scenario, start, lang, **sitting))
+        self.screen.steps_per_frame = inf
         pygame.display.set_mode(SIZE)  # the dummy desktop is too small for it
         self.running = True
         self.wait()
@@ -90,6 +92,8 @@ class Player:
     def reads(self):
         """Every piece of text in the next frame."""
         pieces, render = [], text._render
+        self.frame()
+        self.screen.panes.forget()
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(text, "_render", lambda *how: pieces.append(how[0]) or render(*how))
             self.frame()

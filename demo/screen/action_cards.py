@@ -1,0 +1,222 @@
+"""The card of an action that is being pointed at. Every figure is read from the engine's odds or its rehearsal."""
+
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+
+from ...api.odds import Odds
+from ...components.turns import Action
+from ...components.words import Stance
+from ...engine.events import Event
+from ...engine.modifiers import Term
+from ...events import AttackRolled, DamageReduced, ResistanceTested, SaveRolled, SpellLost
+from ...systems.actions import Cast, Offensive, UseItem
+from ...systems.views import Figure
+from ..game.advice import Forecast, GazeRisk, Preview, expected_hits, miss_chance
+from ..game.offers import chance_caption, chance_of
+from ..game.scene import Scene
+from ..game.words import Words
+from ..widgets.palette import CLEAR, FOE, GAZE, GOLD, SPELL
+from .card_texts import conditions_of, creature_card, headed, whereabouts
+from .cards import Card, Line
+from .looks import EYE_ICONS, color_of
+
+_WAITING = "…"
+_STANDING_TYPES = frozenset({"armor", "shield", "natural armor", "deflection", "enhancement", "size"})
+_STANDING_SOURCES = frozenset({"base", "base attack", "str", "dex", "size", "printed total", "masterwork"})
+
+
+def action_card(scene: Scene, say: Words, preview: Preview, forecast: Forecast, pointed: Figure | None) -> Card | None:
+    """None where the action has nothing to add to the map."""
+    action, odds = preview.action, forecast.odds
+    risks = tuple(_risks(say, odds, action, preview.route is not None))
+    if isinstance(action, Offensive):
+        card = _attack_card(scene, say, action.actor, forecast, pointed)
+    elif preview.then and odds.expected_events(AttackRolled, creature=action.actor):
+        card = _attack_card(scene, say, action.actor, forecast, pointed)._replace(footer=say("card.move-and-strike"))
+    elif isinstance(action, Cast | UseItem):
+        card = _magic_card(scene, say, action, preview, forecast)
+    elif pointed:
+        card = creature_card(scene, say, pointed)
+        return card._replace(lines=(*risks, *card.lines), footer=say("card.approach") if preview.then else "")
+    elif risks:
+        card = Card(say("card.risky-move"), say.length(preview.route.cost) if preview.route else "", accent=FOE)
+    else:
+        return None
+    states = conditions_of(scene, say, pointed) if pointed and card.headlines else ()
+    card = card._replace(lines=(*card.lines, *risks, *(line._replace(note="") for line in states)))
+    return card if odds.exact else card._replace(footer=say("card.sampled"))
+
+
+def card_meanwhile(scene: Scene, say: Words, preview: Preview, pointed: Figure | None) -> Card | None:
+    """What is known at once: the refusal, or whom the action is about."""
+    action = preview.action
+    if not preview.refusal and isinstance(action, Cast | UseItem):
+        caught = (_named(scene, say, figure, _WAITING) for figure in _caught(scene, action, preview))
+        title = _magic_title(scene, say, action)
+        return Card(title, say("card.working"), accent=SPELL, lines=tuple(caught), footer=say("card.cast"))
+    if pointed and not preview.refusal and (preview.then or isinstance(action, Offensive)):
+        headlines = (_WAITING, say("card.to-hit")), (_WAITING, say("card.expected"))
+        return headed(scene, say, pointed)._replace(headlines=headlines, footer=say("card.working"))
+    return pointed and creature_card(scene, say, pointed)._replace(refusal=preview.refusal)
+
+
+def gaze_warning(say: Words, risks: Mapping[Stance, GazeRisk], stance: Stance) -> Line:
+    each = " · ".join(f"{say(f'eyes.{name}')} {gaze_figure(say, risk)}" for name, risk in risks.items())
+    harm = say("ask.to-stone" if risks["open"].stone else "card.to-fail")
+    note = f"{say('card.next-turn', harm=harm)}\n{each}"
+    return Line(EYE_ICONS[stance], say("card.ends-in-gaze"), gaze_figure(say, risks[stance]), GAZE, note)
+
+
+def gaze_figure(say: Words, risk: GazeRisk) -> str:
+    """The chance of stone, or for another harm that of a failed save. Among several gazes that is an upper bound."""
+    return say.percent(risk.stone or min(risk.failures, Fraction(1)))
+
+
+def offer_chance(scene: Scene, say: Words, action: Action, odds: Odds) -> str:
+    """For the row of an attack that has no card."""
+    chance = say.percent(chance_of(scene, action, odds))
+    return chance if odds.exact else say("chance.about", chance=chance)
+
+
+def offer_note(scene: Scene, say: Words, action: Action, odds: Odds) -> str:
+    """What that is the chance of, and what the try may cost."""
+    risks = (say("menu.setting", name=line.label, value=line.value) for line in _risks(say, odds, action, False))
+    return " · ".join((f"{offer_chance(scene, say, action, odds)} {chance_caption(say, action)}", *risks))
+
+
+def _attack_card(scene: Scene, say: Words, actor: int, forecast: Forecast, target: Figure | None) -> Card:
+    odds, footer = forecast.odds, say("card.strike")
+    if target is None:
+        return Card(say("card.square"), lines=(Line("find", say("card.guess")),), footer=footer)
+    card, spoiled = headed(scene, say, target)._replace(footer=footer), miss_chance(odds, actor)
+    if target.id not in scene.sheets:
+        headlines = ((say.percent(spoiled), say("card.miss-chance")),)
+        return card._replace(headlines=headlines, lines=tuple(whereabouts(scene, say, target)))
+    swings = [e for e in forecast.rehearsal if isinstance(e, AttackRolled) and e.attacker == actor]
+    hits, is_several = expected_hits(odds, actor, target.id), len(swings) > 1
+    chance = (say.number(hits), say("card.hits")) if is_several else (say.percent(hits), say("card.to-hit"))
+    lost = odds.expected_events(AttackRolled, "concealed", creature=actor)
+    lines = [*_rolls(say, swings, None if is_several else _good_rolls(odds, actor))]
+    if spoiled:
+        lines.append(Line("eye-averted", say("card.concealment"), say.percent(spoiled), GAZE))
+    weapons = {swing.weapon for swing in swings}
+    for attack in {a["name"]: a for a in scene.sheets[actor]["attacks"] if a["name"] in weapons}.values():
+        icon = "ranged-attack" if attack["ranged"] == "projectile" else "attack"
+        lines.append(Line(icon, say.label(attack["name"]), attack["damage"]))
+    lines += _reductions(scene, say, odds, target)
+    if amounts := [amount for amount in odds.damage(target.id) if amount]:
+        lines.append(Line("strike", say("card.damage-range"), f"{amounts[0]}–{amounts[-1]}"))
+    lines.append(Line("dead", say("card.fell"), say.percent(odds.chance(target.id, "down")), GOLD))
+    return card._replace(
+        headlines=(chance, (say.number(odds.expected_damage(target.id)), say("card.expected"))),
+        shares=None if is_several else (float(hits), float(lost)),
+        lines=tuple(lines),
+    )
+
+
+def _good_rolls(odds: Odds, actor: int) -> Fraction | None:
+    """Before concealment. None where a cleave adds rolls of its own."""
+    rolls = odds.expected_events(AttackRolled, creature=actor)
+    return 1 - odds.expected_events(AttackRolled, "miss", creature=actor) / rolls if 0 < rolls <= 1 else None
+
+
+def _rolls(say: Words, swings: list[AttackRolled], chance: Fraction | None) -> Iterator[Line]:
+    if not swings or (armor := swings[0].ac) is None:
+        return
+    parts = [_term(say, term) for term in swings[0].bonus.terms if _is_of_the_moment(term)]
+    parts += [say("card.of-ac", term=_term(say, term)) for term in armor.terms if _is_of_the_moment(term)]
+    parts += [say("card.no-dex") for term in armor.terms if term.source == "dex" and term.cancelled_by and term.value]
+    label = say("card.roll", bonus="/".join(f"{swing.bonus.value:+}" for swing in swings), ac=armor.value)
+    yield Line("die", label, "" if chance is None else say.percent(chance), note=" · ".join(parts))
+
+
+def _is_of_the_moment(term: Term) -> bool:
+    """Whether it comes of position, tactics or magic, and is not on the creature's card already."""
+    is_standing = term.bonus_type in _STANDING_TYPES or term.source in _STANDING_SOURCES or "focus" in term.source
+    return bool(term.value) and not term.cancelled_by and not is_standing
+
+
+def _term(say: Words, term: Term) -> str:
+    return f"{say.name(term.source)}\u00a0{term.value:+}".replace("\u00a0-", "\u00a0−")
+
+
+def _reductions(scene: Scene, say: Words, odds: Odds, target: Figure) -> Iterator[Line]:
+    applies = odds.expected_events(DamageReduced, creature=target.id)
+    for reduction in scene.sheets[target.id]["damage_reduction"]:
+        label = say("card.dr", amount=reduction["amount"], bypass=say.name(reduction["bypass"] or "—"))
+        yield Line("total-defense", label, say("card.dr-holds" if applies else "card.dr-beaten"), FOE if applies else CLEAR)
+
+
+def _magic_title(scene: Scene, say: Words, action: Cast | UseItem) -> str:
+    carried = {item["id"]: item["name"] for item in scene.sheets[action.actor]["items"]}
+    return say.label(action.spell if isinstance(action, Cast) else carried[action.item])
+
+
+def _caught(scene: Scene, action: Cast | UseItem, preview: Preview) -> list[Figure]:
+    named = () if action.at is not None else action.targets or (action.target or action.actor,)
+    caught = preview.footprint.creatures if preview.footprint else dict.fromkeys(named)
+    return [scene.figures[creature] for creature in caught if "dead" not in scene.figures[creature].conditions]
+
+
+def _magic_card(scene: Scene, say: Words, action: Cast | UseItem, preview: Preview, forecast: Forecast) -> Card:
+    title, odds, figures = _magic_title(scene, say, action), forecast.odds, _caught(scene, action, preview)
+    if action.at is not None and preview.footprint is None:
+        return Card(title, say("card.at-square"), accent=SPELL, footer=say("card.cast"))
+    if action.to is not None:  # a wall also burns those who stand beside it
+        others = (scene.figures[other] for other in scene.sheets if odds.expected_damage(other))
+        figures += [other for other in others if other not in figures]
+    lines = [_fate(scene, say, figure, odds) for figure in figures] or [Line("not-applied", say("card.nobody"))]
+    hurts = any(odds.expected_damage(figure.id) for figure in figures)
+    shots = odds.expected_events(AttackRolled, creature=action.actor)
+    if shots and all(figure.id in scene.sheets for figure in figures):
+        hits = odds.expected_events(AttackRolled, "hit", "critical", creature=action.actor)
+        lines.insert(0, Line("ray", say("card.touch"), say.percent(hits / shots), GOLD))
+    if preview.footprint and scene.explored.intersection(preview.footprint.clipped):
+        lines.append(Line("cross", say("card.clipped"), color=SPELL))
+    is_begun = action.to is not None and action.to == action.at
+    card = Card(title, say("card.fates" if hurts else "card.reaches"), accent=SPELL, lines=tuple(lines))
+    friends = [f for f in figures if f.side == scene.side and odds.expected_damage(f.id) and preview.footprint]
+    return card._replace(
+        footer=say("card.wall-start" if is_begun else "card.cast"),
+        warning=Line("warn", say("card.allies-caught", count=len(friends)), color=FOE) if friends else None,
+    )
+
+
+def _named(scene: Scene, say: Words, figure: Figure, value: str, note: str = "") -> Line:
+    icon = "warn" if figure.side == scene.side else "attack"
+    return Line(icon, say.label(figure.name), value, color_of(figure, scene.side), note)
+
+
+def _fate(scene: Scene, say: Words, figure: Figure, odds: Odds) -> Line:
+    name, damage = say.label(figure.name), odds.expected_damage(figure.id)
+    if figure.id not in scene.sheets:
+        return Line("find", name, "?")
+    saves, resists = _share(odds, SaveRolled, "success", figure), _share(odds, ResistanceTested, "resisted", figure)
+    note = "" if resists is None else say("card.resist-chance", chance=say.percent(resists))
+    if not damage and saves is None:
+        return Line("tick", name, say("card.hp", hp=figure.hp, max_hp=figure.max_hp), CLEAR, note)
+    saved = "—" if saves is None else say.percent(saves)
+    falls = say.percent(odds.chance(figure.id, "down"))
+    value = " · ".join((saved, say.number(damage), falls)) if damage else say("card.save-chance", chance=saved)
+    return _named(scene, say, figure, value, note)
+
+
+def _share(odds: Odds, roll: type[Event], outcome: str, figure: Figure) -> Fraction | None:
+    """Of the times that it comes to such a roll. None if it never does."""
+    rolls = odds.expected_events(roll, creature=figure.id)
+    return odds.expected_events(roll, outcome, creature=figure.id) / rolls if rolls else None
+
+
+def _risks(say: Words, odds: Odds, action: Action, is_a_move: bool) -> Iterator[Line]:
+    """What the action may cost whoever takes it."""
+    actor = action.actor
+    provokes = odds.expected_events(AttackRolled) > odds.expected_events(AttackRolled, creature=actor)
+    if provokes or (is_a_move and odds.expected_damage(actor)):
+        label = say("card.provokes" if provokes else "card.hazards")
+        yield Line("warn", label, say.number(odds.expected_damage(actor)), FOE)
+        if falls := odds.chance(actor, "down"):
+            yield Line("dying", say("card.you-fall"), say.percent(falls), FOE)
+    if is_a_move and (failures := odds.expected_events(SaveRolled, "failure", creature=actor)):
+        yield Line("die", say("card.failed-saves"), say.percent(min(failures, Fraction(1))), FOE)
+    if lost := odds.expected_events(SpellLost, creature=actor):
+        yield Line("cast", say("card.spell-lost"), say.percent(lost), FOE)

@@ -1,0 +1,56 @@
+"""A scenario's hints, one at a time. Play goes on while one is shown."""
+
+from collections import deque
+from math import sin
+
+from pygame import Rect, Surface
+
+from ...api.guide import Guide
+from ...formats.scenario_story import Tip, in_language
+from .. import board
+from ..board import Camera
+from ..game.match import Match
+from ..game.words import Words
+from ..widgets import Button, Style, draw_heading, draw_panel, render_text
+from ..widgets.controls import Controls
+from ..widgets.palette import CLEAR
+
+_WIDTH = 420
+
+
+class Coach:
+    def __init__(self, guide: Guide | None) -> None:
+        self._guide = guide
+        self._tips: deque[Tip] = deque()
+        self._asked_at: object = None
+        self._turn: object = None
+
+    def update(self, match: Match) -> None:
+        """A hint that has been on show makes way as the next turn begins."""
+        decider = match.question.creature if match.question else match.hero
+        if self._guide is None or decider is None or self._asked_at is match.scene:
+            return
+        turn = match.scene.view.round, match.scene.view.current
+        if self._tips and turn != self._turn:
+            self._tips.popleft()
+        self._asked_at, self._turn = match.scene, turn
+        self._tips += self._guide.due()
+
+    def draw(self, surface: Surface, camera: Camera, say: Words, controls: Controls, room: Rect, clock: float) -> None:
+        if not self._tips:
+            return
+        tip = self._tips[0]
+        if sin(4 * clock) > -0.6:
+            board.draw_rim(surface, camera, tip.cells, CLEAR)
+        words = render_text(in_language(tip.text, say.lang), Style(15), _WIDTH - 28, 10)
+        rect = Rect(0, 0, _WIDTH, words.get_height() + 52).move_to(midtop=(room.centerx, room.top + 40))
+        pointed = [camera.rect_of(cell) for cell in tip.cells]
+        if rect.collidelist(pointed) >= 0:
+            rect.bottom = room.bottom - 40
+        inside = draw_panel(surface, rect, CLEAR)
+        controls.add("hint", rect, lambda: None)
+        heading = say("coach.title") + (f" 1/{len(self._tips)}" if len(self._tips) > 1 else "")
+        draw_heading(surface, heading, (inside.left, inside.top + 4), inside.width - 108, CLEAR)
+        surface.blit(words, (inside.left, inside.top + 30))
+        button = Button(Rect(inside.right - 100, inside.top - 2, 100, 26), say("dialog.got-it"), hotkey="G")
+        controls.button(surface, "got-it", button, self._tips.popleft, "g")

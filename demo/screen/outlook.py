@@ -1,0 +1,52 @@
+"""All that the screen says of an action before it is taken. It is worked out in slices."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+from ...events import AttackRolled
+from ...systems.actions import Attack, FiveFootStep, FullAttack
+from ...systems.views import Figure
+from ..game.advice import GazeRisk, Preview
+from ..game.orders import Orders
+from .action_cards import action_card, gaze_warning
+from .cards import Card, Line
+from .looks import EYE_ICONS
+
+
+class Outlook(NamedTuple):
+    card: Card | None
+    blows: dict[int, Fraction]
+    """For each foe that would strike on the way, its chance to hit."""
+    gaze: GazeRisk | None
+    """Where the move ends, with the eyes as they will be."""
+
+
+def outlook_of(orders: Orders, preview: Preview, pointed: Figure | None) -> Outlook:
+    scene, say, advice, action = orders.match.scene, orders.words, orders.advice, preview.action
+    hero, forecast = scene.figures[action.actor], advice.forecast(*preview.plan)
+    card, gaze = action_card(scene, say, preview, forecast, pointed), None
+    if preview.route and preview.route.path:
+        end = preview.route.path[-1]
+    else:
+        end = (action.to[0], action.to[1], (*action.to, 0)[2]) if isinstance(action, FiveFootStep) else None
+    if end and scene.gazes:
+        risks = {stance: advice.gaze_risk(hero.id, end, stance) for stance in EYE_ICONS}
+        if risks["open"].saves:
+            wish = orders.match.next_stances.get(hero.id, hero.eyes)
+            stance = next((stance for stance in risks if stance == wish), "open")
+            gaze = risks[stance]
+            card = card or Card(say("card.risky-move"), say.length(preview.route.cost if preview.route else 1))
+            card = card._replace(warning=gaze_warning(say, risks, stance))
+    if card and pointed and isinstance(action, Attack) and pointed.id in scene.sheets:
+        card = card._replace(lines=(*card.lines, *_with_every_attack(orders, action, pointed)))
+    strikers = {e.attacker for e in forecast.rehearsal if isinstance(e, AttackRolled) and e.target == hero.id}
+    blows = {foe: forecast.odds.expected_events(AttackRolled, "hit", "critical", creature=foe) for foe in strikers}
+    return Outlook(card, {foe: min(chance, Fraction(1)) for foe, chance in blows.items()}, gaze)
+
+
+def _with_every_attack(orders: Orders, attack: Attack, foe: Figure) -> list[Line]:
+    """A reminder of what a single attack leaves unused."""
+    tactics, say = orders.tactics, orders.words
+    full = FullAttack(attack.actor, foe.id, None, (), tactics.two_weapons, tactics.rapid_shot, **orders.offense())
+    count = 0 if orders.advice.refusal(full) else orders.advice.blows_in(full)
+    return [Line("full-attack", say("card.full-attack"), say("card.attacks", count=count))] * (count > 1)
