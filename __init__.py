@@ -5,9 +5,10 @@ from .api.branches import Branch, Die, branch, dice_of, fork
 from .api.causes import causes
 from .api.encounter import Encounter
 from .api.examiner import Answer
-from .api.observer import Perception
+from .api.observer import Belonging, Perception
 from .api.odds import Odds
 from .api.odds_tree import OddsTree, Outcome
+from .api.pieces import DamageResult, Roller, dice_odds, resolve_damage
 from .api.replay import replay
 from .api.simulation.results import (
     CreatureFigures,
@@ -28,6 +29,7 @@ from .components.ruleset import Ruleset
 from .components.surroundings import Environment
 from .components.turns import Action
 from .engine.choices import Choice, Policy, by_default, defer
+from .engine.dice import Roll
 from .engine.events import Event
 from .engine.geometry import Door, Grid, Light, Wall
 from .engine.geometry.corner_rays import Ray
@@ -114,6 +116,7 @@ __all__ = [
     "Answer",
     "ApplyPoison",
     "Attack",
+    "Belonging",
     "Branch",
     "BreakFree",
     "Breakpoint",
@@ -127,6 +130,7 @@ __all__ = [
     "CoupDeGrace",
     "Creature",
     "CreatureFigures",
+    "DamageResult",
     "Delay",
     "Demand",
     "Die",
@@ -187,6 +191,8 @@ __all__ = [
     "Reason",
     "Reattach",
     "Reload",
+    "Roll",
+    "Roller",
     "Route",
     "RuleFigures",
     "Ruleset",
@@ -235,6 +241,7 @@ __all__ = [
     "by_default",
     "causes",
     "defer",
+    "dice_odds",
     "dice_of",
     "diseases",
     "fork",
@@ -248,6 +255,7 @@ __all__ = [
     "read_map",
     "read_scenario",
     "replay",
+    "resolve_damage",
     "scenario_names",
     "simulate",
     "stage",

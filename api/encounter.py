@@ -2,7 +2,6 @@
 
 import secrets
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from numbers import Integral
 from typing import Any, Self, TypeVar, get_args, overload
 
 from msgspec.structs import replace
@@ -37,13 +36,13 @@ from ..systems.aiming import lowest_caster_level
 from ..systems.clock import DAY, HOUR, MINUTE, Advance
 from ..systems.inventory import State
 from ..systems.objectives import SetObjective
-from ..systems.referee import Add, Apply, EditMap, ForceDice, Give, Remove, Restore, SetEnvironment
+from ..systems.referee import Add, Apply, EditMap, ForceDice, Give, Lay, Remove, Restore, SetEnvironment
 from ..systems.roguelike import NextRound, check_host_turns
 from ..systems.spawning import Despawn, Spawn, Spawned
 from ..systems.travel import Arrive, Traveller, pack
 from ..systems.turns import Initiative, Start
 from .ai import AI
-from .arguments import check_instance
+from .arguments import check_instance, checked_seed, dice_text
 from .examiner import Examiner
 from .ledger import Ledger
 from .snapshots import restore, snapshot
@@ -76,9 +75,7 @@ class Encounter(Examiner):
         """
         if not isinstance(grid, Grid):
             raise InvalidValueError(f"an encounter needs a Grid, such as Grid.from_rows([...]); got {grid!r}")
-        seed = int(seed) if isinstance(seed, Integral) else seed
-        if seed is not None and (type(seed) is not int or not -(2**63) <= seed < 2**64):
-            raise InvalidValueError(f"a seed is a whole number of at most 64 bits; got {seed!r}")
+        seed = checked_seed(seed)
         if history is not None and (type(history) is not int or history < 0):
             raise InvalidValueError(f"`history` is a number of commands, or None for all; got {history!r}")
         self._plugins = tuple(plugins or ())
@@ -185,6 +182,23 @@ class Encounter(Examiner):
         """The creature as it stands, to be spawned in another encounter: wounds, gear, afflictions and their clocks."""
         return pack(self._with(creature), creature)
 
+    def transfer(self, creature: int, to: "Encounter", *, at: Point) -> int:
+        """Move a creature to another encounter, such as the next floor, and return its id there.
+
+        It keeps its side, and its entity if that is a host's. If there is no room, it stays here.
+        """
+        check_instance(to, Encounter, "the encounter to go to")
+        if to is self:
+            raise InvalidValueError("it is in this encounter already; to move it, add a Position")
+        traveller, world = self.export(creature), self._ledger.setting.world
+        with self._worded():
+            self._check_not_waiting()
+            self._ledger.check_open()
+        entity = world.entities[creature] if creature in world.borrowed and to.world == self.world else None
+        arrived = to.spawn(traveller, at=at, side=self.side(creature), entity=entity)
+        self.despawn(creature)
+        return arrived
+
     def advance(self, *, rounds: int = 0, minutes: int = 0, hours: int = 0, days: int = 0) -> list[Event]:
         """Let time go by with no turns taken. All that falls due on the way happens, in order."""
         return self._run(Advance(_rounds(rounds, minutes, hours, days)))
@@ -215,6 +229,11 @@ class Encounter(Examiner):
     def give(self, creature: int, item: str | Item, state: State = "stowed") -> list[Event]:
         """Hand over a new item: an `Item`, or a name such as "+1 silver dagger" or "wand of magic missile"."""
         return self._run(Give(creature, item if isinstance(item, Item) else self._library.item(item), state))
+
+    def place(self, item: str | Item, *, at: Point) -> int:
+        """Put a new item on the floor, and return its id."""
+        events = self._run(Lay(item if isinstance(item, Item) else self._library.item(item), _place(at)))
+        return next(change.entity for event in events for change in event.changes if isinstance(change.new, Item))
 
     def start(self, order: Sequence[int] | None = None, *, initiative: bool = True) -> list[Event]:
         """Begin the first turn. Without `order`, surprise is settled and initiative is rolled.
@@ -255,7 +274,7 @@ class Encounter(Examiner):
 
     def heal(self, creature: int, amount: int | str) -> list[Event]:
         """Give back hit points, as a number or as dice, and remove as much nonlethal damage."""
-        return self._run(Restore(creature, _dice(amount)))
+        return self._run(Restore(creature, dice_text(amount)))
 
     def damage(
         self,
@@ -270,7 +289,7 @@ class Encounter(Examiner):
 
         With a `kind` ("ex" for a torch, "su" for a breath), an incorporeal creature gets its protection.
         """
-        return self.apply(creature, Damage(_dice(amount), damage_type, nonlethal=nonlethal), kind=kind)
+        return self.apply(creature, Damage(dice_text(amount), damage_type, nonlethal=nonlethal), kind=kind)
 
     def apply(
         self,
@@ -415,12 +434,6 @@ def _place(at: Point) -> tuple[int, ...]:
     if not isinstance(at, Iterable):
         raise InvalidValueError(f"a position is (x, y) or (x, y, z); got {at!r}")
     return tuple(at)
-
-
-def _dice(amount: int | str) -> str:
-    if isinstance(amount, int) and amount < 0:
-        raise InvalidValueError(f"an amount cannot be negative; got {amount}")
-    return str(amount)
 
 
 def _rounds(*parts: int) -> int:

@@ -69,6 +69,12 @@ class Ledger:
         play.last_event_id = self.last_event
         return play, dice
 
+    def check_open(self) -> None:
+        if self.closed:
+            raise StonegazeError("this encounter is closed")
+        if self._running:
+            raise StonegazeError("a rule or a policy cannot change the encounter in the middle of a command")
+
     def run(
         self,
         command: Command,
@@ -78,10 +84,7 @@ class Ledger:
         before_commit: Callable[[list[Event]], None] | None = None,
     ) -> list[Event]:
         """All the events of a command, to its end or to a choice that waits. `answers` settle its first choices."""
-        if self.closed:
-            raise StonegazeError("this encounter is closed")
-        if self._running:
-            raise StonegazeError("a rule or a policy cannot change the encounter in the middle of a command")
+        self.check_open()
         play, dice = self._draft()
         answered: list[tuple[Choice, str]] = []
         deciders = self.policies if policies is None else policies

@@ -5,9 +5,11 @@ from contextlib import contextmanager
 from numbers import Integral
 from typing import Any, TypeVar
 
+from msgspec import Struct
+
 from ..components.base import Component, Trait
 from ..components.body import Identity, Side
-from ..components.items import Item
+from ..components.items import Carried, Item
 from ..components.objectives import Mission
 from ..components.ruleset import Ruleset
 from ..components.surroundings import Environment
@@ -28,6 +30,7 @@ from ..systems.belief import believed
 from ..systems.bumping import one_step_of
 from ..systems.economy import refusal
 from ..systems.ground import environment
+from ..systems.inventory import State, carried
 from ..systems.lighting import Look, lighting
 from ..systems.referee import agenda
 from ..systems.roguelike import NextRound, about_to_act, is_between_turns
@@ -48,6 +51,14 @@ class Perception(str):
     at: Cube | None
     """Where the target is, or was last known to be. None while it is seen."""
     heading: Cell | None
+
+
+class Belonging(Struct, frozen=True):
+    """An item in a creature's keeping. Actions take its `id`, or the item's name."""
+
+    id: int
+    item: Item
+    state: State
 
 
 class Observer:
@@ -198,6 +209,11 @@ class Observer:
         play = self._with(creature)
         traits: list[Trait] = [entry.trait for entry in held_by(play, creature)]
         return [part for part in (*traits, *play.rows[creature].stored()) if isinstance(part, kind)]
+
+    def inventory(self, creature: int) -> list[Belonging]:
+        """What it carries, in the order in which it came by it."""
+        play = self._with(creature)
+        return [Belonging(i, play.need(i, Item), play.need(i, Carried).state) for i in carried(play, creature)]
 
     def position(self, creature: int) -> tuple[int, ...]:
         """The top-left cell of its space: (x, y), or (x, y, z) off the ground."""

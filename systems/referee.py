@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from ..components.base import AnyComponent, Bookkeeping, Count, Held, Kind, Positive, Squares, Trait, Traits, type_name
 from ..components.body import CREATURE_PARTS, Body, Identity, Position, Side, Squeezing
-from ..components.items import Item
+from ..components.items import Item, Lying, Weapon
 from ..components.knowledge import Recognized
 from ..components.magic import Aim, Spell, Zone
 from ..components.surroundings import Environment
@@ -14,11 +14,13 @@ from ..components.turns import Action, Command, ForcedDice
 from ..components.wards import WinkedOut
 from ..components.words import DiceText
 from ..engine.events import Event
+from ..engine.geometry.features import MOVEMENT
 from ..engine.play import Play, Step
 from ..engine.plugin import Plugin
 from ..engine.world import TABLE
 from ..errors import IllegalActionError, InvalidValueError
 from .absence import see_off
+from .actions import Place
 from .aiming import Aimed, cut_to_fit, is_placed, missile_count, sized
 from .areas import place
 from .attacks import on_map
@@ -26,10 +28,11 @@ from .checks import fixed_dc
 from .doors import edit_map
 from .economy import carry_out
 from .footing import fit_in, obstruction
-from .health import heal
+from .health import deal, heal
 from .inventory import State, give
 from .objectives import conclude
 from .powers import in_variant, item_dc
+from .questions import Harm, Swing
 from .space import position, space
 from .spells import delivery_of, let_go
 from .traits import attach, detach, held_by
@@ -59,6 +62,23 @@ class Give(Command, frozen=True):
     creature: int
     item: Item
     state: State = "stowed"
+
+
+class Lay(Command, frozen=True):
+    """Put a new item on the floor."""
+
+    item: Item
+    at: Place
+
+
+class Wound(Command, frozen=True):
+    """The damage of a blow that is taken to have hit."""
+
+    attacker: int
+    target: int
+    dice: DiceText
+    weapon: Weapon
+    nonlethal: bool = False
 
 
 class Apply(Command, frozen=True):
@@ -163,6 +183,29 @@ def hand_over(play: Play, command: Give) -> None:
     play.need(command.creature, Identity)
     give(play, command.creature, command.item, command.state)
     _record(play, command.creature, "inventory")
+
+
+@plugin.resolves(Lay)
+def lay(play: Play, command: Lay) -> None:
+    x, y, _ = on_map(play, command.at)
+    if play.grid.flags((x, y)) & MOVEMENT:
+        raise IllegalActionError("d20.space-and-reach", "no-room", creature=command.item.name, at=(x, y))
+    item = play.create()
+    play.set(item, command.item)
+    play.set(item, Lying(x, y))
+    _record(play, None, "items")
+
+
+@plugin.resolves(Wound)
+def wound(play: Play, command: Wound) -> None:
+    attacker, target, weapon = command.attacker, command.target, command.weapon
+    play.need(attacker, Identity)
+    nonlethal = command.nonlethal or "nonlethal" in weapon.qualities
+    swing = Swing(attacker, target, weapon, weapon.ranged == "projectile", nonlethal=nonlethal)
+    roll = play.roll(attacker, command.dice)
+    deal(
+        play, Harm(target, max(0, roll.total), "weapon", attacker, swing, nonlethal, roll=roll if roll.faces else None)
+    )
 
 
 @plugin.resolves(Apply)
