@@ -23,6 +23,7 @@ from .bundle import asset_names, toml_asset
 from .codec import Codec, codec_for, encode, unknown
 from .content import KINDS, Content, Library, check_format, key_of
 from .files import FilePath, parse_toml, read_text
+from .kits import with_kit
 from .map_picture import check_picture
 from .maps import MapData, read_map
 from .maps.uvtt import OpenPortals
@@ -42,6 +43,10 @@ class Place(Record, frozen=True):
     """If no creature has one, the sides are placed apart, wherever the map suits."""
     name: Name | None = None
     add: tuple[AnyComponent, ...] = ()
+    spells: tuple[Name, ...] | None = None
+    """In place of those that it has prepared, a name for each casting."""
+    carried: tuple[Name, ...] = ()
+    """Items on top of its own."""
 
 
 class MapFile(Record, frozen=True):
@@ -250,6 +255,7 @@ def grid_of(data: MapData) -> Grid:
 
 def _entrants(places: Sequence[Place], library: Library, folder: Path) -> tuple[Entrant, ...]:
     kinds: dict[str, Creature] = {}
+    entrants = []
     for number, place in enumerate(places):
         with under("place", number):
             if bool(place.at) != bool(places[0].at):
@@ -259,7 +265,8 @@ def _entrants(places: Sequence[Place], library: Library, folder: Path) -> tuple[
                 if len(found) > 1:
                     raise which_of(place.creature, found)
                 kinds[place.creature] = found[0]
-    entrants = [Entrant(kinds[place.creature], place.side, place.at, place.add) for place in places]
+            made = with_kit(kinds[place.creature], place.spells, place.carried, library)
+            entrants.append(Entrant(made, place.side, place.at, place.add))
     return named_apart(entrants, [place.name or kinds[place.creature].name for place in places])
 
 
