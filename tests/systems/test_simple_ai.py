@@ -1,4 +1,5 @@
 from contextlib import suppress
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -277,8 +278,8 @@ def test_any_creatures_play_legally_on_any_ground_in_any_light(seed):
     assert fight.over or fight.round == 7
 
 
-def test_the_crypt_is_played_to_its_end():
-    fight = stage("crypt", seed=1)
+def test_a_dark_crypt_of_mixed_senses_is_played_to_its_end():
+    fight = stage(Path(__file__).parents[1] / "data" / "old-crypt.toml", seed=1)
     assert winner(fight, 60) is not None
 
 
