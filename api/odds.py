@@ -44,7 +44,7 @@ class Odds:
         total = Fraction(0)
         for ending in self._endings(creature):
             play = Play(self._setting, self._dice)
-            play.rows[creature] = ending.rows.get(creature, self._start[creature])
+            play.lay(creature, ending.rows.get(creature, self._start[creature]))
             if play.has(creature, Identity) and holds(play):
                 total += ending.chance
         return total

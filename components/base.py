@@ -1,6 +1,7 @@
 """What all data shares: components, traits, effects, and how long a trait lasts."""
 
 import re
+from functools import lru_cache
 from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, TypeAlias
 
 from msgspec import Meta, Struct
@@ -15,6 +16,7 @@ Percent: TypeAlias = Annotated[int, Meta(ge=0, le=100)]
 Name: TypeAlias = Annotated[str, Meta(min_length=1, max_length=200)]
 
 
+@lru_cache(maxsize=2048)
 def type_name(class_name: str) -> str:
     """What files call a class: `DamageReduction` is "damage-reduction"."""
     return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "-", class_name.rpartition(".")[2]).lower()

@@ -204,7 +204,7 @@ class _Enumeration:
             victim, amount = _set_damage_aside(play, state.victim)
             reached = spread.moved(dice.region, dice.open_roll, *parts_of(amount))
             course = self._chronicle.extended(state.course, play.events) if events else state.course
-            after = _State(play, (*queued, *state.agenda[1:]), focus, victim, course)
+            after = _State(play, play.past_idle((*queued, *state.agenda[1:])), focus, victim, course)
             if reached.all_ways:
                 yield _Outcome(after, after.key(), reached.times(dice.ways, dice.out_of), events)
             if not dice.advance():

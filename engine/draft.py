@@ -1,9 +1,9 @@
 """A layer of changes over the world. A finished command commits it; refusals, odds and previews drop it."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from typing import Any, TypeVar
 
-from ..components.base import Component, Trait
+from ..components.base import Component, Trait, Traits
 from ..components.body import Identity, Position
 from ..components.turns import LastId, MapEdits
 from ..errors import InvalidValueError
@@ -38,7 +38,8 @@ class Draft:
         self.rows: _Rows = _Rows(parent.rows if parent else ())
         self.rows.committed = world.rows
         self.changed: dict[int, frozenset[type[Any]]] = dict(parent.changed) if parent else {}
-        self._written: frozenset[type[Any]] = parent._written if parent else frozenset()
+        self.kinds: frozenset[type[Any]] = parent.kinds if parent else world.kinds
+        """The classes that some entity has, or has had since the last commit."""
         self.unsettled: dict[int, Row] = {}
         """Each entity written since the rules last settled, as it was before."""
         self._unreported: list[Change] = []
@@ -89,14 +90,25 @@ class Draft:
             row = self.rows[entity] = Row(row)
         kinds = row.put(kind, new)
         self.changed[entity] = self.changed.get(entity, frozenset()) | kinds
-        self._written |= kinds
+        if not kinds <= self.kinds:
+            self._meet(kinds)
         self._unreported.append(Change(entity, old, new))
+
+    def _meet(self, kinds: Iterable[type[Any]]) -> None:
+        self.kinds = self.kinds.union(kinds)
+
+    def lay(self, entity: int, row: Row) -> None:
+        """Show an entity as it is in another draft, in one that is only to be read."""
+        self.rows[entity] = row
+        self._meet(row)
 
     def substitute(self, entity: int, component: Component) -> None:
         """Put a component in place as if it had been there all along: nothing settles, and nothing is reported."""
         row = self.rows[entity] = Row(self.rows[entity])
         self.changed[entity] = self.changed.get(entity, frozenset()) | row.put(type(component), component)
         self._mine.discard(entity)
+        if type(component) not in self.kinds or isinstance(component, Traits):
+            self._meet(row)
 
     def take_changes(self) -> tuple[Change, ...]:
         changes = tuple(self._unreported)
@@ -116,6 +128,8 @@ class Draft:
 
     def holders(self, kind: type[Component]) -> list[int]:
         """The entities that have a component, or an active trait, of this class, by id."""
+        if kind not in self.kinds:
+            return []
         committed = self.world.holders.get(kind, ())
         touched = [entity for entity, kinds in self.changed.items() if kind in kinds]
         if not touched:
@@ -124,7 +138,7 @@ class Draft:
 
     def any_has(self, kind: type[Component]) -> bool:
         """A quick test. It may still say yes of a class whose last holder this draft has removed."""
-        return bool(self.world.holders.get(kind)) or kind in self._written
+        return kind in self.kinds
 
     def near(self, at: Point, distance: int) -> list[int]:
         """By id, the creatures that may be within `distance` of a space. Some may be farther."""

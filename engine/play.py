@@ -1,7 +1,8 @@
 """What a rule works with: a draft, the dice, the other rules, the record, and the steps still to come."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
+from itertools import dropwhile
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from msgspec import Struct
@@ -16,13 +17,14 @@ from .dice import Dice, Roll, parse_dice
 from .draft import Draft
 from .events import Event, Witness
 from .plugin import Phase, Registry, Rule
-from .world import TABLE, World
+from .world import TABLE, Row, World
 
 Q = TypeVar("Q")
 E = TypeVar("E", bound=Event)
 
 MAX_STEPS = 200_000
 MAX_DEPTH = 64
+_NO_KINDS: frozenset[type[Any]] = frozenset()
 
 
 class Step(NamedTuple):
@@ -75,11 +77,16 @@ class Play(Draft):
         """None in the odds and in previews, where events are counted but not filled in."""
         self.tallies: dict[tuple[int, str], int] = dict(parent.tallies) if parent else {}
         self.steps_run = 0
-        self._rules = setting.registry.rules
+        self._rules, self.idle, self._awaited = setting.registry.in_force(self.kinds)
         self._cause: int | None = None
         self._queued: list[Step] = []
         self._depth = 0
         self._settling = False
+
+    def _meet(self, kinds: Iterable[type[Any]]) -> None:
+        super()._meet(kinds)
+        if not self._awaited.isdisjoint(kinds):
+            self._rules, self.idle, self._awaited = self.setting.registry.in_force(self.kinds)
 
     def fork(self, dice: Chance | None = None) -> "Play":
         return Play(self.setting, dice or self.dice, self)
@@ -103,7 +110,7 @@ class Play(Draft):
         return question
 
     def is_answered(self, question: type[Any]) -> bool:
-        return question in self._rules
+        return bool(self._rules.get(question))
 
     def die(self, roller: int, sides: int, *cuts: int) -> int:
         """One die of which only this matters: which of the `cuts` it reaches. The odds branch on that alone."""
@@ -145,24 +152,16 @@ class Play(Draft):
             force_setattr(event, "changes", self.take_changes())
             force_setattr(event, "witnesses", tuple(self.ask(Witnesses(event)).sides))
         self.events.append(event)
-        if reactions := self._rules.get(type(event)):
+        if self._rules.get(type(event)):
             with self.because(event):
-                for rule in reactions:
-                    rule(self, event)
+                for rule in self.setting.registry.rules[type(event)]:
+                    if rule not in self.idle:  # one reaction may wake the next
+                        rule(self, event)
         return event
 
-    @contextmanager
-    def because(self, event: Event) -> Iterator[None]:
+    def because(self, event: Event) -> AbstractContextManager[None]:
         """Make `event` the cause of the events and steps inside."""
-        if self._depth >= MAX_DEPTH:
-            raise StonegazeError(f"rules set each other off more than {MAX_DEPTH} deep, at {event.rule}")
-        outer, self._cause = self._cause, event.id or None
-        self._depth += 1
-        try:
-            yield
-        finally:
-            self._cause = outer
-            self._depth -= 1
+        return _Because(self, event)
 
     def then(self, rule: Rule, *args: Hashable) -> None:
         """Run `rule(play, *args)` once this step is done, before any step that was waiting already."""
@@ -185,23 +184,28 @@ class Play(Draft):
                 self._settling = False
                 return
             before, self.unsettled = self.unsettled, {}
-            altered = {
-                entity: {kind for kind in self.changed[entity] if row.get(kind) is not self.rows[entity].get(kind)}
-                for entity, row in sorted(before.items())
-            }
-            anything = set().union(*altered.values())
-            for watched, rule in self.setting.registry.settlers:
-                if not watched:
-                    rule(self, {entity: before[entity] for entity in altered})
-                elif not watched.isdisjoint(anything):
-                    rule(self, {entity: before[entity] for entity, kinds in altered.items() if watched & kinds})
+            self._run_settlers(before if len(before) == 1 else dict(sorted(before.items())))
         raise StonegazeError(f"the rules still change each other's results after {MAX_DEPTH} passes")
+
+    def _run_settlers(self, before: dict[int, Row]) -> None:
+        altered = {}
+        for entity, old in before.items():
+            new = self.rows[entity]
+            altered[entity] = [kind for kind in self.changed[entity] if old.get(kind) is not new.get(kind)]
+        for watched, rule in self.setting.registry.settlers_of(_NO_KINDS.union(*altered.values())):
+            if rule in self.idle:
+                continue
+            if watched and len(before) > 1:
+                rule(self, {entity: row for entity, row in before.items() if not watched.isdisjoint(altered[entity])})
+            else:
+                rule(self, before)
 
     def take(self, step: Step) -> list[Step]:
         """Run one step. Returns the steps that it queued."""
         self._cause = step.cause
         step.rule(self, *step.args)
-        self.settle()
+        if self.unsettled:
+            self.settle()
         queued, self._queued = self._queued, []
         return queued
 
@@ -212,15 +216,40 @@ class Play(Draft):
         while waiting and self.steps_run != limit:
             if self.steps_run >= MAX_STEPS:
                 raise StonegazeError(f"one command set off more than {MAX_STEPS} steps")
-            waiting += reversed(self.take(waiting.pop()))
+            if (step := waiting.pop()).rule not in self.idle:
+                waiting += reversed(self.take(step))
             self.steps_run += 1
         self.report_last_changes()
         return waiting[::-1]
+
+    def past_idle(self, agenda: tuple[Step, ...]) -> tuple[Step, ...]:
+        """From the first step that could do anything."""
+        return tuple(dropwhile(lambda step: step.rule in self.idle, agenda))
 
     def report_last_changes(self) -> None:
         """Those that no event has followed go with the last one."""
         if self.events and self.last_event_id is not None:
             force_setattr(self.events[-1], "changes", self.events[-1].changes + self.take_changes())
+
+
+class _Because:
+    """A class, since a generator would take three times as long, and most events come this way."""
+
+    __slots__ = ("_event", "_outer", "_play")
+
+    def __init__(self, play: Play, event: Event) -> None:
+        self._play, self._event = play, event
+
+    def __enter__(self) -> None:
+        play = self._play
+        if play._depth >= MAX_DEPTH:
+            raise StonegazeError(f"rules set each other off more than {MAX_DEPTH} deep, at {self._event.rule}")
+        self._outer, play._cause = play._cause, self._event.id or None
+        play._depth += 1
+
+    def __exit__(self, *exception: object) -> None:
+        self._play._cause = self._outer
+        self._play._depth -= 1
 
 
 def for_each(play: Play, rule: Rule, targets: tuple[int, ...], args: tuple[Hashable, ...]) -> None:

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from enum import Enum
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
 
 import esper
 
@@ -72,6 +73,19 @@ class Plugin:
         """
         return self._hook(frozenset(kinds), order)
 
+    @staticmethod
+    def needs(*kinds: type[Component]) -> Callable[[R], R]:
+        """A promise that the rule does nothing in a fight without any of these components or active traits.
+
+        It is then not run at all, until one appears.
+        """
+
+        def mark(rule: R) -> R:
+            rule.needs = frozenset(kinds)  # type: ignore[attr-defined]
+            return rule
+
+        return mark
+
     def resolves(self, kind: type[Command] | type[Effect]) -> Callable[[R], R]:
         """`rule(play, command)` or `rule(play, effect, delivery)` carries it out. A later plugin's rule wins."""
         self.classes.append(kind)
@@ -87,6 +101,15 @@ class PhaseProcessor(esper.Processor):
     def process(self, play: "Play", *args: object) -> None:
         for rule in self.rules:
             play.then(rule, *args)
+
+
+class InForce(NamedTuple):
+    """The rules that can have a say, given the classes of component that a fight holds."""
+
+    rules: dict[object, list[Rule]]
+    idle: frozenset[Rule]
+    awaited: frozenset[type[Any]]
+    """The classes that would wake an idle rule."""
 
 
 class Registry:
@@ -109,6 +132,21 @@ class Registry:
             else:
                 self.rules.setdefault(key, []).append(rule)
         self.phases = {phase: PhaseProcessor(self.rules.get(phase, [])) for phase in Phase}
+        hooked = (rule for plugin in self.plugins for _, _, rule in plugin.hooks)
+        self._needs: dict[Rule, frozenset[type[Any]]] = {r: kinds for r in hooked if (kinds := getattr(r, "needs", ()))}
+        self.needed = frozenset[type[Any]]().union(*self._needs.values())
+        self.in_force = lru_cache(maxsize=256)(self._in_force)
+        self.settlers_of = lru_cache(maxsize=1024)(self._settlers_of)
+
+    def _in_force(self, present: frozenset[type[Any]]) -> InForce:
+        if not present <= self.needed:
+            return self.in_force(present & self.needed)
+        idle = frozenset(rule for rule, kinds in self._needs.items() if kinds.isdisjoint(present))
+        rules = {hook: [rule for rule in hooked if rule not in idle] for hook, hooked in self.rules.items()}
+        return InForce(rules, idle, self.needed - present)
+
+    def _settlers_of(self, altered: frozenset[type[Any]]) -> list[tuple[frozenset[type[Any]], Rule]]:
+        return [(watched, rule) for watched, rule in self.settlers if not watched or not watched.isdisjoint(altered)]
 
     def resolver(self, what: Command | Effect) -> Rule:
         rules = self.rules.get(type(what))

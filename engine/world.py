@@ -11,27 +11,31 @@ from typing import Any
 import esper
 
 from ..components.base import Component, Trait, Traits
-from ..components.body import Position
+from ..components.body import Body, Position, Squeezing
 from ..components.turns import MapEdits
 from ..errors import InvalidValueError
-from .geometry import Grid
+from .geometry import Cube, Grid
 
 TABLE = 0
 """The entity that holds the state of the fight as a whole."""
 BUCKET = 16  # squares a side of one cell of the spatial index
 
+_PLACING = frozenset({Position, Body, Squeezing})
 _world_numbers = count(1)
 
 
 class Row(dict[type[Any], Any]):
     """One entity's components by class. A row is never changed once another draft or the world can see it."""
 
-    __slots__ = ("active", "memo")
+    __slots__ = ("active", "memo", "space")
 
     def __init__(self, other: "Row | None" = None) -> None:
-        super().__init__(other or ())
         self.active: dict[type[Any], tuple[Any, ...]] = {} if other is None else other.active
         self.memo: dict[object, Any] = {} if other is None else other.memo
+        self.space: tuple[Cube, int] | None = None if other is None else other.space
+        """The room that it takes up, once a rule has worked it out. Nothing is asked for more often."""
+        if other:
+            self.update(other)
 
     def put(self, kind: type[Component], component: Component | None) -> set[type[Any]]:
         """Set or clear one component. Returns the classes that changed, those of standing traits included."""
@@ -41,6 +45,8 @@ class Row(dict[type[Any], Any]):
             self[kind] = component
         if kind.affects_figures:
             self.memo = {}
+        if kind in _PLACING:
+            self.space = None
         return {kind, *self._stand(component)} if kind is Traits else {kind}
 
     def _stand(self, traits: Component | None) -> Iterator[type[Any]]:
@@ -72,6 +78,7 @@ class World:
         self.first_grid = grid
         self.rows: dict[int, Row] = {}
         self.holders: dict[type[Any], set[int]] = {}
+        self._kinds: frozenset[type[Any]] | None = None
         self.buckets: dict[tuple[int, int], set[int]] = {}
         self.entities: dict[int, int] = {}
         self.borrowed: set[int] = set()
@@ -80,6 +87,13 @@ class World:
         self.about_map = lru_cache(maxsize=8192)(partial(_about_map, grid, self.grid_with))
         self.name = name or f"stonegaze-{next(_world_numbers)}"
         self._discard = None if name else weakref.finalize(self, _delete_world, self.name)
+
+    @property
+    def kinds(self) -> frozenset[type[Any]]:
+        """The classes that some entity has."""
+        if self._kinds is None:
+            self._kinds = frozenset(kind for kind, holders in self.holders.items() if holders)
+        return self._kinds
 
     @contextmanager
     def _entered(self) -> Iterator[None]:
@@ -97,6 +111,7 @@ class World:
         """Another state on the same map, only to be read. It is in no esper world."""
         other = copy(self)
         other.rows, other.holders, other.buckets, other.entities = rows, {}, {}, {}
+        other._kinds = None
         for entity, row in rows.items():
             for kind in row:
                 other.holders.setdefault(kind, set()).add(entity)
@@ -130,10 +145,11 @@ class World:
 
     def _write(self, our_id: int, kind: type[Any], old: Component | None, new: Component | None) -> None:
         entity = self.entities[our_id]
-        if new is None:
-            self.holders.get(kind, set()).discard(our_id)
-        else:
-            self.holders.setdefault(kind, set()).add(our_id)
+        if new is None or old is None:
+            holders = self.holders.setdefault(kind, set())
+            (holders.discard if new is None else holders.add)(our_id)
+            if len(holders) <= 1:
+                self._kinds = None
         if isinstance(old, Position):
             self.buckets[old.x // BUCKET, old.y // BUCKET].discard(our_id)
         if isinstance(new, Position):
@@ -161,6 +177,7 @@ class World:
         elif self._discard is not None:
             self._discard()
         self.rows, self.holders, self.buckets, self.entities = rows, holders, buckets, {}
+        self._kinds = None
 
 
 def edited(grid: Grid, edits: MapEdits) -> Grid:

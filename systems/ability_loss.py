@@ -158,6 +158,7 @@ def nonliving_immunities(play: Play, question: Immune) -> None:
 
 
 @plugin.answers(Standing)
+@plugin.needs(AbilityLoss)
 def lowered_scores(play: Play, standing: Standing) -> None:
     loss = play.get(standing.creature, AbilityLoss)
     if loss and standing.stat in ABILITIES:
@@ -206,6 +207,7 @@ def _is_mending(play: Play, creature: int) -> bool:
 
 
 @plugin.settles(AbilityLoss, Health)
+@plugin.needs(AbilityLoss, AbilityRecovery)
 def run_the_clock_while_damaged(play: Play, before: Mapping[int, Row]) -> None:
     for creature in before:
         if not _is_mending(play, creature):

@@ -39,6 +39,7 @@ def banish(play: Play, effect: Banish, delivery: Delivery) -> None:
 
 
 @plugin.answers(ConditionsHeld, order=95)
+@plugin.needs(Departing, WinkedOut)
 def absent(play: Play, held: ConditionsHeld) -> None:
     if leaving := play.get(held.creature, Departing):
         held.rules = {"vanished": leaving.rule}
@@ -47,6 +48,7 @@ def absent(play: Play, held: ConditionsHeld) -> None:
 
 
 @plugin.answers(CanAffect, order=5)
+@plugin.needs(Departing, WinkedOut)
 def nothing_passes(play: Play, question: CanAffect) -> None:
     # The field must keep its hold on the creature, or it would come straight back.
     if "antimagic" not in question.descriptors:
@@ -55,17 +57,20 @@ def nothing_passes(play: Play, question: CanAffect) -> None:
 
 
 @plugin.answers(Sight, order=4)
+@plugin.needs(Departing, WinkedOut)
 def is_not_seen(play: Play, sight: Sight) -> None:
     if rule := _absent_by(play, sight.target):
         sight.hide(rule, absent=True)
 
 
 @plugin.answers(Imperceptible, order=90)
+@plugin.needs(Departing, WinkedOut)
 def gives_no_sign(play: Play, question: Imperceptible) -> None:
     question.rule = _absent_by(play, question.target) or question.rule
 
 
 @plugin.answers(Mobility, order=90)
+@plugin.needs(Departing, WinkedOut)
 def needs_no_floor(play: Play, mobility: Mobility) -> None:
     if _absent_by(play, mobility.creature):
         mobility.floats = True

@@ -46,6 +46,7 @@ plugin.answers(Standing)(statues.lost_for_good)
 
 
 @plugin.answers(ConditionsHeld, order=15)
+@plugin.needs(Anchored)
 def bound_fast(play: Play, held: ConditionsHeld) -> None:
     if play.has(held.creature, Anchored):
         held.rules.setdefault("entangled", "condition.entangled")

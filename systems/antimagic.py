@@ -75,6 +75,7 @@ def _descriptors(entry: Held) -> tuple[str, ...]:
 
 
 @plugin.answers(OwnSuppression, order=40)
+@plugin.needs(Antimagic, Smothered)
 def suppress(play: Play, question: OwnSuppression) -> None:
     trait, over = question.trait, fields_on(play, question.bearer)
     if not over or isinstance(trait, Antimagic) or is_a_field(trait):
@@ -92,6 +93,7 @@ def suppress(play: Play, question: OwnSuppression) -> None:
 
 
 @plugin.answers(DeadMagic)
+@plugin.needs(Antimagic, Smothered, Zone)
 def deaden(play: Play, question: DeadMagic) -> None:
     where = question.where
     over = fields_on(play, where) if isinstance(where, int) else _fields_over(play, where, fields(play))
@@ -120,6 +122,7 @@ def _origin_of(play: Play, thing: int) -> list[Cube]:
 
 
 @plugin.settles(Position, Traits, Conditions, MapEdits, order=8)
+@plugin.needs(Zone, Smothered)
 def smother(play: Play, before: Mapping[int, Row]) -> None:
     """A spell that stands on its own is in a field if all of its origin is."""
     among = fields(play)
@@ -147,6 +150,7 @@ def _winks_out_by(play: Play, creature: int) -> str | None:
 
 
 @plugin.settles(Traits, order=19)
+@plugin.needs(Antimagic, Smothered, WinkedOut)
 def wink_out_and_back(play: Play, before: Mapping[int, Row]) -> None:
     for creature in (entity for entity in before if play.has(entity, Identity)):
         if rule := _winks_out_by(play, creature):
@@ -157,6 +161,7 @@ def wink_out_and_back(play: Play, before: Mapping[int, Row]) -> None:
 
 
 @plugin.after(TraitGained)
+@plugin.needs(Antimagic, Zone)
 def explain_what_stays(play: Play, event: TraitGained) -> None:
     creature, trait = event.creature, event.trait
     if isinstance(trait, Antimagic) and play.has(creature, Identity):

@@ -39,6 +39,7 @@ def _through_the_ground(play: Play, observer: int, target: int, limit: int) -> i
 
 
 @plugin.answers(Sensing)
+@plugin.needs(Tremorsense)
 def tremorsense(play: Play, sensing: Sensing) -> None:
     observer, target, rule = sensing.observer, sensing.target, "tremorsense.locates"
     reach = max((sense.range for sense in play.traits(observer, Tremorsense)), default=-1)
@@ -72,6 +73,7 @@ def _blindsenses(play: Play, observer: int, target: int) -> bool:
 
 
 @plugin.answers(Sensing)
+@plugin.needs(Blindsense)
 def blindsense(play: Play, sensing: Sensing) -> None:
     observer, target = sensing.observer, sensing.target
     if not _blindsenses(play, observer, target):
@@ -83,6 +85,7 @@ def blindsense(play: Play, sensing: Sensing) -> None:
 
 
 @plugin.answers(MissChance)
+@plugin.needs(Blindsense)
 def blindsense_leaves_concealment(play: Play, miss: MissChance) -> None:
     swing = miss.swing
     if miss.percent and swing.target is not None and _blindsenses(play, swing.attacker, swing.target):
@@ -90,6 +93,7 @@ def blindsense_leaves_concealment(play: Play, miss: MissChance) -> None:
 
 
 @plugin.answers(ArmorClass, order=80)
+@plugin.needs(Blindsense)
 def blindsense_gives_no_warning(play: Play, ac: ArmorClass) -> None:
     attacker = ac.swing.attacker
     if ac.dex_denied_by and _blindsenses(play, ac.target, attacker) and not sees(play, ac.target, attacker):
@@ -101,6 +105,7 @@ def _is_deafened_out(play: Play, creature: int, sense: Blindsight) -> bool:
 
 
 @plugin.answers(Immune)
+@plugin.needs(Blindsight)
 def needs_no_eyes(play: Play, question: Immune) -> None:
     senses = play.traits(question.creature, Blindsight) if question.to == POOR_SIGHT else ()
     if any(not _is_deafened_out(play, question.creature, sense) for sense in senses):
@@ -116,6 +121,7 @@ def _blindsight_fails(play: Play, observer: int, target: int, senses: list[Blind
 
 
 @plugin.answers(Sight, order=90)
+@plugin.needs(Blindsight)
 def blindsight(play: Play, sight: Sight) -> None:
     observer, target = sight.observer, sight.target
     if sight.eyes_only or not sight.obscured or not play.has(observer, Blindsight) or not is_awake(play, observer):
@@ -142,11 +148,13 @@ def blindsight(play: Play, sight: Sight) -> None:
 
 
 @plugin.answers(Sensing)
+@plugin.needs(Blindsight)
 def why_blindsight_failed(play: Play, sensing: Sensing) -> None:
     sensing.rulings += [ruling for ruling in sensing.sight.rulings if ruling.rule == BLINDSIGHT]
 
 
 @plugin.answers(Sensing)
+@plugin.needs(Detection)
 def detection(play: Play, sensing: Sensing) -> None:
     observer, target = sensing.observer, sensing.target
     for spell in play.traits(observer, Detection):

@@ -57,6 +57,7 @@ _SMALLER = {
 
 
 @plugin.answers(Pace, order=40)
+@plugin.needs(Flight)
 def fly(play: Play, pace: Pace) -> None:
     flight = play.get(pace.creature, Flight) if pace.mode == "fly" else None
     if flight:
@@ -66,6 +67,7 @@ def fly(play: Play, pace: Pace) -> None:
 
 
 @plugin.answers(Pace, order=70)
+@plugin.needs(Hasted, Slowed)
 def haste_and_slow(play: Play, pace: Pace) -> None:
     now = stack(pace.terms).value if play.has(pace.creature, Hasted) or play.has(pace.creature, Slowed) else 0
     if now and play.has(pace.creature, Hasted):
@@ -82,6 +84,7 @@ def one_more_blow(play: Play, extra: ExtraAttacks) -> None:
 
 
 @plugin.answers(Standing)
+@plugin.needs(Hasted, Slowed)
 def quick_or_sluggish(play: Play, standing: Standing) -> None:
     if standing.stat in ("attack", "ac", "ref"):
         if play.has(standing.creature, Hasted):
@@ -91,36 +94,42 @@ def quick_or_sluggish(play: Play, standing: Standing) -> None:
 
 
 @plugin.answers(ConditionsHeld)
+@plugin.needs(Slowed)
 def one_action_only(play: Play, held: ConditionsHeld) -> None:
     if play.has(held.creature, Slowed):
         held.rules["staggered"] = "condition.staggered"
 
 
 @plugin.answers(Able)
+@plugin.needs(Silenced)
 def has_no_voice(play: Play, able: Able) -> None:
     if able.act == "speak" and play.has(able.creature, Silenced):
         able.forbidden_by = able.forbidden_by or "d20.spell-components"
 
 
 @plugin.answers(Imperceptible)
+@plugin.needs(Silenced)
 def makes_and_hears_no_sound(play: Play, question: Imperceptible) -> None:
     if question.sense == "hearing" and (play.has(question.observer, Silenced) or play.has(question.target, Silenced)):
         question.rule = question.rule or RULE
 
 
 @plugin.answers(CanAffect)
+@plugin.needs(Silenced)
 def no_sound_gets_through(play: Play, question: CanAffect) -> None:
     if "sonic" in question.descriptors and any(c and play.has(c, Silenced) for c in (question.source, question.target)):
         question.forbidden_by = question.forbidden_by or RULE
 
 
 @plugin.answers(OwnSuppression)
+@plugin.needs(Outlined)
 def cannot_fade(play: Play, question: OwnSuppression) -> None:
     if isinstance(question.trait, Invisible) and play.has(question.bearer, Outlined):
         question.hold_off("invisibility.detect-spells")
 
 
 @plugin.answers(Sight, order=70)
+@plugin.needs(TrueSight)
 def see_truly(play: Play, sight: Sight) -> None:
     seeing = play.get(sight.observer, TrueSight)
     if seeing and distance(play, sight.observer, sight.target) <= seeing.range:

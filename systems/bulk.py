@@ -64,6 +64,7 @@ def hem_in(play: Play, before: Mapping[int, Row]) -> None:
 
 
 @plugin.answers(OwnSuppression, order=45)
+@plugin.needs(HemmedIn)
 def stay_small(play: Play, question: OwnSuppression) -> None:
     hemmed = play.get(question.bearer, HemmedIn)
     if hemmed and question.trait.kind != "ex" and (rule := dict(hemmed.rules).get(question.trait.source)):

@@ -213,6 +213,7 @@ def _cast_defensively(play: Play, caster: int) -> None:
 
 
 @plugin.after(Damaged)
+@plugin.needs(Casting)
 def hurt_while_casting(play: Play, event: Damaged) -> None:
     if event.amount and play.has(event.creature, Casting) and not mental_hindrance(play, event.creature):
         concentrate(play, event.creature, "d20.concentration", {"base": 10, "damage": event.amount})

@@ -111,6 +111,7 @@ def _would_harm(play: Play, action: Action) -> Sequence[int]:
 
 
 @plugin.answers(MayAct)
+@plugin.needs(Swayed)
 def within_its_loyalties(play: Play, question: MayAct) -> None:
     action, actor = question.action, question.action.actor
     if (swayed := play.get(actor, Swayed)) is None:
@@ -125,6 +126,7 @@ def within_its_loyalties(play: Play, question: MayAct) -> None:
 
 
 @plugin.answers(MayReact)
+@plugin.needs(Swayed)
 def only_its_appointed_foe(play: Play, question: MayReact) -> None:
     swayed, orders = play.get(question.creature, Swayed), play.get(question.creature, Orders)
     if swayed and swayed.master is not None and getattr(orders and orders.action, "target", None) != question.target:
@@ -132,6 +134,7 @@ def only_its_appointed_foe(play: Play, question: MayReact) -> None:
 
 
 @plugin.on(Phase.TURN_START, order=82)
+@plugin.needs(Orders)
 def do_as_told(play: Play, creature: int) -> None:
     """Terror and confusion come before any order."""
     whim = play.get(creature, Whim)

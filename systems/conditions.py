@@ -204,6 +204,7 @@ def inflicted(play: Play, held: ConditionsHeld) -> None:
 
 
 @plugin.answers(Immune)
+@plugin.needs(Immunity)
 def listed_immunities(play: Play, question: Immune) -> None:
     to = (question.to, _IMMUNE_AS.get(question.to))
     if any(trait.to in to for trait in play.traits(question.creature, Immunity)):
@@ -261,6 +262,7 @@ def knock_prone(play: Play, creature: int, rule: str) -> None:
 
 
 @plugin.answers(CanAffect)
+@plugin.needs(Immunity)
 def immune_by_descriptor(play: Play, question: CanAffect) -> None:
     if any(trait.to in question.descriptors & _WHOLE_EFFECTS for trait in play.traits(question.target, Immunity)):
         question.forbidden_by = question.forbidden_by or "effect.from-actions"

@@ -139,6 +139,7 @@ def come_to_its_senses(play: Play, event: ConditionChanged) -> None:
 
 
 @plugin.answers(MayAct)
+@plugin.needs(Whim)
 def only_as_it_rolled(play: Play, question: MayAct) -> None:
     """One that is confused in the middle of its turn finishes it: the first roll comes with the next."""
     actor = question.action.actor

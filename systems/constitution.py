@@ -19,7 +19,7 @@ def follow_constitution(play: Play, creature: int, before: Row) -> None:
     if Identity not in before or not (lost or floored or play.has(creature, SparedHp)):
         return
     earlier = play.fork()
-    earlier.rows[creature] = before
+    earlier.lay(creature, before)
     lost_before, floored_before = constitution_hp_lost(earlier, creature)
     fall, health = lost - lost_before, play.need(creature, Health)
     if fall > 0:

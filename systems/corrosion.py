@@ -36,6 +36,7 @@ def corrode(play: Play, effect: Corrode, delivery: Delivery) -> None:
 
 
 @plugin.after(BlowLanded)
+@plugin.needs(Corrosive)
 def eat_weapon(play: Play, blow: BlowLanded) -> None:
     if blow.void or blow.swing.ranged or not play.has(blow.target, Corrosive):
         return
@@ -46,6 +47,7 @@ def eat_weapon(play: Play, blow: BlowLanded) -> None:
 
 
 @plugin.after(BlowLanded)
+@plugin.needs(Corrosive)
 def burn_the_held(play: Play, blow: BlowLanded) -> None:
     acid = play.get(blow.attacker, Corrosive)
     if acid and not blow.void and blow.swing.weapon.name == "constrict":

@@ -110,6 +110,7 @@ def _counter(play: Play, actor: int, caster: int, names: tuple[str, ...]) -> Non
 
 
 @plugin.after(ActionBegun)
+@plugin.needs(Readied)
 def explain_waiting(play: Play, event: ActionBegun) -> None:
     for waiter in play.holders(Readied) if event.action == "cast" else ():
         power = power_named(play, event.creature, event.about)

@@ -105,6 +105,7 @@ def _strike(play: Play, action: CoupDeGrace) -> None:
 
 
 @plugin.after(Damaged)
+@plugin.needs(AtMercy)
 def count_lethal_damage(play: Play, event: Damaged) -> None:
     if (so_far := play.get(event.creature, AtMercy)) and not event.nonlethal:
         play.set(event.creature, AtMercy(so_far.lethal + event.amount))

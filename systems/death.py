@@ -54,6 +54,7 @@ class RevivalPaid(Event, frozen=True):
 
 
 @plugin.answers(Immune)
+@plugin.needs(DeathWard)
 def ward(play: Play, question: Immune) -> None:
     if question.to in ("death", "energy drain", "negative") and play.has(question.creature, DeathWard):
         question.rule = question.rule or "death-attack.death-ward"
@@ -89,6 +90,7 @@ def await_the_riders(play: Play, event: BlowLanded) -> None:
 
 
 @plugin.on(Phase.ACTION)
+@plugin.needs(Battered)
 def forget_the_blows(play: Play, action: Action) -> None:
     for creature in play.holders(Battered):
         play.clear(creature, Battered)

@@ -57,6 +57,7 @@ def _cloud_of(play: Play, whirler: int, height: int) -> Iterator[Cube]:
 
 
 @plugin.settles(Position, Traits, Body, MapEdits, Debris, order=50)
+@plugin.needs(Whirling, Funnel, Debris)
 def swirl(play: Play, before: Mapping[int, Row]) -> None:
     filled: set[Cube] = set()
     whirlers = sorted({*play.holders(Whirling), *play.holders(Funnel)})
@@ -79,6 +80,7 @@ def swirl(play: Play, before: Mapping[int, Row]) -> None:
 
 
 @plugin.answers(Sight, order=12)
+@plugin.needs(Debris)
 def obscure(play: Play, sight: Sight) -> None:
     observer, target = sight.observer, sight.target
     if (debris := play.get(observer, Debris)) is None or observer == target:
@@ -102,6 +104,7 @@ def _is_in_the_cloud(play: Play, creature: int) -> bool:
 
 
 @plugin.after(ActionBegun)
+@plugin.needs(SweptUp, Debris)
 def cast_in_the_wind(play: Play, event: ActionBegun) -> None:
     caster = event.creature
     if event.action in ("cast", "use-item") and (play.has(caster, SweptUp) or _is_in_the_cloud(play, caster)):

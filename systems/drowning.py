@@ -10,6 +10,7 @@ from ..components.conditions import Conditions
 from ..engine.events import Event
 from ..engine.modifiers import stack
 from ..engine.play import Play
+from ..engine.plugin import Plugin
 from ..engine.world import TABLE, Row
 from .checks import CheckRolled, fixed_dc
 from .conditions import condition_terms
@@ -59,6 +60,7 @@ def sink_or_surface(play: Play, before: Mapping[int, Row]) -> None:
             detach(play, creature, lambda entry: isinstance(entry.trait, HeldBreath), RULE)
 
 
+@Plugin.needs(Sunk)
 def senseless(play: Play, held: ConditionsHeld) -> None:
     if (sunk := play.get(held.creature, Sunk)) and sunk.stage != "holding":
         held.rules.setdefault("unconscious", RULE)

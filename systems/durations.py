@@ -33,6 +33,7 @@ class TimeUp(Event, frozen=True):
 
 @plugin.on(Phase.ROUND_START, order=10)
 @plugin.on(Phase.TURN_START, order=10)
+@plugin.needs(Timed)
 def expire_rounds(play: Play, clock: int | None = None) -> None:
     end_what_is_due(play, False, clock)
 

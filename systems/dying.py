@@ -132,6 +132,7 @@ def note_relief(play: Play, event: Healed) -> None:
 
 
 @plugin.on(Phase.ACTION)
+@plugin.needs(Strained)
 def pay_for_exertion(play: Play, action: Action) -> None:
     # An act that heals costs its point too: it only keeps that point from being the last.
     if play.has(action.actor, Strained):

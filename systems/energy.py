@@ -50,6 +50,7 @@ def made_of_it(play: Play, question: Immune) -> None:
 
 
 @plugin.answers(Harm, order=Harm.REDUCTION)
+@plugin.needs(EnergyResistance)
 def resist(play: Play, harm: Harm) -> None:
     target = harm.target
     amounts = [trait.amount for trait in play.traits(target, EnergyResistance) if trait.energy == harm.damage_type]

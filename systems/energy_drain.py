@@ -179,6 +179,7 @@ def _lose_power(play: Play, victim: int) -> tuple[str | None, int]:
 
 
 @plugin.settles(SpentPowers)
+@plugin.needs(NegativeLevels)
 def keep_slots_lost(play: Play, before: Mapping[int, Row]) -> None:
     for caster in before:
         locked = Counter(level.spell for level in negative_levels(play, caster) if level.spell)
@@ -188,6 +189,7 @@ def keep_slots_lost(play: Play, before: Mapping[int, Row]) -> None:
 
 
 @plugin.settles(NegativeLevels)
+@plugin.needs(NegativeLevels)
 def explain_powers_regained(play: Play, before: Mapping[int, Row]) -> None:
     for creature, row in before.items():
         was = sum(level.points for level in row.get(NegativeLevels, NegativeLevels()).held)
@@ -257,6 +259,7 @@ def nonliving_immunity(play: Play, question: Immune) -> None:
 
 
 @plugin.answers(Standing)
+@plugin.needs(NegativeLevels)
 def penalties(play: Play, standing: Standing) -> None:
     if count := len(negative_levels(play, standing.creature)):
         if standing.stat in ("attack", "saves", "checks"):
@@ -274,6 +277,7 @@ def lower_level(play: Play, question: EffectiveLevel) -> None:
 
 
 @plugin.answers(ConditionsHeld)
+@plugin.needs(NegativeLevels)
 def energy_drained(play: Play, held: ConditionsHeld) -> None:
     if play.has(held.creature, NegativeLevels):
         held.rules["energy drained"] = "condition.energy-drained"

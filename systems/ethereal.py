@@ -35,12 +35,14 @@ def _is_out_of_reach(play: Play, observer: int | None, target: int) -> bool:
 
 
 @plugin.answers(ConditionsHeld)
+@plugin.needs(Ethereal)
 def ethereal(play: Play, held: ConditionsHeld) -> None:
     if play.has(held.creature, Ethereal):
         held.rules["ethereal"] = "ethereal.other-plane"
 
 
 @plugin.answers(Sight, order=5)
+@plugin.needs(Ethereal)
 def across_the_planes(play: Play, sight: Sight) -> None:
     observer, target = sight.observer, sight.target
     if play.has(observer, Ethereal) and is_inside(play, observer, COVER):
@@ -62,6 +64,7 @@ def across_the_planes(play: Play, sight: Sight) -> None:
 
 
 @plugin.answers(Imperceptible, order=10)
+@plugin.needs(Ethereal)
 def gives_no_sign(play: Play, question: Imperceptible) -> None:
     observer, target, sense = question.observer, question.target, question.sense
     if _is_out_of_reach(play, observer, target) or (sense == "tracks" and is_away(play, target)):
@@ -73,6 +76,7 @@ def gives_no_sign(play: Play, question: Imperceptible) -> None:
 
 
 @plugin.answers(CanAffect, order=10)
+@plugin.needs(Ethereal)
 def between_the_planes(play: Play, question: CanAffect) -> None:
     source, target = question.source, question.target
     if source is None and "material" not in question.descriptors:
@@ -92,6 +96,7 @@ def between_the_planes(play: Play, question: CanAffect) -> None:
 
 
 @plugin.answers(ArmorClass, order=70)
+@plugin.needs(Ethereal)
 def no_cover_from_the_material(play: Play, ac: ArmorClass) -> None:
     attacker, target = ac.swing.attacker, ac.target
     if not (play.has(attacker, Ethereal) and play.has(target, Ethereal)):
@@ -102,12 +107,14 @@ def no_cover_from_the_material(play: Play, ac: ArmorClass) -> None:
 
 
 @plugin.answers(Able, order=10)
+@plugin.needs(Ethereal)
 def touches_nothing(play: Play, able: Able) -> None:
     if able.act == "handle" and is_away(play, able.creature):
         able.forbidden_by = "ethereal.cannot-affect-material"
 
 
 @plugin.answers(Mobility, order=60)
+@plugin.needs(Ethereal)
 def free_movement(play: Play, mobility: Mobility) -> None:
     if is_away(play, mobility.creature):
         mobility.barriers, mobility.floats, mobility.kept_from_water_by = FORCE, True, None

@@ -5,6 +5,7 @@ from ..components.drain import FavoredEnemy
 from ..components.shapes import Polymorphed
 from ..engine.modifiers import Term
 from ..engine.play import Play
+from ..engine.plugin import Plugin
 from .questions import CheckBonus, DamageBonus
 
 _SKILLS = frozenset({"bluff", "listen", "sense motive", "spot", "survival"})
@@ -20,6 +21,7 @@ def _edge(play: Play, ranger: int, quarry: int | None) -> list[Term]:
     return [Term(best, "d20.favored-enemy", "favored enemy", cancelled_by=disguised)] if best else []
 
 
+@Plugin.needs(FavoredEnemy)
 def favored_damage(play: Play, bonus: DamageBonus) -> None:
     bonus.terms += _edge(play, bonus.swing.attacker, bonus.target)
 

@@ -231,6 +231,7 @@ def _face_aura(play: Play, viewer: int, bearer: int) -> None:
 
 
 @plugin.on(Phase.TURN_START, order=75)
+@plugin.needs(FearAura)
 def meet_auras(play: Play, creature: int) -> None:
     """Those that it stands in, and its own on those around it."""
     for bearer in play.holders(FearAura):
@@ -244,5 +245,6 @@ def meet_auras(play: Play, creature: int) -> None:
 
 
 @plugin.after(Halted)
+@plugin.needs(FearAura)
 def walk_into_auras(play: Play, event: Halted) -> None:
     meet_auras(play, event.creature)

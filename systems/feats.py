@@ -79,6 +79,7 @@ def uncanny_dodge(play: Play, ac: ArmorClass) -> None:
 
 
 @plugin.answers(DamageBonus)
+@plugin.needs(SneakAttack)
 def sneak_attack(play: Play, damage: DamageBonus) -> None:
     attacker, target = damage.swing.attacker, damage.target
     levels = sum(feature.rogue_level for feature in play.traits(attacker, SneakAttack))

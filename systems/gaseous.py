@@ -87,18 +87,21 @@ def _change(play: Play, creature: int, form: GaseousForm | None) -> None:
 
 
 @plugin.answers(ConditionsHeld)
+@plugin.needs(Gaseous)
 def gaseous(play: Play, held: ConditionsHeld) -> None:
     if play.has(held.creature, Gaseous):
         held.rules["gaseous"] = "gaseous.kind"
 
 
 @plugin.answers(Able)
+@plugin.needs(Gaseous)
 def has_no_hands(play: Play, able: Able) -> None:
     if play.has(able.creature, Gaseous):
         able.forbidden_by = able.forbidden_by or _FORBIDDEN.get(able.act)
 
 
 @plugin.answers(OwnSuppression)
+@plugin.needs(Gaseous)
 def loses_its_supernatural_abilities(play: Play, question: OwnSuppression) -> None:
     trait = question.trait
     # What others have put on it is not an ability of its own.
@@ -115,6 +118,7 @@ def blows_find_little(play: Play, question: Reductions) -> None:
 
 
 @plugin.answers(Harm, order=Harm.REDUCTION - 1)
+@plugin.needs(Gaseous)
 def is_still_there_to_be_hurt(play: Play, harm: Harm) -> None:
     if play.has(harm.target, Gaseous) and harm.swing:
         harm.note("gaseous.not-incorporeal", harm.target)
@@ -122,6 +126,7 @@ def is_still_there_to_be_hurt(play: Play, harm: Harm) -> None:
 
 
 @plugin.answers(CanAffect)
+@plugin.needs(Gaseous)
 def breathes_nothing(play: Play, question: CanAffect) -> None:
     if not play.has(question.target, Gaseous) or question.forbidden_by:
         return
@@ -145,12 +150,14 @@ def wears_nothing(play: Play, armor: StandingArmor) -> None:
 
 
 @plugin.answers(Pace)
+@plugin.needs(Gaseous)
 def only_flies(play: Play, pace: Pace) -> None:
     if form := play.get(pace.creature, Gaseous):
         pace.terms = [Term(form.speed if pace.mode == "fly" else 0, "gaseous.flies-cannot-run", "gaseous form")]
 
 
 @plugin.answers(Mobility, order=40)
+@plugin.needs(Gaseous)
 def seeps(play: Play, mobility: Mobility) -> None:
     if play.has(mobility.creature, Gaseous):
         mobility.barriers, mobility.floats, mobility.seeps, mobility.intangible = EFFECT, True, True, True
@@ -159,6 +166,7 @@ def seeps(play: Play, mobility: Mobility) -> None:
 
 
 @plugin.on(Phase.TURN_START, order=30)
+@plugin.needs(Gaseous)
 def drift(play: Play, creature: int) -> None:
     wind = environment(play).wind
     if wind is None or not any(wind.toward) or not play.has(creature, Gaseous) or is_away(play, creature):
@@ -175,6 +183,7 @@ def drift(play: Play, creature: int) -> None:
 
 
 @plugin.settles(Traits, order=50)
+@plugin.needs(Gaseous, Recognized)
 def seen_to_change(play: Play, before: Mapping[int, Row]) -> None:
     """Whoever watched it turn to gas knows what the mist is."""
     for creature in before:
@@ -185,6 +194,7 @@ def seen_to_change(play: Play, before: Mapping[int, Row]) -> None:
 
 
 @plugin.answers(Sight, order=60)
+@plugin.needs(Recognized)
 def looks_like_mist(play: Play, sight: Sight) -> None:
     known = play.get(sight.target, Recognized)
     if known and sight.observer not in known.by and not are_allies(play, sight.observer, sight.target):
@@ -198,6 +208,7 @@ def blends_with_fog(play: Play, check: CheckBonus) -> None:
 
 
 @plugin.answers(Imperceptible)
+@plugin.needs(Gaseous)
 def treads_on_nothing(play: Play, question: Imperceptible) -> None:
     if question.sense in ("vibration", "tracks") and play.has(question.target, Gaseous):
         question.rule = question.rule or "gaseous.flies-cannot-run"

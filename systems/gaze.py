@@ -201,6 +201,7 @@ def _is_cause_for_care(play: Play, viewer: int, gazer: int) -> bool:
 
 
 @plugin.on(Phase.TURN_START, order=60)
+@plugin.needs(Gaze, Eyes, GazeLuck)
 def choose_stance(play: Play, viewer: int) -> None:
     """A free choice, offered to whoever knows of a gaze to fear or is not looking already."""
     play.clear(viewer, GazeLuck)
@@ -224,6 +225,7 @@ def choose_stance(play: Play, viewer: int) -> None:
 
 
 @plugin.on(Phase.TURN_START, order=70)
+@plugin.needs(Gaze)
 def meet_gazes(play: Play, viewer: int) -> None:
     for gazer in play.holders(Gaze):
         for gaze in play.traits(gazer, Gaze):
@@ -272,12 +274,14 @@ def switch_gaze(play: Play, action: SwitchGaze) -> None:
 
 
 @plugin.answers(ConditionsHeld)
+@plugin.needs(Eyes)
 def shut_eyes_blind(play: Play, held: ConditionsHeld) -> None:
     if (play.get(held.creature, Eyes) or _OPEN).stance == "shut":
         held.rules["blinded"] = "condition.blinded"
 
 
 @plugin.answers(Sight, order=8)
+@plugin.needs(Eyes)
 def looking_away(play: Play, sight: Sight) -> None:
     eyes = play.get(sight.observer, Eyes)
     if eyes is None or sight.eyes_open:
@@ -291,6 +295,7 @@ def looking_away(play: Play, sight: Sight) -> None:
 
 
 @plugin.answers(ArmorClass)
+@plugin.needs(Gaze)
 def back_turned(play: Play, ac: ArmorClass) -> None:
     attacker = ac.swing.attacker
     if play.has(attacker, Gaze) and stance_toward(play, ac.target, attacker) == "back-turned":

@@ -39,6 +39,7 @@ _WHILE_GRAPPLING = (*_WHILE_PINNED, Attack, FullAttack, Squeeze, Pin, Drag)
 
 
 @plugin.answers(ConditionsHeld)
+@plugin.needs(Grappling)
 def held_fast(play: Play, held: ConditionsHeld) -> None:
     if grip := play.get(held.creature, Grappling):
         held.rules["grappling"] = GRAPPLING
@@ -47,6 +48,7 @@ def held_fast(play: Play, held: ConditionsHeld) -> None:
 
 
 @plugin.answers(CanAffect)
+@plugin.needs(Gaseous)
 def gas_slips_through(play: Play, question: CanAffect) -> None:
     for creature in (question.source, question.target) if "hold" in question.descriptors else ():
         if creature is not None and play.has(creature, Gaseous):
@@ -54,6 +56,7 @@ def gas_slips_through(play: Play, question: CanAffect) -> None:
 
 
 @plugin.answers(MayAct)
+@plugin.needs(Grappling)
 def only_grapple_actions(play: Play, question: MayAct) -> None:
     action = question.action
     actor, grip = action.actor, play.get(action.actor, Grappling)
@@ -74,12 +77,14 @@ def only_grapple_actions(play: Play, question: MayAct) -> None:
 
 
 @plugin.answers(Able)
+@plugin.needs(Grappling)
 def threatens_nothing(play: Play, able: Able) -> None:
     if able.act == "threaten" and play.has(able.creature, Grappling):
         able.forbidden_by = able.forbidden_by or GRAPPLING
 
 
 @plugin.answers(MayStrike)
+@plugin.needs(Grappling)
 def at_close_quarters(play: Play, question: MayStrike) -> None:
     attacker, weapon = question.attacker, question.weapon
     if not play.has(attacker, Grappling):
@@ -92,12 +97,14 @@ def at_close_quarters(play: Play, question: MayStrike) -> None:
 
 
 @plugin.answers(AttackBonus)
+@plugin.needs(Grappling)
 def cramped_blows(play: Play, bonus: AttackBonus) -> None:
     if play.has(bonus.swing.attacker, Grappling) and is_handy(bonus.swing.weapon):
         bonus.terms.append(Term(-4, ACTIONS, "grappling"))
 
 
 @plugin.answers(ArmorClass)
+@plugin.needs(Grappling)
 def open_to_others(play: Play, ac: ArmorClass) -> None:
     if grip := play.get(ac.target, Grappling):
         if ac.swing.attacker not in tangle(play, ac.target):
@@ -107,12 +114,14 @@ def open_to_others(play: Play, ac: ArmorClass) -> None:
 
 
 @plugin.answers(Sensing)
+@plugin.needs(Grappling)
 def felt(play: Play, sensing: Sensing) -> None:
     if sensing.target in grip_on(play, sensing.observer).partners:
         sensing.find("located", GRAPPLING)
 
 
 @plugin.after(ActionBegun)
+@plugin.needs(Grappling)
 def cast_while_held(play: Play, event: ActionBegun) -> None:
     if event.action == "cast" and play.has(event.creature, Grappling):
         play.then(_concentrate, event.creature)
@@ -129,6 +138,7 @@ def _concentrate(play: Play, caster: int) -> None:
 
 
 @plugin.on(Phase.TURN_START, order=10)
+@plugin.needs(Grappling)
 def pin_lapses(play: Play, holder: int) -> None:
     for other in partners(play, holder):
         if grip_on(play, other).pinned_by == holder:
@@ -145,6 +155,7 @@ def _keeps_hold(play: Play, a: int, b: int) -> bool:
 
 
 @plugin.settles(Identity, Body, Position, Traits, Conditions, Grappling, MapEdits, order=45)
+@plugin.needs(Grappling)
 def fall_apart(play: Play, before: Mapping[int, Row]) -> None:
     for creature in play.holders(Grappling) if play.any_has(Grappling) else ():
         body = play.get(creature, Body)

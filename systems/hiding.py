@@ -32,6 +32,7 @@ def _has_somewhere_to_hide(play: Play, sight: Sight) -> bool:
 
 
 @plugin.answers(Sight, order=70)
+@plugin.needs(Hiding)
 def hidden(play: Play, sight: Sight) -> None:
     hiding = play.get(sight.target, Hiding)
     if hiding is None or sight.observer in hiding.spotted_by or are_allies(play, sight.observer, sight.target):
@@ -79,6 +80,7 @@ def look_for_an_ambush(play: Play, command: Start) -> None:
 
 
 @plugin.after(ActionBegun)
+@plugin.needs(Hiding)
 def bolt_from_hiding(play: Play, event: ActionBegun) -> None:
     if event.action in ("run", "charge"):
         play.clear(event.creature, Hiding)
@@ -92,11 +94,13 @@ def caught_in_the_open(play: Play, event: AwarenessChanged) -> None:
 
 @plugin.after(AttackRolled)
 @plugin.after(SpellCast)
+@plugin.needs(Hiding)
 def break_cover(play: Play, event: AttackRolled | SpellCast) -> None:
     play.clear(event.creatures[0], Hiding)
 
 
 @plugin.after(ConditionChanged)
+@plugin.needs(Hiding)
 def slump_into_view(play: Play, event: ConditionChanged) -> None:
     if event.gained and event.condition in ("dead", "unconscious"):
         play.clear(event.creature, Hiding)

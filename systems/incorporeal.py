@@ -50,18 +50,21 @@ def _bites_deep(swing: Swing) -> bool:
 
 
 @plugin.answers(ConditionsHeld)
+@plugin.needs(Incorporeal, Manifested)
 def incorporeal(play: Play, held: ConditionsHeld) -> None:
     if is_incorporeal(play, held.creature):
         held.rules["incorporeal"] = "condition.incorporeal"
 
 
 @plugin.answers(Able)
+@plugin.needs(Incorporeal, Manifested)
 def moves_nothing(play: Play, able: Able) -> None:
     if able.act == "handle" and is_incorporeal(play, able.creature):
         able.forbidden_by = able.forbidden_by or "incorporeal.no-physical-force"
 
 
 @plugin.answers(CanAffect)
+@plugin.needs(Incorporeal, Manifested)
 def what_reaches_it(play: Play, question: CanAffect) -> None:
     source, target, descriptors = question.source, question.target, question.descriptors
     if question.forbidden_by or source == target:
@@ -77,6 +80,7 @@ def what_reaches_it(play: Play, question: CanAffect) -> None:
 
 
 @plugin.answers(Harm, order=Harm.INCORPOREAL)
+@plugin.needs(Incorporeal, Manifested)
 def half_passes_through(play: Play, harm: Harm) -> None:
     target, source, swing = harm.target, harm.source, harm.swing
     if (swing is None and harm.kind is None) or not is_incorporeal(play, target, source):
@@ -94,12 +98,14 @@ def half_passes_through(play: Play, harm: Harm) -> None:
 
 
 @plugin.answers(Immune, order=20)
+@plugin.needs(Incorporeal, Manifested)
 def has_no_vitals(play: Play, question: Immune) -> None:
     if question.to == "critical hits" and is_incorporeal(play, question.creature, question.source):
         question.rule = "incorporeal.no-precision-damage"
 
 
 @plugin.answers(ArmorClass, order=60)
+@plugin.needs(Incorporeal, Manifested)
 def reaches_through_armor(play: Play, ac: ArmorClass) -> None:
     target = ac.target
     if not is_incorporeal(play, ac.swing.attacker, target) or is_incorporeal(play, target, ac.swing.attacker):
@@ -116,6 +122,7 @@ def reaches_through_armor(play: Play, ac: ArmorClass) -> None:
 
 
 @plugin.answers(MissChance, order=60)
+@plugin.needs(Incorporeal, Manifested)
 def leaves_blind_fight_nothing_to_go_on(play: Play, miss: MissChance) -> None:
     attacker, target = miss.swing.attacker, miss.swing.target
     if miss.rolls > 1 and target is not None and play.has(target, Invisible) and is_incorporeal(play, target, attacker):
@@ -125,6 +132,7 @@ def leaves_blind_fight_nothing_to_go_on(play: Play, miss: MissChance) -> None:
 
 
 @plugin.answers(Mobility)
+@plugin.needs(Incorporeal, Manifested)
 def drifts(play: Play, mobility: Mobility) -> None:
     creature = mobility.creature
     if is_incorporeal(play, creature):
@@ -139,6 +147,7 @@ def drifts(play: Play, mobility: Mobility) -> None:
 
 
 @plugin.answers(Sight, order=12)
+@plugin.needs(Incorporeal, Manifested)
 def within_solids(play: Play, sight: Sight) -> None:
     if play.has(sight.observer, Incorporeal) and is_inside(play, sight.observer, COVER):
         sight.hide("incorporeal.blind-inside-solids")
@@ -153,6 +162,7 @@ def hears_through_stone(play: Play, check: CheckBonus) -> None:
 
 
 @plugin.answers(Imperceptible)
+@plugin.needs(Incorporeal, Manifested)
 def gives_no_sign(play: Play, question: Imperceptible) -> None:
     target, sense = question.target, question.sense
     if question.rule or not is_incorporeal(play, target, question.observer):

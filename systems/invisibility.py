@@ -19,12 +19,14 @@ plugin = Plugin("invisibility")
 
 
 @plugin.answers(ConditionsHeld)
+@plugin.needs(Invisible)
 def invisible(play: Play, held: ConditionsHeld) -> None:
     if play.has(held.creature, Invisible):
         held.rules["invisible"] = "condition.invisible"
 
 
 @plugin.answers(Sight)
+@plugin.needs(Invisible)
 def unseen(play: Play, sight: Sight) -> None:
     if not play.has(sight.target, Invisible) or sees_the_unseen(play, sight.observer, sight.target):
         return
@@ -46,6 +48,7 @@ def _edge_lost_to(play: Play, swing: Swing, target: int) -> str | None:
 
 
 @plugin.answers(AttackBonus)
+@plugin.needs(Invisible)
 def attackers_edge(play: Play, bonus: AttackBonus) -> None:
     swing = bonus.swing
     if swing.target is not None and play.has(swing.attacker, Invisible):
@@ -55,6 +58,7 @@ def attackers_edge(play: Play, bonus: AttackBonus) -> None:
 
 
 @plugin.answers(ArmorClass)
+@plugin.needs(Invisible)
 def no_dex_against_the_unseen(play: Play, ac: ArmorClass) -> None:
     if play.has(ac.swing.attacker, Invisible) and not _edge_lost_to(play, ac.swing, ac.target):
         ac.dex_denied_by.append("condition.invisible")

@@ -52,6 +52,7 @@ def start_regrowing(play: Play, creature: int) -> None:
 
 
 @plugin.after(TraitGained)
+@plugin.needs(Severed)
 def notice_loss(play: Play, event: TraitGained) -> None:
     if isinstance(event.trait, Severed | Regeneration) and play.has(event.creature, Severed):
         play.then(start_regrowing, event.creature)
@@ -83,6 +84,7 @@ def _regain(play: Play, creature: int, part: str, *, rejoined: bool) -> None:
 
 
 @plugin.answers(OwnSuppression)
+@plugin.needs(Severed)
 def lose_attack(play: Play, question: OwnSuppression) -> None:
     trait = question.trait
     if isinstance(trait, Armed) and any(s.attack == trait.weapon.name for s in play.traits(question.bearer, Severed)):

@@ -67,6 +67,7 @@ class BloodDrunk(Event, frozen=True):
 
 
 @plugin.after(BlowLanded)
+@plugin.needs(Rend)
 def count_claws(play: Play, blow: BlowLanded) -> None:
     rend = play.get(blow.attacker, Rend)
     if rend is None or blow.void or blow.swing.opportunity or blow.swing.weapon.name != rend.weapon:
@@ -87,6 +88,7 @@ def _rend(play: Play, swing: Swing, target: int, rend: Rend) -> None:
 
 
 @plugin.on(Phase.ACTION)
+@plugin.needs(Clawed)
 def forget_claws(play: Play, action: Action) -> None:
     if play.has(action.actor, Clawed):
         play.clear(action.actor, Clawed)
@@ -101,6 +103,7 @@ def strike_the_held(play: Play, event: GrappleChanged) -> None:
 
 
 @plugin.on(Phase.TURN_END)
+@plugin.needs(BloodDrain)
 def drain_blood(play: Play, drinker: int) -> None:
     thirst = play.get(drinker, BloodDrain)
     if thirst is None or not can_act(play, drinker):
@@ -113,6 +116,7 @@ def drain_blood(play: Play, drinker: int) -> None:
 
 
 @plugin.on(Phase.TURN_END, order=30)
+@plugin.needs(Swarm)
 def overrun(play: Play, swarm: int) -> None:
     if (biting := play.get(swarm, Swarm)) is None or not can_act(play, swarm):
         return
@@ -123,12 +127,14 @@ def overrun(play: Play, swarm: int) -> None:
 
 
 @plugin.answers(Able)
+@plugin.needs(Swarm)
 def has_no_blow_to_strike(play: Play, able: Able) -> None:
     if able.act == "strike" and play.has(able.creature, Swarm):
         able.forbidden_by = RULE
 
 
 @plugin.answers(Immune)
+@plugin.needs(Swarm)
 def has_no_one_body(play: Play, question: Immune) -> None:
     if question.to in ("critical hits", "flanking", "prone") and play.has(question.creature, Swarm):
         question.rule = question.rule or RULE
@@ -143,6 +149,7 @@ def snuff_out(play: Play, effect: SnuffOut, delivery: Delivery) -> None:
 
 
 @plugin.answers(CanAffect)
+@plugin.needs(Spares)
 def spare(play: Play, question: CanAffect) -> None:
     if question.source is None or not play.has(question.source, Spares):
         return
@@ -153,18 +160,21 @@ def spare(play: Play, question: CanAffect) -> None:
 
 
 @plugin.answers(ConditionsHeld)
+@plugin.needs(SingleActions)
 def shamble(play: Play, held: ConditionsHeld) -> None:
     if play.has(held.creature, SingleActions):
         held.rules["staggered"] = "condition.staggered"
 
 
 @plugin.answers(Able)
+@plugin.needs(SingleActions)
 def never_run(play: Play, able: Able) -> None:
     if able.act == "run" and play.has(able.creature, SingleActions):
         able.forbidden_by = "d20.run"
 
 
 @plugin.answers(ConditionsHeld, order=91)
+@plugin.needs(Ferocity)
 def fight_on(play: Play, held: ConditionsHeld) -> None:
     if not play.has(held.creature, Ferocity):
         return
@@ -175,6 +185,7 @@ def fight_on(play: Play, held: ConditionsHeld) -> None:
 
 @plugin.answers(AttackBonus)
 @plugin.answers(DamageBonus)
+@plugin.needs(AirMastery)
 def master_the_air(play: Play, bonus: AttackBonus | DamageBonus) -> None:
     swing = bonus.swing
     if swing.target is not None and play.has(swing.target, AirMastery) and position(play, swing.attacker)[2] > 0:

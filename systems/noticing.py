@@ -160,6 +160,7 @@ def lurkers(play: Play, observer: int) -> list[int]:
 
 
 @plugin.on(Phase.TURN_START, order=50)
+@plugin.needs(Hiding, Recognized)
 def look_for_eyes(play: Play, observer: int) -> None:
     """A gazer is looked for before gazes are met, since to spot it is to meet its eyes."""
     for foe in lurkers(play, observer):

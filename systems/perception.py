@@ -74,6 +74,7 @@ def refresh(play: Play, before: Mapping[int, Row]) -> None:
 
 
 @plugin.settles(Activity, order=61)
+@plugin.needs(Tremorsense)
 def feel_tremors(play: Play, before: Mapping[int, Row]) -> None:
     for creature, old in before.items() if play.any_has(Tremorsense) else ():
         if (

@@ -182,6 +182,7 @@ def _is_pending(entry: Held) -> bool:
 
 
 @plugin.settles(Traits, Conditions, order=43)
+@plugin.needs(DormantPoison, Poisoned)
 def wake_or_drop_poisons(play: Play, before: Mapping[int, Row]) -> None:
     for creature in before:
         if not (play.has(creature, DormantPoison) or play.has(creature, Poisoned)):

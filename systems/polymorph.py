@@ -167,6 +167,7 @@ def _explain(play: Play, subject: int, shape: Shape, *, capped: bool) -> None:
 
 
 @plugin.settles(Traits, order=21)
+@plugin.needs(Polymorphed, Resized, TrueForm)
 def take_shape(play: Play, before: Mapping[int, Row]) -> None:
     for creature in before:
         changed, resized = play.get(creature, Polymorphed), play.get(creature, Resized)
@@ -193,6 +194,7 @@ def _lend(play: Play, creature: int, traits: tuple[Trait, ...]) -> None:
 
 
 @plugin.answers(OwnSuppression)
+@plugin.needs(Polymorphed)
 def hide_its_own_body(play: Play, question: OwnSuppression) -> None:
     changed, trait, entry = play.get(question.bearer, Polymorphed), question.trait, question.held
     if changed is None or isinstance(trait, Polymorphed):
@@ -206,6 +208,7 @@ def hide_its_own_body(play: Play, question: OwnSuppression) -> None:
 
 
 @plugin.answers(Able)
+@plugin.needs(Polymorphed)
 def has_paws(play: Play, able: Able) -> None:
     changed = play.get(able.creature, Polymorphed)
     if changed and not changed.shape.handy and able.act in ("use items", "use components"):
@@ -213,6 +216,7 @@ def has_paws(play: Play, able: Able) -> None:
 
 
 @plugin.answers(Standing)
+@plugin.needs(Polymorphed)
 def borrowed_scores(play: Play, standing: Standing) -> None:
     changed = play.get(standing.creature, Polymorphed) if standing.stat in _PHYSICAL else None
     if changed and changed.shape.abilities:
@@ -224,6 +228,7 @@ def borrowed_scores(play: Play, standing: Standing) -> None:
 
 
 @plugin.answers(ArmorClass)
+@plugin.needs(RacialDodge)
 def dodge_by_shape(play: Play, ac: ArmorClass) -> None:
     attacker, rule = ac.swing.attacker, "polymorph.giant-bonus"
     for knack in play.traits(ac.target, RacialDodge):

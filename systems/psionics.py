@@ -199,6 +199,7 @@ def _meditate(play: Play, creature: int) -> None:
 
 
 @plugin.after(ConditionChanged)
+@plugin.needs(Focused)
 def lose_focus_with_the_senses(play: Play, event: ConditionChanged) -> None:
     if event.gained and event.condition in ("unconscious", "asleep", "dead"):
         play.clear(event.creature, Focused)
@@ -211,6 +212,7 @@ def _can_use(play: Play, creature: int, feat: str) -> bool:
 
 
 @plugin.answers(Pace)
+@plugin.needs(Focused)
 def speed_of_thought(play: Play, pace: Pace) -> None:
     if (
         pace.mode == "land"
@@ -221,6 +223,7 @@ def speed_of_thought(play: Play, pace: Pace) -> None:
 
 
 @plugin.answers(DamageBonus)
+@plugin.needs(Focused)
 def psionic_weapon(play: Play, damage: DamageBonus) -> None:
     """The focus goes into the first melee attack made with it, hit or miss."""
     if not damage.swing.ranged and _can_use(play, damage.swing.attacker, "psionic weapon"):
@@ -230,6 +233,7 @@ def psionic_weapon(play: Play, damage: DamageBonus) -> None:
 
 @plugin.after(AttackRolled)
 @plugin.after(BlowLanded)
+@plugin.needs(Focused)
 def spend_focus(play: Play, event: AttackRolled | BlowLanded) -> None:
     over = not (event.ranged or event.hit) if isinstance(event, AttackRolled) else not event.swing.ranged
     if over and _can_use(play, event.attacker, "psionic weapon"):

@@ -40,11 +40,13 @@ def ready(play: Play, action: Ready) -> None:
 
 
 @plugin.on(Phase.TURN_START, order=10)
+@plugin.needs(Readied)
 def lapse(play: Play, creature: int) -> None:
     play.clear(creature, Readied)
 
 
 @plugin.after(ActionBegun)
+@plugin.needs(Readied)
 def before_an_action(play: Play, event: ActionBegun) -> None:
     for trigger, actions in _TRIGGERS.items():
         if event.action in actions:
@@ -52,6 +54,7 @@ def before_an_action(play: Play, event: ActionBegun) -> None:
 
 
 @plugin.after(Stepped)
+@plugin.needs(Readied)
 def on_approach(play: Play, event: Stepped) -> None:
     def gap(waiter: int, at: Cube) -> int:
         return measure.distance(*space(play, waiter), at, space(play, event.creature)[1])

@@ -27,6 +27,7 @@ DEPRIVATIONS = ("suffocation", "thirst", "starvation")
 
 
 @plugin.answers(Harm, order=Harm.REGENERATION)
+@plugin.needs(Regeneration)
 def convert_damage(play: Play, harm: Harm) -> None:
     target, regenerations = harm.target, play.traits(harm.target, Regeneration)
     if not regenerations or not harm.amount or harm.nonlethal or immunity(play, target, "nonlethal"):
@@ -42,6 +43,7 @@ def convert_damage(play: Play, harm: Harm) -> None:
 
 
 @plugin.on(Phase.TURN_START, order=18)  # after expiries, and before a dying check or a gaze
+@plugin.needs(Regeneration, FastHealing)
 def knit(play: Play, creature: int, rounds: int = 1) -> None:
     if play.has(creature, Regeneration) and can_mend(play, creature):
         _regenerate(play, creature, rounds * max(trait.amount for trait in play.traits(creature, Regeneration)))
@@ -84,6 +86,7 @@ def deprive(play: Play, effect: Deprive, delivery: Delivery) -> None:
 
 
 @plugin.settles(Sunk, order=45)
+@plugin.needs(Sunk)
 def count_drowning(play: Play, before: Mapping[int, Row]) -> None:
     for creature, row in before.items():
         if (sunk := play.get(creature, Sunk)) and sunk.stage != "holding" and (health := row.get(Health)):
@@ -98,6 +101,7 @@ def _count_as_deprivation(play: Play, target: int, before: Health) -> None:
 
 
 @plugin.settles(Health)
+@plugin.needs(Deprivation)
 def heal_deprivation_last(play: Play, before: Mapping[int, Row]) -> None:
     for creature in before:
         if (lack := play.get(creature, Deprivation)) and (health := play.get(creature, Health)):
@@ -109,6 +113,7 @@ def heal_deprivation_last(play: Play, before: Mapping[int, Row]) -> None:
 
 
 @plugin.after(BlowLanded)
+@plugin.needs(Regeneration, Unbloodied)
 def note_harmless_blow(play: Play, event: BlowLanded) -> None:
     weapon = event.swing.weapon
     slays = any(isinstance(rider.effect, Kill) and rider.vector == "wound" for rider in weapon.riders)
@@ -119,12 +124,14 @@ def note_harmless_blow(play: Play, event: BlowLanded) -> None:
 
 
 @plugin.after(Damaged)
+@plugin.needs(Unbloodied)
 def note_lethal_rider(play: Play, event: Damaged) -> None:
     if event.amount and not event.nonlethal and play.has(event.creature, Unbloodied):
         play.clear(event.creature, Unbloodied)
 
 
 @plugin.after(Damaged)
+@plugin.needs(Regeneration)
 def note_wasted_coup_de_grace(play: Play, event: Damaged) -> None:
     if event.nonlethal and play.has(event.creature, AtMercy) and play.has(event.creature, Regeneration):
         ruled(play, "regeneration.instant-death", event.creature, event.source)

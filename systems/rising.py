@@ -12,6 +12,7 @@ from ..components.items import Carried, Inventory, Lying, Rider, Weapon
 from ..components.senses import Darkvision
 from ..engine.events import Event
 from ..engine.play import Play
+from ..engine.plugin import Plugin
 from ..engine.world import Row
 from .clock import DAY, rounds_until
 from .creature_types import is_living
@@ -110,6 +111,7 @@ def kind_of(play: Play, killer: int) -> Creature:
     )
 
 
+@Plugin.needs(Rising)
 def spare_the_revived(play: Play, before: Mapping[int, Row]) -> None:
     for creature in before:
         if play.has(creature, Rising) and not play.need(creature, Health).dead:

@@ -80,6 +80,7 @@ def _smothered_by(play: Play, sniffer: int, source: int) -> str | None:
 
 
 @plugin.answers(Sensing)
+@plugin.needs(Scent)
 def smell(play: Play, sensing: Sensing) -> None:
     sniffer, source = sensing.observer, sensing.target
     if not play.has(sniffer, Scent) or environment(play).vacuum or is_buried(play, sniffer) or is_buried(play, source):
@@ -120,6 +121,7 @@ def smells(play: Play, sniffer: int, source: int) -> bool:
 
 
 @plugin.on(Phase.TURN_START, order=40)
+@plugin.needs(Scent)
 def learn_smells(play: Play, sniffer: int) -> None:
     """A smell becomes familiar once its owner has been seen and smelled at the same time."""
     if play.has(sniffer, Scent):

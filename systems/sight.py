@@ -67,6 +67,7 @@ def eyes_and_obstacles(play: Play, sight: Sight) -> None:
 
 
 @plugin.answers(Sight, order=95)
+@plugin.needs(Stranger)
 def strangers_stay_unseen(play: Play, sight: Sight) -> None:
     if play.has(sight.target, Stranger):
         sight.hide("d20.total-concealment")

@@ -120,6 +120,7 @@ def hearers_of_song(play: Play, singer: int, song: CaptivatingSong) -> list[int]
 
 @plugin.on(Phase.TURN_START, order=65)
 @plugin.on(Phase.ACTION)
+@plugin.needs(Singing)
 def carry(play: Play, occasion: int | Action) -> None:
     for singer in play.holders(Singing):
         song = play.get(singer, CaptivatingSong)
@@ -145,6 +146,7 @@ def _spells_on(play: Play, creature: int) -> list[Held]:
 
 
 @plugin.settles(Conditions, Traits, order=45)
+@plugin.needs(Singing, Captivated)
 def follow_the_song(play: Play, before: Mapping[int, Row]) -> None:
     for singer in play.holders(Singing):
         if not can_act(play, singer):
@@ -166,6 +168,7 @@ def _singers_of(play: Play, captive: int) -> list[int]:
 
 
 @plugin.on(Phase.TURN_START, order=85)
+@plugin.needs(Captivated)
 def walk_to_singer(play: Play, captive: int) -> None:
     singer = next(iter(_singers_of(play, captive)), None)
     if singer is None or not can_act(play, captive) or distance(play, captive, singer) <= 1:
@@ -219,18 +222,21 @@ def _comes_to_its_senses(play: Play, captive: int, singer: int, danger: Danger) 
 
 
 @plugin.answers(MayAct)
+@plugin.needs(Captivated)
 def captives_do_nothing(play: Play, question: MayAct) -> None:
     if play.has(question.action.actor, Captivated):
         raise IllegalActionError(RULE, "captivated", creature=question.action.actor)
 
 
 @plugin.answers(MayReact)
+@plugin.needs(Captivated)
 def captives_let_pass(play: Play, question: MayReact) -> None:
     if play.has(question.creature, Captivated):
         question.forbidden_by = question.forbidden_by or RULE
 
 
 @plugin.answers(ArmorClass)
+@plugin.needs(Captivated)
 def offer_no_resistance(play: Play, ac: ArmorClass) -> None:
     # It stands still for the singer, but nothing says that it is helpless.
     attacker = ac.swing.attacker
@@ -248,6 +254,7 @@ def offer(play: Play, options: Options) -> None:
 
 
 @plugin.answers(ConditionsHeld)
+@plugin.needs(Captivated)
 def captivated(play: Play, held: ConditionsHeld) -> None:
     if play.has(held.creature, Captivated):
         held.rules["captivated"] = "charm.compulsion-obeys"

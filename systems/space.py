@@ -43,14 +43,19 @@ def side_for(body: Body | Creature) -> int:
 
 
 def position(play: Draft, creature: int) -> Cube:
+    if known := play.rows[creature].space:
+        return known[0]
     at = play.need(creature, Position)
     return at.x, at.y, at.z
 
 
 def space(play: Draft, creature: int) -> tuple[Cube, int]:
     """Its top-left cube, and the side of the space that it fills now."""
-    side = full_side(play, creature)
-    return position(play, creature), squeezed(side) if side > 1 and play.has(creature, Squeezing) else side
+    row = play.rows[creature]
+    if row.space is None:
+        side = full_side(play, creature)
+        row.space = position(play, creature), squeezed(side) if side > 1 and Squeezing in row else side
+    return row.space
 
 
 def cells(play: Draft, creature: int) -> list[Cell]:

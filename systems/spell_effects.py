@@ -70,6 +70,7 @@ def _recurring(play: Play) -> Iterator[tuple[int, Held]]:
 
 @plugin.on(Phase.ROUND_START, order=8)
 @plugin.on(Phase.TURN_START, order=8)  # before it runs out
+@plugin.needs(Recurring)
 def recur(play: Play, clock: int | None = None) -> None:
     for bearer, entry in _recurring(play):
         if entry.clock == clock:
@@ -95,6 +96,7 @@ def _come_again(play: Play, bearer: int, entry: Held) -> None:
 
 
 @plugin.on(Phase.TURN_END, order=40)
+@plugin.needs(Struggling)
 def struggle(play: Play, creature: int) -> None:
     for entry in held_by(play, creature) if play.has(creature, Struggling) else ():
         if not isinstance(trait := entry.trait, Struggling) or entry.suppressed_by:

@@ -182,6 +182,7 @@ def lower(play: Play, action: LowerResistance) -> None:
 
 
 @plugin.on(Phase.TURN_END)
+@plugin.needs(Contests)
 def second_chance(play: Play, creature: int) -> None:
     """It waits for the end of the turn, since the creature may yet keep its resistance down."""
     memory = play.get(creature, Contests)
@@ -213,6 +214,7 @@ def no_check_for_a_square(play: Play, event: SpellPlaced) -> None:
 
 
 @plugin.after(BlowLanded)
+@plugin.needs(SpellResistance)
 def no_check_for_a_blow(play: Play, blow: BlowLanded) -> None:
     if play.has(blow.target, SpellResistance) and play.has(blow.attacker, Summoned):
         play.emit(Ruled(blow.target, blow.attacker, overruled_by="sr.effect-spells", rule=CHECK))

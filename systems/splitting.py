@@ -31,6 +31,7 @@ def _cuts(swing: Swing) -> bool:
 
 
 @plugin.answers(Harm, order=Harm.IMMUNITY)
+@plugin.needs(Split)
 def part_before_blades(play: Play, harm: Harm) -> None:
     if harm.swing and harm.amount and play.has(harm.target, Split) and _cuts(harm.swing):
         harm.note(RULE, harm.target, value=harm.amount)
@@ -38,6 +39,7 @@ def part_before_blades(play: Play, harm: Harm) -> None:
 
 
 @plugin.after(BlowLanded)
+@plugin.needs(Split)
 def split_when_cut(play: Play, blow: BlowLanded) -> None:
     if not blow.void and play.has(blow.target, Split) and _cuts(blow.swing):
         play.then(_split, blow.target, play.need(blow.target, Split))

@@ -8,6 +8,7 @@ from ..components.drain import DrainEnergy, SapAbility
 from ..components.effects import Heal, Kill
 from ..engine.modifiers import Term
 from ..engine.play import Play
+from ..engine.plugin import Plugin
 from ..engine.world import Row
 from .conditions import conditions
 from .effects import Spared
@@ -24,6 +25,7 @@ def only_cracks(play: Play, harm: Harm) -> None:
         harm.amount, harm.stopped_by = 0, RULE
 
 
+@Plugin.needs(BrokenOff)
 def miss_the_pieces(play: Play, before: Mapping[int, Row]) -> None:
     for creature in before:
         if not play.has(creature, BrokenOff) or "petrified" in conditions(play, creature):
@@ -37,6 +39,7 @@ def miss_the_pieces(play: Play, before: Mapping[int, Row]) -> None:
         detach(play, creature, lambda entry: isinstance(entry.trait, BrokenOff), RULE)
 
 
+@Plugin.needs(Maimed)
 def lost_for_good(play: Play, standing: Standing) -> None:
     if standing.stat == "hp" and (lost := sum(wound.hp for wound in play.traits(standing.creature, Maimed))):
         standing.terms.append(Term(-lost, RULE, "missing piece"))

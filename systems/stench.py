@@ -19,6 +19,7 @@ _DESCRIPTORS = frozenset({"poison", "inhaled", "mundane"})
 
 @plugin.on(Phase.TURN_START, order=65)
 @plugin.on(Phase.ACTION)
+@plugin.needs(Stench)
 def reek(play: Play, occasion: int | Action) -> None:
     for source in play.holders(Stench):
         if is_down(play, source):

@@ -74,6 +74,7 @@ def go_with_the_spell(play: Play, event: TraitEnded) -> None:
 
 
 @plugin.settles(order=26)
+@plugin.needs(Summoned, Antimagic)
 def vanish_when_slain(play: Play, before: Mapping[int, Row]) -> None:
     for creature in before:
         summoned = play.has(creature, Summoned) or (play.has(creature, Antimagic) and is_summoned(play, creature))

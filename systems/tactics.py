@@ -62,6 +62,7 @@ def standing_armor_terms(play: Play, creature: int) -> list[Term]:
 
 
 @plugin.answers(ArmorClass)
+@plugin.needs(Tactic)
 def to_armor_class(play: Play, ac: ArmorClass) -> None:
     ac.terms += standing_armor_terms(play, ac.target)
     for tactic in play.traits(ac.target, Tactic):
@@ -72,6 +73,7 @@ def to_armor_class(play: Play, ac: ArmorClass) -> None:
 
 
 @plugin.answers(AttackBonus)
+@plugin.needs(Tactic)
 def to_attack(play: Play, bonus: AttackBonus) -> None:
     for tactic in play.traits(bonus.swing.attacker, Tactic):
         if tactic.name == "fighting defensively":
@@ -81,6 +83,7 @@ def to_attack(play: Play, bonus: AttackBonus) -> None:
 
 
 @plugin.answers(DamageBonus)
+@plugin.needs(Tactic)
 def to_damage(play: Play, damage: DamageBonus) -> None:
     swing = damage.swing
     for tactic in play.traits(swing.attacker, Tactic):

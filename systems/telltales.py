@@ -101,6 +101,7 @@ def blow_flour_off(play: Play, creature: int) -> None:
 
 
 @plugin.settles(Position, order=45)
+@plugin.needs(Floured)
 def wash_flour_off(play: Play, before: Mapping[int, Row]) -> None:
     for creature in before:
         if play.has(creature, Floured) and is_in_water(play, creature):
@@ -118,6 +119,7 @@ def stays_visible(play: Play, event: ItemTaken) -> None:
 
 
 @plugin.after(ConditionChanged)
+@plugin.needs(InPlainSight)
 def vanishes_with_its_bearer(play: Play, event: ConditionChanged) -> None:
     """What it carries when it next turns invisible does so too."""
     if event.condition == "invisible":

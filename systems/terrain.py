@@ -71,6 +71,7 @@ def _wanted(play: Play) -> dict[Cell, str]:
 
 
 @plugin.settles(Traits, Position, MapEdits, order=22)
+@plugin.needs(Zone, Overlaid)
 def overlay(play: Play, before: Mapping[int, Row]) -> None:
     laid = {cell: (under, over) for cell, under, over in (play.get(TABLE, Overlaid) or Overlaid()).cells}
     wanted = _wanted(play) if play.any_has(Zone) else {}

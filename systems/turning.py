@@ -208,6 +208,7 @@ def _cow(play: Play, cleric: int, power: Turning, undead: int, level: int) -> No
 
 
 @plugin.after(Stepped)
+@plugin.needs(Turning)
 def break_by_closing_in(play: Play, event: Stepped) -> None:
     cleric = event.creature
 

@@ -80,6 +80,7 @@ def _gust(play: Play, whirler: int, wind: Whirlwind, *, save: bool = True) -> De
 
 
 @plugin.after(Stepped)
+@plugin.needs(Whirling)
 def sweep(play: Play, step: Stepped) -> None:
     for whirler in play.holders(Whirling):
         for captive in play.holders(SweptUp) if whirler == step.creature else ():
@@ -99,6 +100,7 @@ def _buffet(play: Play, whirler: int, target: int) -> None:
 
 
 @plugin.on(Phase.TURN_START, order=55)
+@plugin.needs(Buffeted, SweptUp)
 def batter(play: Play, creature: int) -> None:
     if play.has(creature, Buffeted):
         play.clear(creature, Buffeted)
@@ -120,6 +122,7 @@ def _release(play: Play, captive: int) -> None:
 
 
 @plugin.settles(Conditions, Traits, order=45)
+@plugin.needs(Whirling, SweptUp)
 def follow_the_wind(play: Play, before: Mapping[int, Row]) -> None:
     for whirler in play.holders(Whirling):
         if not can_act(play, whirler):
@@ -142,6 +145,7 @@ def _make_way(play: Play, creature: int) -> None:
 
 
 @plugin.answers(CanAffect)
+@plugin.needs(Whirling, SweptUp)
 def share_squares(play: Play, question: CanAffect) -> None:
     if "room" in question.descriptors:
         pair = (creature for creature in (question.source, question.target) if creature is not None)
@@ -150,24 +154,28 @@ def share_squares(play: Play, question: CanAffect) -> None:
 
 
 @plugin.answers(Able)
+@plugin.needs(Whirling)
 def strike_no_blows(play: Play, able: Able) -> None:
     if able.act == "strike" and play.has(able.creature, Whirling):
         able.forbidden_by = RULE
 
 
 @plugin.answers(MayReact)
+@plugin.needs(Whirling)
 def provoke_nobody(play: Play, question: MayReact) -> None:
     if play.has(question.target, Whirling):
         question.forbidden_by = question.forbidden_by or RULE
 
 
 @plugin.answers(Standing)
+@plugin.needs(SweptUp)
 def tumble_about(play: Play, standing: Standing) -> None:
     if standing.stat in _PENALTIES and play.has(standing.creature, SweptUp):
         standing.terms.append(Term(_PENALTIES[standing.stat], RULE, "whirlwind"))
 
 
 @plugin.answers(Pace, order=90)
+@plugin.needs(Whirling)
 def go_with_the_wind(play: Play, pace: Pace) -> None:
     if play.has(pace.creature, Whirling) and pace.mode == "land":
         gain = play.need(pace.creature, Speed).fly - play.need(pace.creature, Speed).land
@@ -175,6 +183,7 @@ def go_with_the_wind(play: Play, pace: Pace) -> None:
 
 
 @plugin.answers(MayAct)
+@plugin.needs(SweptUp)
 def go_nowhere(play: Play, question: MayAct) -> None:
     action = question.action
     if isinstance(action, Move | Run | Withdraw | FiveFootStep | Charge) and play.has(action.actor, SweptUp):
@@ -182,6 +191,7 @@ def go_nowhere(play: Play, question: MayAct) -> None:
 
 
 @plugin.answers(Mobility)
+@plugin.needs(SweptUp)
 def hang_in_the_air(play: Play, mobility: Mobility) -> None:
     if play.has(mobility.creature, SweptUp):
         mobility.floats = True

@@ -168,17 +168,20 @@ def _batter(play: Play, creature: int, dice: str, rule: str) -> None:
 
 
 @plugin.on(Phase.TURN_END)
+@plugin.needs(Windswept)
 def lull(play: Play, creature: int) -> None:
     play.clear(creature, Windswept)
 
 
 @plugin.settles(Environment, order=20)
+@plugin.needs(Windswept)
 def die_down(play: Play, before: Mapping[int, Row]) -> None:
     for creature in () if _strong_wind(play) else play.holders(Windswept):
         play.clear(creature, Windswept)
 
 
 @plugin.answers(ConditionsHeld)
+@plugin.needs(Windswept)
 def windswept(play: Play, held: ConditionsHeld) -> None:
     """Whoever is small enough to be knocked down is small enough to be checked."""
     if swept := play.get(held.creature, Windswept):
@@ -200,6 +203,7 @@ def _headings(play: Play, action: Action) -> list[tuple[int, int]]:
 
 
 @plugin.answers(MayAct)
+@plugin.needs(Windswept)
 def no_headway(play: Play, question: MayAct) -> None:
     actor = question.action.actor
     swept = play.get(actor, Windswept)

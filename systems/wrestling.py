@@ -131,6 +131,7 @@ def _lunge(play: Play, actor: int, target: int, terms: Terms) -> None:
 
 
 @plugin.after(Damaged)
+@plugin.needs(Lunging)
 def foiled(play: Play, event: Damaged) -> None:
     if event.amount and play.has(event.creature, Lunging):
         play.clear(event.creature, Lunging)

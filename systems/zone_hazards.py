@@ -61,6 +61,7 @@ def on_entering(play: Play, event: ZoneEntered) -> None:
 
 @plugin.on(Phase.ROUND_START, order=15)
 @plugin.on(Phase.TURN_START, order=15)
+@plugin.needs(InZones)
 def on_staying(play: Play, clock: int | None = None) -> None:
     for creature, stay, placed in _exposed(play):
         if _clock_of(play, placed) == clock:
@@ -97,6 +98,7 @@ def _clock_of(play: Play, placed: Placed) -> int | None:
 
 
 @plugin.settles(Position, Traits, order=50)
+@plugin.needs(Zone, Screens)
 def note_screens(play: Play, before: Mapping[int, Row]) -> None:
     zones = all_zones(play) if play.any_has(Zone) else ()
     screens = Screens(tuple(placed.template.origin for placed in zones if placed.zone.shields))
@@ -143,6 +145,7 @@ def is_behind_cover(play: Play, attacker: int, target: int) -> bool:
 
 
 @plugin.answers(CanAffect)
+@plugin.needs(Screens)
 def shield_from_effects(play: Play, question: CanAffect) -> None:
     source, passing = question.source, not question.descriptors.isdisjoint(("room", STANDING))
     if source is not None and not passing and _is_screened(play, source, question.target):
@@ -150,6 +153,7 @@ def shield_from_effects(play: Play, question: CanAffect) -> None:
 
 
 @plugin.answers(Sight, order=15)
+@plugin.needs(Screens)
 def shield_from_sight(play: Play, sight: Sight) -> None:
     if _is_screened(play, sight.observer, sight.target):
         sight.hide("d20.total-concealment")

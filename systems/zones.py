@@ -199,6 +199,7 @@ def stay_in(play: Play, creature: int, placed: Placed) -> Stay | None:
 
 
 @plugin.settles(Position, Traits, Conditions, MapEdits, Side, Body, Squeezing, order=10)
+@plugin.needs(Zone, ZoneOwner, InZones)
 def enter_and_leave(play: Play, before: Mapping[int, Row]) -> None:
     for entity in before:
         if play.has(entity, ZoneOwner) and not held_by(play, entity):
