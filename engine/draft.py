@@ -17,6 +17,8 @@ F = TypeVar("F")
 T = TypeVar("T", bound=Trait)
 
 _WIDEST_SPACE = 6
+_FEW = 24  # creatures; up to this many, to try them all is quicker than the spatial index
+_NOTHING: frozenset[type[Any]] = frozenset()
 
 
 class _Rows(dict[int, Row]):
@@ -40,6 +42,8 @@ class Draft:
         self.changed: dict[int, frozenset[type[Any]]] = dict(parent.changed) if parent else {}
         self.kinds: frozenset[type[Any]] = parent.kinds if parent else world.kinds
         """The classes that some entity has, or has had since the last commit."""
+        self._moved: frozenset[int] = parent._moved if parent else frozenset()
+        self._answers: dict[Hashable, Any] | None = parent._answers if parent else world.answers
         self.unsettled: dict[int, Row] = {}
         """Each entity written since the rules last settled, as it was before."""
         self._unreported: list[Change] = []
@@ -70,6 +74,16 @@ class Draft:
         """A cache for what rests on this entity's own components alone. It empties when they change."""
         return self.rows[entity].memo
 
+    def recall(self, key: Hashable, work: Callable[[], F]) -> F:
+        """`work()`, remembered until anything is written. Drafts that hold the same state share what they recall."""
+        if self._answers is None:
+            self._answers = {}
+        answers = self._answers
+        if key not in answers:
+            answers[key] = work()
+        found: F = answers[key]
+        return found
+
     def set(self, entity: int, component: Component) -> None:
         """Set plain state. Traits go through the rules' `attach`, which starts their clock."""
         if isinstance(component, Trait):
@@ -89,7 +103,10 @@ class Draft:
             self._mine.add(entity)
             row = self.rows[entity] = Row(row)
         kinds = row.put(kind, new)
-        self.changed[entity] = self.changed.get(entity, frozenset()) | kinds
+        self._answers = None
+        self.changed[entity] = self.changed.get(entity, _NOTHING) | kinds
+        if kind is Position:
+            self._moved |= {entity}
         if not kinds <= self.kinds:
             self._meet(kinds)
         self._unreported.append(Change(entity, old, new))
@@ -100,6 +117,7 @@ class Draft:
     def lay(self, entity: int, row: Row) -> None:
         """Show an entity as it is in another draft, in one that is only to be read."""
         self.rows[entity] = row
+        self._answers = None
         self._meet(row)
 
     def substitute(self, entity: int, component: Component) -> None:
@@ -107,6 +125,9 @@ class Draft:
         row = self.rows[entity] = Row(self.rows[entity])
         self.changed[entity] = self.changed.get(entity, frozenset()) | row.put(type(component), component)
         self._mine.discard(entity)
+        self._answers = None
+        if isinstance(component, Position):
+            self._moved |= {entity}
         if type(component) not in self.kinds or isinstance(component, Traits):
             self._meet(row)
 
@@ -148,21 +169,22 @@ class Draft:
     def within(self, box: Box) -> list[int]:
         """By id, the creatures whose space may touch a box."""
         left, top, right, bottom = box[0] - _WIDEST_SPACE + 1, box[1] - _WIDEST_SPACE + 1, box[2], box[3]
-        found = {entity for entity, kinds in self.changed.items() if Position in kinds}
-        grid, buckets = self.world.first_grid, self.world.buckets
-        for x in range(max(left, 0) // BUCKET, min(right, grid.width - 1) // BUCKET + 1):
-            for y in range(max(top, 0) // BUCKET, min(bottom, grid.height - 1) // BUCKET + 1):
-                found.update(buckets.get((x, y), ()))
+        found = self.world.holders.get(Position) or set()
+        if len(found) > _FEW:
+            found, grid, buckets = set(), self.world.first_grid, self.world.buckets
+            for x in range(max(left, 0) // BUCKET, min(right, grid.width - 1) // BUCKET + 1):
+                for y in range(max(top, 0) // BUCKET, min(bottom, grid.height - 1) // BUCKET + 1):
+                    found.update(buckets.get((x, y), ()))
         rows = self.rows
-        return sorted(
+        return [
             entity
-            for entity in found
+            for entity in sorted(found | self._moved)
             if (place := rows[entity].get(Position)) and left <= place.x <= right and top <= place.y <= bottom
-        )
+        ]
 
     @property
     def grid(self) -> Grid:
-        edits = self.get(TABLE, MapEdits)
+        edits = self.rows[TABLE].get(MapEdits)
         return self.world.first_grid if edits is None else self.world.grid_with(edits)
 
     def about_map(self, fact: Callable[..., F], *args: Hashable) -> F:

@@ -94,7 +94,7 @@ class Play(Draft):
     @property
     def round(self) -> int:
         """The round under way, or 0 before the fight starts."""
-        now = self.get(TABLE, Round)
+        now: Round | None = self.rows[TABLE].get(Round)
         return now.number if now else 0
 
     @property

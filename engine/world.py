@@ -82,9 +82,9 @@ class World:
         self.buckets: dict[tuple[int, int], set[int]] = {}
         self.entities: dict[int, int] = {}
         self.borrowed: set[int] = set()
-        # Doors swing back and forth, and the layers that a grid has built are worth keeping.
-        self.grid_with = lru_cache(maxsize=16)(partial(edited, grid))
-        self.about_map = lru_cache(maxsize=8192)(partial(_about_map, grid, self.grid_with))
+        self.grid_with, self.about_map = _memory_of(grid)
+        self.answers: dict[Hashable, Any] = {}
+        """What has been worked out about the committed state as a whole."""
         self.name = name or f"stonegaze-{next(_world_numbers)}"
         self._discard = None if name else weakref.finalize(self, _delete_world, self.name)
 
@@ -111,7 +111,7 @@ class World:
         """Another state on the same map, only to be read. It is in no esper world."""
         other = copy(self)
         other.rows, other.holders, other.buckets, other.entities = rows, {}, {}, {}
-        other._kinds = None
+        other._kinds, other.answers = None, {}
         for entity, row in rows.items():
             for kind in row:
                 other.holders.setdefault(kind, set()).add(entity)
@@ -132,6 +132,7 @@ class World:
         self.borrowed.add(our_id)
 
     def commit(self, rows: Mapping[int, Row], changed: Mapping[int, Iterable[type[Any]]]) -> None:
+        self.answers = {}
         with self._entered():
             for our_id in sorted(changed):
                 old, new = self.rows.get(our_id, NO_ROW), rows[our_id]
@@ -183,6 +184,13 @@ class World:
 def edited(grid: Grid, edits: MapEdits) -> Grid:
     changed = grid.edited(cells=dict(edits.cells), lights=dict(edits.lights)) if edits.cells or edits.lights else grid
     return changed.edited(doors=dict(edits.doors)) if edits.doors else changed
+
+
+@lru_cache(maxsize=4)
+def _memory_of(grid: Grid) -> tuple[Callable[[MapEdits], Grid], Callable[..., Any]]:
+    """Fights on one map share what is known of it, and of its edited forms, since doors swing back and forth."""
+    grid_with = lru_cache(maxsize=16)(partial(edited, grid))
+    return grid_with, lru_cache(maxsize=8192)(partial(_about_map, grid, grid_with))
 
 
 def _about_map(

@@ -37,6 +37,9 @@ from .mistakes import MistakeError, as_mistake
 
 T = TypeVar("T")
 
+_MOST_REMEMBERED = 512  # records that have passed their checks
+_pack = msgspec.msgpack.encode
+
 # For each stand-in: the family under which its classes are registered, and the base that they must have.
 FAMILIES: dict[type[Any], tuple[type[Tagged], type[Tagged]]] = {
     ComponentFamily: (Component, Component),
@@ -66,6 +69,7 @@ def unknown(what: str, name: object, known: Iterable[str]) -> MistakeError:
 class Codec:
     def __init__(self, registry: Registry) -> None:
         self.registry = registry
+        self._passed: dict[tuple[type[Any], bytes], Any] = {}
 
     def decode(self, data: object, kind: type[T]) -> T:
         """Raises `InvalidValueError`, naming the field."""
@@ -84,6 +88,18 @@ class Codec:
 
     def checked(self, value: T) -> T:
         """An equal record whose every field has been validated. Records check nothing as they are made."""
+        try:
+            key = type(value), _pack(value)  # unlike `==`, this tells 1 from 1.0 and True
+        except (TypeError, ValueError, OverflowError):
+            return self._validated(value)
+        known: T | None = self._passed.get(key)
+        if known is None:
+            if len(self._passed) >= _MOST_REMEMBERED:
+                self._passed.clear()
+            known = self._passed[key] = self._validated(value)
+        return known
+
+    def _validated(self, value: T) -> T:
         try:
             return self.decode(encode(value), type(value))
         except InvalidValueError as error:

@@ -9,6 +9,7 @@ from functools import cache
 from typing import Any, Self, TypeVar, get_args, get_type_hints
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ..components.base import AnyTrait, Component, ComponentFamily, Name, Record
 from ..components.body import Feat
@@ -49,6 +50,7 @@ _PREFIXES = (
     *(f"{kind} bane" for kind in get_args(CreatureType)),
 )
 _LOOKALIKES = str.maketrans("’‘ʼ‐‑–—", "'''----")
+_BUNDLED_CREATURES: dict[str, Creature] = {}
 _WITH_WEAPON = re.compile(r"(.+) \((.+)\)")
 
 
@@ -137,6 +139,7 @@ class Library:
     def __init__(self, codec: Codec, content: Content | None = None) -> None:
         self.codec, self.content = codec, content or Content()
         self.own = {kind: self.content.tables.get(kind, {}) for kind in KINDS}
+        self._creatures: dict[str, Creature] = {}
         self._exposures = _as_spells("poison", self.own["poison"]) | _as_spells("disease", self.own["disease"])
 
     @classmethod
@@ -230,6 +233,16 @@ class Library:
             return self._decode(table, Item)
 
     def creature(self, name: str) -> Creature:
+        if not isinstance(name, str):
+            return self._read_creature(name)
+        ours_alone = self.codec is codec_for() and not any(self.own.values())
+        known, key = _BUNDLED_CREATURES if ours_alone else self._creatures, key_of(name)
+        if key not in known:
+            known[key] = self._read_creature(name)
+        # The two dicts are all that a caller could change.
+        return replace(known[key], skills=dict(known[key].skills), skill_ranks=dict(known[key].skill_ranks))
+
+    def _read_creature(self, name: str) -> Creature:
         table = self._creature(name)
         with within("creature", table["name"]):
             try:

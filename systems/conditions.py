@@ -102,7 +102,7 @@ class ConditionChanged(Event, frozen=True):
 
 def conditions(play: Play, creature: int) -> Mapping[str, str]:
     """Each condition in force, with the rule that it is under."""
-    memo = play.memo(creature)
+    memo = play.rows[creature].memo
     found: dict[str, str] | None = memo.get(ConditionsHeld)
     if found is None:
         found = play.ask(ConditionsHeld(creature)).rules
@@ -144,7 +144,7 @@ def check_able(play: Play, creature: int, act: str) -> None:
 def hindrance(play: Play, creature: int) -> str | None:
     """The condition that keeps it from acting, if one does."""
     held = conditions(play, creature)
-    return next((name for name in _CANNOT_ACT if name in held), None) if held else None
+    return None if held.keys().isdisjoint(_CANNOT_ACT) else next(name for name in _CANNOT_ACT if name in held)
 
 
 def mental_hindrance(play: Play, creature: int) -> str | None:
@@ -194,7 +194,8 @@ def _listed_penalties(play: Play, creature: int, stat: str) -> list[Term]:
 
 
 def dex_denials(play: Play, creature: int) -> list[str]:
-    return [_RULES[name] for name in _NO_DEX_BONUS if is_hampered_by(play, creature, name)]
+    held = conditions(play, creature)
+    return [_RULES[name] for name in _NO_DEX_BONUS if name in held and is_hampered_by(play, creature, name)]
 
 
 @plugin.answers(ConditionsHeld, order=10)

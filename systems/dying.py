@@ -60,8 +60,8 @@ def from_hit_points(play: Play, held: ConditionsHeld) -> None:
 @plugin.settles(order=25)
 def die_of_wounds(play: Play, before: Mapping[int, Row]) -> None:
     # Death is stored, not derived, so that hit points which come back later do not undo it.
-    for creature in before:
-        if (health := play.get(creature, Health)) is None:
+    for creature, row in before.items():
+        if row.memo is play.memo(creature) or (health := play.get(creature, Health)) is None:
             continue
         living, left = is_living(play, creature), hp(play, creature)
         if health.dead:

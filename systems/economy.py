@@ -131,4 +131,7 @@ def refusal(play: Play, step: Step) -> StonegazeError | None:
 
 
 def is_legal(play: Play, action: Action) -> bool:
-    return refusal(play, Step(carry_out, (action,))) is None
+    def attempt() -> bool:
+        return refusal(play, Step(carry_out, (action,))) is None
+
+    return play.recall((is_legal, repr(action)), attempt)  # by its text, since a host's action may not hash

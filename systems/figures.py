@@ -43,19 +43,21 @@ DEX = "dex"
 """The source of the Dexterity term."""
 
 
-def _cached(figure: Callable[Concatenate[Play, int, P], R]) -> Callable[Concatenate[Play, int, P], R]:
+def cached(figure: Callable[Concatenate[Play, int, P], R]) -> Callable[Concatenate[Play, int, P], R]:
+    """For what rests on one creature's own components, and not on its place or its turn."""
+
     @wraps(figure)
     def from_memo(play: Play, creature: int, /, *args: P.args, **kwargs: P.kwargs) -> R:
-        memo, key = play.memo(creature), (figure, args)
-        if key not in memo:
-            memo[key] = figure(play, creature, *args, **kwargs)
-        found: R = memo[key]
+        memo, key = play.rows[creature].memo, (figure, args)
+        found: R = memo.get(key, memo)  # one look-up, since a weapon is slow to hash
+        if found is memo:
+            found = memo[key] = figure(play, creature, *args, **kwargs)
         return found
 
     return from_memo
 
 
-@_cached
+@cached
 def has_feat(play: Play, creature: int, name: str, /) -> bool:
     return any(feat.name == name for feat in play.traits(creature, Feat))
 
@@ -99,7 +101,7 @@ def standing_terms(
     ]
 
 
-@_cached
+@cached
 def score(play: Play, creature: int, ability: Ability, /) -> int | None:
     base: int | None = getattr(play.need(creature, Abilities), ability)
     if base is None:
@@ -171,7 +173,7 @@ def constitution_hp_lost(play: Play, creature: int) -> tuple[int, int]:
     return taken, due - taken
 
 
-@_cached
+@cached
 def max_hp(play: Play, creature: int, /) -> int:
     _, spared = constitution_hp_lost(play, creature)
     return max(1, play.need(creature, HitDice).hp + bonus_hp(play, creature) + spared)
@@ -187,7 +189,7 @@ def _size_and_squeezing(play: Play, creature: int) -> list[Term]:
     return [*terms, Term(-4, "d20.squeezing", "squeezing")] if play.has(creature, Squeezing) else terms
 
 
-@_cached
+@cached
 def armor_terms(play: Play, creature: int, /) -> tuple[Term, ...]:
     worn = play.traits(creature, Armored)
     pieces = [(w.armor.bonus + w.armor.enhancement, w.source, w.armor.weight == "shield") for w in worn]
@@ -218,7 +220,7 @@ def _for_weapon(weapon: Weapon) -> Callable[[Modifier], bool]:
     return lambda mod: mod.weapon in (weapon.name, weapon.base)
 
 
-@_cached
+@cached
 def attack_terms(play: Play, creature: int, weapon: Weapon, ranged: bool, /) -> tuple[Term, ...]:
     nimble = weapon.grip in ("light", "natural", "unarmed") or "finesse" in weapon.qualities
     finesse = nimble and has_feat(play, creature, "weapon finesse")
@@ -234,7 +236,7 @@ def attack_terms(play: Play, creature: int, weapon: Weapon, ranged: bool, /) -> 
     )
 
 
-@_cached
+@cached
 def damage_terms(play: Play, creature: int, weapon: Weapon, strength_halves: int, /) -> tuple[Term, ...]:
     """`strength_halves` is how many halves of a Strength bonus count. A penalty counts whole, but for crossbows."""
     strength = 0 if "crossbow" in weapon.qualities else modifier(play, creature, "str")
@@ -245,12 +247,12 @@ def damage_terms(play: Play, creature: int, weapon: Weapon, strength_halves: int
     )
 
 
-@_cached
+@cached
 def weapon_dice(play: Play, creature: int, weapon: Weapon, /) -> Dice:
     return play.ask(WeaponDice(creature, parse_dice(weapon.damage))).dice
 
 
-@_cached
+@cached
 def save_terms(play: Play, creature: int, save: Save, descriptors: frozenset[str] = frozenset(), /) -> tuple[Term, ...]:
     return (
         Term(getattr(play.need(creature, HitDice).base_saves, save), "d20.saves", "base save"),
@@ -263,7 +265,7 @@ def ranks(play: Play, creature: int, skill: str) -> int:
     return sum(count for name, count in play.need(creature, HitDice).skill_ranks if name == skill)
 
 
-@_cached
+@cached
 def skill_terms(play: Play, creature: int, skill: str, /) -> tuple[Term, ...]:
     worn = play.traits(creature, Armored) if skill in _HAMPERED_BY_ARMOR else ()
     stealth = 4 * (SIZES.index("medium") - size_rank(play, creature)) if skill == "hide" else 0
@@ -288,7 +290,7 @@ def is_slowed_by_armor(play: Play, creature: int) -> bool:
     return wears(play, creature, "medium", "heavy") and not has_feat(play, creature, "steady pace")
 
 
-@_cached
+@cached
 def speed(play: Play, creature: int, mode: str, /) -> Total:
     """Squares per move action by "land", "fly" and so on."""
     now: int = getattr(play.need(creature, Speed), mode)

@@ -6,18 +6,21 @@ from ..engine.draft import Draft
 from ..engine.geometry import Cube, measure
 from ..engine.geometry.features import CHASM, SOLID
 from ..engine.world import TABLE
-from .space import cells, position, space
+from .space import cells, space
 
 _CALM_DAYLIGHT = Environment()
 
 
 def environment(play: Draft) -> Environment:
-    return play.get(TABLE, Environment) or _CALM_DAYLIGHT
+    return play.rows[TABLE].get(Environment) or _CALM_DAYLIGHT
 
 
 def is_all(play: Draft, symbol: str, at: Cube, side: int) -> bool:
-    rows = play.grid.rows
-    return all(play.grid.contains(cell) and rows[cell[1]][cell[0]] == symbol for cell in measure.cells_of(at, side))
+    grid = play.grid
+    for x, y in measure.cells_of(at, side):
+        if not (0 <= x < grid.width and 0 <= y < grid.height and grid.rows[y][x] == symbol):
+            return False
+    return True
 
 
 def is_over(play: Draft, creature: int, symbol: str) -> bool:
@@ -30,8 +33,8 @@ def floor_level(play: Draft, at: Cube, side: int) -> int:
 
 
 def is_buried(play: Draft, creature: int) -> bool:
-    height = position(play, creature)[2]
-    return height < 0 and height < floor_level(play, *space(play, creature))
+    at, side = space(play, creature)
+    return at[2] < 0 and at[2] < floor_level(play, at, side)
 
 
 def is_inside(play: Draft, creature: int, flags: int = SOLID) -> bool:

@@ -1,6 +1,8 @@
 """What each creature knows of each other one."""
 
+from bisect import bisect_left
 from collections.abc import Iterable
+from operator import attrgetter
 from typing import ClassVar, get_args
 
 from msgspec.structs import replace
@@ -21,6 +23,7 @@ plugin = Plugin("knowledge")
 LEVELS: tuple[Awareness, ...] = get_args(Awareness)
 RANK = {level: rank for rank, level in enumerate(LEVELS)}
 _UNNOTICED = Noticed()
+_SUBJECT = attrgetter("creature")  # contacts are kept in this order
 _COMPASS = dict(
     zip(
         ((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, 0)),
@@ -62,15 +65,14 @@ class Perceived(Event, frozen=True):
 
 
 def contacts(play: Play, observer: int) -> tuple[Contact, ...]:
-    knowledge = play.get(observer, Knowledge)
+    knowledge: Knowledge | None = play.rows[observer].get(Knowledge)
     return knowledge.contacts if knowledge else ()
 
 
 def contact_with(play: Play, observer: int, target: int) -> Contact | None:
-    for contact in contacts(play, observer):
-        if contact.creature == target:
-            return contact
-    return None
+    known = contacts(play, observer)
+    place = bisect_left(known, target, key=_SUBJECT)
+    return known[place] if place < len(known) and known[place].creature == target else None
 
 
 def noticed(play: Play, creature: int) -> Noticed:
@@ -98,7 +100,8 @@ def is_awake(play: Play, creature: int) -> bool:
 
 
 def _sides(play: Play, creatures: Iterable[int]) -> set[str]:
-    return {side.name for creature in creatures if (side := play.get(creature, Side))}
+    rows = play.rows
+    return {side.name for creature in creatures if (side := rows[creature].get(Side))}
 
 
 def contact_at(play: Play, observer: int, target: int, level: Awareness, rule: str) -> Contact:
@@ -129,7 +132,7 @@ def record(
         return
     was, level = known.level if known else "unaware", contact.level if contact else "unaware"
     others = [other for other in contacts(play, observer) if other.creature != target]
-    play.set(observer, Knowledge(tuple(sorted([*others, contact] if contact else others, key=lambda c: c.creature))))
+    play.set(observer, Knowledge(tuple(sorted([*others, contact] if contact else others, key=_SUBJECT))))
     news = side_awareness(play, side_of(play, observer), target) == "unaware"
     if level != was:
         _file_under(play, target, observer, level)
@@ -169,11 +172,10 @@ def who_perceives(play: Play, question: Witnesses) -> None:
     watchers = {creature: _sides(play, (creature, *noticed(play, creature).seen_by)) for creature in event.creatures}
     if not watchers:
         return
-    main = event.creatures[0]
-    sides = {
-        "onlookers": set().union(*watchers.values()),
-        "watchers": watchers[main],
-        "own side": _sides(play, [main]),
-    }[event.audience]
+    main = next(iter(watchers))
+    if event.audience == "onlookers":
+        sides = set().union(*watchers.values())
+    else:
+        sides = watchers[main] if event.audience == "watchers" else _sides(play, [main])
     for side in sorted(sides):
-        question.sides.append(Witness(side, tuple(c for c, seeing in watchers.items() if side not in seeing)))
+        question.sides.append(Witness(side, tuple([c for c, seeing in watchers.items() if side not in seeing])))

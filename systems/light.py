@@ -90,7 +90,7 @@ def carried_lamps(play: Play, near: Cube, multiplier: int, beyond: int = 0) -> l
 
 
 def _is_any_darkness(play: Play) -> bool:
-    return play.any_has(Darkness) or (play.any_has(Lying) and any(_lying(play, Darkness)))
+    return Darkness in play.kinds or (Lying in play.kinds and any(_lying(play, Darkness)))
 
 
 def shades(play: Play, near: Cube, beyond: int = 0) -> list[tuple[Cube, int, Darkness, int | None]]:

@@ -110,7 +110,8 @@ def _plan(play: Play, actor: int, goal: Cube, path: list[Cube], way: Gait) -> Co
         raise IllegalActionError("d20.speed", "too-far", creature=actor, distance=away, limit=limit)
     terrain = Terrain(play, actor, limit + 1, goal[2], way=way)
     if not path:
-        path = terrain.route(goal[:2]) or _refuse_route(terrain, goal)
+        route = play.recall((_plan, actor, goal, way.mode), lambda: terrain.route(goal[:2]))
+        path = route or _refuse_route(terrain, goal)
         if terrain.cost(path) > 2 * pace(play, actor, way=terrain.gait) and not terrain.fault([goal]):
             path = [goal]  # a way round may be cheaper, but only the one step is a minimum move
     if error := terrain.fault(path):

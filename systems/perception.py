@@ -51,12 +51,13 @@ def stretch_reaches(play: Play, before: Mapping[int, Row]) -> None:
 
 @plugin.settles(order=60)
 def refresh(play: Play, before: Mapping[int, Row]) -> None:
-    senses = (play.get(TABLE, Reaches) or Reaches()).senses
     done: set[int] = set()
     for creature in stirred(play, before):
+        senses = (play.get(TABLE, Reaches) or Reaches()).senses
         (at, side), known = space(play, creature), noticed(play, creature)
-        others = {*in_view(play, at, side, HORIZON), *known.seen_by, *known.located_by, *known.sensed_by}
-        others.update(contact.creature for contact in contacts(play, creature) if contact.level != "unaware")
+        others = {*known.seen_by, *known.located_by, *known.sensed_by}
+        others.update([contact.creature for contact in contacts(play, creature) if contact.level != "unaware"])
+        others.update(in_view(play, at, side, HORIZON, besides={creature, *others, *done}))
         done.add(creature)
         for other in sorted(others - done):
             if play.has(other, Position):

@@ -222,7 +222,7 @@ class Sight(Question):
 
     @property
     def hidden_by(self) -> list[str]:
-        return [veil.rule for veil in self.obscured if veil.total]
+        return [veil.rule for veil in self.obscured if veil.total] if self.obscured else []
 
     @property
     def miss_chance(self) -> int:

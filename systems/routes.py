@@ -22,9 +22,9 @@ from .mobility import Gait, drag, gait, impassable, map_for, marked, murk
 from .opportunity import why_no_opportunity
 from .positioning import LONGEST_REACH
 from .sight import can_touch
-from .space import are_allies, cells, full_side, overlapping, position, side_of, space
+from .space import are_allies, cells, full_side, position, side_of, space
 from .trace import Ruled
-from .weapons import threat_on
+from .weapons import Space, longest_reach, threat_on
 from .zones import all_zones, is_meant
 
 _QUARTERS = (0, 4, 6, 7)  # the cost of a step along one, two or three axes, in quarter squares
@@ -111,24 +111,41 @@ class Terrain:
         return self.rough, self.floor.tight, self.murk, self.frozen, *[self.deep] * self._drag
 
     def factor(self, at: Cube) -> int:
-        bit = self.floor.bit(at[:2])
-        return 1 << sum(bool(bit & places) for places in self._hindrances())
+        bit, factor = self.floor.bit(at[:2]), 1
+        for places in self._hindrances():
+            if bit & places:
+                factor *= 2
+        return factor
 
     def cost(self, path: Sequence[Cube]) -> int:
-        steps = pairwise((self.start, *path))
-        return sum(_QUARTERS[sum(i != j for i, j in zip(a, b, strict=True))] * self.factor(b) for a, b in steps) // 4
+        hindered, quarters = any(self._hindrances()), 0
+        for a, b in pairwise((self.start, *path)):
+            quarters += _QUARTERS[(a[0] != b[0]) + (a[1] != b[1]) + (a[2] != b[2])] * (
+                self.factor(b) if hindered else 1
+            )
+        return quarters // 4
+
+    @cached_property
+    def _watchful(self) -> list[tuple[int, Space, int]]:
+        """The known foes that could take an attack of opportunity, each with its space and its longest reach."""
+        play = self._play
+        return [
+            (foe, space(play, foe), longest_reach(play, foe))
+            for foe in self.known
+            if not are_allies(play, foe, self.creature)
+            and can_touch(play, foe, self.creature)
+            and not why_no_opportunity(play, foe)
+        ]
 
     def threats_at(self, at: Cube) -> list[int]:
         """The known foes that could take an attack of opportunity on it as it leaves this place."""
-        play = self._play
         side = squeezed(self.side) if self.floor.bit(at[:2]) & self.floor.tight else self.side
         return [
             foe
-            for foe in self.known
-            if not are_allies(play, foe, self.creature)
-            and threat_on(play, foe, (at, side))
-            and can_touch(play, foe, self.creature)
-            and not why_no_opportunity(play, foe)
+            for foe, ((x, y, _), wide), reach in self._watchful
+            if -reach - side < at[0] - x < reach + wide
+            and -reach - side < at[1] - y < reach + wide
+            and threat_on(self._play, foe, (at, side))
         ]
 
     def route(self, goal: Cell) -> list[Cube] | None:
@@ -235,7 +252,7 @@ class Terrain:
 
     def occupants(self, at: Cube) -> list[int]:
         side = squeezed(self.side) if self.floor.bit(at[:2]) & self.floor.tight else self.side
-        return [other for other in overlapping(self._play, at, side) if other in self.known]
+        return [other for other in self.known if not any(measure.gaps(at, side, *space(self._play, other)))]
 
     def rulings(self, path: Sequence[Cube]) -> Iterator[Event]:
         """The rules that shaped a path."""

@@ -11,7 +11,7 @@ from ..engine.play import Play
 from ..engine.plugin import Plugin
 from .conditions import SENSELESS, conditions
 from .questions import CanAffect, Sight
-from .space import cells, distance, has_line, space
+from .space import cells, distance, space
 
 plugin = Plugin("sight")
 
@@ -48,19 +48,19 @@ def _has_only_shut_its_eyes(play: Play, creature: int) -> bool:
 @plugin.answers(Sight, order=10)
 def eyes_and_obstacles(play: Play, sight: Sight) -> None:
     observer, target = sight.observer, sight.target
-    held = conditions(play, observer)
-    if not SENSELESS.isdisjoint(held):
-        sight.hide("condition.unconscious", absent=True)
-        return
-    if "blinded" in held and not _has_only_shut_its_eyes(play, observer):
-        sight.hide("condition.blinded")
-    grid = play.grid
-    if max(measure.gaps(*space(play, observer), *space(play, target))) > HORIZON:
+    if held := conditions(play, observer):
+        if not SENSELESS.isdisjoint(held):
+            sight.hide("condition.unconscious", absent=True)
+            return
+        if "blinded" in held and not _has_only_shut_its_eyes(play, observer):
+            sight.hide("condition.blinded")
+    grid, (here, own_side), (there, side) = play.grid, space(play, observer), space(play, target)
+    if max(measure.gaps(here, own_side, there, side)) > HORIZON:
         sight.hide("d20.total-concealment")
-    elif not has_line(play, SIGHT, observer, target):
-        only_fog = has_line(play, NEAR_SIGHT, observer, target)
+    elif not grid.has_line(SIGHT, here, own_side, there, side):
+        only_fog = grid.has_fog and grid.has_line(NEAR_SIGHT, here, own_side, there, side)
         sight.hide("d20.fog" if only_fog else "d20.total-concealment", ambient=only_fog)
-    elif all(grid.flags(cell) & (SIGHT | NEAR_SIGHT) == SIGHT for cell in cells(play, target)):
+    elif grid.has_fog and all(grid.flags(cell) & (SIGHT | NEAR_SIGHT) == SIGHT for cell in cells(play, target)):
         sight.blur("d20.fog", ambient=True)
     for blur in play.traits(target, Concealed):
         sight.blur("d20.concealment", blur.miss_chance)

@@ -77,7 +77,8 @@ def has_line(play: Draft, flags: int, a: int, b: int) -> bool:
 
 def overlapping(play: Draft, at: Cube, side: int) -> list[int]:
     """The creatures that fill any of a space."""
-    return [other for other in play.near(at, side) if not any(measure.gaps(at, side, *space(play, other)))]
+    around = play.within((at[0], at[1], at[0] + side - 1, at[1] + side - 1))
+    return [other for other in around if not any(measure.gaps(at, side, *space(play, other)))]
 
 
 def side_of(play: Draft, creature: int) -> str:
@@ -92,6 +93,8 @@ def allegiance(play: Draft, creature: int) -> str:
 
 def are_allies(play: Draft, a: int, b: int) -> bool:
     """A charm makes friends of two creatures, and leaves all their other loyalties as they were."""
+    if Swayed not in play.kinds:
+        return play.need(a, Side).name == play.need(b, Side).name
     first, second = play.get(a, Swayed), play.get(b, Swayed)
     if first is None and second is None:
         return side_of(play, a) == side_of(play, b)

@@ -1,6 +1,7 @@
 """Whose senses a change may concern. Everyone else is left alone, so a step costs the same in any size of dungeon."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
+from functools import lru_cache
 from typing import TypeVar
 
 from ..components.base import Bookkeeping, Trait, Traits
@@ -27,6 +28,8 @@ T = TypeVar("T", bound=Trait)
 
 # Changes to these never matter to the senses, except through the conditions and other traits that they bring.
 _UNSEEING = (Bookkeeping, Traits, Health, Tactic)
+_REACHING = frozenset({Darkness, MaskingOdor, LightSource, Item})
+"""What may change how others than its bearer are perceived."""
 
 
 def _outlook(grid: Grid) -> Outlook:
@@ -37,13 +40,16 @@ def _prospect(grid: Grid, outlook: Outlook, cell: Cell, limit: int) -> Prospect:
     return outlook.prospect(cell, limit)
 
 
-def in_view(play: Play, at: Cube, side: int, limit: int) -> set[int]:
-    """The creatures to which there may be a line from a space."""
-    outlook = play.about_map(_outlook)
+def in_view(play: Play, at: Cube, side: int, limit: int, besides: Set[int] = frozenset()) -> set[int]:
+    """The creatures to which there may be a line from a space, `besides` those that are known of already."""
     found: set[int] = set()
+    if len(play.world.holders.get(Position, ())) <= len(besides) and besides >= set(play.holders(Position)):
+        return found
+    outlook = play.about_map(_outlook)
     for cell in measure.cells_of(at, side):
         prospect = play.about_map(_prospect, outlook, cell, limit)
-        found.update(other for other in play.within(prospect.box) if any(map(prospect.may_show, cells(play, other))))
+        others = (other for other in play.within(prospect.box) if other not in besides and other not in found)
+        found.update([other for other in others if any(map(prospect.may_show, cells(play, other)))])
     return found
 
 
@@ -61,6 +67,8 @@ def stirred(play: Play, before: Mapping[int, Row]) -> list[int]:
     found = {entity for entity, old in before.items() if play.has(entity, Position) and _has_changed(play, entity, old)}
     for entity, old in before.items():
         new = play.rows[entity]
+        if _REACHING.isdisjoint(old) and _REACHING.isdisjoint(new):
+            continue
         shifted = any((kind in old) != (kind in new) for kind in (Ethereal, Manifested))
         was, now = _clouds(old), _clouds(new)
         for at, _, trait in (*was, *now) if was != now or shifted else ():
@@ -68,18 +76,19 @@ def stirred(play: Play, before: Mapping[int, Row]) -> list[int]:
         if environment(play).light != "bright":
             lamps = ([Lamp(*lamp) for lamp in _given_off(row, LightSource)] for row in (old, new))
             found.update(_lit_otherwise(play, *lamps, shifted=shifted))
-    if any(_has_shifted_a_field(old, play.rows[entity]) for entity, old in before.items()):
+    if play.any_has(Zone) and any(_has_shifted_a_field(old, play.rows[entity]) for entity, old in before.items()):
         found.update(_in_magical_light(play))
     return sorted(found)
 
 
 def _has_changed(play: Play, entity: int, old: Row) -> bool:
     new = play.rows[entity]
-    return any(
-        old.get(kind) is not new.get(kind)
-        for kind in play.changed[entity]
-        if kind in (Position, Conditions, InPlainSight) or not issubclass(kind, _UNSEEING)
-    )
+    return any(old.get(kind) is not new.get(kind) for kind in _perceptible(play.changed[entity]))
+
+
+@lru_cache(maxsize=1024)
+def _perceptible(kinds: frozenset[type]) -> list[type]:
+    return [kind for kind in kinds if kind in (Position, Conditions, InPlainSight) or not issubclass(kind, _UNSEEING)]
 
 
 def _has_shifted_a_field(old: Row, new: Row) -> bool:

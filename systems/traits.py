@@ -141,8 +141,12 @@ def rewrite(play: Play, bearer: int, entry: Held) -> None:
 def apply_suppressors(play: Play, before: Mapping[int, Row]) -> None:
     # A general suppressor may rest on anything, so any change is a reason to ask it again about everyone.
     general = play.is_answered(Suppression)
-    for bearer in play.holders(Traits) if general else (b for b, row in before.items() if row.memo is not play.memo(b)):
+    for bearer in play.holders(Traits) if general else before:
+        if not general and before[bearer].memo is play.memo(bearer):
+            continue
         for entry in held_by(play, bearer):
+            if not (general or entry.suppressed_by or entry.residue or play.is_answered(OwnSuppression)):
+                continue
             own = play.ask(OwnSuppression(bearer, entry.trait, entry))
             if general and (other := play.ask(Suppression(bearer, entry.trait)).rule):
                 own.hold_off(other)

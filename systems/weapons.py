@@ -10,7 +10,7 @@ from ..engine.geometry.features import EFFECT, FORCE
 from ..engine.play import Play
 from ..errors import IllegalActionError
 from .conditions import can_act, conditions, inability
-from .figures import has_feat
+from .figures import cached, has_feat
 from .ground import is_away
 from .plain_gear import plain_item
 from .questions import DeadMagic, Swing
@@ -36,12 +36,14 @@ class MayStrike:
     in_reach: bool = False
 
 
-def unarmed_strike(play: Play, creature: int) -> Armed:
+@cached
+def unarmed_strike(play: Play, creature: int, /) -> Armed:
     damage = _UNARMED_DAMAGE[play.need(creature, Body).size]
     return Armed(Weapon(UNARMED, damage, grip="unarmed", qualities=("nonlethal",)))
 
 
-def arms(play: Play, creature: int) -> tuple[Armed, ...]:
+@cached
+def arms(play: Play, creature: int, /) -> tuple[Armed, ...]:
     """Its attacks in listed order. Fists come last, for whoever has nothing else to strike with."""
     listed = play.traits(creature, Armed)
     serves = is_handy if play.has(creature, Grappling) else is_melee
@@ -134,11 +136,16 @@ def obstacle_to(play: Play, attacker: int, weapon: Weapon, ranged: bool, aim: Sp
     return None
 
 
+@cached
+def longest_reach(play: Play, creature: int, /) -> int:
+    """No weapon of its own reaches farther."""
+    return max(2 * natural_reach(play, creature), *(a.weapon.reach or 0 for a in play.traits(creature, Armed)), 0)
+
+
 def threat_on(play: Play, creature: int, other: Space) -> Armed | None:
     """The first weapon with which it threatens a space, if it does."""
     own = space(play, creature)
-    longest = max(2 * natural_reach(play, creature), *(a.weapon.reach or 0 for a in play.traits(creature, Armed)), 0)
-    if max(measure.gaps(*own, *other)) > longest or not can_act(play, creature):
+    if max(measure.gaps(*own, *other)) > longest_reach(play, creature) or not can_act(play, creature):
         return None
     unable = inability(play, creature, "strike") or inability(play, creature, "threaten")
     for armed in () if unable else arms(play, creature):

@@ -2,6 +2,7 @@
 
 from bisect import insort
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from itertools import product
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -255,6 +256,11 @@ class Grid:
     def flags(self, cell: Point) -> int:
         return self._layout.cells[cell[1] * self.width + cell[0]]
 
+    @cached_property
+    def has_fog(self) -> bool:
+        """Whether anything hides what is far and not what is near."""
+        return self.layer(SIGHT) is not self.layer(NEAR_SIGHT)
+
     def layer(self, flags: int) -> Layer:
         """The obstacles that have any of these flags."""
         layer = self._layers.get(flags)
@@ -277,8 +283,10 @@ class Grid:
             if flags == SIGHT and -1 <= a[0] - b[0] <= 1 and -1 <= a[1] - b[1] <= 1:
                 flags = NEAR_SIGHT
             return self.layer(flags).has_line((a[0], a[1]), (b[0], b[1]))
-        pairs = product(cells_of(a, size_a), cells_of(b, size_b))
-        return any(self.has_line(flags, start, 1, end, 1) for start, end in pairs)
+        for start, end in product(cells_of(a, size_a), cells_of(b, size_b)):
+            if self.has_line(flags, start, 1, end, 1):
+                return True
+        return False
 
     def floor(self, flags: int, size: int = 1, squeeze: bool = False, near: tuple[Point, int] | None = None) -> Floor:
         """Where a space can walk. `near`, a cell and a distance, says that no more than that part is needed."""

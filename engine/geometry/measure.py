@@ -30,10 +30,14 @@ def gap(a: int, size_a: int, b: int, size_b: int) -> int:
 
 
 def gaps(a: Cube, size_a: int, b: Cube, size_b: int) -> Cube:
+    if size_a == 1 == size_b:
+        return abs(a[0] - b[0]), abs(a[1] - b[1]), abs(a[2] - b[2])
     return gap(a[0], size_a, b[0], size_b), gap(a[1], size_a, b[1], size_b), gap(a[2], size_a, b[2], size_b)
 
 
 def distance(a: Cube, size_a: int, b: Cube, size_b: int) -> int:
+    if size_a == 1 == size_b:
+        return length(a[0] - b[0], a[1] - b[1], a[2] - b[2])
     return length(*gaps(a, size_a, b, size_b))
 
 
