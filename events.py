@@ -39,6 +39,7 @@ from .systems.limbs import PartRegained
 from .systems.monster_attacks import BloodDrunk, Rent
 from .systems.movement import RouteTaken
 from .systems.noticing import NoticeRolled, StealthRolled
+from .systems.objectives import CaptiveFreed, ObjectiveAdvanced, ObjectiveDecided, ObjectiveSet
 from .systems.opportunity import OpportunityTaken
 from .systems.orders import Disclosed, OrderAnswered, WillsOpposed
 from .systems.poison_clouds import ContainerAimed
@@ -49,6 +50,7 @@ from .systems.polymorph import ShapeTaken
 from .systems.recovery import RecoveryCheck
 from .systems.referee import Edited
 from .systems.rising import Risen
+from .systems.roguelike import ActionLost
 from .systems.song import Enthralled, Lured
 from .systems.spawning import Despawned, Spawned
 from .systems.spell_resistance import ResistanceTested
@@ -70,6 +72,7 @@ __all__ = [
     "AbilityLost",
     "AbilityRegained",
     "ActionBegun",
+    "ActionLost",
     "AreaFilled",
     "AreaSmothered",
     "AttackRolled",
@@ -80,6 +83,7 @@ __all__ = [
     "Blown",
     "BroughtToBay",
     "Bumped",
+    "CaptiveFreed",
     "Change",
     "CheckRolled",
     "Cleaved",
@@ -136,6 +140,9 @@ __all__ = [
     "NegativeLevelsEnded",
     "NonlethalHealed",
     "NoticeRolled",
+    "ObjectiveAdvanced",
+    "ObjectiveDecided",
+    "ObjectiveSet",
     "OpportunityTaken",
     "OrderAnswered",
     "PartRegained",

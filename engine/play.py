@@ -105,6 +105,8 @@ class Play(Draft):
 
     def ask(self, question: Q) -> Q:
         """Let every rule add to the answer."""
+        if self.world.on_step:
+            self.world.on_step(1)
         for rule in self._rules.get(type(question), ()):
             rule(self, question)
         return question
@@ -255,3 +257,7 @@ class _Because:
 def for_each(play: Play, rule: Rule, targets: tuple[int, ...], args: tuple[Hashable, ...]) -> None:
     for target in targets:
         play.then(rule, target, *args)
+
+
+def rejoin(play: Play) -> None:
+    """A step that says: what follows hangs on every target of an earlier `each`, so the odds take them together."""

@@ -82,6 +82,8 @@ class World:
         self.buckets: dict[tuple[int, int], set[int]] = {}
         self.entities: dict[int, int] = {}
         self.borrowed: set[int] = set()
+        self.on_step: Callable[[int], None] | None = None
+        """Told of the rules' work as it goes, by whoever runs it in slices. It may keep them waiting."""
         self.grid_with, self.about_map = _memory_of(grid)
         self.answers: dict[Hashable, Any] = {}
         """What has been worked out about the committed state as a whole."""

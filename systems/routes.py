@@ -120,9 +120,8 @@ class Terrain:
     def cost(self, path: Sequence[Cube]) -> int:
         hindered, quarters = any(self._hindrances()), 0
         for a, b in pairwise((self.start, *path)):
-            quarters += _QUARTERS[(a[0] != b[0]) + (a[1] != b[1]) + (a[2] != b[2])] * (
-                self.factor(b) if hindered else 1
-            )
+            axes = (a[0] != b[0]) + (a[1] != b[1]) + (a[2] != b[2])
+            quarters += _QUARTERS[axes] * (self.factor(b) if hindered else 1)
         return quarters // 4
 
     @cached_property
