@@ -45,6 +45,7 @@ from .formats.variants import vary
 from .systems.actions import (
     AimGaze,
     Attack,
+    Bump,
     Cast,
     Charge,
     CloseDoor,
@@ -94,6 +95,7 @@ from .systems.orders import Demand, GiveOrder
 from .systems.poison_clouds import SmashPoison, ThrowPoison
 from .systems.poison_handling import ApplyPoison, Swallow, WipeOff
 from .systems.psionics import GainFocus
+from .systems.roguelike import NextRound
 from .systems.song import Sing, Wail
 from .systems.spell_resistance import LowerResistance
 from .systems.travel import Traveller
@@ -115,6 +117,7 @@ __all__ = [
     "Branch",
     "BreakFree",
     "Breakpoint",
+    "Bump",
     "Cast",
     "Charge",
     "Choice",
@@ -167,6 +170,7 @@ __all__ = [
     "Mission",
     "Moment",
     "Move",
+    "NextRound",
     "Objective",
     "Odds",
     "OddsTree",
