@@ -60,8 +60,8 @@ def from_hit_points(play: Play, held: ConditionsHeld) -> None:
 @plugin.settles(order=25)
 def die_of_wounds(play: Play, before: Mapping[int, Row]) -> None:
     # Death is stored, not derived, so that hit points which come back later do not undo it.
-    for creature in before:
-        if (health := play.get(creature, Health)) is None:
+    for creature, row in before.items():
+        if row.memo is play.memo(creature) or (health := play.get(creature, Health)) is None:
             continue
         living, left = is_living(play, creature), hp(play, creature)
         if health.dead:
@@ -133,6 +133,7 @@ def note_relief(play: Play, event: Healed) -> None:
 
 
 @plugin.on(Phase.ACTION)
+@plugin.needs(Strained)
 def pay_for_exertion(play: Play, action: Action) -> None:
     # An act that heals costs its point too: it only keeps that point from being the last.
     if play.has(action.actor, Strained):
