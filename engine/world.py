@@ -1,5 +1,6 @@
 """The committed state: esper entities, and an index of them that rules read without touching esper's queries."""
 
+import threading
 import weakref
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -22,6 +23,10 @@ BUCKET = 16  # squares a side of one cell of the spatial index
 
 _PLACING = frozenset({Position, Body, Squeezing})
 _world_numbers = count(1)
+_esper_lock = threading.RLock()
+"""esper's current world is one global, which encounters on several threads must switch in turn."""
+_lodgers: "weakref.WeakValueDictionary[tuple[str, int], World]" = weakref.WeakValueDictionary()
+"""Which encounter last put a creature on each entity of a host's world."""
 
 
 class Row(dict[type[Any], Any]):
@@ -99,15 +104,16 @@ class World:
 
     @contextmanager
     def _entered(self) -> Iterator[None]:
-        previous = esper.current_world
-        if previous == self.name:
-            yield
-            return
-        esper.switch_world(self.name)
-        try:
-            yield
-        finally:
-            esper.switch_world(previous)
+        with _esper_lock:
+            previous = esper.current_world
+            if previous == self.name:
+                yield
+                return
+            try:
+                esper.switch_world(self.name)
+                yield
+            finally:
+                esper.switch_world(previous)
 
     def detached(self, rows: dict[int, Row]) -> "World":
         """Another state on the same map, only to be read. It is in no esper world."""
@@ -130,8 +136,23 @@ class World:
 
     def borrow(self, our_id: int, entity: int) -> None:
         """Put the components of `our_id` on a host's entity, which then outlives them."""
+        if (earlier := _lodgers.get((self.name, entity))) is not None:
+            earlier._move_out(entity)
+        _lodgers[self.name, entity] = self
         self.entities[our_id] = entity
         self.borrowed.add(our_id)
+
+    def _move_out(self, entity: int) -> None:
+        """Another encounter wants a host's entity, so the creature on it goes to one of our own."""
+        our_id = next((our_id for our_id in self.borrowed if self.entities.get(our_id) == entity), None)
+        if our_id is None or (row := self.rows.get(our_id)) is None:
+            return
+        with self._entered():
+            if esper.try_component(entity, Position) is row.get(Position):  # or the host has cleared its world since
+                for kind in row:
+                    esper.try_remove_component(entity, kind)
+                self.entities[our_id] = esper.create_entity(*row.values())
+                self.borrowed.remove(our_id)
 
     def commit(self, rows: Mapping[int, Row], changed: Mapping[int, Iterable[type[Any]]]) -> None:
         self.answers = {}
@@ -206,5 +227,5 @@ def _about_map(
 
 
 def _delete_world(name: str) -> None:
-    with suppress(KeyError, PermissionError):  # never used, or a host has made it the current one
+    with _esper_lock, suppress(KeyError, PermissionError):  # never used, or a host has made it the current one
         esper.delete_world(name)

@@ -5,10 +5,9 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from ..components.body import Position
 from ..components.turns import MapEdits
 from ..engine.geometry import Cell, Door, measure
-from ..engine.geometry.features import EFFECT, unit_edges
+from ..engine.geometry.features import EFFECT, cells_beside, unit_edges
 from ..engine.play import Play
 from ..engine.plugin import Plugin
 from ..engine.world import TABLE
@@ -18,6 +17,7 @@ from .conditions import check_able
 from .economy import begin
 from .footing import side_at
 from .knowledge import side_awareness
+from .map_changes import standing_by
 from .questions import Options
 from .space import position, side_of, space
 from .stepping import bump
@@ -33,11 +33,12 @@ def edit_map(
 ) -> int | None:
     """Change the map. Returns a creature that a wall or door would now cut through, if there is one."""
     old = play.get(TABLE, MapEdits) or MapEdits()
-    # One that is stuck in a wall already must not jam every door on the map.
-    in_the_open = [creature for creature in play.holders(Position) if _has_room(play, creature)]
     for door in doors:
         if not 0 <= door < len(play.grid.doors):
             raise InvalidValueError(f"there is no door {door}; the map has {len(play.grid.doors)}")
+    touched = [*cells, *(cell for door in doors for cell in cells_beside(play.grid.doors[door]))]
+    # One that is stuck in a wall already must not jam the door beside it.
+    in_the_open = [creature for creature in sorted(standing_by(play, touched)) if _has_room(play, creature)]
     new = MapEdits(_merged(old.cells, cells), (), _merged(old.lights, lights or {}))
     was, built = play.grid.doors, play.world.grid_with(new).doors
     # Doors made of edited cells are numbered in reading order, so one more may renumber the others.

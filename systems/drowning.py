@@ -11,13 +11,14 @@ from ..engine.events import Event
 from ..engine.modifiers import stack
 from ..engine.play import Play
 from ..engine.plugin import Plugin
-from ..engine.world import TABLE, Row
+from ..engine.world import Row
 from .checks import CheckRolled, fixed_dc
 from .conditions import condition_terms
 from .creature_types import is_living
 from .durations import TimeUp
 from .figures import ability_term, hp, modifier_terms, score
 from .health import kill
+from .map_changes import with_changed_ground
 from .mobility import is_in_water
 from .questions import ConditionsHeld, Standing
 from .traits import detach, set_timer
@@ -46,7 +47,7 @@ def _needs_air(play: Play, creature: int) -> bool:
 
 
 def sink_or_surface(play: Play, before: Mapping[int, Row]) -> None:
-    for creature in play.holders(Conditions) if TABLE in before else before:
+    for creature in with_changed_ground(play, before):
         held, sunk = (play.get(creature, Conditions) or Conditions()).names, play.get(creature, Sunk)
         limp = "paralyzed" in held or (sunk is not None and sunk.stage != "holding" and "dead" not in held)
         under = limp and is_in_water(play, creature)

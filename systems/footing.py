@@ -10,13 +10,14 @@ from ..engine.geometry.features import FORCE
 from ..engine.geometry.walking import squeezed
 from ..engine.play import Play
 from ..engine.plugin import Plugin
-from ..engine.world import TABLE, Row
+from ..engine.world import Row
 from ..errors import IllegalActionError
 from .conditions import inability, is_helpless
 from .figures import speed
 from .ground import floor_level
 from .holds import grip_on
 from .knowledge import side_awareness
+from .map_changes import with_changed_ground
 from .mobility import map_for, mobility, passes_solids, stays_up
 from .questions import CanAffect
 from .space import are_allies, full_side, is_tiny, overlapping, position, side_of, size_rank, space
@@ -92,7 +93,7 @@ def fit_in(play: Play, creature: int) -> None:
 
 @plugin.settles(MapEdits, Body, order=5)
 def refit(play: Play, before: Mapping[int, Row]) -> None:
-    for creature in play.holders(Position) if TABLE in before else before:
+    for creature in with_changed_ground(play, before):
         if not play.has(creature, Position):
             continue
         # A door that opens beside a squeezed creature does not let it spread over its neighbours.

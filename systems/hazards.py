@@ -13,11 +13,12 @@ from ..engine.geometry import Cell, measure
 from ..engine.geometry.features import PLATE
 from ..engine.play import Play
 from ..engine.plugin import Plugin
-from ..engine.world import TABLE, Row
+from ..engine.world import Row
 from .conditions import conditions, inability, knock_prone
 from .figures import speed
 from .ground import environment, floor_level, is_buried
 from .health import deal
+from .map_changes import with_changed_ground
 from .mobility import gait, mobility, stays_up, touches_ground
 from .powers import item_dc
 from .questions import CanAffect, Harm, Sight
@@ -53,7 +54,7 @@ def _is_unsupported(play: Play, creature: int) -> bool:
 
 @plugin.settles(Position, Traits, Conditions, Speed, MapEdits, order=70)
 def find_the_unsupported(play: Play, before: Mapping[int, Row]) -> None:
-    for creature in play.holders(Position) if TABLE in before else before:
+    for creature in with_changed_ground(play, before):
         if not play.has(creature, Position) or play.has(creature, Stranger) or _drop(play, creature) <= 0:
             continue
         if _is_unsupported(play, creature):

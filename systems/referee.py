@@ -193,7 +193,7 @@ def lay(play: Play, command: Lay) -> None:
     item = play.create()
     play.set(item, command.item)
     play.set(item, Lying(x, y))
-    _record(play, None, "items")
+    _record(play, None, "inventory")
 
 
 @plugin.resolves(Wound)

@@ -1,6 +1,6 @@
 """Whose senses a change may concern. Everyone else is left alone, so a step costs the same in any size of dungeon."""
 
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Set
 from functools import lru_cache
 from typing import TypeVar
 
@@ -22,6 +22,8 @@ from ..engine.world import TABLE, Row
 from .antimagic import is_a_field
 from .ground import environment
 from .light import Lamp, shine
+from .map_changes import changed_cells, standing_by
+from .sight import HORIZON
 from .space import cells, cubes, side_for
 
 T = TypeVar("T", bound=Trait)
@@ -30,6 +32,7 @@ T = TypeVar("T", bound=Trait)
 _UNSEEING = (Bookkeeping, Traits, Health, Tactic)
 _REACHING = frozenset({Darkness, MaskingOdor, LightSource, Item})
 """What may change how others than its bearer are perceived."""
+_FARTHEST_SMELL = 6  # times the range of a nose: an overpowering reek, downwind
 
 
 def _outlook(grid: Grid) -> Outlook:
@@ -62,9 +65,11 @@ def place_of(row: Row) -> Cube | None:
 def stirred(play: Play, before: Mapping[int, Row]) -> list[int]:
     """Those that have changed, and those that a light, a darkness or a stench has come to or left."""
     table = before.get(TABLE)
-    if table is not None and any(table.get(kind) is not play.get(TABLE, kind) for kind in (MapEdits, Environment)):
+    if table is not None and table.get(Environment) is not play.get(TABLE, Environment):
         return play.holders(Position)
     found = {entity for entity, old in before.items() if play.has(entity, Position) and _has_changed(play, entity, old)}
+    if table is not None and table.get(MapEdits) is not play.get(TABLE, MapEdits):
+        found.update(_in_sight_of(play, changed_cells(play, table)))
     for entity, old in before.items():
         new = play.rows[entity]
         if _REACHING.isdisjoint(old) and _REACHING.isdisjoint(new):
@@ -79,6 +84,17 @@ def stirred(play: Play, before: Mapping[int, Row]) -> list[int]:
     if play.any_has(Zone) and any(_has_shifted_a_field(old, play.rows[entity]) for entity, old in before.items()):
         found.update(_in_magical_light(play))
     return sorted(found)
+
+
+def _in_sight_of(play: Play, changed: set[Cell]) -> Iterable[int]:
+    """Any line that a change has opened or cut runs clear from one of its ends to a cell beside the change."""
+    beside = {cell for x, y in changed for cell in measure.cells_of((x - 1, y - 1), 3) if play.grid.contains(cell)}
+    if len(beside) >= len(play.world.holders.get(Position, ())):
+        return play.holders(Position)  # it is less work to ask everyone
+    found = standing_by(play, changed, 1 + (play.get(TABLE, Reaches) or Reaches()).senses * _FARTHEST_SMELL)
+    for cell in beside:
+        found |= in_view(play, (*cell, 0), 1, HORIZON, found)
+    return found
 
 
 def _has_changed(play: Play, entity: int, old: Row) -> bool:
