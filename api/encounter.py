@@ -102,10 +102,12 @@ class Encounter(Examiner):
             self._ledger.closed = True
             self._ledger.setting.world.close()
 
-    def _run(self, command: Command, before_commit: Callable[[list[Event]], None] | None = None) -> list[Event]:
+    def _run(
+        self, command: Command, answers: Sequence[str] = (), before_commit: Callable[[list[Event]], None] | None = None
+    ) -> list[Event]:
         with self._worded():
             self._check_not_waiting()
-            return self._publish(self._ledger.run(self._codec.checked(command), before_commit=before_commit))
+            return self._publish(self._ledger.run(self._codec.checked(command), answers, before_commit=before_commit))
 
     def _publish(self, events: list[Event]) -> list[Event]:
         for event in events:
@@ -157,7 +159,7 @@ class Encounter(Examiner):
             if entity is not None:
                 world.borrow(newcomer(events), entity)
 
-        return newcomer(self._run(command, lodge))
+        return newcomer(self._run(command, before_commit=lodge))
 
     def _entrance(
         self, creature: str | Creature | Traveller, at: tuple[int, ...], side: str, name: str | None

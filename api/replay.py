@@ -13,6 +13,7 @@ from ..formats.files import MAP_LIMIT, FilePath, read_bytes
 from ..formats.saves import Save, parse_save
 from ..formats.scenarios import grid_of
 from ..systems.turns import Initiative
+from .encounter import Encounter
 from .ledger import Ledger
 from .snapshots import check_turn_order, snapshot
 
@@ -43,6 +44,33 @@ def replay(path: FilePath, *, plugins: Iterable[Plugin] = (), turn_order: TurnOr
         finally:
             world.close()
     return len(save.history)
+
+
+def retraced(fight: Encounter) -> Encounter:
+    """A loaded fight has no events from before its save. This is its twin with all of them, if its history replays.
+
+    Otherwise, or if none is missing, it is the fight itself. The twin is closed already.
+    """
+    old = fight._ledger
+    if old.forgotten or len(old.trace) >= len(old.history):
+        return fight
+    setting = old.setting
+    with Encounter(
+        setting.world.first_grid,
+        seed=old.seed,
+        ruleset=setting.ruleset,
+        plugins=fight._plugins,
+        policies=fight.policies,
+        turn_order=setting.turn_order,
+    ) as twin:
+        twin._library, save = fight._library, snapshot(old, ())
+        try:
+            for played in (*save.history, *filter(None, [save.pending])):
+                twin._publish(twin._ledger.run(fight._codec.command(played.command), played.answers, policies=defer))
+            _compare(snapshot(twin._ledger, ()), save)
+        except StonegazeError:
+            return fight
+    return twin if twin._ledger.last_event == old.last_event else fight
 
 
 def _compare(replayed: Save, saved: Save) -> None:

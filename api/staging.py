@@ -1,5 +1,6 @@
 """Setting a scenario up as an encounter, playing it out, and checking what it expects."""
 
+import secrets
 from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec.structs import replace
@@ -12,10 +13,12 @@ from ..engine.geometry import Cell, Grid
 from ..engine.plugin import Plugin
 from ..errors import FileError, StonegazeError
 from ..formats.codec import codec_for, unknown
-from ..formats.content import key_of
+from ..formats.content import Content, key_of
 from ..formats.files import FilePath
+from ..formats.moments import State, as_save
 from ..formats.placement import place_sides
-from ..formats.scenarios import Scenario, id_of, read_scenario, with_ids
+from ..formats.saves import write_save
+from ..formats.scenarios import Scenario, id_of, read_scenario, scripted
 from ..formats.user_content import ContentSource, content_from
 from ..systems.ai import simple
 from ..systems.space import side_for
@@ -45,6 +48,10 @@ def stage(
         scenario, content = read_scenario(scenario, plugins=plugins, content=content), None
     known = content_from(content, codec_for(plugins)).extended(scenario.content.tables)
     moved = grid is not None or bool(at)
+    if scenario.state is not None:
+        if moved:
+            raise FileError(f"{scenario.source}: it holds a fight under way, whose creatures cannot be placed afresh")
+        return _resumed(scenario, scenario.state, seed, light, policies or {}, plugins, known)
     grid = grid or scenario.grid
     places = [entrant.at for entrant in scenario.entrants]
     places = _placed(scenario, grid, at or {}) if moved or not all(places) else places
@@ -68,12 +75,46 @@ def stage(
             fight.force_dice(*scenario.dice)
         fight.start(None if scenario.order is None else [id_of(name, ids) for name in scenario.order])
         for table in () if moved else scenario.script:
-            fight._run(fight._codec.command(with_ids(table, ids)))
+            fight._run(*scripted(table, ids, fight._codec))
     except StonegazeError as error:
         fight.close()
         raise FileError(f"{scenario.source}: {error}") from None
     fight.policies.update(policies or {})
     return fight
+
+
+def _resumed(
+    scenario: Scenario,
+    state: State,
+    seed: int | None,
+    light: Ambient | None,
+    policies: Mapping[str, Policy],
+    plugins: Iterable[Plugin],
+    content: Content,
+) -> Encounter:
+    seed = next(each for each in (seed, scenario.seed, secrets.randbits(32)) if each is not None)
+    text = write_save(as_save(state, scenario.grid, scenario.ruleset, seed))
+    answering = {entrant.side: simple.answer for entrant in scenario.entrants}
+    fight = Encounter.loads(text, plugins=plugins, policies=answering, content=content, source=scenario.source)
+    try:
+        if light:
+            fight.set_environment(replace(fight.environment, light=light))
+        if scenario.dice:
+            fight.force_dice(*scenario.dice)
+        ids = _ids(fight)
+        for table in scenario.script:
+            fight._run(*scripted(table, ids, fight._codec))
+        if not fight.round:
+            fight.start()
+    except StonegazeError as error:
+        fight.close()
+        raise FileError(f"{scenario.source}: {error}") from None
+    fight.policies.update(policies)
+    return fight
+
+
+def _ids(fight: Encounter) -> dict[str, int]:
+    return {key: each for each in fight.creatures for key in (key_of(fight._names[each]), f"#{each}")}
 
 
 def _placed(scenario: Scenario, grid: Grid, at: Mapping[str, Cell]) -> list[tuple[int, ...]]:
@@ -95,7 +136,7 @@ def play_out(fight: Encounter, *, max_rounds: int = MAX_ROUNDS) -> Iterator[list
 
 def unmet(scenario: Scenario, fight: Encounter) -> Iterator[str]:
     """A sentence for each of the scenario's expectations that does not hold."""
-    ids = {key_of(fight.sheet(creature)["name"]): creature for creature in fight.creatures}
+    ids = _ids(fight)
     rules = {rule for event in fight.events for rule in event.rules}
     for wish in scenario.expectations:
         if wish.rule is not None and wish.rule not in rules:

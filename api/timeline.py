@@ -66,6 +66,11 @@ class Moment(Examiner):
     viewpoint: str | None = None
     """With a viewer, the side to pass to `view` and `lighting` for what that one creature knows."""
 
+    @property
+    def entities(self) -> list[int]:
+        """The ids of its creatures, items and zones, and 0."""
+        return sorted(self._ledger.setting.world.rows)
+
     def components(self, entity: int) -> list[Component]:
         """All that a creature or an item has, or with 0 the fight as a whole. Traits are inside `Traits`."""
         return self._now().rows[entity].stored()
@@ -78,8 +83,8 @@ class Timeline:
         ledger, pending = fight._ledger, fight._ledger.pending
         self.fight = fight
         self._finished = list(ledger.trace)
-        waiting = [Ran(pending.command, pending.answered, list(pending.play.events), {})] if pending else []
-        self._commands = [ran for ran in (*self._finished, *waiting) if ran.events]
+        self._waiting = Ran(pending.command, pending.answered, list(pending.play.events), {}) if pending else None
+        self._commands = [ran for ran in (*self._finished, self._waiting) if ran and ran.events]
         self._dice = dict(ledger.dice)
         self._history, self._forgotten = list(ledger.history), ledger.forgotten
         self.events: Sequence[Event] = [event for ran in self._commands for event in ran.events]
@@ -113,6 +118,13 @@ class Timeline:
     def events_of_command(self, event: int) -> list[Event]:
         """All that came of the command that led to an event."""
         return list(self._ran(event).events)
+
+    def resting_point(self, event: int) -> int:
+        """The last event of this one's command; or of the command before, if a choice in this one still waits."""
+        if event < self.first:
+            return event
+        ran = self._ran(event)
+        return ran.events[0].id - 1 if ran is self._waiting else ran.events[-1].id
 
     def _ran(self, event: int) -> Ran:
         self._check(event)

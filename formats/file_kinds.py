@@ -11,7 +11,7 @@ FileKind: TypeAlias = Literal["save", "scenario", "content", "map", "stat blocks
 
 _SAVE = re.compile(rb'"stonegaze"\s*+:\s*+"save"')
 _SCENARIO = re.compile(
-    rb"^[ \t]*+(?:place\s*+=\s*+\[|(?:map|player|goal)\s*+=\s*+[\"']|\[\[\s*+place\s*+\]\])", re.MULTILINE
+    rb"^[ \t]*+(?:place\s*+=\s*+\[|(?:map|player|goal|state)\s*+=\s*+[\"']|\[\[\s*+place\s*+\]\])", re.MULTILINE
 )
 _CONTENT = re.compile(
     rb"^[ \t]*+(?:(?:%b)\s*+=\s*+[\[{]|\[\[?+\s*+(?:%b)\s*+\]\]?+[ \t]*+(?:#|$))" % (("|".join(KINDS).encode(),) * 2),

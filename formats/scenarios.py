@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -11,9 +11,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ..components.base import AnyComponent, Name, Positive, Record
+from ..components.body import Identity, Side
 from ..components.creature import Creature
 from ..components.ruleset import Ruleset
 from ..components.surroundings import Environment
+from ..components.turns import Command
 from ..engine.geometry import Grid
 from ..engine.plugin import Plugin
 from ..errors import InvalidValueError
@@ -26,6 +28,7 @@ from .map_picture import check_picture
 from .maps import MapData, read_map
 from .maps.uvtt import OpenPortals
 from .mistakes import FileMistakeError, MistakeError, blaming, under
+from .moments import State, parse_state
 from .user_content import ContentSource, content_from, creatures_called
 
 FORMAT = 1
@@ -72,7 +75,9 @@ class ScenarioFile(Record, frozen=True, kw_only=True):
     content: str | tuple[str, ...] = ()
     """Files and folders beside it, whose creatures, spells and items it may name."""
     map: dict[str, Any] | str
-    place: tuple[Place, ...]
+    place: tuple[Place, ...] = ()
+    state: str | None = None
+    """In place of `place`: a fight under way, as the inspector writes it."""
     order: tuple[Name, ...] | None = None
     dice: tuple[Positive, ...] = ()
     command: tuple[dict[str, Any], ...] = ()
@@ -106,6 +111,8 @@ class Scenario(Struct, frozen=True, kw_only=True):
     expectations: tuple[Expectation, ...]
     content: Content = Content()
     """All that it can name beyond what is bundled."""
+    state: State | None = None
+    """Every entity of a fight under way. `entrants` then only says who is there."""
 
 
 def scenario_names() -> list[str]:
@@ -141,10 +148,15 @@ def parse_scenario(document: Mapping[str, Any], source: str, codec: Codec, given
     library = Library.of(document, codec, content_from(paths, codec, given))
     own = {key: value for key, value in document.items() if key not in KINDS}
     file = codec.decode(_with_components(own, library), ScenarioFile)
-    if not 0 < len(file.place) <= MAX_CREATURES:
-        raise InvalidValueError(f"a scenario places from 1 to {MAX_CREATURES:,} creatures; got {len(file.place):,}")
-    entrants = _entrants(file.place, library, folder)
-    _check_names(file, entrants, codec)
+    with under("state"):
+        state = None if file.state is None else parse_state(file.state, codec)
+        if state is not None and (file.place or file.order):
+            raise InvalidValueError("a `state` says who stands where and who acts; leave out `place` and `order`")
+    present = _present(state or {})
+    if not 0 < (placed := len(present or file.place)) <= MAX_CREATURES:
+        raise InvalidValueError(f"a scenario places from 1 to {MAX_CREATURES:,} creatures; got {placed:,}")
+    entrants = present or _entrants(file.place, library, folder)
+    _check_names(file, entrants, codec, [f"#{entity}" for entity in state or ()])
     with under("map"):
         grid = _grid(file.map, folder, codec)
     return Scenario(
@@ -162,6 +174,14 @@ def parse_scenario(document: Mapping[str, Any], source: str, codec: Codec, given
         script=file.command,
         expectations=file.expect,
         content=library.content,
+        state=state,
+    )
+
+
+def _present(state: State) -> tuple[Entrant, ...]:
+    rows: Iterable[dict[type, Any]] = ({type(part): part for part in parts} for parts in state.values())
+    return tuple(
+        Entrant(Creature(name=row[Identity].name, hp=1), row[Side].name) for row in rows if {Identity, Side} <= {*row}
     )
 
 
@@ -184,9 +204,9 @@ def _with_components(document: dict[str, Any], library: Library) -> dict[str, An
     return {**document, "place": places}
 
 
-def _check_names(file: ScenarioFile, entrants: Sequence[Entrant], codec: Codec) -> None:
+def _check_names(file: ScenarioFile, entrants: Sequence[Entrant], codec: Codec, ids: Iterable[str]) -> None:
     sides = {entrant.side for entrant in entrants}
-    stand_ins = {key_of(entrant.creature.name): 0 for entrant in entrants}
+    stand_ins = {key_of(entrant.creature.name): 0 for entrant in entrants} | dict.fromkeys(ids, 0)
     with under("player"):
         if file.player is not None and file.player not in sides:
             raise unknown("side", file.player, sides)
@@ -201,7 +221,14 @@ def _check_names(file: ScenarioFile, entrants: Sequence[Entrant], codec: Codec) 
                 raise unknown("side", wish.winner, sides)
     for number, table in enumerate(file.command):
         with under("command", number):
-            codec.command(with_ids(table, stand_ins))
+            scripted(table, stand_ins, codec)
+
+
+def scripted(table: Mapping[str, Any], ids: Mapping[str, int], codec: Codec) -> tuple[Command, tuple[str, ...]]:
+    """A command of the script, and the `answers` to the choices that come up in it."""
+    with under("answers"):
+        answers = codec.decode(table.get("answers", ()), tuple[str, ...])
+    return codec.command(with_ids({key: table[key] for key in table if key != "answers"}, ids)), answers
 
 
 def _grid(written: dict[str, Any] | str, folder: Path, codec: Codec) -> Grid:
@@ -263,12 +290,19 @@ def id_of(name: object, ids: Mapping[str, int]) -> int:
 
 def with_ids(command: Mapping[str, Any], ids: Mapping[str, int]) -> dict[str, Any]:
     """A scripted command with each creature's name replaced by its id."""
+    return _recast(command, lambda name: id_of(name, ids))
 
+
+def with_names(command: Mapping[str, Any], names: Mapping[int, str]) -> dict[str, Any]:
+    return _recast(command, lambda creature: names.get(creature, f"#{creature}"))
+
+
+def _recast(command: Mapping[str, Any], other: Callable[[Any], object]) -> dict[str, Any]:
     def resolved(key: str, value: Any) -> Any:
         if key == "action" and isinstance(value, dict):
-            return with_ids(value, ids)
+            return _recast(value, other)
         if key not in _CREATURE_FIELDS or isinstance(value, dict):
             return value
-        return [id_of(name, ids) for name in value] if isinstance(value, list) else id_of(value, ids)
+        return [other(each) for each in value] if isinstance(value, list | tuple) else other(value)
 
     return {key: resolved(key, value) for key, value in command.items()}
