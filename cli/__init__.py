@@ -6,13 +6,14 @@ import sys
 import typer
 
 from ..errors import StonegazeError
-from . import check, importing, play, replay, rules, run, schema, template
+from . import check, importing, play, replay, rules, run, schema, simulate, template
 from .terminal import complain
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for _command in (play.play, run.run, rules.rules, check.check, replay.replay):
     app.command()(_command)
 app.command("import")(importing.import_file)
+app.command()(simulate.simulate)
 app.command()(template.template)
 app.command()(schema.schema)
 

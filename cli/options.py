@@ -14,7 +14,9 @@ from ..errors import InvalidValueError
 from ..formats.lineups import recast
 from ..formats.maps import read_map
 from ..formats.messages import user_language
+from ..formats.mistakes import MistakeError
 from ..formats.scenarios import Scenario, read_scenario
+from ..formats.variants import vary
 
 DEFAULT_SCENARIO = "temple"
 
@@ -86,6 +88,14 @@ AIOption = Annotated[
         "--ai", metavar="[SIDE=]NAME", help="Who plays every side, or one: simple or tactical. May be repeated."
     ),
 ]
+SwitchOption = Annotated[
+    list[str] | None,
+    typer.Option(metavar="NAME=VALUE", help="Read a rule another way, as in dying_check=own-turn. May be repeated."),
+]
+WieldOption = Annotated[
+    list[str] | None,
+    typer.Option(metavar="CREATURE=WEAPON", help="Change a weapon, as in Fighter=greatsword. May be repeated."),
+]
 SeedOption = Annotated[int | None, typer.Option(help="The same seed gives the same dice.")]
 LanguageOption = Annotated[Language | None, typer.Option(help="Defaults to your locale.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Write JSON.")]
@@ -110,6 +120,29 @@ def chosen_scenario(
     if not against and not party:
         return scenario
     return recast(scenario, party=party or (), against=against or (), in_a_hall=name is None and bool(against))
+
+
+def varied(scenario: Scenario, switches: list[str] | None, wield: list[str] | None) -> Scenario:
+    if not switches and not wield:
+        return scenario
+    values = {name.replace("-", "_"): _typed(value) for name, value in _pairs(switches, "dying_check=own-turn").items()}
+    return vary(scenario, switches=values, wield=_pairs(wield, "Fighter=greatsword"))
+
+
+def _pairs(entries: list[str] | None, example: str) -> dict[str, str]:
+    pairs = {}
+    for entry in entries or ():
+        name, _, value = (part.strip() for part in entry.rpartition("="))
+        if not name or not value:
+            raise MistakeError("not-a-pair", entry, example=example)
+        pairs[name] = value
+    return pairs
+
+
+def _typed(value: str) -> str | int | bool:
+    if re.fullmatch(r"\d{1,9}", value, re.ASCII):
+        return int(value)
+    return {"true": True, "false": False}.get(value.lower(), value)
 
 
 def chosen_map(

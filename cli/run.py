@@ -29,6 +29,8 @@ def run(
     part: options.PartOption = None,
     light: options.LightOption = None,
     ai: options.AIOption = None,
+    switch: options.SwitchOption = None,
+    wield: options.WieldOption = None,
     seed: options.SeedOption = None,
     as_json: Annotated[bool, typer.Option("--json", help="Write every event as a line of JSON.")] = False,
     explain: Annotated[bool, typer.Option("--explain", help="Show the tree of causes, rule by rule.")] = False,
@@ -38,7 +40,7 @@ def run(
     """Play a fight with the AI on every side."""
     with speaking(options.language(lang)) as words:
         grid, cells = options.chosen_map(map_file, open_portals, blocking, legend, part), options.starting_cells(at)
-        level = options.chosen_scenario(scenario, content, against, party)
+        level = options.varied(options.chosen_scenario(scenario, content, against, party), switch, wield)
         players = options.chosen_ais(ai, level)
         with stage(level, seed=seed, grid=grid, at=cells, light=options.ambient(light), ai=players) as fight:
             narrate(fight, words, as_json=as_json, explain=explain)

@@ -4,11 +4,13 @@ import codecs
 import os
 import re
 import shutil
+import tempfile
 import tomllib
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import accumulate
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, BinaryIO, TypeAlias
 
 from ..errors import FileError
 from .mistakes import FileMistakeError, MistakeError
@@ -89,30 +91,70 @@ def parse_toml(text: str, name: str) -> dict[str, Any]:
 
 def write_atomically(path: FilePath, data: bytes) -> None:
     """Write a file whole or not at all: an earlier file of that name survives a failure."""
+    with writing_atomically(path) as write:
+        write(data)
+
+
+@contextmanager
+def writing_atomically(path: FilePath) -> Iterator[Callable[[bytes], None]]:
+    """As `write_atomically`, a piece at a time. The file takes its place when the block ends without an error."""
+
+    def write(data: bytes) -> None:
+        with _writing(path):
+            file.write(data)
+
+    with ExitStack() as stack:
+        with _writing(path):
+            file = stack.enter_context(_opened(Path(path)))
+        yield write
+        with _writing(path):
+            stack.close()
+
+
+def check_writable(path: FilePath) -> None:
+    """Refuse a file that could not be written, before the long work that is to fill it."""
+    with _writing(path):
+        if Path(path).is_dir():
+            raise IsADirectoryError
+        if not _is_special(Path(path)):
+            tempfile.TemporaryFile(dir=Path(os.path.realpath(path)).parent).close()
+
+
+@contextmanager
+def _writing(path: FilePath) -> Iterator[None]:
     try:
-        target = Path(path)
-        if target.exists() and not target.is_file():
-            target.write_bytes(data)  # a pipe or a device must be written to, not replaced
-        else:
-            _replace(Path(os.path.realpath(target)), data)
+        yield
     except (OSError, ValueError) as error:
         cause = "its folder does not exist" if isinstance(error, FileNotFoundError) else _cause(error, path)
         raise FileError(f"{path}: cannot be written: {cause}") from None
 
 
-def _replace(target: Path, data: bytes) -> None:
-    temporary = target.with_name(f".stonegaze-{os.urandom(8).hex()}.tmp")
+def _is_special(path: Path) -> bool:
+    """A pipe or a device must be written to, not replaced."""
+    return path.exists() and not path.is_file()
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[BinaryIO]:
+    target, special = Path(os.path.realpath(path)), _is_special(path)
+    temporary = None if special else target.with_name(f".stonegaze-{os.urandom(8).hex()}.tmp")
+    file = temporary.open("xb") if temporary else path.open("wb")
     try:
-        with temporary.open("xb") as file:
+        if temporary:
             with suppress(OSError):  # there may be no earlier file, or no modes on this file system
                 shutil.copymode(target, temporary)
-            file.write(data)
-            file.flush()
+        yield file
+        file.flush()
+        if temporary:
             os.fsync(file.fileno())
-        temporary.replace(target)
+            file.close()
+            temporary.replace(target)
     finally:
         with suppress(OSError):
-            temporary.unlink()
+            file.close()
+        if temporary:
+            with suppress(OSError):
+                temporary.unlink()
 
 
 def _brackets_too_deep(outline: bytes) -> bool:

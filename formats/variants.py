@@ -8,11 +8,11 @@ from ..components.creature import Creature
 from ..components.items import Item
 from ..components.ruleset import Ruleset
 from ..engine.plugin import Plugin
-from ..errors import InvalidValueError
 from ..systems.inventory import HANDS, hands_for
 from .codec import codec_for, unknown
 from .content import Library, key_of
 from .files import FilePath
+from .mistakes import MistakeError
 from .scenarios import Scenario, read_scenario
 
 
@@ -38,7 +38,7 @@ def vary(
     for name, weapon in (wield or {}).items():
         item = weapon if isinstance(weapon, Item) else library.item(weapon)
         if item.weapon is None:
-            raise InvalidValueError(f"{item.name!r} is not a weapon")
+            raise MistakeError("not-a-weapon", item.name)
         for place in _called(name, creatures):
             creatures[place] = _wielding(creatures[place], item)
     entrants = (replace(entrant, creature=made) for entrant, made in zip(scenario.entrants, creatures, strict=True))

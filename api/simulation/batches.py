@@ -9,6 +9,7 @@ from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future,
 from typing import NamedTuple, TypeAlias
 
 from ...errors import StonegazeError
+from ...formats.mistakes import MistakeError
 from .bouts import Bout, Setup, play_bout
 
 Batch: TypeAlias = list[tuple[Bout, ...]]
@@ -68,10 +69,7 @@ def played_by(
                 size = min(_LARGEST_BATCH, int(_BATCH_SECONDS * len(batch) / max(seconds, 1e-3)))
                 yield batch
     except (BrokenExecutor, CancelledError) as error:
-        raise StonegazeError(
-            "the workers stopped before the fights were over. They may have been killed or run out of memory. "
-            'A script that defines its own plugins or AI must call `simulate` under `if __name__ == "__main__":`'
-        ) from error
+        raise MistakeError("workers-lost") from error
     finally:
         for future in queue:
             future.cancel()

@@ -6,6 +6,7 @@ from statistics import NormalDist
 from .results import Estimate
 
 _Z = NormalDist().inv_cdf(0.975)
+_SMALL_T = (12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365)
 _DIGITS = 6
 
 
@@ -33,8 +34,15 @@ def paired_rates(gained: int, lost: int, fights: int) -> Estimate:
     return _estimate((gained - lost) / max(1, fights), max(-1, up - down - margin), min(1, up - down + margin))
 
 
+def _student(freedom: int) -> float:
+    """The t that leaves 2.5% above it: from the table, then by Fisher's series, which is within 0.2% from there on."""
+    if freedom <= len(_SMALL_T):
+        return _SMALL_T[freedom - 1]
+    return _Z + (_Z**3 + _Z) / (4 * freedom) + (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / (96 * freedom**2)
+
+
 class Moments:
-    """Enough about a series of whole numbers for its mean and the normal interval around it."""
+    """Enough about a series of whole numbers for its mean and Student's interval around it."""
 
     def __init__(self) -> None:
         self._count = self._total = self._squares = 0
@@ -47,5 +55,5 @@ class Moments:
     def mean(self) -> Estimate:
         count = max(1, self._count)
         variance = (count * self._squares - self._total**2) / (count * max(1, count - 1))
-        mean, margin = self._total / count, _Z * sqrt(variance / count)
+        mean, margin = self._total / count, _student(count - 1) * sqrt(variance / count)
         return _estimate(mean, mean - margin, mean + margin)

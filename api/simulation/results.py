@@ -109,6 +109,18 @@ class Simulation(Struct, frozen=True, kw_only=True):
         """Ready for JSON."""
         return {"stonegaze": "simulation", "format": FORMAT, **msgspec.to_builtins(self, str_keys=True)}
 
+    def to_csv(self) -> str:
+        """A row for each figure. A name that a spreadsheet would not take for text begins with an apostrophe."""
+        from .spreadsheets import figures_csv
+
+        return figures_csv(self)
+
+    def to_svg(self, lang: str = "en") -> str:
+        """A chart of the win rates, the lengths of the fights, and who ends up down."""
+        from .chart import chart
+
+        return chart(self, lang)
+
 
 class SimulationInterrupted(KeyboardInterrupt):
     """Ctrl-C, with the fights that had been played by then."""

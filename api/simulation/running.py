@@ -13,6 +13,7 @@ from ...engine.plugin import Plugin
 from ...errors import InvalidValueError
 from ...formats.codec import codec_for
 from ...formats.files import FilePath
+from ...formats.mistakes import MistakeError
 from ...formats.scenarios import Scenario, read_scenario
 from ...formats.user_content import ContentSource, content_from
 from ..ai import Players, seats
@@ -116,7 +117,7 @@ def simulate(
 
 def _whole(name: str, value: object, least: int, most: int) -> int:
     if isinstance(value, bool) or not isinstance(value, Integral) or not least <= int(value) <= most:
-        raise InvalidValueError(f"`{name}` is a whole number from {least:,} to {most:,}; got {value!r}")
+        raise MistakeError("out-of-range", value, name=name, least=least, most=most)
     return int(value)
 
 

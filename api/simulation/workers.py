@@ -13,7 +13,8 @@ from multiprocessing.context import SpawnContext, SpawnProcess
 from types import ModuleType
 from typing import Any
 
-from ...errors import InvalidValueError, StonegazeError
+from ...errors import InvalidValueError
+from ...formats.mistakes import MistakeError
 
 _MOST_ON_WINDOWS = 61
 _CONNECT_SECONDS = 10
@@ -94,11 +95,11 @@ def cluster(address: str) -> Iterator[tuple[Executor, int]]:
     try:
         from distributed import Client
     except ImportError:
-        raise StonegazeError('a scheduler needs Dask: pip install "stonegaze[dask]"') from None
+        raise MistakeError("no-dask") from None
     connect: Any = Client
     try:
         client = connect(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
-        raise StonegazeError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+        raise MistakeError("no-scheduler", address, cause=error) from None
     with client:
         yield client.get_executor(pure=False), sum(client.nthreads().values())
