@@ -7,11 +7,11 @@ from msgspec.structs import replace
 
 from ..components.body import Health, Identity
 from ..components.healing import Convalescence, Relieved
-from ..components.turns import Action, Strained
+from ..components.turns import Action, HostTurns, NeedsUpkeep, Strained
 from ..engine.events import Event
 from ..engine.play import Play
 from ..engine.plugin import Phase, Plugin
-from ..engine.world import Row
+from ..engine.world import TABLE, Row
 from .clock import NextStop, TimePassed
 from .conditions import conditions
 from .creature_types import is_living
@@ -60,8 +60,8 @@ def from_hit_points(play: Play, held: ConditionsHeld) -> None:
 @plugin.settles(order=25)
 def die_of_wounds(play: Play, before: Mapping[int, Row]) -> None:
     # Death is stored, not derived, so that hit points which come back later do not undo it.
-    for creature in before:
-        if (health := play.get(creature, Health)) is None:
+    for creature, row in before.items():
+        if row.memo is play.memo(creature) or (health := play.get(creature, Health)) is None:
             continue
         living, left = is_living(play, creature), hp(play, creature)
         if health.dead:
@@ -98,7 +98,8 @@ def is_bleeding(play: Play, creature: int) -> bool:
 
 
 def _the_dying(play: Play) -> list[int]:
-    return [creature for creature in play.holders(Identity) if is_bleeding(play, creature)]
+    listed = NeedsUpkeep if play.has(TABLE, HostTurns) else Identity
+    return [creature for creature in play.holders(listed) if is_bleeding(play, creature)]
 
 
 @plugin.on(Phase.TURN_START, order=20)
@@ -132,6 +133,7 @@ def note_relief(play: Play, event: Healed) -> None:
 
 
 @plugin.on(Phase.ACTION)
+@plugin.needs(Strained)
 def pay_for_exertion(play: Play, action: Action) -> None:
     # An act that heals costs its point too: it only keeps that point from being the last.
     if play.has(action.actor, Strained):

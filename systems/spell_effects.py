@@ -20,6 +20,7 @@ from .economy import update_turn
 from .effects import Delivery, Unaffected, bestow, delivery_behind, is_unaffected, resolve, save_against
 from .figures import hp, own_score, total_hit_dice
 from .health import Damaged
+from .questions import Restless
 from .space import full_side
 from .stepping import put
 from .trace import ruled
@@ -70,6 +71,7 @@ def _recurring(play: Play) -> Iterator[tuple[int, Held]]:
 
 @plugin.on(Phase.ROUND_START, order=8)
 @plugin.on(Phase.TURN_START, order=8)  # before it runs out
+@plugin.needs(Recurring)
 def recur(play: Play, clock: int | None = None) -> None:
     for bearer, entry in _recurring(play):
         if entry.clock == clock:
@@ -80,6 +82,11 @@ def recur(play: Play, clock: int | None = None) -> None:
 def skip_no_round_of_it(play: Play, stop: NextStop) -> None:
     if any(entry.due is not None for _, entry in _recurring(play)):
         stop.rounds = 1
+
+
+@plugin.answers(Restless)
+def skip_no_turn_of_it(play: Play, restless: Restless) -> None:
+    restless.creatures.update(entry.clock for _, entry in _recurring(play) if entry.clock)
 
 
 @plugin.after(TimePassed)
@@ -95,6 +102,7 @@ def _come_again(play: Play, bearer: int, entry: Held) -> None:
 
 
 @plugin.on(Phase.TURN_END, order=40)
+@plugin.needs(Struggling)
 def struggle(play: Play, creature: int) -> None:
     for entry in held_by(play, creature) if play.has(creature, Struggling) else ():
         if not isinstance(trait := entry.trait, Struggling) or entry.suppressed_by:
