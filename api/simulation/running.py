@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Executor
 from contextlib import ExitStack, closing
+from copy import copy
 from numbers import Integral
 
 from msgspec.structs import replace
@@ -80,7 +81,9 @@ def simulate(
         level = _scenario(source, plugins, content)
         sides = [entrant.side for entrant in level.entrants]
         seated = {side: player for each in players for side, player in seats(each, sides).items()}
-        return Setup(level, grid, dict(at or {}), light, seated, plugins, max_rounds)
+        own = _without_picture(level.grid)
+        other = own if grid is level.grid else grid and _without_picture(grid)
+        return Setup(replace(level, grid=own), other, dict(at or {}), light, seated, plugins, max_rounds)
 
     setups = [set_up(scenario, ai)]
     if versus is not None or versus_ai is not None:
@@ -119,6 +122,14 @@ def _whole(name: str, value: object, least: int, most: int) -> int:
     if isinstance(value, bool) or not isinstance(value, Integral) or not least <= int(value) <= most:
         raise MistakeError("out-of-range", value, name=name, least=least, most=most)
     return int(value)
+
+
+def _without_picture(grid: Grid) -> Grid:
+    """A battle map's picture can be megabytes, and would travel with every batch."""
+    check_instance(grid, Grid, "a Grid, such as read_map(path) gives")
+    bare = copy(grid)
+    bare.picture = None
+    return bare
 
 
 def _scenario(source: Scenario | FilePath, plugins: tuple[Plugin, ...], content: ContentSource) -> Scenario:

@@ -6,15 +6,17 @@ import pickle
 import signal
 import sys
 import threading
-from collections.abc import Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
 from multiprocessing.context import SpawnContext, SpawnProcess
 from types import ModuleType
-from typing import Any
+from typing import Any, TypeVar
 
 from ...errors import InvalidValueError
 from ...formats.mistakes import MistakeError
+
+T = TypeVar("T")
 
 _MOST_ON_WINDOWS = 61
 _CONNECT_SECONDS = 10
@@ -57,6 +59,23 @@ class _Crew(SpawnContext):
         return worker
 
 
+class _Pool(ProcessPoolExecutor):
+    def submit(self, work: Callable[..., T], /, *args: Any, **options: Any) -> Future[T]:
+        future = super().submit(work, *args, **options)
+        # Before Python 3.12, a pool that loses a worker trips over any future that was cancelled.
+        future.cancel = lambda: False  # type: ignore[method-assign]
+        return future
+
+    def abandon(self, workers: Iterable[_Worker]) -> None:
+        for worker in workers:
+            if worker.is_alive():
+                worker.terminate()
+        with suppress(AttributeError):
+            # A worker may have been half way through a result, and the pool would wait for the rest.
+            self._result_queue._writer.close()  # type: ignore[attr-defined]
+        self.shutdown()
+
+
 def _settle_in() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
     threading.Thread(target=_leave_with_parent, daemon=True).start()
@@ -79,14 +98,11 @@ def processes(count: int, cargo: object) -> Iterator[Executor]:
             "define its classes and functions at the top of a module, or pass jobs=1"
         ) from None
     count = min(count, _MOST_ON_WINDOWS) if os.name == "nt" else count
-    pool = ProcessPoolExecutor(count, crew, _settle_in)
+    pool = _Pool(count, crew, _settle_in)
     try:
         yield pool
     finally:
-        for worker in crew.workers:
-            if worker.is_alive():
-                worker.terminate()
-        pool.shutdown()
+        pool.abandon(crew.workers)
 
 
 @contextmanager

@@ -224,11 +224,19 @@ def test_lost_workers_are_a_clear_error():
         simulate(DUEL, executor=Broken())
 
 
-def test_processes_give_the_same_result_from_a_script_with_no_guard(tmp_path):
-    script = "import json, sys, stonegaze\nprint(json.dumps(stonegaze.simulate(sys.argv[1], {}, jobs=2).to_dict()))"
-    (path := tmp_path / "host.py").write_text(script.format(RUNS))
+def test_processes_give_the_same_result_and_stop_quietly_in_a_script_with_no_guard(tmp_path):
+    script = """if True:
+        import json, sys, stonegaze
+        seen = []
+        enough = lambda: bool(seen) and seen[-1].runs >= {0}
+        stopped = stonegaze.simulate(sys.argv[1], 10**6, jobs=2, progress=seen.append, stop=enough)
+        assert {0} <= stopped.runs < 10**6
+        print(json.dumps(stopped.to_dict()))
+    """
+    (path := tmp_path / "host.py").write_text(script.format(4))
     done = subprocess.run([sys.executable, path, DUEL], capture_output=True, check=True, timeout=120)
-    assert (done.stdout.decode().strip(), done.stderr) == (json.dumps(duels()[0].to_dict()), b"")
+    here = replace(simulate(DUEL, json.loads(done.stdout)["runs"], jobs=1), planned=10**6)
+    assert (done.stdout.decode().strip(), done.stderr) == (json.dumps(here.to_dict()), b"")
 
 
 def test_a_dask_cluster_gives_the_same_result_though_a_worker_is_killed():
