@@ -24,6 +24,7 @@ class Creature(Record, frozen=True, kw_only=True):
     touch: Bonus | None = None
     flat_footed: Bonus | None = None
     initiative: Bonus | None = None
+    grapple: Bonus | None = None
     saves: Saves | None = None
     skills: dict[Skill, Bonus] = {}  # noqa: RUF012 (msgspec copies it)
 

@@ -28,7 +28,7 @@ Skill: TypeAlias = Literal[
     "sense motive", "spellcraft", "spot", "survival", "swim", "tumble", "use magic device",
 ]  # fmt: skip
 Statistic: TypeAlias = Literal[
-    Ability, Save, Skill, "attack", "damage", "ac", "saves", "checks", "initiative", "hp", "speed"
+    Ability, Save, Skill, "attack", "damage", "ac", "saves", "checks", "initiative", "hp", "speed", "grapple"
 ]
 """What a modifier can change. "saves" is all three, and "checks" every skill and ability check."""
 DiceText: TypeAlias = Annotated[str, Meta(min_length=1, max_length=200)]

@@ -29,6 +29,7 @@ from .space import SIDE, position
 from .totals import armor_classes, attack_bonus, damage_bonus
 from .traits import attach
 from .turns import join, leave
+from .wrestling import grapple_bonus
 
 plugin = Plugin("spawning")
 
@@ -149,6 +150,8 @@ def _keep_printed_totals(play: Play, entity: int, made: Creature) -> None:
         keep("ac", missing, bonus_type)
     if made.initiative is not None:
         keep("initiative", made.initiative - figures.initiative_bonus(play, entity).value)
+    if made.grapple is not None:
+        keep("grapple", made.grapple - grapple_bonus(play, entity).value)
     for save in figures.SAVE_ABILITY if made.saves else ():
         keep(save, asdict(made.saves or made.base_saves)[save] - stack(figures.save_terms(play, entity, save)).value)
     for skill, printed in sorted(made.skills.items()):

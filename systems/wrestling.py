@@ -36,7 +36,7 @@ from .contests import (
 from .durations import end_on_attack
 from .economy import begin, update_turn
 from .effects import Delivery
-from .figures import ability_term, damage_terms, has_feat
+from .figures import ability_term, damage_terms, has_feat, modifier_terms
 from .footing import can_be_shoved, fit_in
 from .health import Damaged
 from .holds import HOLD, at_arms_length, grip_on, link, partners, tangle, unlink, unpin
@@ -102,7 +102,8 @@ class GrappleChanged(Event, frozen=True):
 
 def grapple_bonus(play: Play, creature: int, *terms: Term) -> Total:
     strength = ability_term(play, creature, "str")
-    return contest_bonus(play, creature, "grapple", base_attack(play, creature, START), strength, *terms)
+    own = modifier_terms(play, creature, "grapple")
+    return contest_bonus(play, creature, "grapple", base_attack(play, creature, START), strength, *own, *terms)
 
 
 def _check(play: Play, creature: int, rivals: Sequence[int], terms: Terms = ()) -> ContestRolled:

@@ -15,8 +15,8 @@ def _relabelled(labels):
     return {labels.get(label, label): value for label, value in ROWS.items()}
 
 
-def _as_csv():
-    csv.writer(file := io.StringIO()).writerows([("Name", NAME), ("Size/Type", KIND), *ROWS.items()])
+def _csv(rows):
+    csv.writer(file := io.StringIO()).writerows(rows)
     return file.getvalue()
 
 
@@ -25,6 +25,10 @@ _SHORT = {
     "Hit Dice": "HD", "Initiative": "Init", "Speed": "Spd", "Armor Class": "AC", "Base Attack/Grapple": "BAB/Grp",
     "Attack": "Atk", "Full Attack": "Full Atk", "Special Attacks": "SA", "Special Qualities": "SQ",
     "Challenge Rating": "CR",
+}  # fmt: skip
+_SHORT_IN_FRENCH = {
+    "Dés de vie": "DV", "Initiative": "Init", "Vitesse de déplacement": "VD", "Classe d’armure": "CA",
+    "Attaque de base/lutte": "BBA/Lutte", "Jets de sauvegarde": "JS", "Facteur de puissance": "FP",
 }  # fmt: skip
 _LEADING_LABELS = "Init|AC|hp|Fort|Speed|Melee|Ranged|Abilities|Feats|Skills"
 _SCORES = (
@@ -87,8 +91,35 @@ SHAPES = {
     "the rating first, and bare hit points": plain(
         {"Challenge Rating": "7"} | ROWS | {"Hit Dice": "6d10 + 18 (51)"}, name=f"{NAME} (CR 7)"
     ),
+    "Markdown notes, with a heading to each ability": f"---\ntags: [beast]\n---\n{NAME}\n====\n*{KIND}*\n\n"
+    + _lines("**{}** {}", ROWS)
+    + "\n"
+    + _lines("#### {}\n{}", PARAGRAPHS)
+    .replace("At will—", "- At will: ")
+    .replace("; 2/day—", "\n- 2/day: ")
+    .replace("(DC 15). ", "(DC 15)\n"),
+    "hyphenated across a page break": plain()
+    .replace("darkvision", "dark-\nvision")
+    .replace("flat-footed", "flat-\nfooted")
+    .replace("Spell-Like", "Spell-\nlike")
+    .replace("plus poison", "plus poi-\nson")
+    .replace("resistance to cold", "resis-\n\n47\nCHAPTER 2: MONSTERS\ntance to cold"),
+    "a wiki template": f"{{{{Monster\n|name={NAME}\n|type={KIND}\n{_lines('| {} = {}', ROWS)}\n}}}}\n{_PROSE}",
+    "a spreadsheet, a creature to a row": _csv([("Name", *ROWS, "Type"), (NAME, *ROWS.values(), KIND)]) + _PROSE,
+    "defences on lines of their own": plain(
+        {label: value.replace(", spell resistance 14", "") for label, value in ROWS.items()}
+        | {"Saves": f"{ROWS['Saves']}\nSR: 14", "Senses": "darkvision 60 ft."},
+        kind=f"NE {KIND}",
+    ).replace("good, darkvision 60 ft.,", "good,"),
+    "by section, hit points first": re.sub(r"(CR 7\n)((?s:.*))(hp 51.*\n)", r"\1\3\2", SECTIONED),
+    "one paragraph, with one line of attacks": re.sub("Atk .10.*?Full Atk", "Atk/Full Atk", RUN_IN).replace(
+        " (2):", ", male lurker Ftr1:"
+    ),
+    "short labels, in French": f"{NAME}\n{FRENCH_KIND}\n"
+    + _lines("{} : {}", {_SHORT_IN_FRENCH.get(label, label): value for label, value in _FR.items()})
+    + f"\n{_lines('{}. {}', FRENCH_PARAGRAPHS)}".replace("1d4 points de Force", "1d4 For"),
     "in metres": plain().replace("30 ft. (6 squares), swim 40 ft., fly 60 ft.", "9m, swim 12m, fly 18m"),
-    "a spreadsheet": _as_csv() + _PROSE,
+    "a spreadsheet": _csv([("Name", NAME), ("Size/Type", KIND), *ROWS.items()]) + _PROSE,
     "a character tool's paragraph": RUN_IN.replace(f"{NAME} (2):", f"{NAME}:")
     .replace("hp 51, 48", "hp: 51")
     .replace("HD 6d10+18", "HD 6d10+18 (Magical Beast)")

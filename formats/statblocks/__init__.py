@@ -15,14 +15,17 @@ from .blocks import Block, BlockError, Unread
 from .creatures import draft_of
 from .draft import Assumption, Report
 from .dragons import at_its_age, dragon_blocks
-from .labelled import labelled_blocks
+from .labelled import headless_blocks, labelled_blocks
 from .other_games import foreign_blocks
 from .page import Page
 from .prose import Prose
-from .run_in import run_in_blocks
+from .run_in import references, run_in_blocks
 from .sectioned import sectioned_blocks
 
 __all__ = ["Assumption", "Fault", "ImportedCreature", "Report", "read_blocks"]
+
+_UNREAD_LENGTH = 400
+"""How far from the place of a refused block its Armor Class may lie."""
 
 
 class ImportedCreature(Struct, frozen=True):
@@ -50,14 +53,27 @@ class Fault(Struct, frozen=True):
         )
 
 
+def _unclaimed(page: Page, found: list[Block | Unread]) -> Iterator[Unread]:
+    """What is plainly a block, though no layout took it."""
+    ends = {each.at: each.end if isinstance(each, Block) else each.at + _UNREAD_LENGTH for each in found}
+    starts = sorted(ends)
+    refused = sorted(each.at for each in found if isinstance(each, Unread))
+    for headless in (*headless_blocks(page, "en"), *headless_blocks(page, "fr")):
+        earlier = bisect_left(starts, headless.at + 1)
+        just_after = bisect_left(refused, headless.at) < bisect_left(refused, headless.at + _UNREAD_LENGTH)
+        if not (earlier and headless.at < ends[starts[earlier - 1]]) and not just_after:
+            yield headless
+
+
 def _found_in(page: Page) -> list[Block | Unread]:
-    ours: list[Block | Unread] = [*run_in_blocks(page), *sectioned_blocks(page)]
+    ours: list[Block | Unread] = [*run_in_blocks(page), *sectioned_blocks(page), *references(page)]
     # Wrapped onto the start of a line, one of their abbreviations looks like a label.
     spans = sorted((block.at, block.end) for block in ours if isinstance(block, Block))
     for found in (*labelled_blocks(page, "en"), *labelled_blocks(page, "fr"), *dragon_blocks(page)):
         if not (earlier := bisect_left(spans, (found.at + 1,))) or spans[earlier - 1][1] <= found.at:
             ours.append(found)
     foreign = sorted(foreign_blocks(page), key=lambda unread: unread.at)
+    ours += _unclaimed(page, [*ours, *foreign])
     places = [unread.at for unread in foreign]
 
     def is_foreign(found: Block | Unread) -> bool:

@@ -5,7 +5,7 @@ from typing import NamedTuple, get_args
 
 from ...components.words import Material
 from ..content import Table
-from .clauses import AMOUNT, DICE, ENERGY, damage, dice, saps_in
+from .clauses import AMOUNT, COUNT, DICE, ENERGY, count, damage, dice, saps_in
 from .draft import Draft
 from .vocabulary import plain, split_outside_brackets, squares, words
 
@@ -23,7 +23,10 @@ _FORMS = [
     re.compile(rf"(?P<name>.+?) (?P<bonuses>{_BONUSES})(?P<mode>) \({_DAMAGE}\)"),
 ]
 _ALIGNED = {"holy": "good", "unholy": "evil", "axiomatic": "lawful", "anarchic": "chaotic"}
-_AND = r"(?<=\))[ ,;]{0,3}\b(?:and|et|plus)\b|(?<=\)) ?[,;]"
+_AND = r"(?:(?<=\))|(?<=melee|touch)|(?<=ranged))(?:[ ,;]{0,3}\b(?:and|et|plus)\b| ?[,;](?! ?\())"
+_RIDER = re.compile(rf"poison|disease|paralysis|energy drain|{DICE} (?:{ENERGY})")
+"""What is meant for the attack before it, as in "bite +4 melee (1d6) plus poison"."""
+_THE_SAME = re.compile(r"\(?(?:same(?: as attack)?|as above|idem|none|aucune)\)?", re.IGNORECASE)
 _LONGEST_REACH = 12
 _LONGEST_ATTACK = 300
 
@@ -34,19 +37,26 @@ class _Printed(NamedTuple):
     bonuses: list[int]
     mode: str
     damage: str
+    rest: str
+    """What follows the attack, and is no part of its form."""
 
 
 def _singular(name: str) -> str:
-    return re.sub(r"(?<![su])s$", "", name.replace("hooves", "hoof"))
+    return re.sub(r"(?<=ch|sh)es$|(?<![su])s$", "", name.replace("hooves", "hoof"))
 
 
 def _parse(text: str) -> _Printed | None:
+    text = re.sub(r" ?\[[^\[\]]{0,40}\]", "", re.sub(r"\b(?:mwk|mw)\b\.?", "masterwork", text))
     if (match := next(filter(None, (form.match(text[:_LONGEST_ATTACK]) for form in _FORMS)), None)) is None:
         return None
-    counted = re.fullmatch(r"(\d{1,2}) (.+)", name := match["name"].strip(" ,"))
+    counted = re.fullmatch(rf"({COUNT})x? (?!bladed|handed)(.+)", name := match["name"].strip(" ,"))
     name = _singular(counted[2]) if counted else name
+    number = max(1, count(counted[1])) if counted else 1
     bonuses = [int(bonus.replace(" ", "")) for bonus in match["bonuses"].split("/")]
-    return _Printed(name[:80], max(1, int(counted[1])) if counted else 1, bonuses, match["mode"], match["damage"] or "")
+    harm, rest = match["damage"] or "", text[match.end() :]
+    if rest.startswith("/"):  # the critical, outside its brackets
+        harm, rest = harm + rest, ""
+    return _Printed(name[:80], number, bonuses, match["mode"], harm, rest)
 
 
 def _routines(draft: Draft, key: str) -> list[list[_Printed]]:
@@ -57,7 +67,11 @@ def _routines(draft: Draft, key: str) -> list[list[_Printed]]:
         for entry in split_outside_brackets(alternative, _AND):
             if printed := _parse(plain(entry, draft.block.lang)):
                 routine.append(printed)
-            elif not _read_swarm(draft, entry):
+                if any(map(str.isalnum, printed.rest)):
+                    draft.keep_as_text(printed.rest.strip(" ,;"))
+            elif routine and _RIDER.fullmatch(said := plain(entry, draft.block.lang)):
+                routine[-1] = routine[-1]._replace(damage=f"{routine[-1].damage} plus {said}")
+            elif not _read_swarm(draft, entry) and not _THE_SAME.fullmatch(entry):
                 draft.keep_as_text(entry)
         routines.append(routine)
     return [routine for routine in routines if routine]

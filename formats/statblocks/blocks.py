@@ -24,6 +24,7 @@ class Block:
     fields: dict[str, str]
     """By the keys of `[labels]` in the vocabulary, and "type" for the line that gives size and type."""
     column: int = 0
+    columns: int = 1
     paragraphs: list[Paragraph] = field(default_factory=list)
     """The likeliest to be its own come first."""
 

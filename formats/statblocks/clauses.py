@@ -10,9 +10,10 @@ AMOUNT = rf"{DICE}|\d{{1,3}}"
 ENERGIES = {
     "acid": "acid", "cold": "cold", "electricity": "electricity", "electrical": "electricity",
     "lightning": "electricity", "fire": "fire", "sonic": "sonic", "force": "force", "negative": "negative",
-    "positive": "positive",
+    "positive": "positive", "flame": "fire", "flames": "fire", "frost": "cold", "sound": "sonic",
 }  # fmt: skip
 ENERGY = "|".join(ENERGIES)
+_SHAPED_ENERGY = rf"\b(?:line|cone|cloud|burst|ray|jet|gout) (?:of )?(?:\w+ )?({ENERGY})\b"
 SCORE = r"(str|dex|con|int|wis|cha)(?:ength|terity|stitution|elligence|dom|risma)?\b"
 _UNITS = {"round": 1, "minute": 10, "hour": 600, "day": 14_400, "week": 100_800}
 _COUNTS = {"one": 1, "once": 1, "two": 2, "twice": 2, "three": 3, "four": 4, "five": 5, "six": 6}
@@ -42,7 +43,7 @@ def dice(text: str) -> str:
 
 
 def dc_in(text: str) -> int | None:
-    match = re.search(r"\bdc(?: is| of)?:? ?(\d{1,3})\b", text)
+    match = re.search(r"\bdc(?: is| of)?:? ?(\d{1,3})\b", text) or re.search(r"\bdc [^.\d]{0,90}? is (\d\d?)\b", text)
     return int(match[1]) if match else None
 
 
@@ -64,7 +65,11 @@ def range_in(text: str) -> int | None:
 
 
 def duration_in(text: str) -> Table | None:
-    match = re.search(rf"(?:for|lasts?|lasting|during) ({AMOUNT}|one) ({'|'.join(_UNITS)})s?\b", text)
+    text = re.sub(r"\b(?:immun|(?:cannot|can't|not) be affected)[^.;]*", "", text)
+    length = rf"({AMOUNT}|{'|'.join(_COUNTS)}) ({'|'.join(_UNITS)})s?\b"
+    # A note in brackets gives it bare: "DC 19, 1d4 rounds".
+    match = re.search(rf"(?:for|lasts?|lasting|during|duration:?) {length}", text)
+    match = match or re.search(rf"(?:^|[,;] ){length}(?=[,;]|\.?$|\. )", text)
     if match is None:
         return None
     if "d" in match[1]:
@@ -78,10 +83,12 @@ def damage(amount: str, energy: str | None) -> Table:
 
 def damage_in(text: str) -> Table | None:
     for match in re.finditer(
-        rf"(?:damage:? ({DICE})|({DICE})(?=(?: points?)?(?: of)?(?: \w+)? damage))([^.;,]{{0,40}})", text
+        rf"(?:damage:? ({DICE})|({DICE})(?=(?: points?)?(?: of)?(?:(?: \w+)? damage| (?:{ENERGY})\b)))"
+        r"([^.;,]{0,40})",
+        text,
     ):
         if not re.match(rf"(?: points?)?(?: of)?(?: temporary| permanent)? {SCORE}", match[3]):
-            energy = re.search(rf"\b({ENERGY})\b", match[3])
+            energy = re.search(rf"\b({ENERGY})\b", match[3]) or re.search(_SHAPED_ENERGY, text)
             return damage(match[1] or match[2], energy and energy[1])
     return None
 
@@ -89,12 +96,14 @@ def damage_in(text: str) -> Table | None:
 def saps_in(text: str) -> list[Table]:
     """Ability damage and drain."""
     pattern = (
-        rf"(drains? |permanent )?(?<![\w+-])({AMOUNT})(?: points?)?(?: of)?( permanent| temporary)? {SCORE}( drain)?"
+        rf"(drains? |permanent )?(?<![\w+-])({AMOUNT})(?: points?)?(?: of)?( permanent| temporary)? {SCORE}"
+        rf"(?: and {SCORE}(?! \d| score| based|-based))?( drain)?"
     )
     return [
         {"type": "sap-ability", "ability": score, "dice": dice(amount)}
         | ({"drain": True} if a or c or "perm" in b else {})
-        for a, amount, b, score, c in re.findall(pattern, text)
+        for a, amount, b, *scores, c in re.findall(pattern, text)
+        for score in filter(None, scores)
     ]
 
 
@@ -113,8 +122,16 @@ def inflict(condition: str, text: str) -> Table | None:
 
 
 def effects_in(text: str) -> list[Table]:
-    """What a victim that fails its save suffers. Only the first sentences count: the rest are mostly exceptions."""
-    lead = ". ".join(text.split(". ")[:2])
+    """What a victim that fails its save suffers. Only the first sentences count: the rest are mostly exceptions.
+
+    After an opening that only sets the scene, the sentence with the DC counts.
+    """
+    sentences = text.split(". ")
+    saving = next((sentence for sentence in sentences[2:] if dc_in(sentence) and " or " in sentence), "")
+    return _effects_of(". ".join(sentences[:2]), text) or _effects_of(saving, saving)
+
+
+def _effects_of(lead: str, text: str) -> list[Table]:
     if re.search(r"^(?:instant )?death\b|\b(?:or die|or be (?:slain|killed)|dies? instantly)\b", lead):
         return [{"type": "kill"}]
     if harm := damage_in(lead):

@@ -14,6 +14,7 @@ from .spell_lists import read_innate, read_lone_spell, read_spells
 from .vocabulary import plain, split_outside_brackets
 
 _RATING = re.compile(r"[ ,(-]+(?:cr|fp) ?:? ?(\d[\d/]*)\)?$", re.IGNORECASE)
+_SMALL_WORD = re.compile(r"'S\b|(?<= )(?:Of|The|And|Des?|Du|Les?|La|Aux?|À|Et|[DL](?='))\b")
 _EMPTY = ("none", "aucun", "aucune", "see text")
 
 
@@ -24,14 +25,15 @@ def draft_of(block: Block, library: Library) -> Draft:
         name, block.fields["challenge rating"] = name[: rated.start()], block.fields.get("challenge rating") or rated[1]
     if not name:
         raise BlockError("no-name")
-    draft = Draft(block, library, {"name": name.title() if name.isupper() or name.islower() else name})
+    draft = Draft(block, library, {"name": _in_mixed_case(name)})
     read_figures(draft)
     read_attacks(draft)
     entries = (*entries_of(draft, "special attacks"), *entries_of(draft, "special qualities"))
     for entry in dict.fromkeys(entry for entry in entries if entry.lower() not in _EMPTY):
         _read_ability(draft, entry)
+    _read_unlisted_paragraphs(draft)
     for rider in list(draft.named_by):  # such as "plus poison", with no poison among its special attacks
-        if rider in draft.named_by and not any(rider in kept.lower() for kept in draft.text):
+        if rider in draft.named_by and not any(rider in plain(kept, block.lang) for kept in draft.text):
             _read_ability(draft, rider)
     for entry in split_outside_brackets(block.fields.get("gear", ""), "[,;]"):
         draft.keep_as_text(entry)
@@ -41,9 +43,27 @@ def draft_of(block: Block, library: Library) -> Draft:
     return draft
 
 
+def _in_mixed_case(name: str) -> str:
+    if not name.isupper() and not name.islower():
+        return name
+    return _SMALL_WORD.sub(lambda word: word[0].lower(), name.title())
+
+
+def _read_unlisted_paragraphs(draft: Draft) -> None:
+    """A creature with a table to itself has the abilities described under it, even those that it forgot to list."""
+    for paragraph in draft.block.paragraphs if draft.block.columns == 1 and "dragon" not in draft.block.fields else ():
+        title = plain(paragraph.name, draft.block.lang)
+        if paragraph.kind and not paragraph.borrowed and title not in draft.consulted:
+            draft.consulted.add(title)
+            if not any(title in plain(entry, draft.block.lang) for entry in (*draft.automated, *draft.text)):
+                _read_ability(draft, paragraph.name)
+
+
 def _read_ability(draft: Draft, entry: str) -> None:
     said = plain(entry, draft.block.lang)
     title = re.sub(r" ?\(.*| \+?\d.*", "", said)
+    if title in draft.table["feats"]:  # later books list feats among the attack options too
+        return
     paragraph = draft.paragraph(title)
     if (whole := read_quality(draft, said)) is not None:
         draft.automated.append(entry) if whole else draft.keep_as_text(entry, paragraph)

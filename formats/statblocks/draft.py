@@ -40,6 +40,9 @@ class Report(Struct, frozen=True):
 
         lines = [say("import.automated", names=listed(self.automated))] if self.automated else []
         for each in self.assumed:
+            if each.assumed == (each.name,):
+                lines.append(say("import.assumed-whole", name=term(each.name)))
+                continue
             for key, figures in (("import.assumed", each.assumed), ("import.missing", each.missing)):
                 lines += [say(key, name=term(each.name), figures=", ".join(map(term, figures)))] if figures else []
         return lines + ([say("import.text", names=listed(self.text))] if self.text else [])
@@ -55,6 +58,8 @@ class Draft:
     text: list[str] = field(default_factory=list)
     named_by: dict[str, list[Table]] = field(default_factory=dict)
     """The attacks whose damage names something, as "plus poison" does, by that name."""
+    consulted: set[str] = field(default_factory=set)
+    """The titles of the paragraphs that something in the block has named."""
 
     def field(self, key: str) -> str:
         return plain(self.block.fields.get(key, ""), self.block.lang)
@@ -84,7 +89,9 @@ class Draft:
         titled = [(plain(paragraph.name, self.block.lang), paragraph) for paragraph in self.block.paragraphs]
         exact = (paragraph for title, paragraph in titled if title in names)
         loose = (p for title, p in titled for name in names if p.kind and (_holds(title, name) or _holds(name, title)))
-        return next(exact, None) or next(loose, None)
+        if found := next(exact, None) or next(loose, None):
+            self.consulted.add(plain(found.name, self.block.lang))
+        return found
 
     @property
     def report(self) -> Report:

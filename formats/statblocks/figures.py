@@ -53,6 +53,9 @@ def read_figures(draft: Draft) -> None:
             draft.table[place] = _number(match[1])
         else:
             draft.assume(key, key)
+    beside = re.match(rf"[^/]*?(?:/|\bgr(?:apple|p):?) ?{_BONUS}(?!\d| ?/)", draft.field("base attack"))
+    if match := re.match(_BONUS, draft.field("grapple")) or beside:
+        draft.table["grapple"] = _number(match[1])
     if (rating := tidy(draft.block.fields.get("challenge rating", ""))).strip("-\"'"):
         draft.table["cr"] = rating[:60]
 
@@ -73,10 +76,16 @@ def _kind(draft: Draft) -> None:
     draft.assume("type", *["size"] * (not size), *["type"] * (not kind))
 
 
+def _average_hit_points(draft: Draft) -> int:
+    dice = _needed(draft, "hit dice", r"^(\d{1,3}) ?d ?(\d\d?)(?: ?([-+] ?\d{1,4}))?$")
+    draft.assume("hp", "hp")
+    return int(dice[1]) * (int(dice[2]) + 1) // 2 + _number(dice[3] or "0")
+
+
 def _hit_dice(draft: Draft) -> None:
     printed = re.match(r"(\d{1,6})", draft.field("hp")) or re.search(r"\((\d{1,6})\)$", draft.field("hit dice"))
-    printed = printed or _needed(draft, "hit dice", r"(?<![\dd+])(\d{1,6}) ?(?:hp|pv|hit points)")
-    draft.table["hp"] = max(1, int(printed[1]))
+    printed = printed or re.search(r"(?<![\dd+])(\d{1,6}) ?(?:hp|pv|hit points)", draft.field("hit dice"))
+    draft.table["hp"] = max(1, int(printed[1]) if printed else _average_hit_points(draft))
     counts = [
         1 if "/" in n else int(n or 1) for n in re.findall(r"(\d{1,3}(?:/\d{1,2})?|) ?d ?\d", draft.field("hit dice"))
     ]
@@ -113,7 +122,7 @@ def _saves(draft: Draft) -> None:
 def _armor(draft: Draft) -> None:
     text = draft.field("armor class")
     draft.table["ac"] = int(_needed(draft, "armor class", r"^(?:ac )?(\d{1,3})\b")[1])
-    for place, label in (("touch", "touch"), ("flat_footed", "flat[- ]{0,2}footed")):
+    for place, label in (("touch", "touch"), ("flat_footed", r"(?:flat[- ]{0,2}footed|\bff)")):
         if match := re.search(rf"{label}(?: ac)?:? (-?\d{{1,3}})", text):
             draft.table[place] = int(match[1])
     parts = re.search(r"\(((?:[^()]|\([^()]*\))*)\)", text)

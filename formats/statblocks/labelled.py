@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 
 from .blocks import Block, BlockError, Unread
-from .page import Page, fold, tidy
+from .page import DITTO, Page, fold, tidy
 from .vocabulary import words
 
 _HIT_POINTS = re.compile(r"\(\s*\d+\s*(?:hp|pv|hit points)")
@@ -13,6 +13,7 @@ _DICE = re.compile(r"[\s|]*(?:\d[\d/]*\s*)?d\s?\d")
 _CELL = re.compile(r"[ \n]*\|")
 _FIGURE = re.compile(r" +[-+\d]")
 _AS_THE_FIRST = re.compile(r"\(?(?:same as|comme|idem)\b")
+_ALIGNMENT = re.compile(r"(?:(?:always|usually|often) )?(?:[lnc][gne]|n) ")
 _LONGEST_VALUE = 1200
 """For each creature. A label farther on than this belongs to something else."""
 _LONGEST_NAME = 80
@@ -96,10 +97,32 @@ def _add_unlabelled(page: Page, spans: dict[str, tuple[int, int]]) -> None:
             spans[key] = match.span()
 
 
+def _more_qualities(page: Page, spans: dict[str, tuple[int, int]], end: int, lang: str) -> tuple[list[str], int]:
+    """Lines such as "SR: 12", in a block or right under it, which no value may swallow. Also where they end."""
+    label = re.compile(rf"^[| ]*+(?:{words(lang)['more-qualities']}) ?[:|]", re.MULTILINE)
+    starts: list[tuple[re.Match[str], int]] = []
+    for key, (low, high) in spans.items():
+        if inside := [line for line in label.finditer(page.folded, low, high) if _is_capital(page, line)]:
+            spans[key] = low, inside[0].start()
+            starts += zip(inside, [*(line.start() for line in inside[1:]), high], strict=True)
+    while (line := label.match(page.folded, end + 1)) and page.end_of_line(end + 1) - end < _LONGEST_NAME:
+        if page.text[page.end_of_line(end + 1) - 1] == "." and "ft" not in page.folded[end : page.end_of_line(end + 1)]:
+            break  # the paragraph of an ability
+        starts.append((line, end := page.end_of_line(end + 1)))
+    said = (page.text[line.end() if line[1] else line.start() : stop] for line, stop in starts)
+    return [tidy(quality.replace(":", " ", 1)) for quality in said], end
+
+
+def _is_capital(page: Page, line: re.Match[str]) -> bool:
+    return page.text[line.start() : line.end()].lstrip("| ")[0].isupper()
+
+
 def _cells(value: str, count: int) -> list[str]:
     if count == 1:
         return [tidy(value)]
-    cells = [tidy(cell) for cell in (value.split("|") if "|" in value else re.split(r" {2,}", value.strip()))]
+    cells: list[str] = []
+    for cell in value.split("|") if "|" in value else re.split(r" {2,}", value.strip()):
+        cells.append(cells[-1] if cells and cell.strip() == DITTO else tidy(cell))
     cells = cells if cells[0] else cells[1:]
     filled = [cell for cell in cells if cell]
     # One value for the whole row is each creature's.
@@ -126,7 +149,7 @@ def name_above(page: Page, start: int, end: int, lang: str) -> str:
 
 def _names(page: Page, start: int, end: int, count: int, lang: str) -> list[str]:
     header = page.text[start:end]
-    cells = [cell.strip() for cell in re.split(r"\|| {2,}", header) if cell.strip()][-count:] if count > 1 else []
+    cells = [cell.strip() for cell in re.split(r"\|| {2,}", header) if tidy(cell)][-count:] if count > 1 else []
     if len(cells) == count:
         # The first cell runs back into whatever stands above the table.
         cells[0] = "\n".join(cells[0].split("\n")[-len(cells[1].split("\n")) :])
@@ -165,13 +188,21 @@ def labelled_blocks(page: Page, lang: str) -> Iterator[Block | Unread]:
         count = max(1, len(_HIT_POINTS.findall(page.folded, *spans[key])))
         start = max(previous_end, at - _HEADER * count, *(h.at for h in page.headings_over(at)[:1]))
         types = list(type_line(lang).finditer(page.folded, start, at))[-count:]
-        types = types if types and not page.text[types[-1].end() : at].strip(" |\n.") else _last_if_near(types, at)
+        types = (
+            types if types and not page.text[types[-1].end() : at].strip(f" |\n.{DITTO}") else _last_if_near(types, at)
+        )
         above = min([*(at for at, _ in header.values()), types[0].start() if types else at])
+        line_start = page.folded.rfind("\n", max(0, above - _LONGEST_NAME), above) + 1
+        above = line_start if _ALIGNMENT.fullmatch(page.folded, line_start, above) else above
         names = _names(page, start, max(start, above), count, lang)
+        ends = dict(zip(header, [at, *(label for label, _ in header.values())], strict=False))
         spans = {
-            key: (low, page.end_of_line(low)) for key, (_, low) in header.items() if key != "type" or not types
+            key: (low, min(page.end_of_line(low), ends[key]))
+            for key, (_, low) in header.items()
+            if key != "type" or not types
         } | spans
         previous_end = max(end for _, end in spans.values())
+        more, previous_end = _more_qualities(page, spans, previous_end, lang) if count == 1 else ([], previous_end)
         values = {key: _cells(page.text[low:high], count) for key, (low, high) in spans.items()}
         if count > 1 and not all(len(_HIT_POINTS.findall(cell.lower())) == 1 for cell in values[key]):
             yield Unread(names[0], at, BlockError("columns-run-together"))
@@ -180,9 +211,27 @@ def labelled_blocks(page: Page, lang: str) -> Iterator[Block | Unread]:
             fields = {
                 key: cells[0 if _AS_THE_FIRST.match(fold(cells[column])) else column] for key, cells in values.items()
             }
+            if more:
+                fields["special qualities"] = "; ".join((fields.get("special qualities", ""), *more))
             if types:
                 fields["type"] = tidy(page.text[slice(*types[min(column, len(types) - 1)].span())])
-            yield Block(fields.pop("name", "") or name, at, previous_end, lang, fields, column)
+            yield Block(fields.pop("name", "") or name, at, previous_end, lang, fields, column, count)
+
+
+def headless_blocks(page: Page, lang: str) -> Iterator[Unread]:
+    """Each Armor Class with ability scores soon after it. If no block holds it, its Hit Dice are lost or misspelt."""
+    labels = list(_fields_in(page, lang))
+    for place, (key, at, after) in enumerate(labels):
+        rest = {key for key, start, _ in labels[place + 1 : place + 12] if start < at + _LONGEST_VALUE}
+        if (
+            key == "armor class"
+            and {"saves", "abilities"} <= rest
+            and re.match(r"[\s|]*\d", page.folded[after : after + 9])
+        ):
+            start = max(0, at - _HEADER // 3)
+            kinds = list(type_line(lang).finditer(page.folded, start, at))
+            name = name_above(page, start, kinds[-1].start(), lang) if kinds else ""
+            yield Unread(name, at, BlockError("no-field", field="hit dice"))
 
 
 def _last_if_near(types: list[re.Match[str]], at: int) -> list[re.Match[str]]:

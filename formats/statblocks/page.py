@@ -1,6 +1,5 @@
 """A document of any markup as one run of plain text, in which `|` parts the cells of a table."""
 
-import csv
 import re
 import unicodedata
 from bisect import bisect_right
@@ -9,6 +8,9 @@ from functools import cache
 from html.parser import HTMLParser
 from itertools import accumulate
 from typing import NamedTuple
+
+from ..bundle import toml_asset
+from .spreadsheets import as_pasted
 
 _LOOKALIKES = str.maketrans(
     {
@@ -30,8 +32,15 @@ _BBCODE = "b|i|u|s|size|colou?r|font|url|center|left|right|indent|quote|code|spo
 _COLOUR_CODES = re.compile(r"\x1b\[[\d;]{0,40}m")
 _COLUMNS_APART = re.compile(r"(?:hp|pv|points)\)[^\S\n]{2,}+\d", re.IGNORECASE)
 """Only where spaces part the columns of a table does their number matter."""
-_SPREADSHEET = re.compile(r'^[^\S\n]*+"?(?:hit\s+dice|d.s\s+de\s+vie)\s?:?"?([,;])"?\d', re.IGNORECASE | re.MULTILINE)
+_FRONT_MATTER = re.compile(r"\A\s*+---\n(?:[\w-]++:.*+\n|[ -] .*+\n){1,40}---(?=\n)")
+_UNDERLINED = re.compile(r"^([^\W\d][^\n|:]{0,80})\n(={3,}|-{3,})[ \t]*+$", re.MULTILINE)
+_RUNNING_HEAD = re.compile(r"(?:\d{1,4} )?(?:chapter|chapitre|page) \d{1,4}\b[^.]{0,60}", re.IGNORECASE)
+_HYPHENATED = re.compile(r"([^\W\d]{2,})-\n(?=([a-zà-ÿ]{2,}))")
+DITTO = "〃"
+"""Stands in a cell that the one before it spans."""
 _MARKUP = (
+    (re.compile(r"^\| ?([^\W\d][\w /']{0,30}?) ?= ?(?![\"\s])"), r"\1: "),  # a field of a wiki template
+    (re.compile(r"^\{\{[^{}|]*+$|^\}\}$"), ""),
     (re.compile(r"\[t[dh](?:=[^\[\]]{0,80})?\]", re.IGNORECASE), "|"),
     (re.compile(rf"\[/?(?:{_BBCODE})(?:=[^\[\]]{{0,300}})?\](?![(\]])", re.IGNORECASE), ""),
     (re.compile(r'(^!|!!|\|) ?(?:\w{1,12} ?= ?"[^"]{0,200}" ?){1,9}\|'), r"\1"),  # the attributes of a wiki cell
@@ -67,6 +76,7 @@ class _Tags(HTMLParser):
         super().__init__()
         self.lines: list[_Line] = []
         self._whole, self._parts, self._number, self._level = whole, list[str](), 1, 0
+        self._spanned = 0
         self._open = {"skipped": 0, "table": 0, "pre": 0}
 
     def end_line(self) -> None:
@@ -83,6 +93,9 @@ class _Tags(HTMLParser):
             self._open[kind] = max(0, self._open[kind] + step)
         if tag == "body":
             self._open["skipped"] = 0  # a head need not be closed
+        if self._spanned and tag in ("td", "th", "tr", "table"):
+            self._parts += [f"|{DITTO}" * self._spanned] * any(part.strip(" |") for part in self._parts[-9:])
+            self._spanned = 0
         is_heading = re.fullmatch("h[1-6]", tag)
         if tag in _BREAKS or is_heading:
             self.end_line()
@@ -90,8 +103,10 @@ class _Tags(HTMLParser):
         elif tag in ("td", "th", "dd") and step > 0:
             self._add("|", self.getpos()[0])
 
-    def handle_starttag(self, tag: str, attrs: object) -> None:
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self._tag(tag, 1)
+        if tag == "td" and re.fullmatch("[2-9]", span := dict(attrs).get("colspan") or ""):
+            self._spanned = int(span) - 1
 
     def handle_endtag(self, tag: str) -> None:
         self._tag(tag, -1)
@@ -104,24 +119,46 @@ class _Tags(HTMLParser):
             self._add(f"{' ' * bool(place)}{text}".replace("\t", " ") if flows else text, self.getpos()[0] + place)
 
 
-def _with_tabs(source: str) -> str:
-    """Rows saved from a spreadsheet, as they would have been pasted from it."""
-    if (row := _SPREADSHEET.search(source)) is None:
-        return source
-    try:
-        rows = [next(csv.reader([line], delimiter=row[1]), []) for line in source.split("\n")]
-    except csv.Error:
-        return source
-    # A sentence is no row, though it has commas: a space follows each.
-    return "\n".join(re.sub(r"\t(?=[^\S\t])", row[1], "\t".join(cells)) for cells in rows)
+def _as_heading(underlined: re.Match[str]) -> str:
+    """Dashes under a line with figures are a rule between two parts of a block."""
+    if underlined[2][0] == "-" and re.search(r"\d|[,;.]", underlined[1]):
+        return underlined[0]
+    return f"{'#' if underlined[2][0] == '=' else '##'} {underlined[1]}\n"
+
+
+def _without_page_breaks(lines: list[_Line]) -> list[_Line]:
+    """A book's running heads, and the page numbers beside them, can fall in the middle of a block."""
+    heads = {place for place, line in enumerate(lines) if not line.level and _RUNNING_HEAD.fullmatch(line.text)}
+    beside = {place + step for place in heads for step in (-1, 1)}
+    return [x for place, x in enumerate(lines) if place not in heads and not (place in beside and x.text.isdigit())]
+
+
+def _unhyphenated(lines: list[_Line]) -> list[_Line]:
+    """A word that a PDF broke goes back together, and its two lines with it."""
+    runs: list[tuple[_Line, list[str]]] = []
+    for line in lines:
+        parts = runs[-1][1] if runs else [""]
+        if parts[-1].endswith("-") and (broken := _HYPHENATED.search(f"{parts[-1][-40:]}\n{line.text[:40]}")):
+            is_compound = _compounds().search(fold(f"{broken[1]}-{broken[2]}"))
+            parts[-1:] = parts[-1] if is_compound else parts[-1][:-1], line.text
+        else:
+            runs.append((line, [line.text]))
+    return [line._replace(text="".join(parts)) for line, parts in runs]
+
+
+@cache
+def _compounds() -> re.Pattern[str]:
+    return re.compile("|".join(toml_asset(f"vocabulary/{lang}.toml")["compounds"] for lang in ("en", "fr")))
 
 
 def _lines(source: str) -> Iterator[_Line]:
     source = _COLOUR_CODES.sub("", re.sub(r"\r\n?", "\n", source))
+    source = _FRONT_MATTER.sub(lambda matter: "\n" * matter[0].count("\n"), source)
+    source = _UNDERLINED.sub(_as_heading, source)
     source = source.replace("<![", "<!")  # the parser raises on a marked section that it does not know
     gap = "  " if _COLUMNS_APART.search(source) else " "
     tags = _Tags(whole=bool(_WHOLE_HTML.search(source)) and not _MARKDOWN_HEADING.search(source))
-    tags.feed(_with_tabs(source))
+    tags.feed(as_pasted(source))
     tags.close()
     tags.end_line()
     dokuwiki = "======" in source  # it gives the most signs to the outermost heading
@@ -149,14 +186,14 @@ def fold(text: str) -> str:
 
 def tidy(text: str) -> str:
     """On one line, with no stray cell marks."""
-    return " ".join(text.replace("|", " ").split())
+    return " ".join(text.replace("|", " ").replace(DITTO, " ").split())
 
 
 class Page:
     """`folded` is `text` as patterns see it. An offset into one is the same place in the other."""
 
     def __init__(self, source: str) -> None:
-        lines = list(_lines(source))
+        lines = _unhyphenated(_without_page_breaks(list(_lines(source))))
         self.text = "\n".join(line.text for line in lines)
         self.folded = fold(self.text)
         self._starts = [0, *accumulate(len(line.text) + 1 for line in lines)]

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 
 from .blocks import Block, Paragraph
 from .page import Page, fold, tidy
@@ -12,8 +13,8 @@ _LEAD = re.compile(
     rf"\s*\((?P<kind>{'|'.join(_KINDS)})(?: or \w+)?\.?\)\s*[:.]?"
     r"|^[| ]*(?P<list>(?:typical )?[a-z ]{0,24}(?:spells (?:known|prepared)|sorts (?:connus|prepares)))"
     r"(?=[^\n]{0,12}\()"
-    r"|^[| ]*(?P<plain>[a-z][a-z' -]{1,40}?) ?:"
-    r"|^[| ]*(?P<stopped>pouvoirs (?:magiques|psioniques)|sorts|spell-like abilities)\.",
+    r"|^[| ]*(?!at will|a volonte|always active|(?:caster|manifester) level)(?P<plain>[a-z][a-z' -]{1,40}?) ?:"
+    r"|^[| ]*(?P<stopped>pouvoirs (?:magiques|psioniques)|sorts|spell-like abilities|psionics)(?:\.|$)",
     re.MULTILINE,
 )
 _LONGEST = 2500
@@ -31,7 +32,17 @@ class Prose:
             group = next(group for group in ("name", "list", "plain", "stopped") if lead[group])
             name, text = page.text[lead.start(group) : lead.end(group)], page.text[lead.end() : end]
             self._all.append(Paragraph(tidy(name), _KINDS.get(lead["kind"]), tidy(text), lead.start()))
+        self._all = sorted([*self._all, *self._under_headings({p.at for p in self._all})], key=lambda p: p.at)
         self._places = [paragraph.at for paragraph in self._all]
+
+    def _under_headings(self, taken: set[int]) -> Iterator[Paragraph]:
+        """A heading may be an ability's bare name."""
+        page = self._page
+        for heading in page.headings:
+            start = page.end_of_line(heading.at)
+            end = min(page.next_heading(heading.at), start + _LONGEST)
+            if heading.at not in taken and heading.level > 2 and self._next_block(heading.at) >= end:
+                yield Paragraph(heading.title, None, tidy(page.text[start:end]), heading.at)
 
     def _opens_a_paragraph(self, lead: re.Match[str]) -> bool:
         text, start = self._page.text, lead.start()

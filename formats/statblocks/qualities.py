@@ -110,11 +110,12 @@ def _keen_senses(draft: Draft, match: re.Match[str]) -> None:
     draft.add("low-light-vision", superior=True, source="keen senses")
 
 
-@_reads(rf"regeneration{_FIGURE}")
+@_reads(rf"regeneration{_FIGURE}(?: ?[(/]((?:(?:{_ENERGY}|{_QUALITY})(?: iron)?{_AND}?)+)\)?)?")
 def _regeneration(draft: Draft, match: re.Match[str]) -> None:
     paragraph = draft.paragraph("regeneration")
     said = re.split(r"\. ", plain(paragraph.text, draft.block.lang))[0] if paragraph else ""
-    banes = re.findall(rf"\b({_ENERGY}|{_QUALITY})", said.replace("silvered", "silver"))
+    said = match[2] or said
+    banes = re.findall(rf"\b({_QUALITY}|{_ENERGY})", said.replace("silvered", "silver"))
     both = bool(re.search(rf"(?:{_QUALITY})[\w-]* (?:{_QUALITY})", said))
     lethal = (
         [] if said.startswith("no ") else [" and ".join(dict.fromkeys(banes))] if both else list(dict.fromkeys(banes))
@@ -123,7 +124,7 @@ def _regeneration(draft: Draft, match: re.Match[str]) -> None:
     draft.assume("regeneration", *["what stays lethal"] * (not lethal and not said.startswith("no ")))
 
 
-@_reads(rf"(?:immunity|immunities|immune)(?: to)? ((?:(?:to )?{_IMMUNE}{_AND}?)+)|((?:{_ENERGY})) immunity")
+@_reads(rf"(?:immunity|immunities|immune)(?: to)?:? \(?((?:(?:to )?{_IMMUNE}{_AND}?)+)\)?|((?:{_ENERGY})) immunity")
 def _immunities(draft: Draft, match: re.Match[str]) -> None:
     for name in re.findall(_IMMUNE, match[1] or match[2]):
         to = _IMMUNITIES[re.sub(" (?:effects|attacks|spells)$", "", name)]
@@ -136,13 +137,13 @@ def _vulnerabilities(draft: Draft, match: re.Match[str]) -> None:
         draft.add("vulnerability", energy=energy)
 
 
-@_reads(rf"(?:resist(?:ance)?(?: to)? )?((?:(?:{_ENERGY}){_AND}?)+)(?: resistance)?{_FIGURE}(?!d)")
+@_reads(rf"(?:resist(?:ances?)?(?: to)? )?((?:(?:{_ENERGY}){_AND}?)+)(?: resistance)?{_FIGURE}(?!d)")
 def _resistances(draft: Draft, match: re.Match[str]) -> None:
     for energy in re.findall(_ENERGY, match[1]):
         draft.add("energy-resistance", energy=energy, amount=int(match[2]))
 
 
-@_reads(r"(undead|construct|elemental|ooze|plant|vermin|outsider|dragon|swarm)(?: traits)?$")
+@_reads(r"(undead|construct|elemental|ooze|plant|vermin|outsider|dragon|swarm)(?: traits| immunities)?$")
 def _type_traits(draft: Draft, match: re.Match[str]) -> bool | None:
     """The rules know each type. Only its senses are traits."""
     kind = match[1]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from .blocks import Block
+from .blocks import Block, BlockError, Unread
 from .labelled import name_above, type_line
 from .page import Page, fold, tidy
 from .vocabulary import split_outside_brackets, words
@@ -15,7 +15,15 @@ _ANCHOR = re.compile(
 _NAME = re.compile(r"(?:^|\n)([^\n:;]{1,100}?)\s*(?:\(\d{1,3}\))?\s*[:.,]\s(?=[^:]{0,400}\Z)")
 _SCORES_END = re.compile(r"\bcha\s*(?:\d+|-)")
 _SKILLS_AND_FEATS = re.compile(
-    r"\s*\.?\s*(skills\s+and\s+feats|competences\s+et\s+dons|skills|competences|feats|dons)\s*:([^.]{0,1500})\.?"
+    r"\s*\.?\s*(skills\s+and\s+feats|competences\s+et\s+dons|skills|competences|feats|dons|possessions|equipement)\s*:"
+    r"((?:[^.]|(?<=ft)\.){0,1500})\.?"
+)
+_KEYS = {"feats": "feats", "dons": "feats", "possessions": "gear", "equipement": "gear"}
+_WHO_IT_IS = re.compile(r", (?:male|female|homme|femme)\b.*", re.IGNORECASE)
+_REFERENCE = re.compile(
+    r"^([^\n:;]{1,80}?)(?: \(\d{1,3}\))? ?: (?:cr [\d/]{1,5}; )?(?:hp|pv) \d[^;\n]{0,60}[;,] ?"
+    r"(?:see |voir )?(?:the )?(?:monster manual|mm\b|manuel des monstres|page)",
+    re.MULTILINE,
 )
 _LONGEST = 3000
 _BEFORE = 500
@@ -51,9 +59,15 @@ def _skills_and_feats(page: Page, at: int, fields: dict[str, str]) -> int:
             skills, _, feats = text.rpartition(";") if ";" in text or "+" not in text else (text, "", "")
             fields |= {"skills": skills, "feats": feats}
         else:
-            fields["feats" if label[0] in ("feats", "dons") else "skills"] = text
+            fields[_KEYS.get(label[0], "skills")] = text
         at = match.end()
     return at
+
+
+def references(page: Page) -> Iterator[Unread]:
+    """An adventure gives only the hit points of a creature that stands in another book."""
+    for match in _REFERENCE.finditer(page.folded):
+        yield Unread(tidy(page.text[slice(*match.span(1))]), match.start(), BlockError("only-a-reference"))
 
 
 def run_in_blocks(page: Page) -> Iterator[Block]:
@@ -64,7 +78,7 @@ def run_in_blocks(page: Page) -> Iterator[Block]:
         named = list(_NAME.finditer(page.text[start : at + 2]))
         lead = next((match for match in reversed(named) if ":" in match[0]), named[-1] if named else None)
         begin = start + lead.end() if lead else max(start, page.text.rfind("\n", start, at))
-        name = tidy(lead[1]) if lead else name_above(page, start, begin, lang)
+        name = _WHO_IT_IS.sub("", tidy(lead[1])) if lead else name_above(page, start, begin, lang)
         following = _ANCHOR.search(page.folded, anchor.end(), at + _LONGEST)
         scores = _SCORES_END.search(page.folded, at, following.start() if following else at + _LONGEST)
         end = scores.end() if scores else page.end_of_line(at)

@@ -13,6 +13,8 @@ _ANCHOR = re.compile(
     r"\bhp:? ?\d[^()\n]{0,40}\((?:\d[\d/]{0,4} ?hd\)|(?=\d+d\d[^()\n]{0,40}\)[\s\S]{0,900}?\b(?:grp|grapple)\b))"
 )
 _INITIATIVE = re.compile(r"^[| ]*init(?:iative)?:? ?[-+]? ?\d", re.MULTILINE)
+_HIT_POINTS_FIRST = re.compile(r"(?<![^\n])(?:.{1,200}\n){1,4}init(?:iative)?:? ?[-+]? ?\d")
+"""The last books put the hit points under the name, and the type after them."""
 _SECTION = re.compile(r"defen[sc]es?|offen[sc]e|statistics|tactics|ecology")
 _PARAGRAPH = re.compile(r"[a-z][a-z' ,/-]{1,48}\((?:ex|su|sp|ps)\)|special abilities$")
 _UNFINISHED = re.compile(r"(?:[,;:]|\band|\bor)$")
@@ -35,6 +37,10 @@ def _labelled(text: str) -> tuple[str, str] | None:
     return next(((key, text[match.end() :]) for key, label in _labels() if (match := label.match(folded))), None)
 
 
+def _has(statements: list[str], label: str) -> bool:
+    return any(statement.lower().startswith(label) for statement in statements)
+
+
 def _statements(page: Page, start: int, anchor: int) -> tuple[list[str], int]:
     """The block's lines, each with those that it wraps onto, and where it ends."""
     statements: list[str] = []
@@ -43,9 +49,10 @@ def _statements(page: Page, start: int, anchor: int) -> tuple[list[str], int]:
     while at < min(len(page.text), anchor + _AFTER) and len(strays) <= _STRAY_LINES:
         line, at = tidy(page.text[at : page.end_of_line(at)]), page.end_of_line(at) + 1
         folded, last = fold(line), statements[-1] if statements else ""
-        if at > anchor and (_INITIATIVE.match(folded) or _PARAGRAPH.match(folded)) and statements:
+        again = _INITIATIVE.match(folded) or _ANCHOR.match(folded)
+        if statements and at > anchor and (_PARAGRAPH.match(folded) or (again and _has(statements, folded[:2]))):
             break
-        if _SECTION.fullmatch(folded):
+        if _SECTION.fullmatch(folded) or (start == anchor and len(statements) == 1 and type_line("en").search(folded)):
             continue
         wraps = last.count("(") > last.count(")") or last.endswith(",") or (line[:1].islower() and not last.islower())
         if _labelled(line) and not (wraps and statements and not folded.startswith("hp")):
@@ -121,16 +128,19 @@ def sectioned_blocks(page: Page) -> Iterator[Block]:
     previous_end = 0
     for anchor in _ANCHOR.finditer(page.folded):
         openings = list(_INITIATIVE.finditer(page.folded, max(previous_end, anchor.start() - _BEFORE), anchor.start()))
-        if not openings:
+        if openings:
+            at = openings[-1].start()
+        elif _HIT_POINTS_FIRST.match(page.folded, anchor.start()):
+            at = anchor.start()
+        else:
             continue
-        at = openings[-1].start()
         start = max(previous_end, at - _BEFORE)
         statements, previous_end = _statements(page, at, anchor.start())
         values = _values(statements)
         fields = _fields(values)
         kinds = list(type_line("en").finditer(page.folded, start, at))
-        if kinds:
-            fields["type"] = tidy(page.text[slice(*kinds[-1].span())])
+        if kind := type_line("en").search(page.folded, at, at + 300) if at == anchor.start() else kinds and kinds[-1]:
+            fields["type"] = tidy(page.text[slice(*kind.span())])
         # A line for race and class may stand between the name, which ends in its rating, and the type.
         rated = re.findall(r"(?im)^(.{0,80}?)[\s|(]+(cr ?[\d/]+)\)?[| ]*$", page.text[max(start, at - 300) : at])
         above = page.text.rfind("\n", start, kinds[-1].start() if kinds else at)

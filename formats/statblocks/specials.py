@@ -27,6 +27,8 @@ class Special:
     def __post_init__(self) -> None:
         brackets = " ".join(re.findall(r"\((.*?)\)", self.name) or re.findall(DICE, self.name))
         self.text = plain(self.paragraph.text, self.draft.block.lang) if self.paragraph else brackets
+        if self.paragraph and (dc := clauses.dc_in(brackets)) and clauses.dc_in(self.text) is None:
+            self.text += f" dc {dc}."
 
     def kind(self, usual: str) -> str:
         return (self.paragraph and self.paragraph.kind) or usual
@@ -67,6 +69,7 @@ class Special:
         lead = ". ".join(self.text.replace("bitten", "bite").split(". ")[:2])
         named = [w for w in draft.table["attacks"] if re.search(rf"\b{re.escape(w.get('base', w['name']))}", lead)]
         natural = [weapon for weapon in draft.table["attacks"] if weapon.get("grip") == "natural"]
+        natural = [weapon for weapon in natural if "ranged" not in weapon] or natural
         if not named and natural:
             self.assumed.append("attack")
         return named or (natural if all_natural else natural[:1])
@@ -111,6 +114,8 @@ def _gaze(special: Special) -> None:
     save = special.given("save", clauses.save_in(special.text), "will" if "mind-affecting" in descriptors else "fort")
     reach = special.given("range", clauses.range_in(special.text), 6)
     figures = {"save": save, "range": reach, "dc": special.fixed_dc("cha"), "descriptors": descriptors}
+    if effects[0]["type"] == "damage" and re.search(r"\bhal(?:f|ves)\b", special.text):
+        special.assumed.append("a save negates")
     special.draft.add("gaze", effect=clauses.as_one(effects), source=special.name, kind=special.kind("su"), **figures)
 
 
@@ -168,6 +173,17 @@ def _stage(text: str) -> list[Table]:
     return clauses.saps_in(text) or ([effect] if effect else [])
 
 
+def _stages_in_prose(text: str) -> tuple[list[Table], list[Table]]:
+    """As "1d6 Con/2d6 Con", or "1d4 Con at once and 1d6 Con a minute later"."""
+    if short := re.search(r"([^,;/]*[a-z0]) ?/ ?([^,;/]+)", re.sub(r"\d ?/ ?day", "", text)):
+        return _stage(short[1]), _stage(short[2])
+    if (later := re.search(r"\b(?:(?:1|one|a) )?minute later|after (?:1|one|a) minute", text)) is None:
+        return _stage(text.split(". ")[0]), []
+    clause = max((cut.end() for cut in re.finditer(r"\. |; |\band |\bthen ", text[: later.start()])), default=0)
+    first, rest = _stage(text[:clause]), text[clause:]
+    return first, first if re.search(r"\b(?:again|the same)\b", rest) and not _stage(rest) else _stage(rest)
+
+
 def _poison_in(special: Special, usual: str) -> Table | None:
     text = special.text.split(". ")[0] if "initial" in special.text.split(". ")[0] else special.text
     if both := re.search(r"(?:initial|primary) and secondary(.*?)(?:\. |$)", text):
@@ -175,7 +191,7 @@ def _poison_in(special: Special, usual: str) -> Table | None:
     elif stages := re.search(r"(?:initial|primary)(.*?)secondary(.*?)(?:\. |$)", text):
         first, second = _stage(stages[1]), _stage(stages[2])
     else:
-        first, second = _stage(text.split(". ")[0]), []
+        first, second = _stages_in_prose(". ".join(text.split(". ")[:3]))
     if not first and not second:
         return None
     route = re.search(r"\b(injury|contact|inhaled|ingested)\b", text)
@@ -184,7 +200,7 @@ def _poison_in(special: Special, usual: str) -> Table | None:
     return {"name": "poison", "delivery": route[1] if route else usual, **dc, "initial": first, "secondary": second}
 
 
-@_reads(r"^(?:poison|venom)\b(?! use)")
+@_reads(r"^(?:poison|venom)(?:ous)?\b(?! use| immun| resist)")
 def _poison(special: Special) -> None:
     if poison := _poison_in(special, "injury"):
         special.ride({"type": "envenom", "poison": poison | {"kind": special.kind("ex")}})
@@ -194,13 +210,15 @@ def _poison(special: Special) -> None:
 
 
 @_reads(r"^disease\b|\b(?:fever|rot|plague)\b")
-def _disease(special: Special) -> None:
+def _disease(special: Special) -> bool | None:
     text, library = special.text.split(". ")[0], special.draft.library
+    if "disease" not in special.name and not special.paragraph and special.name not in special.draft.named_by:
+        return False  # such as the spell insect plague
     known = next((name for name in library.names("disease") if name in f"{special.name} {text}"), None)
     if not (damage := clauses.saps_in(text)):
         special.assumed += ["dc", "damage"] * bool(known)
         special.ride({"type": "infect", "disease": known}) if known else special.missing.append("damage")
-        return
+        return None
     basis, bonus = special.dc_bonus("con")
     days = re.search(rf"incubation(?: period)?:? ({AMOUNT}) (day|minute|hour|round)", text)
     disease = {
@@ -213,9 +231,10 @@ def _disease(special: Special) -> None:
         "kind": special.kind("ex"),
     }
     special.ride({"type": "infect", "disease": disease}, kind=special.kind("ex"))
+    return None
 
 
-@_reads(r"^paraly(?:sis|zing touch)")
+@_reads(r"^paraly(?:sis|[sz]ing (?:touch|bite|claws?|sting|tentacles?))")
 def _paralysis(special: Special) -> None:
     if (effect := clauses.inflict("paralyzed", special.text)) is None:
         special.assumed.append("dc")
@@ -264,7 +283,10 @@ def _sapping(special: Special) -> None:
         special.ride(effect, **how)
 
 
-@_reads(r"^(?:fear aura|aura of fear|frightful presence|despair|fear$|horrific appearance|aura of menace)")
+@_reads(
+    r"^(?:(?:fear|terror|dread|frightful) aura|aura (?:of )?(?:fear|terror|dread|menace)|frightful presence"
+    r"|despair|fear(?:$| \()|horrific appearance)"
+)
 def _fear(special: Special) -> bool | None:
     text, presence = special.text, "presence" in special.name
     condition = clauses.condition_in(text) or "shaken"

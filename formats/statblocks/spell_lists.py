@@ -27,7 +27,7 @@ def _caster_level(draft: Draft, name: str, text: str) -> int:
 
 
 def _add(draft: Draft, entry: str, **power: object) -> None:
-    name = re.sub(r" ?\(.*|^and | (?=')", "", entry).strip(" .")
+    name = re.sub(r" ?\(.*|^and | (?=')", "", entry).strip(" .-")
     if re.match(r"\d|(?:effective )?(?:caster|manifester) level|(?:the )?save dc|$", name):
         return
     # A domain spell is marked with a raised D, and some spells go under a wizard's name.
@@ -49,7 +49,7 @@ def _add(draft: Draft, entry: str, **power: object) -> None:
 def _sections(pattern: re.Pattern[str], text: str) -> list[tuple[str, list[str]]]:
     """Each heading of a list, with the entries that follow it."""
     _, *parts = pattern.split(text)
-    lists = (split_outside_brackets(body, r"\.(?: |$)")[:1] for body in parts[1::2])
+    lists = (split_outside_brackets(body, r"\.(?: |$)| (?=(?:caster|manifester) level)")[:1] for body in parts[1::2])
     return [(head, split_outside_brackets("".join(body), "[,;]")) for head, body in zip(parts[::2], lists, strict=True)]
 
 
