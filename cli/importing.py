@@ -17,7 +17,7 @@ from ..formats.file_kinds import kind_of
 from ..formats.files import MAP_LIMIT, read_bytes, read_text
 from ..formats.importing import Import, import_text, is_our_toml, warn_of
 from ..formats.maps import looks_like_a_map, map_summary, read_map
-from ..formats.maps.detection import format_of
+from ..formats.maps.detection import might_be_a_map
 from ..formats.messages import Messages
 from ..formats.user_content import read_content
 from . import options
@@ -41,7 +41,8 @@ def import_file(
     """Read stat blocks or a map, say what was understood, and perhaps write it as our own files."""
     with speaking(options.language(lang)) as words:
         data = read_bytes(file, MAP_LIMIT)
-        if looks_like_a_map(data) or (kind_of(data) == "unknown" and (legend or part or blocking or _is_opaque(data))):
+        as_a_map = legend or part or blocking
+        if looks_like_a_map(data) or (kind_of(data) == "unknown" and (as_a_map or might_be_a_map(data))):
             grid = read_map(file, open_portals=open_portals.value, blocking=blocking, legend=legend, part=part)
             files = map_files(grid, file) if out else {}
             given = {"--blocking": blocking, "--legend": legend, "--part": [part] if part else None}
@@ -68,11 +69,6 @@ def import_file(
         wrote = [words("import.wrote", count=len(files), folder=out)] if out else []
         for line in lines if as_json else (*lines, *wrote, advice):
             say(line)
-
-
-def _is_opaque(data: bytes) -> bool:
-    """A picture or JSON holds no stat block, and the map reader can say why it is no map either."""
-    return format_of(data) in ("image", "json")
 
 
 def _reports(found: Import, words: Messages) -> list[str]:

@@ -11,14 +11,18 @@ from ...engine.geometry import Grid
 from ...engine.geometry.features import CELL_FLAGS
 from ...errors import InvalidValueError
 from .legends import Entry, Row, entries_in, grid_of
-from .vocabulary import FLOOR, WALL, folded
+from .vocabulary import DOOR, FLOOR, WALL, folded
+from .wrappings import unwrapped, without_rulers
 
 LINE_LIMIT = 100_000
 
-_BOXES = "".join(map(chr, range(0x2500, 0x2580))) + "█▓▒■"
-_USUAL = {**{symbol: symbol for symbol in CELL_FLAGS}, **dict.fromkeys(_BOXES, WALL), **dict.fromkeys("·<>", FLOOR)}
+_BOXES = "".join(map(chr, range(0x2500, 0x2580))) + "█▓▒■⬛"
+_USUAL = {**{symbol: symbol for symbol in CELL_FLAGS}, **dict.fromkeys(_BOXES, WALL), **dict.fromkeys("·<>⬜", FLOOR)}
+_USUAL["🚪"] = DOOR
 # What word processors and web pages make of typed symbols.
-_TYPESET = str.maketrans({"…": "...", "\u200b": "", "\x1a": "", **dict.fromkeys("\u00a0\u202f\u2007", " ")})
+_TYPESET = str.maketrans(
+    {"…": "...", "\u200b": "", "\x1a": "", "\ufe0f": "", **dict.fromkeys("\u00a0\u202f\u2007", " ")}
+)
 _PREFIX = re.compile(r"[A-Za-z]{1,8}:")
 _WORD = re.compile(r"[^\W\d_]{3,}")
 _FENCE = re.compile(r"```\w*|\[\w+\]")
@@ -41,7 +45,7 @@ def parse_rows(text: str, legend: Mapping[str, str], part: str | int | None = No
     drawings, entries = _survey(text, legend)
     if not drawings:
         return None
-    rows = _tightened(_pick(drawings, part).rows)
+    rows = _tightened(without_rulers(_pick(drawings, part).rows))
     meanings, unclear = dict(_USUAL), {}
     symbols = "".join(row.text for row in rows)
     if symbols.count("@") == 1:  # one is the player; in numbers it is rock in some games, so we ask
@@ -64,8 +68,8 @@ def parse_rows(text: str, legend: Mapping[str, str], part: str | int | None = No
 def looks_like_rows(text: str) -> bool:
     """Whether a text holds a drawing that is mostly walls and floor, with hardly a word in it."""
     drawings, entries = _survey(text, {})
-    plain = {*"#.·@X", *_BOXES, *(entry.symbols for entry in entries if entry.meaning)}
-    for _, rows in drawings:
+    plain = {*"#.·@X⬜", *_BOXES, *(entry.symbols for entry in entries if entry.meaning)}
+    for rows in (without_rulers(drawing.rows) for drawing in drawings):
         symbols = "".join(row.text for row in rows).replace(" ", "")
         wordy = sum(_has_word(row.text, _USUAL) for row in rows)
         if len(rows) > 1 and 4 * wordy < len(rows) and 3 * sum(map(plain.__contains__, symbols)) >= len(symbols):
@@ -73,9 +77,14 @@ def looks_like_rows(text: str) -> bool:
     return False
 
 
+def holds_a_drawing(text: str) -> bool:
+    """Whether it has some rows of symbols, whatever they may stand for."""
+    return any(len(drawing.rows) > 2 for drawing in _survey(text, {})[0])
+
+
 def _survey(text: str, legend: Mapping[str, str]) -> tuple[list[_Drawing], list[Entry]]:
     """The drawings and the legend. Only words part two drawings: a blank line may be an accident of pasting."""
-    lines = [line.rstrip(" ") if line.strip() else "" for line in text.translate(_TYPESET).split("\n")]
+    lines = [line.rstrip(" ") if line.strip() else "" for line in unwrapped(text.translate(_TYPESET)).split("\n")]
     prefix = _row_prefix(lines)
     listed = [
         entries_in(line) if _WORD.search(line) and not (prefix and line.startswith(prefix)) else [] for line in lines

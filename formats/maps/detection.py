@@ -4,9 +4,10 @@ import codecs
 import re
 from typing import Literal, TypeAlias
 
-from .ascii_rows import looks_like_rows
+from .ascii_rows import holds_a_drawing, looks_like_rows
+from .donjon import is_donjon_tsv
 
-Format: TypeAlias = Literal["uvtt", "tiled", "donjon", "movingai", "toml", "json", "markup", "image", "text"]
+Format: TypeAlias = Literal["uvtt", "tiled", "donjon", "tsv", "movingai", "toml", "json", "markup", "image", "text"]
 
 _HEAD = 256 * 1024  # bytes; enough for any title or legend
 _JSON_KEYS: dict[Format, tuple[bytes, ...]] = {
@@ -40,6 +41,12 @@ def looks_like_a_map(data: bytes) -> bool:
     return kind not in ("json", "markup", "image")
 
 
+def might_be_a_map(data: bytes) -> bool:
+    """Whether the map reader is the one to say what is wrong with a file that is nothing else."""
+    kind = format_of(data)
+    return kind in ("image", "json") or (kind == "text" and holds_a_drawing(_head(data)))
+
+
 def format_of(data: bytes) -> Format:
     """A map format, or "json", "markup" or "image" for a file that is none, or "text" for what might be rows."""
     if data.startswith(_IMAGES):
@@ -55,6 +62,8 @@ def format_of(data: bytes) -> Format:
         return "tiled" if _TILED_ROOT.search(head) else "markup"
     if _MOVING_AI.search(head):
         return "movingai"
+    if is_donjon_tsv(head):
+        return "tsv"
     return "toml" if _TOML.search(head) else "text"
 
 

@@ -1,5 +1,6 @@
-"""Reads the JSON that donjon's dungeon generators export."""
+"""Reads the JSON and the TSV that donjon's dungeon generators export."""
 
+import re
 from collections.abc import Mapping
 
 from msgspec import Struct
@@ -25,6 +26,8 @@ _SYMBOLS = {  # the first that fits, since a doorway is a corridor too
     "+": ("door", "locked", "trapped", "secret"),
     ".": ("room", "corridor", "arch", "stair_down", "stair_up"),
 }
+_TSV_CELL = r"(?:F|D[SP]?[TBLR]|S(?:UU?|DD?))?+"
+_TSV = re.compile(rf"(?:{_TSV_CELL}[\t\n])++")
 
 
 class _Export(Struct):
@@ -44,4 +47,25 @@ def parse_donjon(data: bytes, name: str, legend: Mapping[str, str]) -> Grid:
 
     symbols = {cell: symbol(cell or 0) for cell in set().union(*export.cells)}
     rows = [Row("".join(map(symbols.__getitem__, row)), y) for y, row in enumerate(export.cells, 1)]
+    return _under(legend, rows)
+
+
+def is_donjon_tsv(head: str) -> bool:
+    """`F` is also a symbol of ours, but a map of nothing else would have no floor."""
+    return "\tF" in head and _TSV.fullmatch(head[: head.rfind("\t") + 1]) is not None
+
+
+def parse_donjon_tsv(text: str, legend: Mapping[str, str]) -> Grid:
+    """An empty cell is rock, `F` floor, `D` a door, `DP` a portcullis and `S` a stair."""
+    lines = [line for line in text.split("\n") if "\t" in line]
+    check_extent(max(line.count("\t") for line in lines) + 1, len(lines))
+    symbols = {"": "#", "F": ".", "DP": "p", "D": "+", "S": "."}
+
+    def symbol(cell: str) -> str:
+        return symbols.get(cell[:2]) or symbols.get(cell[:1], cell[:1])
+
+    return _under(legend, [Row("".join(map(symbol, line.split("\t"))), y) for y, line in enumerate(lines, 1)])
+
+
+def _under(legend: Mapping[str, str], rows: list[Row]) -> Grid:
     return grid_of(rows, {" ": "#", **{found: found for found in "p+.#"}, **legend})

@@ -9,13 +9,13 @@ from ..files import MAP_LIMIT, TEXT_LIMIT, FilePath, check_size, decode_text, re
 from .ascii_rows import parse_rows
 from .decoding import decode_json
 from .detection import format_of, starts_late
-from .donjon import parse_donjon
+from .donjon import parse_donjon, parse_donjon_tsv
 from .legends import Legend, parse_legend
 from .moving_ai import parse_moving_ai
 from .native import parse_native
 from .uvtt import OpenPortals, check_open_portals, parse_uvtt
 
-_KINDS = "a map is Universal VTT, Tiled, donjon JSON, Moving AI, a Stonegaze TOML map, or rows of symbols"
+_KINDS = "a map is Universal VTT, Tiled, donjon, Moving AI, a Stonegaze TOML map, or rows of symbols"
 
 
 def read_map(
@@ -48,6 +48,8 @@ def read_map(
                 return parse_tiled(data, Path(path), blocking)
             case "donjon":
                 return parse_donjon(data, name, symbols)
+            case "tsv":
+                return parse_donjon_tsv(_text(data, name), symbols)
             case "toml":
                 return parse_native(decode_text(data, name), name)
             case "movingai":

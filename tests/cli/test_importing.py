@@ -154,3 +154,8 @@ def test_check_speaks_french_and_gives_the_english_for_a_french_name(stonegaze, 
 def test_a_schema_is_printed(stonegaze):
     assert json.loads(stonegaze("schema", "map")[1])["required"] == ["format", "rows"]
     assert "did you mean 'save'" in stonegaze("schema", "saves")[2]
+
+
+def test_rows_of_unknown_symbols_are_refused_as_a_map(stonegaze, write):
+    code, _, error = stonegaze("import", write("bits.csv", "1,1,1\n1,0,1\n1,1,1\n"))
+    assert code == 2 and "--legend 1=wall,0=floor" in error

@@ -141,3 +141,24 @@ def test_any_text_is_read_or_refused(tmp_path_factory, text):
     looks_like_a_map(path.read_bytes())
     with suppress(StonegazeError):
         read_map(path)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "   01234\n 8 #####\n 9 #.~.+\n10 #####\n",
+        "  A B C D E\n1 # # # # #\n2 # . ~ . +\n3 # # # # #\n  A B C D E\n",
+        'CELLAR = [\n    "#####",\n    "#.~.+",\n    "#####",\n]\n',
+        json.dumps(ROOM),
+        "# Cellar\n```\n#####\n#.R.+\n#####\n```\n| Symbol | Meaning |\n|---|:--|\n| `R` | Rubble |\n",
+        "⬛⬛⬛⬛⬛\n⬛⬜~⬜🚪\n⬛⬛⬛⬛⬛\n",
+    ],
+    ids=["rulers", "lettered columns", "source code", "a JSON list", "a legend in a table", "emoji"],
+)
+def test_what_stands_round_the_rows_is_no_part_of_them(read, text):
+    assert read(text).rows == ROOM
+    assert looks_like_a_map(text.encode())
+
+
+def test_a_donjon_tsv_export(read):
+    assert read("\t\tDST\t\r\n\tF\tSUU\tDPR\r\n\tDB\t\t\r\n").rows == ("##+#", "#..p", "#+##")
