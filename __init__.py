@@ -9,6 +9,16 @@ from .api.observer import Perception
 from .api.odds import Odds
 from .api.odds_tree import OddsTree, Outcome
 from .api.replay import replay
+from .api.simulation.results import (
+    CreatureFigures,
+    Difference,
+    Estimate,
+    FightSummary,
+    RuleFigures,
+    Simulation,
+    SimulationInterrupted,
+)
+from .api.simulation.running import simulate
 from .api.staging import play_out, stage
 from .api.timeline import Breakpoint, Moment, Span, Timeline
 from .components.creature import Creature
@@ -31,9 +41,11 @@ from .formats.scenarios import Scenario, read_scenario, scenario_names
 from .formats.schemas import json_schema
 from .formats.statblocks import ImportedCreature
 from .formats.user_content import read_content
+from .formats.variants import vary
 from .systems.actions import (
     AimGaze,
     Attack,
+    Bump,
     Cast,
     Charge,
     CloseDoor,
@@ -83,6 +95,7 @@ from .systems.orders import Demand, GiveOrder
 from .systems.poison_clouds import SmashPoison, ThrowPoison
 from .systems.poison_handling import ApplyPoison, Swallow, WipeOff
 from .systems.psionics import GainFocus
+from .systems.roguelike import NextRound
 from .systems.song import Sing, Wail
 from .systems.spell_resistance import LowerResistance
 from .systems.travel import Traveller
@@ -104,6 +117,7 @@ __all__ = [
     "Branch",
     "BreakFree",
     "Breakpoint",
+    "Bump",
     "Cast",
     "Charge",
     "Choice",
@@ -112,9 +126,11 @@ __all__ = [
     "Counterspell",
     "CoupDeGrace",
     "Creature",
+    "CreatureFigures",
     "Delay",
     "Demand",
     "Die",
+    "Difference",
     "Dismiss",
     "Dodge",
     "Dominate",
@@ -126,7 +142,9 @@ __all__ = [
     "EndTurn",
     "Environment",
     "Escape",
+    "Estimate",
     "Event",
+    "FightSummary",
     "Figure",
     "FileError",
     "FirstAid",
@@ -152,6 +170,7 @@ __all__ = [
     "Mission",
     "Moment",
     "Move",
+    "NextRound",
     "Objective",
     "Odds",
     "OddsTree",
@@ -169,11 +188,14 @@ __all__ = [
     "Reattach",
     "Reload",
     "Route",
+    "RuleFigures",
     "Ruleset",
     "Run",
     "Scenario",
     "ShakeFree",
     "ShiftPlane",
+    "Simulation",
+    "SimulationInterrupted",
     "Sing",
     "Situation",
     "SmashPoison",
@@ -227,5 +249,7 @@ __all__ = [
     "read_scenario",
     "replay",
     "scenario_names",
+    "simulate",
     "stage",
+    "vary",
 ]
