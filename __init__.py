@@ -1,5 +1,6 @@
 """A tactical rules engine for the 3.5 SRD. Components are in `components`, events in `events`, hooks in `rules`."""
 
+from .api.ai import AI, Situation
 from .api.branches import Branch, Die, branch, dice_of, fork
 from .api.causes import causes
 from .api.encounter import Encounter
@@ -8,10 +9,21 @@ from .api.observer import Perception
 from .api.odds import Odds
 from .api.odds_tree import OddsTree, Outcome
 from .api.replay import replay
+from .api.simulation.results import (
+    CreatureFigures,
+    Difference,
+    Estimate,
+    FightSummary,
+    RuleFigures,
+    Simulation,
+    SimulationInterrupted,
+)
+from .api.simulation.running import simulate
 from .api.staging import play_out, stage
 from .api.timeline import Breakpoint, Moment, Span, Timeline
 from .components.creature import Creature
 from .components.items import Weapon
+from .components.objectives import Mission, Objective
 from .components.ruleset import Ruleset
 from .components.surroundings import Environment
 from .components.turns import Action
@@ -29,9 +41,11 @@ from .formats.scenarios import Scenario, read_scenario, scenario_names
 from .formats.schemas import json_schema
 from .formats.statblocks import ImportedCreature
 from .formats.user_content import read_content
+from .formats.variants import vary
 from .systems.actions import (
     AimGaze,
     Attack,
+    Bump,
     Cast,
     Charge,
     CloseDoor,
@@ -81,6 +95,7 @@ from .systems.orders import Demand, GiveOrder
 from .systems.poison_clouds import SmashPoison, ThrowPoison
 from .systems.poison_handling import ApplyPoison, Swallow, WipeOff
 from .systems.psionics import GainFocus
+from .systems.roguelike import NextRound
 from .systems.song import Sing, Wail
 from .systems.spell_resistance import LowerResistance
 from .systems.travel import Traveller
@@ -92,6 +107,7 @@ from .systems.wrestling import Drag, Escape, Grapple, Pin, Squeeze
 from .systems.zones import AimZone
 
 __all__ = [
+    "AI",
     "Action",
     "AimGaze",
     "AimZone",
@@ -101,6 +117,7 @@ __all__ = [
     "Branch",
     "BreakFree",
     "Breakpoint",
+    "Bump",
     "Cast",
     "Charge",
     "Choice",
@@ -109,9 +126,11 @@ __all__ = [
     "Counterspell",
     "CoupDeGrace",
     "Creature",
+    "CreatureFigures",
     "Delay",
     "Demand",
     "Die",
+    "Difference",
     "Dismiss",
     "Dodge",
     "Dominate",
@@ -123,7 +142,9 @@ __all__ = [
     "EndTurn",
     "Environment",
     "Escape",
+    "Estimate",
     "Event",
+    "FightSummary",
     "Figure",
     "FileError",
     "FirstAid",
@@ -146,8 +167,11 @@ __all__ = [
     "LogEntry",
     "LowerResistance",
     "Manifest",
+    "Mission",
     "Moment",
     "Move",
+    "NextRound",
+    "Objective",
     "Odds",
     "OddsTree",
     "OpenDoor",
@@ -164,12 +188,16 @@ __all__ = [
     "Reattach",
     "Reload",
     "Route",
+    "RuleFigures",
     "Ruleset",
     "Run",
     "Scenario",
     "ShakeFree",
     "ShiftPlane",
+    "Simulation",
+    "SimulationInterrupted",
     "Sing",
+    "Situation",
     "SmashPoison",
     "Sniff",
     "Span",
@@ -221,5 +249,7 @@ __all__ = [
     "read_scenario",
     "replay",
     "scenario_names",
+    "simulate",
     "stage",
+    "vary",
 ]

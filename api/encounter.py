@@ -14,6 +14,7 @@ from ..components.creature import Creature
 from ..components.effects import Damage, Inflict
 from ..components.items import Item
 from ..components.magic import Aim, Spell
+from ..components.objectives import Objective
 from ..components.ruleset import Ruleset
 from ..components.surroundings import Environment
 from ..components.turns import Action, Command
@@ -31,13 +32,17 @@ from ..formats.files import MAP_LIMIT, FilePath, read_bytes, write_atomically
 from ..formats.saves import parse_save, write_save
 from ..formats.scenarios import grid_of
 from ..formats.user_content import ContentSource, content_from
+from ..systems.actions import EndTurn
 from ..systems.aiming import lowest_caster_level
 from ..systems.clock import DAY, HOUR, MINUTE, Advance
 from ..systems.inventory import State
+from ..systems.objectives import SetObjective
 from ..systems.referee import Add, Apply, EditMap, ForceDice, Give, Remove, Restore, SetEnvironment
+from ..systems.roguelike import NextRound, check_host_turns
 from ..systems.spawning import Despawn, Spawn, Spawned
 from ..systems.travel import Arrive, Traveller, pack
 from ..systems.turns import Initiative, Start
+from .ai import AI
 from .arguments import check_instance
 from .examiner import Examiner
 from .ledger import Ledger
@@ -59,7 +64,7 @@ class Encounter(Examiner):
         seed: int | None = None,
         ruleset: Ruleset | None = None,
         plugins: Iterable[Plugin] = (),
-        policies: Mapping[str, Policy] | None = None,
+        policies: Mapping[str, Policy | AI] | None = None,
         turn_order: TurnOrder | None = None,
         world: str | None = None,
         history: int | None = None,
@@ -86,7 +91,7 @@ class Encounter(Examiner):
         self.policies.update(policies or {})
 
     @property
-    def policies(self) -> dict[str, Policy]:
+    def policies(self) -> dict[str, Policy | AI]:
         """Who answers each side's choices. Change it freely; a side that is not in it gets the default answers."""
         return self._ledger.policies
 
@@ -103,11 +108,16 @@ class Encounter(Examiner):
             self._ledger.setting.world.close()
 
     def _run(
-        self, command: Command, answers: Sequence[str] = (), before_commit: Callable[[list[Event]], None] | None = None
+        self,
+        command: Command,
+        answers: Sequence[str] = (),
+        before_commit: Callable[[list[Event]], None] | None = None,
+        policies: Mapping[str, Policy | AI] | None = None,
     ) -> list[Event]:
         with self._worded():
             self._check_not_waiting()
-            return self._publish(self._ledger.run(self._codec.checked(command), answers, before_commit=before_commit))
+            command = self._codec.checked(command)
+            return self._publish(self._ledger.run(command, answers, policies=policies, before_commit=before_commit))
 
     def _publish(self, events: list[Event]) -> list[Event]:
         for event in events:
@@ -207,9 +217,29 @@ class Encounter(Examiner):
         """Hand over a new item: an `Item`, or a name such as "+1 silver dagger" or "wand of magic missile"."""
         return self._run(Give(creature, item if isinstance(item, Item) else self._library.item(item), state))
 
-    def start(self, order: Sequence[int] | None = None) -> list[Event]:
-        """Begin the first turn. Without `order`, surprise is settled and initiative is rolled."""
-        return self._run(Start(None if order is None else tuple(order)))
+    def start(self, order: Sequence[int] | None = None, *, initiative: bool = True) -> list[Event]:
+        """Begin the first turn. Without `order`, surprise is settled and initiative is rolled.
+
+        With `initiative=False` nobody's turn begins: the host calls `turn` and `next_round`.
+        """
+        return self._run(Start(None if order is None else tuple(order), initiative))
+
+    def turn(self, creature: int, action: Action | None = None) -> list[Event]:
+        """One whole roguelike turn: its start, one action (None to wait), and its end.
+
+        An illegal action is refused, and costs no turn. But the turn goes by, with `ActionLost`, if the creature has
+        no say in it (it is stunned, say, or fleeing) or if something at its start puts a stop to the action.
+        """
+        with self._worded():
+            check_host_turns(self._with(creature))
+        action = self._checked(EndTurn(creature) if action is None else action)
+        if action.actor != creature:
+            raise InvalidValueError(f"it is the turn of creature {creature}, but {action!r} is another's action")
+        return self._run(action)
+
+    def next_round(self) -> list[Event]:
+        """End a round of roguelike turns and begin the next. What hung on a turn that was not given happens now."""
+        return self._run(NextRound())
 
     def do(self, action: Action) -> list[Event]:
         """Carry out an action. If a policy defers a choice, this returns the events so far and sets `pending`."""
@@ -295,6 +325,10 @@ class Encounter(Examiner):
         """Change the ambient light, the wind and the like. A fight begins in bright light and still air."""
         return self._run(SetEnvironment(environment))
 
+    def set_objective(self, objective: Objective | None) -> list[Event]:
+        """Give one side a task that decides the fight, in place of any earlier one. Spawn its creatures first."""
+        return self._run(SetObjective(objective))
+
     def force_dice(self, *faces: int | None) -> list[Event]:
         """Make the next dice show these faces, whoever rolls them. None leaves one alone. The odds take no notice."""
         return self._run(ForceDice(faces))
@@ -312,7 +346,7 @@ class Encounter(Examiner):
         data: str | bytes,
         *,
         plugins: Iterable[Plugin] = (),
-        policies: Mapping[str, Policy] | None = None,
+        policies: Mapping[str, Policy | AI] | None = None,
         turn_order: TurnOrder | None = None,
         world: str | None = None,
         entities: Mapping[int, int] | None = None,
@@ -353,7 +387,7 @@ class Encounter(Examiner):
         path: FilePath,
         *,
         plugins: Iterable[Plugin] = (),
-        policies: Mapping[str, Policy] | None = None,
+        policies: Mapping[str, Policy | AI] | None = None,
         turn_order: TurnOrder | None = None,
         world: str | None = None,
         entities: Mapping[int, int] | None = None,
@@ -369,7 +403,11 @@ class Encounter(Examiner):
 
 
 def _unpickled(
-    kind: type[Encounter], data: str, plugins: Iterable[Plugin], policies: Mapping[str, Policy], turn_order: TurnOrder
+    kind: type[Encounter],
+    data: str,
+    plugins: Iterable[Plugin],
+    policies: Mapping[str, Policy | AI],
+    turn_order: TurnOrder,
 ) -> Encounter:
     return kind.loads(data, plugins=plugins, policies=policies, turn_order=turn_order)
 

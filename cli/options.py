@@ -7,13 +7,16 @@ from typing import Annotated
 
 import typer
 
+from ..api.ai import AI
 from ..components.surroundings import Ambient
 from ..engine.geometry import Cell, Grid
 from ..errors import InvalidValueError
 from ..formats.lineups import recast
 from ..formats.maps import read_map
 from ..formats.messages import user_language
+from ..formats.mistakes import MistakeError
 from ..formats.scenarios import Scenario, read_scenario
+from ..formats.variants import vary
 
 DEFAULT_SCENARIO = "temple"
 
@@ -79,6 +82,20 @@ PartOption = Annotated[
 PortalsOption = Annotated[Portals, typer.Option(help="What a Universal VTT portal that is not closed stands for.")]
 AtOption = Annotated[list[str] | None, typer.Option(metavar="SIDE=X,Y", help="Start a side here. May be repeated.")]
 LightOption = Annotated[Light | None, typer.Option(help="The light over the whole map. Defaults to the scenario's.")]
+AIOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--ai", metavar="[SIDE=]NAME", help="Who plays every side, or one: simple or tactical. May be repeated."
+    ),
+]
+SwitchOption = Annotated[
+    list[str] | None,
+    typer.Option(metavar="NAME=VALUE", help="Read a rule another way, as in dying_check=own-turn. May be repeated."),
+]
+WieldOption = Annotated[
+    list[str] | None,
+    typer.Option(metavar="CREATURE=WEAPON", help="Change a weapon, as in Fighter=greatsword. May be repeated."),
+]
 SeedOption = Annotated[int | None, typer.Option(help="The same seed gives the same dice.")]
 LanguageOption = Annotated[Language | None, typer.Option(help="Defaults to your locale.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Write JSON.")]
@@ -105,6 +122,29 @@ def chosen_scenario(
     return recast(scenario, party=party or (), against=against or (), in_a_hall=name is None and bool(against))
 
 
+def varied(scenario: Scenario, switches: list[str] | None, wield: list[str] | None) -> Scenario:
+    if not switches and not wield:
+        return scenario
+    values = {name.replace("-", "_"): _typed(value) for name, value in _pairs(switches, "dying_check=own-turn").items()}
+    return vary(scenario, switches=values, wield=_pairs(wield, "Fighter=greatsword"))
+
+
+def _pairs(entries: list[str] | None, example: str) -> dict[str, str]:
+    pairs = {}
+    for entry in entries or ():
+        name, _, value = (part.strip() for part in entry.rpartition("="))
+        if not name or not value:
+            raise MistakeError("not-a-pair", entry, example=example)
+        pairs[name] = value
+    return pairs
+
+
+def _typed(value: str) -> str | int | bool:
+    if re.fullmatch(r"\d{1,9}", value, re.ASCII):
+        return int(value)
+    return {"true": True, "false": False}.get(value.lower(), value)
+
+
 def chosen_map(
     path: Path | None,
     open_portals: Portals = Portals.WINDOW,
@@ -117,6 +157,14 @@ def chosen_map(
             raise InvalidValueError("--blocking, --legend and --part say how to read a map; name it with --map FILE")
         return None
     return read_map(path, open_portals=open_portals.value, blocking=blocking, legend=legend, part=part)
+
+
+def chosen_ais(entries: list[str] | None, scenario: Scenario, default: str = "simple") -> dict[str, str]:
+    """The name of each side's AI. An entry for one side outranks an entry for all, whichever comes first."""
+    pairs = [(side.strip(), name.strip()) for side, _, name in (entry.rpartition("=") for entry in entries or ())]
+    named = {side: AI.named(name).name for side, name in pairs}
+    for_all = named.pop("", default)
+    return {entrant.side: for_all for entrant in scenario.entrants} | named
 
 
 def starting_cells(entries: list[str] | None) -> dict[str, Cell]:

@@ -19,16 +19,19 @@ from ..components.turns import Command
 from ..engine.geometry import Grid
 from ..engine.plugin import Plugin
 from ..errors import InvalidValueError
+from ..systems.objectives import misfit
 from ..systems.spawning import MAX_CREATURES
 from .bundle import asset_names, toml_asset
 from .codec import Codec, codec_for, encode, unknown
 from .content import KINDS, Content, Library, check_format, key_of
 from .files import FilePath, parse_toml, read_text
+from .kits import with_kit
 from .map_picture import check_picture
 from .maps import MapData, read_map
 from .maps.uvtt import OpenPortals
 from .mistakes import FileMistakeError, MistakeError, blaming, under
 from .moments import State, parse_state
+from .scenario_story import Task, Tip, Wording
 from .user_content import ContentSource, content_from, creatures_called
 
 FORMAT = 1
@@ -43,6 +46,10 @@ class Place(Record, frozen=True):
     """If no creature has one, the sides are placed apart, wherever the map suits."""
     name: Name | None = None
     add: tuple[AnyComponent, ...] = ()
+    spells: tuple[Name, ...] | None = None
+    """In place of those that it has prepared, a name for each casting."""
+    carried: tuple[Name, ...] = ()
+    """Items on top of its own."""
 
 
 class MapFile(Record, frozen=True):
@@ -68,6 +75,12 @@ class ScenarioFile(Record, frozen=True, kw_only=True):
     format: int
     title: str = ""
     goal: str = ""
+    briefing: str | Wording = ""
+    """The story, told before the fight."""
+    lesson: str | Wording = ""
+    """What the player must understand to win."""
+    objective: Task | None = None
+    hint: tuple[Tip, ...] = ()
     player: Name | None = None
     seed: int | None = None
     ruleset: Ruleset = Ruleset()
@@ -113,6 +126,10 @@ class Scenario(Struct, frozen=True, kw_only=True):
     """All that it can name beyond what is bundled."""
     state: State | None = None
     """Every entity of a fight under way. `entrants` then only says who is there."""
+    briefing: str | Wording = ""
+    lesson: str | Wording = ""
+    objective: Task | None = None
+    hints: tuple[Tip, ...] = ()
 
 
 def scenario_names() -> list[str]:
@@ -174,6 +191,10 @@ def parse_scenario(document: Mapping[str, Any], source: str, codec: Codec, given
         script=file.command,
         expectations=file.expect,
         content=library.content,
+        briefing=file.briefing,
+        lesson=file.lesson,
+        objective=file.objective,
+        hints=file.hint,
         state=state,
     )
 
@@ -219,6 +240,18 @@ def _check_names(file: ScenarioFile, entrants: Sequence[Entrant], codec: Codec, 
                 id_of(wish.creature, stand_ins)
             if wish.winner and wish.winner not in sides:
                 raise unknown("side", wish.winner, sides)
+    for number, tip in enumerate(file.hint):
+        with under("hint", number):
+            for name in filter(None, (tip.turn, tip.sees)):
+                id_of(name, stand_ins)
+    if task := file.objective:
+        with under("objective"):
+            if task.side and task.side not in sides:
+                raise unknown("side", task.side, sides)
+            for name in task.creatures:
+                id_of(name, stand_ins)
+            if fault := misfit(task.kind, bool(task.creatures), bool(task.cells), task.rounds is not None):
+                raise MistakeError(f"objective-{fault[0].replace(' ', '-')}", task.kind, field=fault[1])
     for number, table in enumerate(file.command):
         with under("command", number):
             scripted(table, stand_ins, codec)
@@ -249,6 +282,7 @@ def grid_of(data: MapData) -> Grid:
 
 def _entrants(places: Sequence[Place], library: Library, folder: Path) -> tuple[Entrant, ...]:
     kinds: dict[str, Creature] = {}
+    entrants = []
     for number, place in enumerate(places):
         with under("place", number):
             if bool(place.at) != bool(places[0].at):
@@ -258,7 +292,8 @@ def _entrants(places: Sequence[Place], library: Library, folder: Path) -> tuple[
                 if len(found) > 1:
                     raise which_of(place.creature, found)
                 kinds[place.creature] = found[0]
-    entrants = [Entrant(kinds[place.creature], place.side, place.at, place.add) for place in places]
+            made = with_kit(kinds[place.creature], place.spells, place.carried, library)
+            entrants.append(Entrant(made, place.side, place.at, place.add))
     return named_apart(entrants, [place.name or kinds[place.creature].name for place in places])
 
 

@@ -17,6 +17,7 @@ from . import (
     boons,
     breath,
     bulk,
+    bumping,
     casting,
     charging,
     charm,
@@ -61,6 +62,7 @@ from . import (
     monster_attacks,
     movement,
     noticing,
+    objectives,
     perception,
     poison,
     polymorph,
@@ -71,6 +73,7 @@ from . import (
     referee,
     regeneration,
     reserves,
+    roguelike,
     scent,
     sight,
     spawning,
@@ -95,7 +98,7 @@ from . import (
 _COMPONENT_MODULES = (
     "body", "conditions", "defenses", "forms", "gaze", "items", "knowledge", "magic", "senses", "surroundings", "turns",
     "ailments", "drain", "grappling", "healing", "minds", "monster_attacks", "poisons", "psionics", "shapes",
-    "spell_effects", "turning", "wards",
+    "objectives", "spell_effects", "turning", "wards",
 )  # fmt: skip
 
 _components = Plugin("components")
@@ -124,12 +127,15 @@ PLUGINS: tuple[Plugin, ...] = (
     spawning.plugin,
     referee.plugin,
     turns.plugin,
+    roguelike.plugin,
+    objectives.plugin,
     clock.plugin,
     travel.plugin,
     # What creatures do
     footing.plugin,
     movement.plugin,
     doors.plugin,
+    bumping.plugin,
     attacks.plugin,
     charging.plugin,
     positioning.plugin,

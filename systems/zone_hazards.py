@@ -19,7 +19,7 @@ from .clock import NextStop, TimePassed
 from .conditions import is_dead, is_inert
 from .effects import affect
 from .ground import is_away
-from .questions import CanAffect, Sight
+from .questions import CanAffect, Restless, Sight
 from .space import cubes, distance, position
 from .traits import held_by, rewrite
 from .zones import ONGOING, STANDING, Placed, ZoneEntered, all_zones, stays_of, take_hold, zones_of
@@ -61,6 +61,7 @@ def on_entering(play: Play, event: ZoneEntered) -> None:
 
 @plugin.on(Phase.ROUND_START, order=15)
 @plugin.on(Phase.TURN_START, order=15)
+@plugin.needs(InZones)
 def on_staying(play: Play, clock: int | None = None) -> None:
     for creature, stay, placed in _exposed(play):
         if _clock_of(play, placed) == clock:
@@ -83,6 +84,11 @@ def stop_each_round(play: Play, stop: NextStop) -> None:
         stop.rounds = 1
 
 
+@plugin.answers(Restless)
+def keep_zones_at_work(play: Play, restless: Restless) -> None:
+    restless.creatures.update(clock for _, _, placed in _exposed(play) if (clock := _clock_of(play, placed)))
+
+
 @plugin.after(TimePassed)
 def on_waiting(play: Play, event: TimePassed) -> None:
     for creature, stay, placed in _exposed(play):
@@ -97,6 +103,7 @@ def _clock_of(play: Play, placed: Placed) -> int | None:
 
 
 @plugin.settles(Position, Traits, order=50)
+@plugin.needs(Zone, Screens)
 def note_screens(play: Play, before: Mapping[int, Row]) -> None:
     zones = all_zones(play) if play.any_has(Zone) else ()
     screens = Screens(tuple(placed.template.origin for placed in zones if placed.zone.shields))
@@ -143,6 +150,7 @@ def is_behind_cover(play: Play, attacker: int, target: int) -> bool:
 
 
 @plugin.answers(CanAffect)
+@plugin.needs(Screens)
 def shield_from_effects(play: Play, question: CanAffect) -> None:
     source, passing = question.source, not question.descriptors.isdisjoint(("room", STANDING))
     if source is not None and not passing and _is_screened(play, source, question.target):
@@ -150,6 +158,7 @@ def shield_from_effects(play: Play, question: CanAffect) -> None:
 
 
 @plugin.answers(Sight, order=15)
+@plugin.needs(Screens)
 def shield_from_sight(play: Play, sight: Sight) -> None:
     if _is_screened(play, sight.observer, sight.target):
         sight.hide("d20.total-concealment")
