@@ -9,8 +9,10 @@ from pathlib import Path
 import pygame
 from pygame import Surface
 
+from ..errors import StonegazeError
 from ..formats.files import write_atomically
 from ..formats.lengths import lengths_in
+from ..formats.messages import Messages
 from .page import Page
 from .screen.layout import SMALLEST
 from .settings import Settings
@@ -43,6 +45,16 @@ def show(page: Page, settings: Settings | None = None) -> None:
         window, clock = Window(page, settings), pygame.time.Clock()
         while window.frame(min(clock.tick(_FRAME_RATE) / 1000, _LONGEST_FRAME)):
             pygame.display.flip()
+
+
+def present(page: Page, say: Messages, screenshot: Path | None) -> None:
+    """In a window or as a picture, for a page that has nothing to fall back on where there is no display."""
+    if screenshot:
+        save_screenshot(page, screenshot)
+    elif has_display():
+        show(page)
+    else:
+        raise StonegazeError(say("game.inspector.no-display"))
 
 
 @contextmanager

@@ -35,8 +35,8 @@ def draw_breakpoints(surface: Surface, desk: Desk, room: Rect) -> None:
 
 
 def _label(desk: Desk, wanted: Breakpoint) -> str:
-    condition, creature = wanted.condition and desk.words.name(wanted.condition), wanted.creature
-    return " · ".join(filter(None, (wanted.rule, wanted.event, condition, creature and desk.name(creature))))
+    condition, creature = desk.words.name(wanted.condition or ""), desk.name(wanted.creature) if wanted.creature else ""
+    return " · ".join(filter(None, (wanted.rule, wanted.event, condition, creature)))
 
 
 def _ask(desk: Desk) -> None:

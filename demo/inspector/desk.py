@@ -48,9 +48,7 @@ class Desk:
         return self.words.label(self.study.timeline.name(creature))
 
     def is_foe(self, creature: int) -> bool:
-        """The first side to be there has the allies' colour."""
-        cast = self.study.cast
-        return cast[creature].side != next(iter(cast.values())).side
+        return self.study.cast[creature].side != self.study.home_side
 
     def portrait(self, creature: int) -> Token:
         who = self.study.cast[creature].identity

@@ -1,5 +1,6 @@
 """Every component of one entity, by reflection, with what the current event changed."""
 
+import json
 from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import NamedTuple
@@ -9,25 +10,34 @@ from pygame import Rect, Surface
 from ...api import reflection
 from ...api.encounter import Encounter
 from ...api.reflection import FieldPath, Part
+from ...api.timeline import Moment
 from ...components.base import Trait
 from ...components.items import Item
-from ...formats.messages import folded
-import json
-from ...api.timeline import Moment
 from ...components.surroundings import Environment
 from ...formats.codec import encode
-from ..widgets import render_text
-from ..widgets.controls import Control
+from ...formats.messages import folded
 from ..board import Token, draw_portrait
 from ..screen.looks import token_of
-from ..widgets import Entry, Option, ScrollList, Span, Style, draw_box, draw_icon, draw_panel, draw_text
+from ..widgets import (
+    Entry,
+    Option,
+    ScrollList,
+    Span,
+    Style,
+    Text,
+    draw_box,
+    draw_icon,
+    draw_panel,
+    draw_text,
+    render_text,
+)
+from ..widgets.controls import Control
 from ..widgets.palette import FOE, MUTED, PANEL, RAISED, SECONDARY, SPELL, TEXT, mix
 from .desk import Desk
 from .looks import SMALL, Press, below, draw_buttons, draw_title
 from .tableau import scene_in
 
 _OPEN_AT_FIRST = ("Figures", "Position", "Eyes")
-_FIGURES = ("hp", "max_hp", "ac", "touch", "flat_footed", "initiative")
 _ABSENT = object()
 
 
@@ -40,7 +50,7 @@ class _Section(NamedTuple):
 
     @property
     def key(self) -> tuple[str, int | None]:
-        return self.title, self.part and self.part.key
+        return self.title, self.part.key if self.part else None
 
     @property
     def changed(self) -> bool:
@@ -67,8 +77,9 @@ class EntityPanel:
         entity = study.subject or 0
         room = draw_title(surface, draw_panel(surface, rect), desk.say("entity.title"), f"id {entity}")
         self._draw_head(surface, room, entity)
-        desk.search_box(surface, Rect(room.left, room.top + 92, room.width, 28), "filter", self._filter,
-                        desk.say("entity.filter"))  # fmt: skip
+        desk.search_box(
+            surface, Rect(room.left, room.top + 92, room.width, 28), "filter", self._filter, desk.say("entity.filter")
+        )
         self._list.rect = below(room, 127)
         self._list.rect.width += 8
         sections = study.kept(("sections", entity), partial(self._sections, entity))
@@ -99,8 +110,14 @@ class EntityPanel:
             who = study.cast[entity]
             kind = f"{desk.words.label(who.identity.species)} · {desk.words.label(study.moment.side(entity))}"
             draw_text(surface, kind, (left, room.top + 30), SMALL, width=room.right - left, lines=1)
-        draw_text(surface, self._name(entity), (left, room.top + 4), Style(20, TEXT, "serif"),
-                  width=room.right - left, lines=1)  # fmt: skip
+        draw_text(
+            surface,
+            self._name(entity),
+            (left, room.top + 4),
+            Style(20, TEXT, "serif"),
+            width=room.right - left,
+            lines=1,
+        )
         presses = [
             Press("entities", desk.say("entity.choose"), self._ask_entity),
             Press("unpin", desk.say("entity.follow"), study.unpin, not study.pinned, tip=desk.say("entity.follow-tip")),
@@ -108,9 +125,9 @@ class EntityPanel:
         draw_buttons(surface, desk.controls, below(room, 59), presses, 27)
 
     def _portraits(self, creature: int) -> list[Token]:
-        """Before and after, if the event changed how it looks."""
+        """Before and after, if this command changed how it looks."""
         study, tokens = self._desk.study, []
-        for moment in (study.timeline.at(max(study.event - 1, study.timeline.first - 1)), study.moment):
+        for moment in (study.before_the_command if study.happening else study.moment, study.moment):
             if creature in moment.creatures:
                 scene = scene_in(moment, Rect(moment.position(creature)[:2], (1, 1)))
                 look = token_of(scene.figures[creature], scene)
@@ -176,8 +193,10 @@ class EntityPanel:
         draw_text(surface, aside, (right, box.centery), style, anchor="midright", width=width, lines=1)
 
     def _summary(self, section: _Section) -> str:
+        if section.part is None:
+            return ""
         telling = (value for path, value in section.now.items() if value and path != ("kind",))
-        return " ".join(self._shown(value) for value in list(telling)[:3] if not isinstance(value, bool))
+        return " · ".join(self._shown(value) for value in list(telling)[:3] if not isinstance(value, bool))
 
     def _draw_field(self, surface: Surface, section: _Section, path: FieldPath, box: Rect) -> None:
         desk, news = self._desk, _is_news(section, path)
@@ -186,7 +205,9 @@ class EntityPanel:
             draw_box(surface, box, mix(PANEL, SPELL, 0.16), mix(PANEL, SPELL, 0.16), radius=4)
             draw_icon(surface, "dot", (box.left + 13, box.centery), 10, SPELL)
         style = Style(13, TEXT if news else SECONDARY, "semibold")
-        name = draw_text(surface, _dotted(path), (box.left + 26, box.centery), style, anchor="midleft", width=150, lines=1)
+        name = draw_text(
+            surface, _dotted(path), (box.left + 26, box.centery), style, anchor="midleft", width=150, lines=1
+        )
         value = [Span(now, SPELL, "bold")] if news else [Span(now)]
         whole = [Span(f"{was} → ", MUTED), *value] if news and path in section.was else value
         width = box.right - name.right - 16
@@ -194,7 +215,10 @@ class EntityPanel:
         draw_text(surface, fitting, (box.right - 8, box.centery), Style(13), anchor="midright", width=width, lines=1)
         editing, part = desk.tab == "sandbox", section.part
         press = partial(self._edit if editing else self._go_to_change, part, path) if part else lambda: None
-        tips = [whole, *([Span(desk.say("entity.edit-tip" if editing else "entity.why-tip"), MUTED)] if part else [])]
+        tips: list[Text] = [
+            whole,
+            *([Span(desk.say("entity.edit-tip" if editing else "entity.why-tip"), MUTED)] if part else []),
+        ]
         title = f"{section.title}.{_dotted(path)}"
         desk.controls.listed.append(Control(title, box.clip(self._list.rect), press, (), title, tips))
 
@@ -254,5 +278,9 @@ def _figures(moment: Moment, creature: int) -> dict[FieldPath, object]:
     if creature not in moment.creatures:
         return {}
     sheet = moment.sheet(creature)
-    figures = {**{name: sheet[name] for name in _FIGURES}, **sheet["saves"], "conditions": tuple(sheet["conditions"])}
-    return {(name,): value for name, value in figures.items()}
+    return {
+        ("hp",): f"{sheet['hp']} / {sheet['max_hp']}",
+        ("ac, touch, flat",): (sheet["ac"], sheet["touch"], sheet["flat_footed"]),
+        ("fort, ref, will",): tuple(f"{bonus:+}" for bonus in sheet["saves"].values()),
+        ("conditions",): tuple(sheet["conditions"]),
+    }

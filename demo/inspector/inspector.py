@@ -191,7 +191,7 @@ class Inspector(Page):
         if self.controls.turn_wheel(notches) or self.desk.prompt or self.timeline.zoom(notches):
             return
         if camera.viewport.collidepoint(mouse):
-            self.map.camera = camera.zoomed(notches, mouse)
+            self.map.zoom(notches, mouse)
 
     def drop_file(self, path: Path) -> None:
         self.desk.prompt = None

@@ -137,7 +137,7 @@ class Layers:
             aim = pointed and Aim(direction=(pointed[0] - x, pointed[1] - y))
         else:
             aim = Aim() if area.shape == "aura" else pointed and Aim(at=pointed)
-        return aim and study.kept((area, aim, source), partial(study.moment.template, area, aim, source))
+        return study.kept((area, aim, source), partial(study.moment.template, area, aim, source)) if aim else None
 
     def line(self) -> Line:
         return "cover" if "cover" in self.on else "effect" if "effect" in self.on else "sight"

@@ -1,6 +1,7 @@
 """The board with its rulers and overlay switches, and all that the mouse does on it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 import pygame
@@ -15,11 +16,11 @@ from ..widgets import Pixel, Style, clipped, draw_box, draw_chip, draw_heading, 
 from ..widgets.palette import CLEAR, GOLD, GROUND, LINE, MUTED, RAISED, SECONDARY, TEXT, WHITE, mix
 from .desk import Desk
 from .layers import NAMES, Layers
-from .tableau import draw_figures, draw_ground, scene_in
+from .tableau import draw_figures, draw_ground, scene_in, without_margins
 from .tabs.sandbox import SandboxTab
 
 _RULER, _SWITCHES, _COLUMNS = 22, 112, 4
-_SMALLEST_CELL = 32
+_CELLS = (26, 32, 48)  # few, because the floor is baked again for each
 _CROWD = 40  # past this many creatures, only those on screen are looked at
 
 
@@ -29,6 +30,7 @@ class MapPanel:
         self.layers = Layers(desk)
         self.camera = Camera.fit(Rect(0, 0, 100, 100), (1, 1))
         self._followed: object = None
+        self._zoomed_by_hand = False
         self._stroke: dict[Cell, None] | None = None
         self._carried: tuple[int, Cell] | None = None
         """A creature being dragged, and the square by which it is held."""
@@ -39,7 +41,9 @@ class MapPanel:
         within = self.camera.shown if len(study.present) > _CROWD else None
 
         def made() -> Scene:
-            return scene_in(study.timeline.at(study.event, viewer=study.viewer) if study.viewer else study.moment, within)
+            return scene_in(
+                study.timeline.at(study.event, viewer=study.viewer) if study.viewer else study.moment, within
+            )
 
         return study.kept(("scene", study.viewer, within and tuple(within)), made)
 
@@ -51,7 +55,9 @@ class MapPanel:
         draw_ground(surface, desk, self._board, camera, scene)
         self.layers.draw_under(surface, camera, pointed, pointed and camera.corner_at(mouse))
         if pointed:
-            board.draw_cells(surface, camera, self._stroke or [pointed], GOLD if self._stroke or self._carried else WHITE)
+            board.draw_cells(
+                surface, camera, self._stroke or [pointed], GOLD if self._stroke or self._carried else WHITE
+            )
         draw_figures(surface, desk, camera, scene)
         self.layers.draw_rays(surface, camera, line or self.layers.line())
         self._draw_names(surface, scene)
@@ -59,6 +65,8 @@ class MapPanel:
             words = " · ".join([f"{pointed[0]}, {pointed[1]}", *self.layers.words_for(pointed)])
             with clipped(surface, camera.viewport):
                 draw_chip(surface, words, camera.viewport.move(-6, 6).topright, anchor="topright")
+        for keys, notches in ((("+", "="), 1), (("-",), -1)):
+            desk.controls.key(partial(self.zoom, notches), *keys)
         if "coordinates" in self.layers.on:
             self._draw_rulers(surface, scene)
         self._draw_switches(surface, Rect(room.left, rect.bottom - _SWITCHES + 8, room.width, _SWITCHES - 16))
@@ -67,15 +75,26 @@ class MapPanel:
         """Bring the two creatures into view when they change or move. Meanwhile the person may look elsewhere."""
         study, grid = self._desk.study, self._desk.study.moment.grid
         if (self.camera.viewport, self.camera.map_size) != (viewport, (grid.width, grid.height)):
-            self.camera, self._followed = Camera.fit(viewport, (grid.width, grid.height), _SMALLEST_CELL), None
-        places = [study.moment.position(each)[:2] for each in (study.creature, study.other) if each is not None]
-        if places and places != self._followed and not self._carried:
-            if not all(viewport.contains(self.camera.rect_of((x, y))) for x, y in places):
-                (x1, y1), (x2, y2), size = places[0], places[-1], self.camera.cell_size
-                fits = (abs(x2 - x1) + 1) * size <= viewport.width and (abs(y2 - y1) + 1) * size <= viewport.height
-                middle = ((x1 + x2 + 1) / 2, (y1 + y2 + 1) / 2) if fits else (x1 + 0.5, y1 + 0.5)
-                self.camera = without_margins(self.camera.centered_on(middle))
+            self.camera, self._followed = Camera.fit(viewport, (grid.width, grid.height), _CELLS[1]), None
+        places = [_cell_of(study.moment.position(each)) for each in (study.creature, study.other) if each is not None]
+        if places and places != self._followed and not self._carried and self._desk.tab != "sandbox":
+            self._frame(places[0], places[-1])
             self._followed = places
+
+    def _frame(self, first: Cell, second: Cell) -> None:
+        camera, view = self.camera, self.camera.viewport
+        across, down = (abs(b - a) + 3 for a, b in zip(first, second, strict=True))
+        if not self._zoomed_by_hand:
+            room = min(view.width // across, view.height // down)
+            whole = Camera.fit(view, camera.map_size).cell_size
+            camera = replace(camera, cell_size=max(whole, *(size for size in _CELLS if size <= room), _CELLS[0]))
+        if camera != self.camera or not all(view.contains(camera.rect_of(c).inflate(40, 60)) for c in (first, second)):
+            fits = (across - 2) * camera.cell_size <= view.width and (down - 2) * camera.cell_size <= view.height
+            x, y = ((a + (b if fits else a) + 1) / 2 for a, b in zip(first, second, strict=True))
+            self.camera = without_margins(camera.centered_on((x, y)))
+
+    def zoom(self, notches: int, around: Pixel | None = None) -> None:
+        self.camera, self._zoomed_by_hand = self.camera.zoomed(notches, around), True
 
     def _draw_names(self, surface: Surface, scene: Scene) -> None:
         desk, study = self._desk, self._desk.study
@@ -107,7 +126,9 @@ class MapPanel:
             cell = Rect(room.left + width * (number % _COLUMNS), room.top + 20 + 26 * (number // _COLUMNS), width, 24)
             is_on, track = name in self.layers.on, Rect(cell.left, cell.top + 4, 28, 16)
             draw_box(surface, track, mix(GROUND, CLEAR, 0.45) if is_on else RAISED, CLEAR if is_on else LINE, radius=8)
-            pygame.draw.aacircle(surface, TEXT if is_on else MUTED, (track.left + (20 if is_on else 8), track.centery), 5)
+            pygame.draw.aacircle(
+                surface, TEXT if is_on else MUTED, (track.left + (20 if is_on else 8), track.centery), 5
+            )
             style, at = Style(14 if width > 125 else 12, TEXT if is_on else SECONDARY), (track.right + 6, cell.centery)
             draw_text(surface, self.layers.label(name), at, style, anchor="midleft", width=width - 36, lines=1)
             desk.controls.add(f"layer {name}", cell, partial(self.layers.toggle, name))
@@ -138,11 +159,8 @@ class MapPanel:
             self._sandbox.move(carried[0], (x + cell[0] - from_x, y + cell[1] - from_y))
 
 
-def without_margins(camera: Camera) -> Camera:
-    """Shifted so that the map fills as much of the viewport as it can."""
-    view, whole = camera.viewport, Rect(camera.origin, [side * camera.cell_size for side in camera.map_size])
-    inside = view.clamp(whole)
-    return camera.panned(view.left - inside.left, view.top - inside.top)
+def _cell_of(at: tuple[int, ...]) -> Cell:
+    return at[0], at[1]
 
 
 def _between(start: Cell, end: Cell) -> Iterator[Cell]:

@@ -1,8 +1,9 @@
 """The rows of an explanation, drawn as a tree."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence, Set
 from functools import partial
 
+from msgspec.structs import replace
 from pygame import Rect, Surface
 
 from ...formats.reasons import Reason
@@ -22,26 +23,31 @@ _LINK = mix(LINE, MUTED, 0.4)
 
 
 class ReasonTree:
-    """A click shows a row's rule. A second click on it goes to its event."""
+    """A click shows a row's rule, and unfolds its modifiers. A second click on it goes to its event."""
 
     def __init__(self, desk: Desk) -> None:
         self._desk, self._list = desk, ScrollList(Rect(0, 0, 0, 0))
         self.reasons: Sequence[Reason] = ()
+        """The rows as they are shown."""
+        self._all: Sequence[Reason] = ()
+        self._unfolded: set[int | None] = set()
         self._selected: int | None = None
         self._focus: int | None = None
 
-    def draw(self, surface: Surface, room: Rect, reasons: Sequence[Reason], focus: int | None = None) -> None:
-        """`focus` is the row that the others explain."""
-        controls, is_new = self._desk.controls, reasons is not self.reasons
-        if is_new or room != self._list.rect:
-            self.reasons, self._list.rect, self._focus = reasons, room, focus
-            self._list.set_rows(self._height(reason) for reason in reasons)
+    def draw(self, surface: Surface, room: Rect, reasons: Sequence[Reason], event: int | None = None) -> None:
+        """`event` is the one that the other rows explain."""
+        controls, is_new = self._desk.controls, reasons is not self._all
         if is_new:
-            self._selected = None
+            self._all, self._unfolded, self._selected = reasons, {event}, None
+        if is_new or room != self._list.rect or not self.reasons:
+            self.reasons, self._list.rect = list(_folded(reasons, self._unfolded)), room
+            self._focus = next((row for row, each in enumerate(self.reasons) if event and each.event == event), None)
+            self._list.set_rows(self._height(reason) for reason in self.reasons)
+        if is_new:
             self._list.scroll(-self._list.offset)
-            if focus is not None:
-                self._list.reveal(min(focus + 3, len(reasons) - 1))
-                self._list.reveal(focus)
+            if self._focus is not None:
+                self._list.reveal(min(self._focus + 3, len(self.reasons) - 1))
+                self._list.reveal(self._focus)
         controls.rows(surface, self._list, partial(self._draw_row, surface), self._press, lambda row: f"reason {row}")
         controls.key(partial(self._move, -1), "up")
         controls.key(partial(self._move, 1), "down")
@@ -57,12 +63,15 @@ class ReasonTree:
         if reason.event is not None:
             study.attend_to(study.timeline.event(reason.event))
         study.rule = reason.rule
+        if reason.verdict == "happened" and reason.event not in self._unfolded:
+            self._unfolded.add(reason.event)
+            self.reasons = ()
 
     def _move(self, step: int) -> None:
         start = next(row for row in (self._selected, self._focus, -1) if row is not None)
         if 0 <= start + step < len(self.reasons):
-            self._press(start + step)
             self._list.reveal(start + step)
+            self._press(start + step)
 
     def _pieces(self, reason: Reason) -> tuple[Surface, Surface, Surface | None]:
         """Its rule, its text and its detail."""
@@ -74,7 +83,7 @@ class ReasonTree:
             style = Style(15, TEXT, "semibold")
         text = render_text(reason.text, style, max(width - rule.get_width() - 8, 90), 5)
         style = Style(13, MUTED, "italic") if greyed else Style(13, SECONDARY)
-        return rule, text, render_text(reason.detail, style, width, 4) if reason.detail else None
+        return rule, text, render_text(reason.detail, style, width, 6) if reason.detail else None
 
     def _height(self, reason: Reason) -> int:
         _, text, detail = self._pieces(reason)
@@ -130,3 +139,19 @@ class ReasonTree:
 
 def _left_of(reason: Reason) -> int:
     return 16 + _INDENT * min(reason.depth, _DEEPEST)
+
+
+def _folded(reasons: Sequence[Reason], unfolded: Set[int | None]) -> Iterator[Reason]:
+    """The modifiers that counted become one line under their event."""
+    terms: dict[int | None, dict[str, list[str]]] = {}
+    for reason in reasons:
+        if reason.verdict == "modifier" and reason.event not in unfolded:
+            total, colon, term = reason.text.partition(": ")
+            terms.setdefault(reason.event, {}).setdefault(total + colon, []).append(term)
+    for reason in reasons:
+        if reason.event not in terms or reason.verdict not in ("happened", "modifier"):
+            yield reason
+        elif reason.verdict == "happened":
+            yield replace(
+                reason, detail=". ".join(total + ", ".join(each) for total, each in terms[reason.event].items())
+            )

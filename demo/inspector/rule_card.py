@@ -7,18 +7,21 @@ from pygame import Rect, Surface
 
 from ...api.timeline import Breakpoint
 from ...formats import rulebook
-from ..widgets import Span, Style, draw_box, draw_text
+from ..widgets import Span, Style, draw_box, draw_text, render_text
 from ..widgets.palette import GOLD, GROUND, LINE, PANEL, TEXT, mix
 from .desk import Desk
 from .form import Form
 from .looks import CODE, Press, below, draw_buttons
 from .opening import show_example
 
+_TEXT = Style(14, TEXT)
+
 
 class RuleCard:
     def __init__(self, desk: Desk, flip: Callable[[str], None]) -> None:
         """`flip` branches with another value of a switch."""
         self._desk, self._flip, self._form = desk, flip, Form(desk.controls)
+        self._unfolded = False
 
     def _rulings(self) -> list[rulebook.Ruling]:
         desk, rule = self._desk, self._desk.study.rule
@@ -27,7 +30,10 @@ class RuleCard:
     def height(self, room: Rect) -> int:
         if not self._desk.study.rule:
             return 0
-        return min(200 if self._rulings() or self._desk.tab == "rules" else 104, room.height * 2 // 5)
+        if self._unfolded and self._rulings():
+            return room.height * 3 // 5
+        text = render_text(self._desk.narrator.rule_text(self._desk.study.rule), _TEXT, room.width - 32)
+        return min(text.get_height(), 18 * (5 if self._desk.tab == "rules" else 3) + 1) + 46
 
     def draw(self, surface: Surface, rect: Rect) -> None:
         desk, form, rule = self._desk, self._form, self._desk.study.rule
@@ -35,13 +41,19 @@ class RuleCard:
         room = rect.inflate(-22, -12)
         tools = [Press("break here", "", self._break_here, icon="stop", tip=desk.say("rule.break"))]
         if rule in rulebook.rule_texts():
-            tools.append(Press("example", desk.say("rule.example"), lambda: show_example(desk, rule)))
-        corner = Rect(room.right - (width := 170 if tools[1:] else 36), room.top, width, 24)
-        draw_buttons(surface, desk.controls, corner, tools, 24)
+            tools.append(
+                Press("example", "", partial(show_example, desk, rule), icon="play", tip=desk.say("rule.example"))
+            )
+        if rulings := self._rulings():
+            label = desk.say("rule.ruling", id=", ".join(ruling.id for ruling in rulings[:2]))
+            unfold = partial(setattr, self, "_unfolded", not self._unfolded)
+            tools.append(Press("ruling", label, unfold, self._unfolded, tip=rulings[0].title))
+        width = sum(5 + 6 * (len(tool.label) + 5 + 3 * bool(tool.icon)) for tool in tools)
+        draw_buttons(surface, desk.controls, Rect(room.right - width, room.top, width, 24), tools, 25)
         draw_text(surface, rule, (room.left, room.top + 2), CODE._replace(size=14), width=room.width - width, lines=1)
         form.begin(below(room, 29), rule)
-        form.paragraph(desk.narrator.rule_text(rule), Style(14, TEXT))
-        for ruling in self._rulings():
+        form.paragraph(desk.narrator.rule_text(rule), _TEXT)
+        for ruling in rulings if self._unfolded else ():
             form.heading(desk.say("rule.ruling", id=ruling.id))
             form.paragraph([Span(f"{ruling.title}. ", TEXT, "semibold"), ruling.ruling])
             form.paragraph([Span(desk.say("rule.srd") + " ", GOLD), ruling.srd or desk.say("rule.srd-agrees")])

@@ -47,6 +47,9 @@ class Study:
         self.run, self.timeline = run, run.timeline
         self.cast = _cast_of(run.timeline)
         """Everyone who is there at any time."""
+        sides = [member.side for member in self.cast.values()]
+        self.home_side = "heroes" if "heroes" in sides or not sides else sides[0]
+        """The one that has the allies' colour."""
         self._of_the_run: dict[Hashable, Any] = {}
         self.go(_last_outcome(run.timeline) if event is None else event)
 
@@ -123,6 +126,13 @@ class Study:
         if ahead:
             self.go(min(ahead) if step > 0 else max(ahead))
         return bool(ahead)
+
+    def stop_at_first(self, rule: str) -> bool:
+        """Break on a rule, and go to where it first fires. False if it never does."""
+        if stops := self.timeline.stops(wanted := Breakpoint(rule=rule)):
+            self.breakpoints += [wanted] * (wanted not in self.breakpoints)
+            self.go(stops[0])
+        return bool(stops)
 
     def take_up(self, fight: Encounter, kind: RunKind, event: int | None = None, decor: Decor | None = None) -> None:
         """Look at another run."""

@@ -58,3 +58,10 @@ def draw_figures(surface: Surface, desk: Desk, camera: Camera, scene: Scene) -> 
                 board.draw_direction(surface, origin, hint.heading, camera.cell_size)
             else:
                 board.draw_presence(surface, origin, camera.cell_size)
+
+
+def without_margins(camera: Camera) -> Camera:
+    """Shifted so that the map fills as much of the viewport as it can."""
+    view, whole = camera.viewport, Rect(camera.origin, [side * camera.cell_size for side in camera.map_size])
+    inside = view.clamp(whole)
+    return camera.panned(view.left - inside.left, view.top - inside.top)

@@ -43,8 +43,11 @@ class TimelinePanel:
         left = self._draw_transport(surface, Rect(title.right + 14, room.top, 36, 28))
         state = desk.say(
             "timeline.playing" if self.playing else "timeline.paused",
-            event=study.event, last=study.timeline.last, round=study.moment.round, seed=study.moment.seed,
-        )  # fmt: skip
+            event=study.event,
+            last=study.timeline.last,
+            round=study.moment.round,
+            seed=study.moment.seed,
+        )
         status = draw_text(surface, state, (left + 10, room.top + 5), Style(14, SECONDARY))
         draw_breakpoints(surface, desk, Rect(status.right + 16, room.top, room.right - status.right - 16, 28))
         self._overview = Rect(room.left + _LABELS, room.top + 36, room.width - _LABELS, 14)
@@ -97,7 +100,9 @@ class TimelinePanel:
 
     @property
     def _shown(self) -> range:
-        return range(self._first, min(self._first + self._lanes.width // self._pitch, self._desk.study.timeline.last + 1))
+        return range(
+            self._first, min(self._first + self._lanes.width // self._pitch, self._desk.study.timeline.last + 1)
+        )
 
     def _keep_in_view(self) -> None:
         study, count = self._desk.study, self._lanes.width // self._pitch
@@ -154,7 +159,9 @@ class TimelinePanel:
         for x in {x_of(stop) for stop in study.stops}:
             surface.fill(FOE, (x, bar.top + 2, 2, bar.height - 4))
         left = x_of(self._shown.start)
-        pygame.draw.rect(surface, GOLD, (left, bar.top - 1, max(x_of(self._shown.stop) - left, 3), bar.height + 2), 1, 3)
+        pygame.draw.rect(
+            surface, GOLD, (left, bar.top - 1, max(x_of(self._shown.stop) - left, 3), bar.height + 2), 1, 3
+        )
         surface.fill(TEXT, (x_of(study.event), bar.top - 2, 2, bar.height + 4))
 
     def _boxes(self, spans: Sequence[Span], top: int, height: int) -> Iterator[tuple[Span, Rect, bool]]:
@@ -196,7 +203,9 @@ class TimelinePanel:
             event, x, is_past = study.timeline.event(number), self.x_of(number), number <= study.event
             icon, color = look_of(event)
             if self._pitch >= 14 and event.in_log:
-                draw_medal(surface, icon, (x, y), color if is_past else mix(color, GROUND, 0.45), min(self._pitch // 2, 10))
+                draw_medal(
+                    surface, icon, (x, y), color if is_past else mix(color, GROUND, 0.45), min(self._pitch // 2, 10)
+                )
             elif self._pitch >= 8 or event.in_log:
                 pygame.draw.aacircle(surface, GOLD if is_past else mix(LINE, MUTED, 0.5), (x, y), 2 + event.in_log)
             if number % every == 0 and abs(x - now) > 36:

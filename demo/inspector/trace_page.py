@@ -1,7 +1,7 @@
 """The whole trace as one HTML page, with pictures of the board. It has no script, and loads nothing."""
 
 from base64 import b64encode
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from html import escape
 from io import BytesIO
 
@@ -16,8 +16,7 @@ from ...formats.reasons import Reason, of_event
 from ..board import Board, Camera
 from .desk import Desk
 from .layers import Layers
-from .map_panel import without_margins
-from .tableau import draw_figures, draw_ground, scene_in
+from .tableau import draw_figures, draw_ground, scene_in, without_margins
 from .tabs.cause import question, reasons_for
 
 _PICTURE = Rect(0, 0, 640, 440)
@@ -85,7 +84,11 @@ class _Page:
         for reason in reasons:
             self._cited.add(reason.rule)
             is_focus = focus is not None and reason.event == focus and reason.verdict == "happened"
-            notes = (f"<{tag}>{escape(text)}</{tag}>" for tag, text in (("kbd", reason.dice), ("small", reason.detail)) if text)  # fmt: skip
+            notes = (
+                f"<{tag}>{escape(text)}</{tag}>"
+                for tag, text in (("kbd", reason.dice), ("small", reason.detail))
+                if text
+            )
             rows.append(
                 f'<li class="{reason.verdict}{" focus" * is_focus}" style="--depth:{min(reason.depth, 9)}">'
                 f"<i>{_SIGNS[reason.verdict]}</i><p>{escape(reason.text)} {''.join(notes)}</p>"
@@ -99,8 +102,8 @@ class _Page:
         for rule in sorted(filter(None, self._cited)):
             yield f'<dt id="{escape(rule)}">{escape(rule)}</dt><dd>{escape(desk.narrator.rule_text(rule))}</dd>'
             for ruling in (ruling for ruling in rulings if rule in ruling.rules):
-                srd: Sequence[str] = (desk.say("rule.srd"), ruling.srd) if ruling.srd else ()
-                yield f"<dd><small>{escape(' '.join((f'{ruling.id} {ruling.title}.', ruling.ruling, *srd)))}</small></dd>"
+                srd = f" {desk.say('rule.srd')} {ruling.srd}" if ruling.srd else ""
+                yield f"<dd><small>{escape(f'{ruling.id} {ruling.title}. {ruling.ruling}{srd}')}</small></dd>"
         yield f"</dl><footer>{escape(desk.say('page.licence'))}</footer>"
 
     def _picture(self, event: int, centre: int | None, *, with_overlays: bool = False) -> str:

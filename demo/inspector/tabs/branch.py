@@ -89,7 +89,9 @@ class BranchTab:
         for index, die in enumerate(dice):
             label = f"d{die.sides} · {desk.narrator.entry(desk.study.timeline.event(die.event)).text}"
             value = f"{die.face} → {forced[index]}" if index in forced else str(die.face)
-            self._form.setting(f"die {index}", label, value, partial(self._ask_die, index, die), changed=index in forced)
+            self._form.setting(
+                f"die {index}", label, value, partial(self._ask_die, index, die), changed=index in forced
+            )
 
     def _list_switches(self) -> None:
         desk, form, played = self._desk, self._form, self._desk.study.moment.ruleset

@@ -19,10 +19,8 @@ class CauseTab:
         if event is None:
             draw_hint(surface, room, desk.say("cause.nothing-yet"))
             return
-        reasons = reasons_for(desk)
-        focus = next((row for row, reason in enumerate(reasons) if reason.event == event.id), None)
         room = draw_title(surface, room, question(desk), desk.say("cause.event", event=event.id))
-        self.tree.draw(surface, room, reasons, focus)
+        self.tree.draw(surface, room, reasons_for(desk), event.id)
 
 
 def reasons_for(desk: Desk) -> list[Reason]:

@@ -126,7 +126,9 @@ class EventsTab(_Listing[int]):
         number = draw_text(surface, str(row), (rect.right - 6, rect.top + 4), SMALL, anchor="topright")
         style = Style(14, TEXT if event.in_log else SECONDARY)
         draw_text(surface, entry.text, (left, rect.top + 2), style, width=number.left - left - 6, lines=1)
-        rule = draw_text(surface, event.rule, (rect.right - 6, rect.top + 21), CODE._replace(size=12), anchor="topright")
+        rule = draw_text(
+            surface, event.rule, (rect.right - 6, rect.top + 21), CODE._replace(size=12), anchor="topright"
+        )
         draw_text(surface, entry.dice, (left, rect.top + 21), SMALL, width=max(rule.left - left - 6, 20), lines=1)
 
 
@@ -145,7 +147,10 @@ class RulesTab(_Listing[rulebook.Rule | rulebook.Topic]):
         by_topic: dict[str, list[rulebook.Rule]] = {}
         for rule in found:
             by_topic.setdefault(rulebook.topic_of(rule.id), []).append(rule)
-        return [row for topic in rulebook.topics(self._desk.lang) for row in (topic, *by_topic[topic.id])]
+        rows: list[rulebook.Rule | rulebook.Topic] = []
+        for topic in rulebook.topics(self._desk.lang):
+            rows += (topic, *by_topic[topic.id])
+        return rows
 
     def _height(self, row: rulebook.Rule | rulebook.Topic) -> int:
         return 30 if isinstance(row, rulebook.Topic) else 42
@@ -168,8 +173,15 @@ class RulesTab(_Listing[rulebook.Rule | rulebook.Topic]):
             draw_heading(surface, row.title, (rect.left, rect.top + 10), rect.width)
             return
         draw_text(surface, row.id, (rect.left + 8, rect.top + 3), CODE)
-        draw_text(surface, row.says, (rect.left + 8, rect.top + 20), Style(14, SECONDARY), width=rect.width - 16, lines=1)
-        kind = draw_text(surface, self._desk.words.name(row.kind), (rect.right - 8, rect.top + 4),
-                         SMALL._replace(color=MUTED), anchor="topright")  # fmt: skip
+        draw_text(
+            surface, row.says, (rect.left + 8, rect.top + 20), Style(14, SECONDARY), width=rect.width - 16, lines=1
+        )
+        kind = draw_text(
+            surface,
+            self._desk.words.name(row.kind),
+            (rect.right - 8, rect.top + 4),
+            SMALL._replace(color=MUTED),
+            anchor="topright",
+        )
         if row.id in example_rules():
             draw_icon(surface, "play", (kind.left - 10, kind.centery), 12, GOLD)

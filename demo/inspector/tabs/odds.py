@@ -55,12 +55,17 @@ class OddsTab:
         if isinstance(shown, str):
             draw_hint(surface, room, shown)
             return
-        note = draw_text(surface, desk.say("odds.exact" if shown.exact else "odds.sampled"), room.move(0, 4).topright,
-                         SMALL, anchor="topright")  # fmt: skip
+        note = draw_text(
+            surface,
+            desk.say("odds.exact" if shown.exact else "odds.sampled"),
+            room.move(0, 4).topright,
+            SMALL,
+            anchor="topright",
+        )
         draw_text(surface, shown.title, room.topleft, Style(16, GOLD, "serif"), width=note.left - room.left, lines=1)
         room = below(room, 26)
         if shown.damage:
-            hurt = next(each for each in (study.other, study.subject, *shown.damage) if each in shown.damage)
+            hurt = next(each for each in (study.other or 0, study.subject or 0, *shown.damage) if each in shown.damage)
             room.height -= _CHART
             self._draw_chart(surface, Rect(room.bottomleft, (room.width, _CHART)), hurt, shown.damage[hurt])
         if not shown.rows:
@@ -71,7 +76,7 @@ class OddsTab:
         desk.controls.rows(surface, self._list, draw_row, press, lambda row: f"outcome {row}")
 
     def _choose(self, action: Action | None) -> None:
-        self._chosen = action and (self._desk.study.moment, action)
+        self._chosen = (self._desk.study.moment, action) if action else None
 
     def _ask(self) -> None:
         study = self._desk.study
@@ -136,12 +141,12 @@ class OddsTab:
         low, high = min(filter(None, spread)), max(spread)
         step = (high - low) // _MOST_BARS + 1
         starts = range(low, high + 1, step)
-        bars = [sum((spread.get(n, 0) for n in range(start, start + step)), Fraction(0)) for start in starts]
+        bars = [sum((spread.get(n, Fraction(0)) for n in range(start, start + step)), Fraction(0)) for start in starts]
         width, floor = min(room.width // len(bars), 36), room.bottom - 20
         for number, (start, chance) in enumerate(zip(starts, bars, strict=True)):
             column = Rect(room.left + number * width, room.top + 40, width - 1, floor - room.top - 40)
-            height = chance and max(round(column.height * chance / max(bars)), 1)
-            surface.fill(FOE, (column.left, floor - int(height), column.width, int(height)))
+            height = max(round(column.height * chance / max(bars)), 1) if chance else 0
+            surface.fill(FOE, (column.left, floor - height, column.width, height))
             amounts = str(start) if step == 1 else f"{start}–{start + step - 1}"
             desk.controls.explain(f"bar {start}", column, amounts, [words.percent(chance)], column)
             if number % (28 // width + 1) == 0:

@@ -47,8 +47,13 @@ class SandboxTab:
         form.heading(say("sandbox.map"))
         form.buttons(*map(brush, ("", "wall", "floor", "door")))
         form.buttons(*map(brush, ("fog", "glass", "rubble", "lamp")))
-        form.paragraph(say(f"brush.hint.{self.brush if self.brush in ('door', 'lamp', 'creature') else 'paint'}"
-                           if self.brush else "brush.hint.drag"))  # fmt: skip
+        form.paragraph(
+            say(
+                f"brush.hint.{self.brush if self.brush in ('door', 'lamp', 'creature') else 'paint'}"
+                if self.brush
+                else "brush.hint.drag"
+            )
+        )
         form.buttons(tool("drop", self._ask_newcomer), tool("light", self._ask_light))
         if (creature := study.creature) is not None:
             form.heading(desk.name(creature))
@@ -135,7 +140,9 @@ class SandboxTab:
                 raise InvalidValueError(note)
             fight.add(creature, Health(lost, (fight.get(creature, Health) or Health()).nonlethal))
 
-        desk.ask_numbers(desk.say("sandbox.hp"), lambda typed: self._change(creature, partial(set_to, typed)), note=note)
+        desk.ask_numbers(
+            desk.say("sandbox.hp"), lambda typed: self._change(creature, partial(set_to, typed)), note=note
+        )
 
     def _ask_condition(self, creature: int) -> None:
         desk = self._desk
@@ -152,7 +159,9 @@ class SandboxTab:
         for name in sorted(get_args(InflictedCondition), key=lambda name: (name not in borne, desk.words.label(name))):
             pick, label = partial(self._change, creature, partial(toggle, name)), desk.words.label(name)
             ends = name in borne
-            options.append(Option(label, pick, desk.say("sandbox.end") * ends, "cross" if ends else "plus", FOE if ends else CLEAR))  # fmt: skip
+            options.append(
+                Option(label, pick, desk.say("sandbox.end") * ends, "cross" if ends else "plus", FOE if ends else CLEAR)
+            )
         desk.ask(desk.say("sandbox.condition"), options)
 
     def _ask_component(self, creature: int) -> None:

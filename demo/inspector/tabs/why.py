@@ -36,7 +36,9 @@ class WhyTab:
         names = [desk.say("why.choose") if each is None else desk.name(each) for each in (asker, other)]
         who = [
             Press("asker", names[0], partial(desk.ask_creature, study.choose)),
-            Press("swap", "", lambda: other and study.choose(other), icon="swap", tip=desk.say("why.swap")),
+            Press(
+                "swap", "", partial(study.choose, other or 0), disabled=not other, icon="swap", tip=desk.say("why.swap")
+            ),
             Press("other", names[1], partial(desk.ask_creature, study.choose_other)),
         ]
         what = [
@@ -53,8 +55,15 @@ class WhyTab:
         color, at = CLEAR if answer.possible else FOE, (room.left + 16, room.top + 17)
         draw_medal(surface, "tick" if answer.possible else "cross", at, color, 14)
         verdict = f"{asked} {desk.say('why.yes' if answer.possible else 'why.no')}"
-        draw_text(surface, verdict, (at[0] + 24, at[1]), Style(17, color, "serif"), anchor="midleft",
-                  width=room.width - 44, lines=2)  # fmt: skip
+        draw_text(
+            surface,
+            verdict,
+            (at[0] + 24, at[1]),
+            Style(17, color, "serif"),
+            anchor="midleft",
+            width=room.width - 44,
+            lines=2,
+        )
         self.tree.draw(surface, below(room, 42), answer.reasons)
 
     def _answer(self, asker: int, other: int | None) -> tuple[Answer, str]:
