@@ -20,6 +20,8 @@ MEGABYTE = 1024 * 1024
 TEXT_LIMIT = 32 * MEGABYTE
 MAP_LIMIT = 256 * MEGABYTE
 NESTING_LIMIT = 64
+COLOR_CODES = re.compile(r"\x1b\[[\d;]{0,40}m")
+"""What text copied from a terminal may hold."""
 
 _UTF16_MARKS = codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE
 # Closing quotes are optional and nothing backtracks, so that a file cut short is still scanned only once.

@@ -105,7 +105,9 @@ SHAPES = {
     .replace("plus poison", "plus poi-\nson")
     .replace("resistance to cold", "resis-\n\n47\nCHAPTER 2: MONSTERS\ntance to cold"),
     "a wiki template": f"{{{{Monster\n|name={NAME}\n|type={KIND}\n{_lines('| {} = {}', ROWS)}\n}}}}\n{_PROSE}",
-    "a spreadsheet, a creature to a row": _csv([("Name", *ROWS, "Type"), (NAME, *ROWS.values(), KIND)]) + _PROSE,
+    "a spreadsheet, a creature to a row": _csv(
+        [("Notes", "Name", *ROWS, "Type"), (_PROSE, NAME, *(ROWS | {"Challenge Rating": "7.0"}).values(), KIND)]
+    ),
     "defences on lines of their own": plain(
         {label: value.replace(", spell resistance 14", "") for label, value in ROWS.items()}
         | {"Saves": f"{ROWS['Saves']}\nSR: 14", "Senses": "darkvision 60 ft."},

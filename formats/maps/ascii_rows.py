@@ -1,6 +1,7 @@
 """Reads maps drawn in text, with their titles, comments and legends."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from difflib import get_close_matches
@@ -10,6 +11,7 @@ from typing import NamedTuple
 from ...engine.geometry import Grid
 from ...engine.geometry.features import CELL_FLAGS
 from ...errors import InvalidValueError
+from ..files import COLOR_CODES
 from .legends import Entry, Row, entries_in, grid_of
 from .vocabulary import DOOR, FLOOR, WALL, folded
 from .wrappings import unwrapped, without_rulers
@@ -84,7 +86,8 @@ def holds_a_drawing(text: str) -> bool:
 
 def _survey(text: str, legend: Mapping[str, str]) -> tuple[list[_Drawing], list[Entry]]:
     """The drawings and the legend. Only words part two drawings: a blank line may be an accident of pasting."""
-    lines = [line.rstrip(" ") if line.strip() else "" for line in unwrapped(text.translate(_TYPESET)).split("\n")]
+    text = unicodedata.normalize("NFC", COLOR_CODES.sub("", text)).translate(_TYPESET)
+    lines = [line.rstrip(" ") if line.strip() else "" for line in unwrapped(text).split("\n")]
     prefix = _row_prefix(lines)
     listed = [
         entries_in(line) if _WORD.search(line) and not (prefix and line.startswith(prefix)) else [] for line in lines

@@ -26,6 +26,7 @@ _SYMBOLS = {  # the first that fits, since a doorway is a corridor too
     "+": ("door", "locked", "trapped", "secret"),
     ".": ("room", "corridor", "arch", "stair_down", "stair_up"),
 }
+_AS_EXPORTED = str.maketrans(",;", "\t\t", '" ')  # a spreadsheet may have saved it again
 _TSV_CELL = r"(?:F|D[SP]?[TBLR]|S(?:UU?|DD?))?+"
 _TSV = re.compile(rf"(?:{_TSV_CELL}[\t\n])++")
 
@@ -52,12 +53,13 @@ def parse_donjon(data: bytes, name: str, legend: Mapping[str, str]) -> Grid:
 
 def is_donjon_tsv(head: str) -> bool:
     """`F` is also a symbol of ours, but a map of nothing else would have no floor."""
+    head = head.translate(_AS_EXPORTED)
     return "\tF" in head and _TSV.fullmatch(head[: head.rfind("\t") + 1]) is not None
 
 
 def parse_donjon_tsv(text: str, legend: Mapping[str, str]) -> Grid:
     """An empty cell is rock, `F` floor, `D` a door, `DP` a portcullis and `S` a stair."""
-    lines = [line for line in text.split("\n") if "\t" in line]
+    lines = [line for line in text.translate(_AS_EXPORTED).split("\n") if "\t" in line]
     check_extent(max(line.count("\t") for line in lines) + 1, len(lines))
     symbols = {"": "#", "F": ".", "DP": "p", "D": "+", "S": "."}
 

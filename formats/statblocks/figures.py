@@ -29,6 +29,7 @@ _AC_TYPES = {
     "buckler": "shield", "dodge": "dodge", "insight": "insight", "luck": "luck", "sacred": "sacred",
     "profane": "profane", "monk": "untyped", "wis": "untyped", "class": "untyped", "haste": "dodge",
 }  # fmt: skip
+_DECIMAL_RATINGS = {"0.5": "1/2", "0.33": "1/3", "0.25": "1/4", "0.125": "1/8", "0.1": "1/10"}
 _BONUS = r"([-+] ?\d{1,4}|0)"
 _FEET = r"\d{1,4}(?:\.\d)?"
 _FLIGHT = "clumsy|poor|average|good|perfect"
@@ -57,7 +58,7 @@ def read_figures(draft: Draft) -> None:
     if match := re.match(_BONUS, draft.field("grapple")) or beside:
         draft.table["grapple"] = _number(match[1])
     if (rating := tidy(draft.block.fields.get("challenge rating", ""))).strip("-\"'"):
-        draft.table["cr"] = rating[:60]
+        draft.table["cr"] = _DECIMAL_RATINGS.get(rating.replace(",", "."), rating.removesuffix(".0")[:60])
 
 
 def _kind(draft: Draft) -> None:

@@ -10,6 +10,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from ..bundle import toml_asset
+from ..files import COLOR_CODES
 from .spreadsheets import as_pasted
 
 _LOOKALIKES = str.maketrans(
@@ -29,7 +30,6 @@ _WIKI_HEADING = re.compile(r"(={2,6}) *([^=]+?) *=+")
 _BREAKS = frozenset({"p", "br", "div", "li", "tr", "table", "caption", "dt", "hr", "pre", "blockquote", "section"})
 _SKIPPED = frozenset({"script", "style", "head", "sup", "nav"})
 _BBCODE = "b|i|u|s|size|colou?r|font|url|center|left|right|indent|quote|code|spoiler|sblock|list|table|tr|td|th|hr|\\*"
-_COLOUR_CODES = re.compile(r"\x1b\[[\d;]{0,40}m")
 _COLUMNS_APART = re.compile(r"(?:hp|pv|points)\)[^\S\n]{2,}+\d", re.IGNORECASE)
 """Only where spaces part the columns of a table does their number matter."""
 _FRONT_MATTER = re.compile(r"\A\s*+---\n(?:[\w-]++:.*+\n|[ -] .*+\n){1,40}---(?=\n)")
@@ -152,7 +152,7 @@ def _compounds() -> re.Pattern[str]:
 
 
 def _lines(source: str) -> Iterator[_Line]:
-    source = _COLOUR_CODES.sub("", re.sub(r"\r\n?", "\n", source))
+    source = COLOR_CODES.sub("", re.sub(r"\r\n?", "\n", source))
     source = _FRONT_MATTER.sub(lambda matter: "\n" * matter[0].count("\n"), source)
     source = _UNDERLINED.sub(_as_heading, source)
     source = source.replace("<![", "<!")  # the parser raises on a marked section that it does not know

@@ -2,6 +2,11 @@
 
 import csv
 import re
+import unicodedata
+from functools import lru_cache
+
+from ..bundle import toml_asset
+from ..messages import LANGUAGES
 
 _HIT_DICE = r"(?:hit[\s_]+dice|d.s\s+de\s+vie)"
 _IN_COLUMNS = re.compile(rf'^[^\S\n]*+"?{_HIT_DICE}\s?:?"?([,;])"?\d', re.IGNORECASE | re.MULTILINE)
@@ -32,7 +37,7 @@ def _with_tabs(source: str, separator: str) -> str:
 
 
 def _with_labels(source: str) -> str:
-    """Under a row of labels, each row becomes a block on one line."""
+    """Under a row of labels, each row becomes a block. `<br>` parts its lines, so that they keep their number."""
     if (header := _IN_ROWS.search(source)) is None:
         return source
     top = source.count("\n", 0, header.start())
@@ -49,12 +54,23 @@ def _with_labels(source: str) -> str:
             blocks[top + rows.line_num] = lines[top + rows.line_num]
             continue
         fields = sorted(zip(labels, cells, strict=False), key=lambda field: _place_of(field[0]))
-        said = (f"{label}: {' '.join(cell.split())}" for label, cell in fields if label and cell.strip())
-        blocks[top + rows.line_num] = " ".join(said)
+        said = (
+            f"{label}: " * _is_a_label(label) + cell.replace("\n", "<br>") for label, cell in fields if cell.strip()
+        )
+        blocks[top + rows.line_num] = "<br>".join(said)
     return "\n".join(blocks)
 
 
+@lru_cache(maxsize=256)
+def _is_a_label(label: str) -> bool:
+    patterns = (each for lang in LANGUAGES for each in toml_asset(f"vocabulary/{lang}.toml")["labels"].values())
+    letters = unicodedata.normalize("NFD", label.lower().replace("’", "'")).encode("ascii", "ignore").decode()
+    return any(re.match(f"(?:{each.replace(' ', ' ?')}):", f"{letters}: 1d8") for each in patterns)
+
+
 def _place_of(label: str) -> int:
-    """A block opens with its name, its kind and its Hit Dice, and closes with its alignment."""
+    """A block opens with its name, its kind and its Hit Dice, and closes with its alignment. Any notes follow it."""
+    if not _is_a_label(label):
+        return 9
     order = ("name$", "size|type|taille|subtype", rf"{_HIT_DICE}|hd$|dv$", "(?!align|advance|level adj)")
     return next((place for place, pattern in enumerate(order) if re.match(pattern, label, re.IGNORECASE)), len(order))

@@ -151,9 +151,10 @@ def test_any_text_is_read_or_refused(tmp_path_factory, text):
         'CELLAR = [\n    "#####",\n    "#.~.+",\n    "#####",\n]\n',
         json.dumps(ROOM),
         "# Cellar\n```\n#####\n#.R.+\n#####\n```\n| Symbol | Meaning |\n|---|:--|\n| `R` | Rubble |\n",
+        "Le\u0301gende : X = mur\n\x1b[31mXXXXX\x1b[0m\nX.~.+\nXXXXX\n",
         "⬛⬛⬛⬛⬛\n⬛⬜~⬜🚪\n⬛⬛⬛⬛⬛\n",
     ],
-    ids=["rulers", "lettered columns", "source code", "a JSON list", "a legend in a table", "emoji"],
+    ids=["rulers", "lettered columns", "source code", "a JSON list", "a legend in a table", "a terminal", "emoji"],
 )
 def test_what_stands_round_the_rows_is_no_part_of_them(read, text):
     assert read(text).rows == ROOM

@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 
 import pytest
+from answer_key import FRENCH_TWINS, differences
 from arena import arena
 from statblocks import sheet_of
 
@@ -13,7 +14,6 @@ from stonegaze import FileError, import_creatures, read_creatures
 CORPUS = Path(__file__).parents[3] / "shared" / "corpus"
 pytestmark = pytest.mark.skipif(not CORPUS.exists(), reason="needs the corpus beside the checkout")
 FILES = sorted(path.stem for path in CORPUS.glob("statblocks-en/markdown/*.md"))
-NOT_FIGURES = ("name", "family", "file", "in_text", "raw", "text_quirk", "corrected")
 
 
 @cache
@@ -28,17 +28,6 @@ def creatures_in(file):
     return {each.creature.name.casefold(): each.creature for each in found.creatures}
 
 
-def differences(sheet, entry):
-    fields = {key: value for key, value in entry.items() if key not in NOT_FIGURES}
-    # The key has only `true` for a sense whose range is given in prose.
-    sheet["senses"] = {
-        name: True if entry["senses"].get(name) is True else feet for name, feet in sheet["senses"].items()
-    }
-    if entry["in_text"]["kind"] == "dragon-age-tables":
-        del fields["initiative"]  # the key gives most dragons a feat that their tables do not
-    return [key for key, value in fields.items() if sheet[key] != value]
-
-
 @pytest.mark.parametrize("pattern", ["markdown/{}.md", "html/{}.html"])
 def test_the_whole_key_is_read_and_98_in_100_match_on_every_field(pattern):
     sheets = [(sheet_of(creatures_in(pattern.format(e["file"]))[e["name"].casefold()]), e) for e in answer_key()]
@@ -48,10 +37,7 @@ def test_the_whole_key_is_read_and_98_in_100_match_on_every_field(pattern):
     assert len(wrong) <= 0.02 * len(clean), wrong
 
 
-@pytest.mark.parametrize(
-    ("file", "twin"),
-    [("troll", "Troll"), ("necrophage", "Wight"), ("vampirien", "Vampire Spawn"), ("golem-de-fer", "Iron Golem")],
-)
+@pytest.mark.parametrize(("file", "twin"), FRENCH_TWINS.items())
 def test_a_french_block_matches_its_english_twin(file, twin):
     (creature,) = read_creatures(CORPUS / "statblocks-fr" / "drs35" / f"{file}.txt")
     entry = next(entry for entry in answer_key() if entry["name"] == twin)
