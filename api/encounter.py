@@ -107,13 +107,14 @@ class Encounter(Examiner):
     def _run(
         self,
         command: Command,
+        answers: Sequence[str] = (),
         before_commit: Callable[[list[Event]], None] | None = None,
         policies: Mapping[str, Policy | AI] | None = None,
     ) -> list[Event]:
         with self._worded():
             self._check_not_waiting()
             command = self._codec.checked(command)
-            return self._publish(self._ledger.run(command, policies=policies, before_commit=before_commit))
+            return self._publish(self._ledger.run(command, answers, policies=policies, before_commit=before_commit))
 
     def _publish(self, events: list[Event]) -> list[Event]:
         for event in events:
@@ -165,7 +166,7 @@ class Encounter(Examiner):
             if entity is not None:
                 world.borrow(newcomer(events), entity)
 
-        return newcomer(self._run(command, lodge))
+        return newcomer(self._run(command, before_commit=lodge))
 
     def _entrance(
         self, creature: str | Creature | Traveller, at: tuple[int, ...], side: str, name: str | None

@@ -1,0 +1,1 @@
+"""The middle panel's tabs. Each has `draw(surface, room)`."""
