@@ -16,9 +16,9 @@ from ..engine.geometry import Cube
 from ..engine.play import Play, Step
 from ..errors import IllegalActionError
 from ..systems.actions import Move, Place, Withdraw
-from ..systems.movement import plan as course_of
 from ..systems.economy import act, is_legal
 from ..systems.gaze import gaze_dc, meet_gazes
+from ..systems.movement import plan as course_of
 from ..systems.questions import Options
 from ..systems.referee import agenda
 from .observer import Observer

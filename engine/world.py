@@ -1,5 +1,6 @@
 """The committed state: esper entities, and an index of them that rules read without touching esper's queries."""
 
+import threading
 import weakref
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -11,27 +12,35 @@ from typing import Any
 import esper
 
 from ..components.base import Component, Trait, Traits
-from ..components.body import Position
+from ..components.body import Body, Position, Squeezing
 from ..components.turns import MapEdits
 from ..errors import InvalidValueError
-from .geometry import Grid
+from .geometry import Cube, Grid
 
 TABLE = 0
 """The entity that holds the state of the fight as a whole."""
 BUCKET = 16  # squares a side of one cell of the spatial index
 
+_PLACING = frozenset({Position, Body, Squeezing})
 _world_numbers = count(1)
+_esper_lock = threading.RLock()
+"""esper's current world is one global, which encounters on several threads must switch in turn."""
+_lodgers: "weakref.WeakValueDictionary[tuple[str, int], World]" = weakref.WeakValueDictionary()
+"""Which encounter last put a creature on each entity of a host's world."""
 
 
 class Row(dict[type[Any], Any]):
     """One entity's components by class. A row is never changed once another draft or the world can see it."""
 
-    __slots__ = ("active", "memo")
+    __slots__ = ("active", "memo", "space")
 
     def __init__(self, other: "Row | None" = None) -> None:
-        super().__init__(other or ())
         self.active: dict[type[Any], tuple[Any, ...]] = {} if other is None else other.active
         self.memo: dict[object, Any] = {} if other is None else other.memo
+        self.space: tuple[Cube, int] | None = None if other is None else other.space
+        """The room that it takes up, once a rule has worked it out. Nothing is asked for more often."""
+        if other:
+            self.update(other)
 
     def put(self, kind: type[Component], component: Component | None) -> set[type[Any]]:
         """Set or clear one component. Returns the classes that changed, those of standing traits included."""
@@ -41,6 +50,8 @@ class Row(dict[type[Any], Any]):
             self[kind] = component
         if kind.affects_figures:
             self.memo = {}
+        if kind in _PLACING:
+            self.space = None
         return {kind, *self._stand(component)} if kind is Traits else {kind}
 
     def _stand(self, traits: Component | None) -> Iterator[type[Any]]:
@@ -72,33 +83,43 @@ class World:
         self.first_grid = grid
         self.rows: dict[int, Row] = {}
         self.holders: dict[type[Any], set[int]] = {}
+        self._kinds: frozenset[type[Any]] | None = None
         self.buckets: dict[tuple[int, int], set[int]] = {}
         self.entities: dict[int, int] = {}
         self.borrowed: set[int] = set()
         self.on_step: Callable[[int], None] | None = None
         """Told of the rules' work as it goes, by whoever runs it in slices. It may keep them waiting."""
-        # Doors swing back and forth, and the layers that a grid has built are worth keeping.
-        self.grid_with = lru_cache(maxsize=16)(partial(edited, grid))
-        self.about_map = lru_cache(maxsize=8192)(partial(_about_map, grid, self.grid_with))
+        self.grid_with, self.about_map = _memory_of(grid)
+        self.answers: dict[Hashable, Any] = {}
+        """What has been worked out about the committed state as a whole."""
         self.name = name or f"stonegaze-{next(_world_numbers)}"
         self._discard = None if name else weakref.finalize(self, _delete_world, self.name)
 
+    @property
+    def kinds(self) -> frozenset[type[Any]]:
+        """The classes that some entity has."""
+        if self._kinds is None:
+            self._kinds = frozenset(kind for kind, holders in self.holders.items() if holders)
+        return self._kinds
+
     @contextmanager
     def _entered(self) -> Iterator[None]:
-        previous = esper.current_world
-        if previous == self.name:
-            yield
-            return
-        esper.switch_world(self.name)
-        try:
-            yield
-        finally:
-            esper.switch_world(previous)
+        with _esper_lock:
+            previous = esper.current_world
+            if previous == self.name:
+                yield
+                return
+            try:
+                esper.switch_world(self.name)
+                yield
+            finally:
+                esper.switch_world(previous)
 
     def detached(self, rows: dict[int, Row]) -> "World":
         """Another state on the same map, only to be read. It is in no esper world."""
         other = copy(self)
         other.rows, other.holders, other.buckets, other.entities = rows, {}, {}, {}
+        other._kinds, other.answers = None, {}
         for entity, row in rows.items():
             for kind in row:
                 other.holders.setdefault(kind, set()).add(entity)
@@ -115,10 +136,26 @@ class World:
 
     def borrow(self, our_id: int, entity: int) -> None:
         """Put the components of `our_id` on a host's entity, which then outlives them."""
+        if (earlier := _lodgers.get((self.name, entity))) is not None:
+            earlier._move_out(entity)
+        _lodgers[self.name, entity] = self
         self.entities[our_id] = entity
         self.borrowed.add(our_id)
 
+    def _move_out(self, entity: int) -> None:
+        """Another encounter wants a host's entity, so the creature on it goes to one of our own."""
+        our_id = next((our_id for our_id in self.borrowed if self.entities.get(our_id) == entity), None)
+        if our_id is None or (row := self.rows.get(our_id)) is None:
+            return
+        with self._entered():
+            if esper.try_component(entity, Position) is row.get(Position):  # or the host has cleared its world since
+                for kind in row:
+                    esper.try_remove_component(entity, kind)
+                self.entities[our_id] = esper.create_entity(*row.values())
+                self.borrowed.remove(our_id)
+
     def commit(self, rows: Mapping[int, Row], changed: Mapping[int, Iterable[type[Any]]]) -> None:
+        self.answers = {}
         with self._entered():
             for our_id in sorted(changed):
                 old, new = self.rows.get(our_id, NO_ROW), rows[our_id]
@@ -132,10 +169,11 @@ class World:
 
     def _write(self, our_id: int, kind: type[Any], old: Component | None, new: Component | None) -> None:
         entity = self.entities[our_id]
-        if new is None:
-            self.holders.get(kind, set()).discard(our_id)
-        else:
-            self.holders.setdefault(kind, set()).add(our_id)
+        if new is None or old is None:
+            holders = self.holders.setdefault(kind, set())
+            (holders.discard if new is None else holders.add)(our_id)
+            if len(holders) <= 1:
+                self._kinds = None
         if isinstance(old, Position):
             self.buckets[old.x // BUCKET, old.y // BUCKET].discard(our_id)
         if isinstance(new, Position):
@@ -163,11 +201,19 @@ class World:
         elif self._discard is not None:
             self._discard()
         self.rows, self.holders, self.buckets, self.entities = rows, holders, buckets, {}
+        self._kinds = None
 
 
 def edited(grid: Grid, edits: MapEdits) -> Grid:
     changed = grid.edited(cells=dict(edits.cells), lights=dict(edits.lights)) if edits.cells or edits.lights else grid
     return changed.edited(doors=dict(edits.doors)) if edits.doors else changed
+
+
+@lru_cache(maxsize=4)
+def _memory_of(grid: Grid) -> tuple[Callable[[MapEdits], Grid], Callable[..., Any]]:
+    """Fights on one map share what is known of it, and of its edited forms, since doors swing back and forth."""
+    grid_with = lru_cache(maxsize=16)(partial(edited, grid))
+    return grid_with, lru_cache(maxsize=8192)(partial(_about_map, grid, grid_with))
 
 
 def _about_map(
@@ -181,5 +227,5 @@ def _about_map(
 
 
 def _delete_world(name: str) -> None:
-    with suppress(KeyError, PermissionError):  # never used, or a host has made it the current one
+    with _esper_lock, suppress(KeyError, PermissionError):  # never used, or a host has made it the current one
         esper.delete_world(name)

@@ -1,6 +1,7 @@
 """Whose senses a change may concern. Everyone else is left alone, so a step costs the same in any size of dungeon."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
+from functools import lru_cache
 from typing import TypeVar
 
 from ..components.base import Bookkeeping, Trait, Traits
@@ -21,12 +22,17 @@ from ..engine.world import TABLE, Row
 from .antimagic import is_a_field
 from .ground import environment
 from .light import Lamp, shine
+from .map_changes import changed_cells, standing_by
+from .sight import HORIZON
 from .space import cells, cubes, side_for
 
 T = TypeVar("T", bound=Trait)
 
 # Changes to these never matter to the senses, except through the conditions and other traits that they bring.
 _UNSEEING = (Bookkeeping, Traits, Health, Tactic)
+_REACHING = frozenset({Darkness, MaskingOdor, LightSource, Item})
+"""What may change how others than its bearer are perceived."""
+_FARTHEST_SMELL = 6  # times the range of a nose: an overpowering reek, downwind
 
 
 def _outlook(grid: Grid) -> Outlook:
@@ -37,13 +43,16 @@ def _prospect(grid: Grid, outlook: Outlook, cell: Cell, limit: int) -> Prospect:
     return outlook.prospect(cell, limit)
 
 
-def in_view(play: Play, at: Cube, side: int, limit: int) -> set[int]:
-    """The creatures to which there may be a line from a space."""
-    outlook = play.about_map(_outlook)
+def in_view(play: Play, at: Cube, side: int, limit: int, besides: Set[int] = frozenset()) -> set[int]:
+    """The creatures to which there may be a line from a space, `besides` those that are known of already."""
     found: set[int] = set()
+    if len(play.world.holders.get(Position, ())) <= len(besides) and besides >= set(play.holders(Position)):
+        return found
+    outlook = play.about_map(_outlook)
     for cell in measure.cells_of(at, side):
         prospect = play.about_map(_prospect, outlook, cell, limit)
-        found.update(other for other in play.within(prospect.box) if any(map(prospect.may_show, cells(play, other))))
+        others = (other for other in play.within(prospect.box) if other not in besides and other not in found)
+        found.update([other for other in others if any(map(prospect.may_show, cells(play, other)))])
     return found
 
 
@@ -56,11 +65,15 @@ def place_of(row: Row) -> Cube | None:
 def stirred(play: Play, before: Mapping[int, Row]) -> list[int]:
     """Those that have changed, and those that a light, a darkness or a stench has come to or left."""
     table = before.get(TABLE)
-    if table is not None and any(table.get(kind) is not play.get(TABLE, kind) for kind in (MapEdits, Environment)):
+    if table is not None and table.get(Environment) is not play.get(TABLE, Environment):
         return play.holders(Position)
     found = {entity for entity, old in before.items() if play.has(entity, Position) and _has_changed(play, entity, old)}
+    if table is not None and table.get(MapEdits) is not play.get(TABLE, MapEdits):
+        found.update(_in_sight_of(play, changed_cells(play, table)))
     for entity, old in before.items():
         new = play.rows[entity]
+        if _REACHING.isdisjoint(old) and _REACHING.isdisjoint(new):
+            continue
         shifted = any((kind in old) != (kind in new) for kind in (Ethereal, Manifested))
         was, now = _clouds(old), _clouds(new)
         for at, _, trait in (*was, *now) if was != now or shifted else ():
@@ -68,18 +81,30 @@ def stirred(play: Play, before: Mapping[int, Row]) -> list[int]:
         if environment(play).light != "bright":
             lamps = ([Lamp(*lamp) for lamp in _given_off(row, LightSource)] for row in (old, new))
             found.update(_lit_otherwise(play, *lamps, shifted=shifted))
-    if any(_has_shifted_a_field(old, play.rows[entity]) for entity, old in before.items()):
+    if play.any_has(Zone) and any(_has_shifted_a_field(old, play.rows[entity]) for entity, old in before.items()):
         found.update(_in_magical_light(play))
     return sorted(found)
 
 
+def _in_sight_of(play: Play, changed: set[Cell]) -> Iterable[int]:
+    """Any line that a change has opened or cut runs clear from one of its ends to a cell beside the change."""
+    beside = {cell for x, y in changed for cell in measure.cells_of((x - 1, y - 1), 3) if play.grid.contains(cell)}
+    if len(beside) >= len(play.world.holders.get(Position, ())):
+        return play.holders(Position)  # it is less work to ask everyone
+    found = standing_by(play, changed, 1 + (play.get(TABLE, Reaches) or Reaches()).senses * _FARTHEST_SMELL)
+    for cell in beside:
+        found |= in_view(play, (*cell, 0), 1, HORIZON, found)
+    return found
+
+
 def _has_changed(play: Play, entity: int, old: Row) -> bool:
     new = play.rows[entity]
-    return any(
-        old.get(kind) is not new.get(kind)
-        for kind in play.changed[entity]
-        if kind in (Position, Conditions, InPlainSight) or not issubclass(kind, _UNSEEING)
-    )
+    return any(old.get(kind) is not new.get(kind) for kind in _perceptible(play.changed[entity]))
+
+
+@lru_cache(maxsize=1024)
+def _perceptible(kinds: frozenset[type]) -> list[type]:
+    return [kind for kind in kinds if kind in (Position, Conditions, InPlainSight) or not issubclass(kind, _UNSEEING)]
 
 
 def _has_shifted_a_field(old: Row, new: Row) -> bool:

@@ -5,7 +5,15 @@ from .board import Board
 from .camera import Camera
 from .markers import draw_direction, draw_last_known, draw_presence
 from .plan import Decor
-from .pointers import draw_brackets, draw_label, draw_missile, draw_path, draw_rising_text, draw_target_line, draw_threat
+from .pointers import (
+    draw_brackets,
+    draw_label,
+    draw_missile,
+    draw_path,
+    draw_rising_text,
+    draw_target_line,
+    draw_threat,
+)
 from .tokens import Badge, Token, draw_badge, draw_phantom, draw_portrait, draw_token
 from .zones import draw_heat, draw_zone
 
@@ -22,19 +30,19 @@ __all__ = [
     "draw_gaze",
     "draw_goal",
     "draw_heat",
-    "draw_missile",
-    "draw_phantom",
-    "draw_threat",
     "draw_label",
     "draw_last_known",
+    "draw_missile",
     "draw_move_range",
     "draw_path",
+    "draw_phantom",
     "draw_portrait",
     "draw_presence",
     "draw_rim",
     "draw_rising_text",
     "draw_spell_area",
     "draw_target_line",
+    "draw_threat",
     "draw_token",
     "draw_zone",
 ]

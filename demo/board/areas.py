@@ -138,7 +138,9 @@ def _mark(layer: Surface, square: Rect, look: _Look, color: Color) -> None:
     if look == "clipped":
         draw_icon(layer, "cross", square.center, square.width * 2 // 5, color)
     elif look == "goal":
-        draw_icon(layer, "flag", square.center, square.width * 3 // 5 if square.width < 24 else square.width * 2 // 5, color)
+        draw_icon(
+            layer, "flag", square.center, square.width * 3 // 5 if square.width < 24 else square.width * 2 // 5, color
+        )
     elif look in _MOVES and square.width >= 12:
         dot = _dot(max(square.width // 7, 4), mix(color, WHITE, 0.3), hollow=look == "second move")
         layer.blit(dot, dot.get_rect(center=square.center))

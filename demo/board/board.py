@@ -70,7 +70,10 @@ class Board:
                     looks = None if lighting is None else looks_around(area, floor.plan.bounds, lighting, remembered)
                     shows = looks, blurred, [door.open for door in grid.doors]
                     if patch is None or patch.shows != shows:
-                        patch, allowed = _Patch(_composed(floor, grid, area, size, looks, blurred), shows, 0), allowed - 1
+                        patch, allowed = (
+                            _Patch(_composed(floor, grid, area, size, looks, blurred), shows, 0),
+                            allowed - 1,
+                        )
                     patch = patch._replace(edition=self._edition)
                 self._patches[corner, size] = patch
                 surface.blit(patch.image, camera.to_screen(corner))

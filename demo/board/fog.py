@@ -8,7 +8,6 @@ from pygame import SRCALPHA, Rect, Surface
 
 from ...engine.geometry import Cell
 from ..widgets.palette import GROUND, WHITE, Color
-from .camera import Camera
 from .plan import cells_in
 from .stonework import tile
 

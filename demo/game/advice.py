@@ -10,12 +10,12 @@ from msgspec.structs import replace
 from ...api.foresight import continued, gaze_odds, offered, plan_odds, rehearse
 from ...api.odds import Odds
 from ...api.slices import Job
-from ...components.words import Stance
-from ...engine.events import Event
 from ...components.base import Component
 from ...components.items import Item
 from ...components.magic import BreathWeapon, Power
 from ...components.turns import Action
+from ...components.words import Stance
+from ...engine.events import Event
 from ...engine.geometry import Cell, Cube
 from ...errors import IllegalActionError
 from ...events import AttackRolled, Damaged, SaveRolled

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import Any, get_args
+from typing import Any
 
 from ...components.forms import EtherealJaunt, Gaseous, GaseousForm, Incorporeal, Manifestation, Manifested
 from ...components.items import Item
@@ -10,17 +10,15 @@ from ...components.knowledge import InPlainSight
 from ...components.senses import Scent
 from ...components.surroundings import LightSource
 from ...components.turning import Turning
-from ...components.turns import Action, Trigger
+from ...components.turns import Action
 from ...engine.geometry.features import cells_beside
 from ...systems import actions
-from ...systems.aiming import is_placed
 from ...systems.containers import PutIn, TakeOut
-from ...systems.powers import in_variant
 from ...systems.turning import TurnUndead
 from .aims import Magic
 from .entries import Entry, Menu, doing
-from .rarities import offered, readiable
 from .orders import Mode, Orders
+from .rarities import offered, readiable
 from .scene import has_fallen
 from .spellbook import from_an_item
 

@@ -132,4 +132,7 @@ def _name_of(scene: Scene, say: Words, actor: int, field: str, number: int) -> s
         return say.label(scene.figures[number].name if number in scene.figures else "something")
     if field == "height":
         return say.length(number)
-    return say.get(f"form.{field.replace('_', '-')}", "", amount=number) or f"{say.label(field.replace('_', ' '))} {number}"
+    return (
+        say.get(f"form.{field.replace('_', '-')}", "", amount=number)
+        or f"{say.label(field.replace('_', ' '))} {number}"
+    )

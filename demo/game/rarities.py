@@ -156,4 +156,6 @@ def _triggers(orders: Orders, title: str, action: Action | None, watched: int | 
     others = (*scene.foes_from(hero), *(friend for friend in scene.friends if friend.id != hero))
     names = {None: say("menu.any-foe")} | {figure.id: say.label(figure.name) for figure in others}
     choices = [Entry(name, "find", partial(_triggers, orders, title, action, whom)) for whom, name in names.items()]
-    return Menu(title, [*rows, Entry(say("menu.watch"), "find", partial(Menu, say("menu.watch"), choices), names[watched])])
+    return Menu(
+        title, [*rows, Entry(say("menu.watch"), "find", partial(Menu, say("menu.watch"), choices), names[watched])]
+    )

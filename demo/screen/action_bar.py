@@ -105,7 +105,9 @@ class ActionBar:
         self._draw_conditions(surface, Rect(rect.topleft, (96, rect.height)), figure)
         style = Style(21, TEXT, "serif")
         style = style._replace(size=15) if render_text(say.label(figure.name), style).get_width() > 164 else style
-        name = draw_text(surface, say.label(figure.name), (left, rect.top + 23), style, anchor="midleft", width=164, lines=1)
+        name = draw_text(
+            surface, say.label(figure.name), (left, rect.top + 23), style, anchor="midleft", width=164, lines=1
+        )
         if token.hp is None or figure.id not in scene.sheets:
             return
         if name.width < 120:

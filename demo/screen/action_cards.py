@@ -144,7 +144,9 @@ def _reductions(scene: Scene, say: Words, odds: Odds, target: Figure) -> Iterato
     applies = odds.expected_events(DamageReduced, creature=target.id)
     for reduction in scene.sheets[target.id]["damage_reduction"]:
         label = say("card.dr", amount=reduction["amount"], bypass=say.name(reduction["bypass"] or "—"))
-        yield Line("total-defense", label, say("card.dr-holds" if applies else "card.dr-beaten"), FOE if applies else CLEAR)
+        yield Line(
+            "total-defense", label, say("card.dr-holds" if applies else "card.dr-beaten"), FOE if applies else CLEAR
+        )
 
 
 def _magic_title(scene: Scene, say: Words, action: Cast | UseItem) -> str:

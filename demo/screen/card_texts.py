@@ -1,23 +1,15 @@
 """What goes on a creature's card. Every figure is read from its sheet."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 from typing import Any
 
-from ...api.odds import Odds
-from ...components.turns import Action
-from ...engine.events import Event
-from ...events import AttackRolled, ResistanceTested, SaveRolled, SpellLost
 from ...formats.messages import capitalized
-from ...systems.actions import Cast, FiveFootStep, FullAttack, Move, Offensive, UseItem
 from ...systems.views import Figure
-from ..game.advice import Preview, expected_hits, miss_chance
 from ..game.clues import Clue, how_located
-from ..game.offers import chance_caption, chance_of
 from ..game.scene import Scene
 from ..game.statuses import effect_of, source_of, statuses, time_left
 from ..game.words import Words
-from ..widgets.palette import CLEAR, FOE, GAZE, GOLD, SPELL
+from ..widgets.palette import CLEAR, FOE, GAZE
 from .cards import Card, Line
 from .looks import badge_of, color_of, token_of
 from .magic_texts import enchantments, wards

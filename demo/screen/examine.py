@@ -41,9 +41,13 @@ class Examination:
         room = draw_frame(surface, controls, _SIZE if sheet else (_SIZE[0] // 2, 220), card.accent)
         if card.token:
             draw_portrait(surface, card.token, (room.left + 32, room.top + 32), 66)
-        draw_text(surface, card.title, (room.left + 78, room.top), Style(28, TEXT, "serif"), width=room.width - 220, lines=1)
+        draw_text(
+            surface, card.title, (room.left + 78, room.top), Style(28, TEXT, "serif"), width=room.width - 220, lines=1
+        )
         lead = " · ".join((card.subtitle, *(_nature(say, sheet) if sheet else ())))
-        draw_text(surface, lead, (room.left + 78, room.top + 40), DETAIL._replace(size=15), width=room.width - 90, lines=1)
+        draw_text(
+            surface, lead, (room.left + 78, room.top + 40), DETAIL._replace(size=15), width=room.width - 90, lines=1
+        )
         button = Button(Rect(room.right - 124, room.top, 124, 32), say("dialog.close"), hotkey=say("key.escape"))
         controls.button(surface, "close", button, close, "escape", "return", "x")
         columns = _columns(scene, say, figure)

@@ -5,10 +5,9 @@ from functools import partial
 
 from pygame import Rect, Surface
 
-from ...components.turns import Action
 from ...engine.geometry import Cell
-from ...systems.actions import Cast, FiveFootStep, Move, OpenDoor, UseItem
-from ...systems.views import Footprint, Route
+from ...systems.actions import Cast, FiveFootStep, UseItem
+from ...systems.views import Footprint
 from .. import board
 from ..board import Board, Camera, Decor
 from ..board.zones import ZONE_COLORS
@@ -243,7 +242,9 @@ class Field:
         for _ in range(4 if flashing else 2 if footprint.shape == "wall" else 1):  # each coat is brighter
             board.draw_spell_area(surface, self.camera, cells, origin, blocked)
 
-    def _draw_way(self, surface: Surface, scene: Scene, preview: Preview, spot: Spot | None, outlook: Outlook | None) -> None:
+    def _draw_way(
+        self, surface: Surface, scene: Scene, preview: Preview, spot: Spot | None, outlook: Outlook | None
+    ) -> None:
         actor = scene.figures[preview.action.actor]
         target = scene.figure_at(spot.cell) if spot else None
         if route := preview.route:

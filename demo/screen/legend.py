@@ -50,7 +50,10 @@ def draw_legend(
     for place, mark in enumerate(marks):
         line = Rect(room.left + place % 2 * width, top + place // 2 * _ROW, width, _SWATCH)
         _draw_swatch(surface, Rect(line.topleft, (_SWATCH, _SWATCH)), mark)
-        label, at = say(f"legend.{mark}-mark" if mark == "goal" else f"legend.{mark}"), (line.left + _SWATCH + 7, line.centery)
+        label, at = (
+            say(f"legend.{mark}-mark" if mark == "goal" else f"legend.{mark}"),
+            (line.left + _SWATCH + 7, line.centery),
+        )
         draw_text(surface, label, at, DETAIL, anchor="midleft", width=width - _SWATCH - 8, lines=1)
         if meaning := say.get(f"meaning.{mark}", ""):
             controls.listed.append(Control(f"legend {mark}", line, lambda: None, (), label, [meaning]))

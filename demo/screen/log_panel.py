@@ -13,7 +13,20 @@ from ...formats.narration import LogEntry
 from ..game.match import Match
 from ..game.statuses import Status
 from ..game.words import Words
-from ..widgets import TITLE, Button, Pixel, ScrollList, Span, Style, draw_box, draw_die, draw_heading, draw_icon, draw_panel, draw_text
+from ..widgets import (
+    TITLE,
+    Button,
+    Pixel,
+    ScrollList,
+    Span,
+    Style,
+    draw_box,
+    draw_die,
+    draw_heading,
+    draw_icon,
+    draw_panel,
+    draw_text,
+)
 from ..widgets import render_text as measured
 from ..widgets.controls import Controls
 from ..widgets.palette import CLEAR, FOE, GAZE, GOLD, GROUND, LINE, PANEL, SECONDARY, SPELL, Color, mix
@@ -161,7 +174,9 @@ class LogPanel:
             draw_box(surface, tag.inflate(8, 2), GROUND, mix(GROUND, GOLD, 0.6), radius=4)
             surface.blit(why, tag)
 
-    def _draw_entry(self, surface: Surface, rect: Rect, entry: LogEntry, sentence: list[Span], grave: Color | None) -> None:
+    def _draw_entry(
+        self, surface: Surface, rect: Rect, entry: LogEntry, sentence: list[Span], grave: Color | None
+    ) -> None:
         event = entry.event
         if entry.die is not None:
             color = GOLD if entry.outcome in _GOOD else SECONDARY

@@ -94,14 +94,18 @@ def _label_area(surface: Surface, camera: Camera, scene: Scene, say: Words, magi
     board.draw_label(surface, camera, text, point, SPELL, spellbook.icon_of(magic.spell))
 
 
-def _label_end(surface: Surface, camera: Camera, say: Words, notes: list[str], end: Cell, outlook: Outlook | None) -> None:
+def _label_end(
+    surface: Surface, camera: Camera, say: Words, notes: list[str], end: Cell, outlook: Outlook | None
+) -> None:
     gaze = outlook.gaze if outlook else None
     notes = [*notes, say("map.in-gaze", chance=gaze_figure(say, gaze))] if gaze else notes
     color, icon = (GAZE, "eye-open") if gaze else (TEXT, "")
     board.draw_label(surface, camera, " · ".join(notes), (end[0] + 0.5, end[1]), color, icon)
 
 
-def _label_threats(surface: Surface, camera: Camera, scene: Scene, say: Words, route: Route, outlook: Outlook | None) -> None:
+def _label_threats(
+    surface: Surface, camera: Camera, scene: Scene, say: Words, route: Route, outlook: Outlook | None
+) -> None:
     if not (threats := threats_on(route, outlook)):
         return
     names = {foe: say.label(scene.figures[foe].name) for _, foe in threats}

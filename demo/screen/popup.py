@@ -4,7 +4,6 @@ from functools import partial
 
 from pygame import Rect, Surface
 
-from ...api.odds import Odds
 from ...components.turns import Action
 from ..game.entries import Entry, Menu
 from ..game.offers import has_a_chance

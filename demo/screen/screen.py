@@ -20,6 +20,7 @@ from ..game.clues import clues_at
 from ..game.match import Match
 from ..game.orders import Orders
 from ..game.words import Words
+from ..inspector import Inspector
 from ..page import Page
 from ..widgets import Pixel
 from ..widgets.palette import GROUND
@@ -185,8 +186,6 @@ class Screen(Page):
         self.go_to(page)
 
     def _inspect(self, event: int | None = None) -> None:
-        from ..inspector import Inspector
-
         self.orders.advice.rest()
         self.match.finish_command()
         decor = self.field.decor

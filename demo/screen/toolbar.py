@@ -39,7 +39,9 @@ def draw_toolbar(surface: Surface, orders: Orders, field: Field, settings: Setti
     faster = partial(settings.change, speed=speeds[(speeds.index(settings.speed) + 1) % len(speeds)])
     speaker = "speaker-off" if settings.muted else "speaker"
     tools = [
-        _Tool("undo", "undo", "undo", orders.undo, ("z", "ctrl z", "backspace"), False, is_idle or bool(no_undo), no_undo),
+        _Tool(
+            "undo", "undo", "undo", orders.undo, ("z", "ctrl z", "backspace"), False, is_idle or bool(no_undo), no_undo
+        ),
         _Tool("waypoint", "waypoint", "waypoint", gather, ("w",), can_detour and orders.gathering, not can_detour),
         _Tool("zoom-out", "zoom-out", "zoom-out", partial(field.zoom, -1), ("-",)),
         _Tool("zoom-in", "zoom-in", "zoom-in", partial(field.zoom, 1), ("+", "=")),
@@ -74,7 +76,9 @@ def draw_wide_buttons(
     button = Button(Rect(rect.topleft, (148, rect.height)), say("top.inspector"), hotkey="F2")
     controls.button(surface, "inspect", button, inspect, "f2", tip=say("inspector.tip.open"))
     for place, lang in enumerate(LANGUAGES):
-        button = Button(Rect(rect.left + 156 + 39 * place, rect.top, 38, rect.height), lang.upper(), selected=lang == say.lang)
+        button = Button(
+            Rect(rect.left + 156 + 39 * place, rect.top, 38, rect.height), lang.upper(), selected=lang == say.lang
+        )
         keys = () if lang == say.lang else ("l",)
         controls.button(surface, lang, button, partial(settings.change, language=lang), *keys, tip=say("tip.language"))
     button = Button(Rect(rect.right - 61, rect.top, 61, rect.height), say("top.menu"))

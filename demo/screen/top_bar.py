@@ -64,7 +64,9 @@ def _draw_place(surface: Surface, rect: Rect, say: Words, figure: Figure, scene:
     if rect.width >= 108:
         draw_portrait(surface, token, (rect.left + 24, rect.centery))
         left, width = rect.left + 47, rect.width - 51
-        draw_text(surface, _shortened(name, width), (left, rect.top + 4), _NAME._replace(color=ink), width=width, lines=1)
+        draw_text(
+            surface, _shortened(name, width), (left, rect.top + 4), _NAME._replace(color=ink), width=width, lines=1
+        )
         draw_text(surface, count, (left, rect.top + 21), DETAIL)
         bar, mark = Rect(left, rect.bottom - 13, width - 3, 7), (rect.right - 13, rect.top + 30)
     else:
