@@ -71,7 +71,7 @@ class Floor:
             elif symbol == "#" and self.picture is None:
                 rect = camera.rect_of((x, y))
                 if self.plan.is_pillar(x, y):
-                    chunk.blit(_pillar((x, y), light.subsurface(rect)), rect)
+                    chunk.blit(_pillar((x, y), light.subsurface(rect), self.plan.decor), rect)
                 else:
                     self._cap(chunk, rect, x, y)
         for edge in self.plan.edges_in(area.inflate(2, 2)):
@@ -156,8 +156,9 @@ def blocks(area: Rect, side: int) -> Iterator[Cell]:
             yield x, y
 
 
-def _pillar(cell: Cell, light: Surface) -> Surface:
-    image = load_art("props", "pillar" if scatter(cell, "pillar", 3) else "broken-pillar", light.get_width()).copy()
+def _pillar(cell: Cell, light: Surface, decor: Decor) -> Surface:
+    kinds = "broken-pillar", "statue" if decor.temple else "pillar", "pillar"
+    image = load_art("props", kinds[scatter(cell, "pillar", 3)], light.get_width()).copy()
     lifted = light.copy()
     lifted.fill(_PILLAR_LIFT, special_flags=pygame.BLEND_RGB_ADD)
     image.blit(lifted, (0, 0), special_flags=pygame.BLEND_RGB_MULT)

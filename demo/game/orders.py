@@ -254,7 +254,7 @@ class Orders:
         elif isinstance(action, Grope) and self.felt is None and not self.advice.refusal(action):
             self.felt = spot.cell
         else:
-            self._follow_up = preview.then and _FollowUp(preview.then, frozenset(self.match.scene.figures))
+            self._follow_up = _FollowUp(preview.then, frozenset(self.match.scene.figures)) if preview.then else None
             self.give(action)
 
     def action_at(self, spot: Spot) -> Action | None:

@@ -6,6 +6,7 @@ from typing import get_args
 
 from msgspec.structs import replace
 
+from ...components.debris import LOWEST, TALLEST
 from ...components.turns import Action, Trigger
 from ...systems import actions
 from ...systems.aiming import is_placed
@@ -17,7 +18,7 @@ from ...systems.poison_clouds import ThrowPoison
 from ...systems.powers import in_variant
 from ...systems.spell_resistance import LowerResistance
 from ...systems.tripping import Trip
-from ...systems.whirlwind import LOWEST, TALLEST, Whirl
+from ...systems.whirlwind import Whirl
 from ...systems.wrestling import Drag, Escape, Grapple, Pin, Squeeze
 from .entries import Entry, Menu, doing
 from .offers import label_of, particulars, without_a_button

@@ -15,18 +15,18 @@ class Words:
 
     def __init__(self, lang: str) -> None:
         self.lang = lang
-        self._messages = Messages(lang)
+        self.messages = Messages(lang)
 
     def __call__(self, key: str, /, **values: object) -> str:
-        return self._messages(f"game.{key}", **values)
+        return self.messages(f"game.{key}", **values)
 
     def get(self, key: str, fallback: str, /, **values: object) -> str:
         """For a key made from a scenario's or a host's own word, which may have no sentence."""
-        return self(key, **values) if f"game.{key}" in self._messages else fallback
+        return self(key, **values) if f"game.{key}" in self.messages else fallback
 
     def name(self, name: str) -> str:
         """A creature, item, spell or condition, to stand inside a sentence."""
-        named = self._messages.name(name)
+        named = self.messages.name(name)
         return self.get(f"term.{name.replace(' ', '-')}", named) if named == name else named
 
     def label(self, name: str) -> str:
@@ -56,4 +56,4 @@ class Words:
         return self("units.up" if z > 0 else "units.down" if z else "units.ground", length=self.length(abs(z)))
 
     def length(self, squares: float) -> str:
-        return self._messages.length(squares, customary_unit(self.lang))
+        return self.messages.length(squares, customary_unit(self.lang))

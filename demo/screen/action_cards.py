@@ -57,7 +57,7 @@ def card_meanwhile(scene: Scene, say: Words, preview: Preview, pointed: Figure |
     if pointed and not preview.refusal and (preview.then or isinstance(action, Offensive)):
         headlines = (_WAITING, say("card.to-hit")), (_WAITING, say("card.expected"))
         return headed(scene, say, pointed)._replace(headlines=headlines, footer=say("card.working"))
-    return pointed and creature_card(scene, say, pointed)._replace(refusal=preview.refusal)
+    return creature_card(scene, say, pointed)._replace(refusal=preview.refusal) if pointed else None
 
 
 def gaze_warning(say: Words, risks: Mapping[Stance, GazeRisk], stance: Stance) -> Line:

@@ -1,5 +1,6 @@
 """The card beside the map: a creature's figures, or the odds of the action under the pointer."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import pygame
@@ -15,6 +16,7 @@ _VALUE = Style(14, TEXT, "semibold")
 _LABEL = Style(14, SECONDARY)
 _NOTE = Style(12, SECONDARY)
 _LEAST_ROW, _INDENT, _PAD = 22, 23, 7
+_BELOW_THE_BANNER = 100
 
 
 class Line(NamedTuple):
@@ -71,8 +73,8 @@ class Row(NamedTuple):
             surface.blit(self.note, (left + _INDENT, top + self.label.get_height()))
 
 
-def draw_card(surface: Surface, card: Card, field: Rect, *, on_left: bool) -> Rect:
-    """Draw a card in a bottom corner of the field, with as many of its lines as fit."""
+def draw_card(surface: Surface, card: Card, field: Rect, worth_seeing: Sequence[tuple[Rect, int]] = ()) -> Rect:
+    """Draw a card in the corner of the field where it hides least, with as many of its lines as fit."""
     notes = [
         render_text(text, DETAIL._replace(color=color), _ROOM, 4)
         for text, color in ((card.refusal, FOE), (card.footer, GOLD))
@@ -83,7 +85,9 @@ def draw_card(surface: Surface, card: Card, field: Rect, *, on_left: bool) -> Re
     height += sum(note.get_height() + 5 for note in notes) + (warning.height + 2 * _PAD if warning else 0)
     rows = _fitting(card.lines, field.height - height - 10)
     height += sum(row.height for row in rows)
-    rect = Rect(field.left + 4 if on_left else field.right - WIDTH - 4, field.bottom - height - 6, WIDTH, height)
+    tops = field.bottom - height - 6, min(field.top + _BELOW_THE_BANNER, field.bottom - height - 6)
+    corners = (Rect(x, y, WIDTH, height) for y in tops for x in (field.right - WIDTH - 4, field.left + 4))
+    rect = min(corners, key=lambda corner: sum(worth for place, worth in worth_seeing if corner.colliderect(place)))
     room = draw_panel(surface, rect, card.accent)
     y = _draw_head(surface, card, room)
     for row in rows:

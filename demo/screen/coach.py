@@ -11,11 +11,9 @@ from .. import board
 from ..board import Camera
 from ..game.match import Match
 from ..game.words import Words
-from ..widgets import Button, Style, draw_heading, draw_panel, render_text
+from ..widgets import Button, Style, draw_box, draw_heading, render_text
 from ..widgets.controls import Controls
-from ..widgets.palette import CLEAR
-
-_WIDTH = 420
+from ..widgets.palette import CLEAR, PANEL, mix
 
 
 class Coach:
@@ -37,17 +35,16 @@ class Coach:
         self._tips += self._guide.due()
 
     def draw(self, surface: Surface, camera: Camera, say: Words, controls: Controls, room: Rect, clock: float) -> None:
+        """Over the top of `room`, which is off the map."""
         if not self._tips:
             return
         tip = self._tips[0]
         if sin(4 * clock) > -0.6:
-            board.draw_rim(surface, camera, tip.cells, CLEAR)
-        words = render_text(in_language(tip.text, say.lang), Style(15), _WIDTH - 28, 10)
-        rect = Rect(0, 0, _WIDTH, words.get_height() + 52).move_to(midtop=(room.centerx, room.top + 40))
-        pointed = [camera.rect_of(cell) for cell in tip.cells]
-        if rect.collidelist(pointed) >= 0:
-            rect.bottom = room.bottom - 40
-        inside = draw_panel(surface, rect, CLEAR)
+            board.draw_cells(surface, camera, tip.cells, CLEAR)
+        words = render_text(in_language(tip.text, say.lang), Style(15), room.width - 28, 11)
+        rect = Rect(room.topleft, (room.width, words.get_height() + 52))
+        draw_box(surface, rect, mix(PANEL, CLEAR, 0.16), CLEAR, foot=PANEL, radius=8, thickness=2)
+        inside = rect.inflate(-28, -20)
         controls.add("hint", rect, lambda: None)
         heading = say("coach.title") + (f" 1/{len(self._tips)}" if len(self._tips) > 1 else "")
         draw_heading(surface, heading, (inside.left, inside.top + 4), inside.width - 108, CLEAR)

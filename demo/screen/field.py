@@ -1,11 +1,13 @@
 """The map with all that stands on it, and the camera that looks at it."""
 
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 
 from pygame import Rect, Surface
 
 from ...engine.geometry import Cell
+from ...engine.geometry.walking import STEPS
+from ...systems.lighting import Look
 from ...systems.actions import Cast, FiveFootStep, UseItem
 from ...systems.views import Footprint
 from .. import board
@@ -94,6 +96,15 @@ class Field:
         on_an_edge = max(abs(dx), abs(dy)) > _EDGE * square.width
         return Spot(cell, self.camera.corner_at(pixel), (cell[0] + step[0], cell[1] + step[1]) if on_an_edge else None)
 
+    def worth_seeing(self, playback: Playback, spot: Spot | None, preview: Preview | None) -> list[tuple[Rect, int]]:
+        """Places on the screen, each with how much it would cost to cover it."""
+        rect_of, standing = self.camera.rect_of, (f for f in playback.figures.values() if not has_fallen(f))
+        places = [(rect_of(f.at[:2], f.space).inflate(-12, -12), 6 if f.id == playback.acting else 2) for f in standing]
+        places += [(rect_of(spot.cell).inflate(60, 60), 100)] if spot else []
+        if preview and preview.route:
+            places += [(rect_of(at[:2]), 1) for at in preview.route.path]
+        return places
+
     def _is_hidden(self, point: Point) -> bool:
         camera, margin = self.camera, 4 * self.camera.cell_size
         whole_map = Rect(camera.origin, [side * camera.cell_size for side in camera.map_size])
@@ -109,7 +120,7 @@ class Field:
             surface,
             camera,
             ground_under(scene.grid, scene.view.zones),
-            lighting=scene.lighting,
+            lighting=_with_its_walls(scene),
             remembered=scene.explored,
             decor=self.decor._replace(lamplit=scene.environment.light != "bright"),
             blurred=playback.is_from_the_ether,
@@ -273,3 +284,14 @@ class Field:
                 token = replace(token, guises=token.guises | {"distant"} if distant else token.guises)
             token = replace(token, cell=playback.pose_of(figure), current=figure.id == playback.acting)
             board.draw_token(surface, self.camera, token)
+
+
+@lru_cache(maxsize=2)
+def _with_its_walls(scene: Scene) -> dict[Cell, Look]:
+    """A wall is lit like the floor beside it. Glimpsed square by square, it would look chequered."""
+    lighting, rows = dict(scene.lighting), scene.grid.rows
+    for x, y in scene.explored.difference(lighting):
+        beside = ((x + dx, y + dy) for dx, dy in STEPS) if rows[y][x] == "#" else ()
+        if looks := [scene.lighting[at] for at in beside if at in scene.lighting and rows[at[1]][at[0]] != "#"]:
+            lighting[x, y] = max(looks, key=looks.count)
+    return lighting

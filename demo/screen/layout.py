@@ -7,8 +7,9 @@ from pygame import Rect
 SMALLEST = (1280, 720)
 """A smaller window shows a scaled-down picture of this size."""
 
-_TOP, _SIDE, _BAR, _GAP = 70, 302, 98, 10
-_LEGEND, _FULL_LEGEND = 190, 282
+SIDE = 302
+"""The width of the column on the right."""
+_TOP, _BAR, _GAP = 70, 98, 10
 
 
 class Layout(NamedTuple):
@@ -20,13 +21,13 @@ class Layout(NamedTuple):
     bar: Rect
 
     @classmethod
-    def of(cls, size: tuple[int, int], *, full_legend: bool = False) -> "Layout":
-        (width, height), tall = size, _FULL_LEGEND if full_legend else _LEGEND
+    def of(cls, size: tuple[int, int], legend_height: int = 160) -> "Layout":
+        width, height = size
         bar = Rect(_GAP, height - _BAR - 8, width - 2 * _GAP, _BAR)
-        legend = Rect(width - _SIDE - _GAP, bar.top - _GAP - tall, _SIDE, tall)
-        log = Rect(legend.left, _TOP - 4, _SIDE, legend.top - _GAP - _TOP + 4)
+        legend = Rect(width - SIDE - _GAP, bar.top - _GAP - legend_height, SIDE, legend_height)
+        log = Rect(legend.left, _TOP - 4, SIDE, legend.top - _GAP - _TOP + 4)
         field = Rect(8, _TOP, log.left - 16, bar.top - _TOP - 4)
-        return cls(Rect(0, 0, field.right, _TOP), Rect(log.left, 17, _SIDE, 34), field, log, legend, bar)
+        return cls(Rect(0, 0, field.right, _TOP), Rect(log.left, 17, SIDE, 34), field, log, legend, bar)
 
     def margins(self) -> list[Rect]:
         """All that lies outside the field."""

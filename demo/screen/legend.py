@@ -17,6 +17,7 @@ from ..game.words import Words
 from ..widgets import DETAIL, Button, Style, clipped, draw_heading, draw_icon, draw_panel, draw_text, render_text
 from ..widgets.controls import Control, Controls
 from ..widgets.palette import CLEAR, GOLD, TEXT
+from .layout import SIDE
 
 _SWATCH, _ROW = 20, 23
 _MARKS = (
@@ -25,6 +26,7 @@ _MARKS = (
 )
 """The most telling first."""
 _FEW = 6
+_GOAL, _GOAL_LINES, _PROGRESS = Style(14, TEXT, "semibold"), 4, Style(13, GOLD, "semibold")
 
 
 def draw_legend(
@@ -43,9 +45,9 @@ def draw_legend(
     draw_heading(surface, say("legend.objective"), room.topleft, room.width - 84)
     button = Button(Rect(room.right - 80, room.top - 3, 80, 22), say("legend.key"), hotkey="K", selected=in_full)
     controls.button(surface, "legend", button, toggle, "k", tip=say("tip.legend"))
-    marks = _MARKS if in_full else [mark for mark in _MARKS if _is_on_the_map(scene, mark)][:_FEW]
+    marks = _marks(scene, in_full)
     top = room.bottom - -(-len(marks) // 2) * _ROW + 4
-    _draw_goal(surface, Rect(room.left, room.top + 21, room.width, top - room.top - 23), say, scene, goal, controls)
+    _draw_goal(surface, Rect(room.left, room.top + 23, room.width, top - room.top - 23), say, scene, goal, controls)
     width = room.width // 2
     for place, mark in enumerate(marks):
         line = Rect(room.left + place % 2 * width, top + place // 2 * _ROW, width, _SWATCH)
@@ -60,17 +62,29 @@ def draw_legend(
 
 
 def _draw_goal(surface: Surface, room: Rect, say: Words, scene: Scene, goal: str, controls: Controls) -> None:
-    standing = progress(scene.view.mission, Messages(say.lang)) if scene.view.mission else ""
-    style = Style(14, TEXT, "semibold")
-    lines = (room.height - 20 * bool(standing)) // 18
-    if render_text(goal, style, room.width).get_height() > 18 * lines + 2:
-        style = style._replace(size=13)
-    taken = draw_text(surface, goal, room.topleft, style, width=room.width, lines=lines)
-    if standing:
-        draw_icon(surface, "flag", (room.left + 7, taken.bottom + 10), 14, GOLD)
-        at = room.left + 19, taken.bottom + 1
-        draw_text(surface, standing, at, Style(13, GOLD, "semibold"), width=room.width - 19, lines=1)
-    controls.explain("goal", room, say("legend.objective"), [text for text in (goal, standing) if text], room)
+    taken = surface.blit(render_text(goal, _GOAL, room.width, _GOAL_LINES), room)
+    if standing := _standing(say, scene):
+        draw_icon(surface, "flag", (room.left + 7, taken.bottom + 11), 14, GOLD)
+        draw_text(surface, standing, (room.left + 19, taken.bottom + 2), _PROGRESS, width=room.width - 19, lines=2)
+    controls.explain("goal", room, say("legend.objective"), [goal], room)
+
+
+@lru_cache(maxsize=4)
+def legend_height(say: Words, scene: Scene, goal: str, in_full: bool) -> int:
+    width, standing = SIDE - 28, _standing(say, scene)
+    height = render_text(goal, _GOAL, width, _GOAL_LINES).get_height()
+    height += render_text(standing, _PROGRESS, width - 19, 2).get_height() + 2 if standing else 0
+    return 50 + height + _ROW * -(-len(_marks(scene, in_full)) // 2)
+
+
+def _standing(say: Words, scene: Scene) -> str:
+    mission = scene.view.mission
+    has_a_count = mission and (mission.needed or mission.objective.rounds)
+    return progress(mission, say.messages) if mission and has_a_count else ""
+
+
+def _marks(scene: Scene, in_full: bool) -> list[str]:
+    return list(_MARKS) if in_full else [mark for mark in _MARKS if _is_on_the_map(scene, mark)][:_FEW]
 
 
 def _is_on_the_map(scene: Scene, mark: str) -> bool:

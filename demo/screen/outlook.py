@@ -3,6 +3,8 @@
 from fractions import Fraction
 from typing import NamedTuple
 
+from ...components.words import Stance
+from ...engine.geometry import Cube, measure
 from ...events import AttackRolled
 from ...systems.actions import Attack, FiveFootStep, FullAttack
 from ...systems.views import Figure
@@ -25,15 +27,11 @@ def outlook_of(orders: Orders, preview: Preview, pointed: Figure | None) -> Outl
     scene, say, advice, action = orders.match.scene, orders.words, orders.advice, preview.action
     hero, forecast = scene.figures[action.actor], advice.forecast(*preview.plan)
     card, gaze = action_card(scene, say, preview, forecast, pointed), None
-    if preview.route and preview.route.path:
-        end = preview.route.path[-1]
-    else:
-        end = (action.to[0], action.to[1], (*action.to, 0)[2]) if isinstance(action, FiveFootStep) else None
-    if end and scene.gazes:
+    if scene.gazes and (end := _end_of(preview)):
         risks = {stance: advice.gaze_risk(hero.id, end, stance) for stance in EYE_ICONS}
         if risks["open"].saves:
             wish = orders.match.next_stances.get(hero.id, hero.eyes)
-            stance = next((stance for stance in risks if stance == wish), "open")
+            stance: Stance = next((each for each in risks if each == wish), "open")
             gaze = risks[stance]
             card = card or Card(say("card.risky-move"), say.length(preview.route.cost if preview.route else 1))
             card = card._replace(warning=gaze_warning(say, risks, stance))
@@ -42,6 +40,12 @@ def outlook_of(orders: Orders, preview: Preview, pointed: Figure | None) -> Outl
     strikers = {e.attacker for e in forecast.rehearsal if isinstance(e, AttackRolled) and e.target == hero.id}
     blows = {foe: forecast.odds.expected_events(AttackRolled, "hit", "critical", creature=foe) for foe in strikers}
     return Outlook(card, {foe: min(chance, Fraction(1)) for foe, chance in blows.items()}, gaze)
+
+
+def _end_of(preview: Preview) -> Cube | None:
+    if isinstance(step := preview.action, FiveFootStep):
+        return measure.cube(step.to)
+    return preview.route.path[-1] if preview.route and preview.route.path else None
 
 
 def _with_every_attack(orders: Orders, attack: Attack, foe: Figure) -> list[Line]:

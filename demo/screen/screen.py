@@ -29,14 +29,14 @@ from .action_bar import ActionBar
 from .action_cards import card_meanwhile
 from .banner import draw_banner, draw_refusal
 from .card_texts import creature_card, with_clues
-from .cards import WIDTH, Card, draw_card
+from .cards import Card, draw_card
 from .coach import Coach
 from .dialogs import Way
 from .examine import Examination
 from .field import Field
 from .indicators import draw_indicators
 from .layout import SMALLEST, Layout
-from .legend import draw_legend
+from .legend import draw_legend, legend_height
 from .log_panel import LogPanel
 from .outlook import Outlook, outlook_of
 from .panes import Panes
@@ -91,7 +91,14 @@ class Screen(Page):
 
         fight = start()
         decor = Decor(temple=scenario.source == "temple" and fight.grid.rows == scenario.grid.rows)
-        usual = Sitting(title=scenario.title, goal=scenario.goal, people=(scenario.player,), decor=decor, retry=retry, guide=Guide(scenario, fight))
+        usual = Sitting(
+            title=scenario.title,
+            goal=scenario.goal,
+            people=(scenario.player,),
+            decor=decor,
+            retry=retry,
+            guide=Guide(scenario, fight),
+        )
         screen = cls(fight, lang, replace(usual, **sitting))
         return screen
 
@@ -108,7 +115,7 @@ class Screen(Page):
         self.pointer.update(seconds, None if self.controls.under(mouse) else mouse)
         # A frame that has something new to draw is long enough without a slice of work.
         is_quiet = shown == (match.playback.revision, self.pointer.spot) or self.steps_per_frame == inf
-        if is_running and (is_quiet or match.playback.idle and not match.waiting or self._skipping):
+        if is_running and (is_quiet or (match.playback.idle and not match.waiting) or self._skipping):
             self._work()
         self._guard = max(self._guard - seconds, 0)
         self._bar.is_guarded = self._guard > 0
@@ -126,7 +133,11 @@ class Screen(Page):
         self.orders.follow_up()
         if self._skipping and match.waiting:
             self._skipping, self._guard = False, _GUARD
-        if match.hero is not None and not match.playback.cues and self._saved_turn != (match.scene.view.round, match.hero):
+        if (
+            match.hero is not None
+            and not match.playback.cues
+            and self._saved_turn != (match.scene.view.round, match.hero)
+        ):
             match.playback.cues.append("turn")
 
     def _skip(self) -> None:
@@ -237,7 +248,8 @@ class Screen(Page):
 
     def draw(self, surface: Surface) -> None:
         self._follow_settings()
-        layout = Layout.of(surface.get_size(), full_legend=self._full_legend)
+        tall = legend_height(self.orders.words, self.match.playback.scene, self._goal(), self._full_legend)
+        layout = Layout.of(surface.get_size(), tall)
         if layout.field != self.layout.field:
             self.field.resize(layout.field)
         self.layout, controls = layout, self.controls
@@ -263,12 +275,16 @@ class Screen(Page):
             draw_initiative(surface, strip, say, playback, controls, self._look_at)
 
         def legend() -> None:
-            goal, toggle = say.name(self.sitting.goal) or say("legend.goal"), self._toggle("_full_legend")
-            draw_legend(surface, layout.legend, say, playback.scene, goal, controls, in_full=self._full_legend, toggle=toggle)
+            goal, toggle = self._goal(), self._toggle("_full_legend")
+            draw_legend(
+                surface, layout.legend, say, playback.scene, goal, controls, in_full=self._full_legend, toggle=toggle
+            )
 
         def buttons() -> None:
             pause = partial(setattr, self, "_paused", True)
-            toolbar.draw_wide_buttons(surface, layout.settings, say, self.settings, controls, inspect=self._inspect, pause=pause)
+            toolbar.draw_wide_buttons(
+                surface, layout.settings, say, self.settings, controls, inspect=self._inspect, pause=pause
+            )
 
         # A walk changes only where its walker is, which no pane shows.
         figures = [(each.id, each.hp, each.conditions, each.art) for each in playback.figures.values()]
@@ -278,6 +294,9 @@ class Screen(Page):
         pane("log", layout.log, (say, self.log.shows), partial(self.log.draw, surface, layout.log, say, controls))
         pane("legend", layout.legend, (say, playback.scene), legend)
         pane("bar", layout.bar, (known, self._bar.prepare()), partial(self._bar.draw, surface, layout.bar))
+
+    def _goal(self) -> str:
+        return self.orders.words.name(self.sitting.goal) or self.orders.words("legend.goal")
 
     def _listen(self) -> None:
         """The keys that have no button."""
@@ -309,7 +328,7 @@ class Screen(Page):
         self._pinned = figure.id if figure and figure.id != self._pinned else None
 
     def _examine(self, figure: Figure | None) -> None:
-        self._examination = figure and Examination(figure.id)
+        self._examination = Examination(figure.id) if figure else None
 
     def _look_at(self, creature: int) -> None:
         if creature in self.match.playback.figures:
@@ -354,10 +373,9 @@ class Screen(Page):
             on_top = camera.to_screen(match.playback.center_of(match.question.creature))[1] > field.bottom - 260
             field = draw_question(surface, field, say, match, match.question, controls, on_top=on_top)
         if match.waiting and not match.outcome:
-            self._coach.draw(surface, camera, say, controls, field, match.playback.clock)
+            self._coach.draw(surface, camera, say, controls, self.layout.log, match.playback.clock)
         if card:
-            x = camera.rect_of(spot.cell).right if spot else field.left
-            rect = draw_card(surface, card, field, on_left=x > field.right - WIDTH - 3 * camera.cell_size)
+            rect = draw_card(surface, card, field, self.field.worth_seeing(match.playback, spot, preview))
             pinned = match.playback.scene.figures.get(self._pinned or 0)
             if pinned and card.footer == say("card.examine-pinned"):
                 controls.add("card", rect, partial(self._examine, pinned))

@@ -59,7 +59,8 @@ def draw_initiative(
 
 
 def _draw_place(surface: Surface, rect: Rect, say: Words, figure: Figure, scene: Scene, has_acted: bool) -> None:
-    count, token = "?" if figure.initiative is None else str(figure.initiative), token_of(figure, scene)
+    unknown = "" if figure.id in scene.sheets else "?"  # where a scenario sets the order, nobody has a count
+    count, token = unknown if figure.initiative is None else str(figure.initiative), token_of(figure, scene)
     name, ink = say.label(figure.name), SECONDARY if has_acted else TEXT
     if rect.width >= 108:
         draw_portrait(surface, token, (rect.left + 24, rect.centery))

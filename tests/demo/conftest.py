@@ -19,7 +19,7 @@ class Player:
     def __init__(self, scenario, lang, seed, sitting):
         start = partial(stage, scenario, seed=seed, policies={scenario.player: defer})
         pygame.event.clear()
-        self.window = Window(Screen.of(scenario, start, lang, **sitting))
+        self.window = Window(Screen.of(scenario, start, lang, **{"ai": "simple", **sitting}))
         self.screen.steps_per_frame = inf
         pygame.display.set_mode(SIZE)  # the dummy desktop is too small for it
         self.running = True
@@ -49,6 +49,10 @@ class Player:
     @property
     def log(self):
         return [str(row.entry) for row in self.screen.log.rows]
+
+    def script(self, next_action):
+        """Take the AI's place."""
+        self.fight.think = lambda ai: iter([next_action()])
 
     def post(self, kind, **fields):
         pygame.event.post(pygame.event.Event(kind, **fields))

@@ -19,20 +19,21 @@ from stonegaze import (
     Squeeze,
     Trip,
 )
+from stonegaze.api.foresight import plan_odds
 from stonegaze.components import Condition, Damage, DrainEnergy, Envenom, Inflict, SapAbility
 from stonegaze.components.base import Duration
 from stonegaze.components.conditions import InflictedCondition
-from stonegaze.demo.game import offers
+from stonegaze.demo.game import advice, offers
 from stonegaze.demo.game.statuses import KNOWN, Status, effect_of, source_of, statuses
 from stonegaze.demo.game.words import Words
-from stonegaze.demo.screen.card_texts import offer_note
+from stonegaze.demo.screen.action_cards import offer_note
 from stonegaze.demo.screen.looks import badge_of, token_of
 from stonegaze.demo.widgets import icon
 from stonegaze.formats.content import poisons
 
 
 def with_monsters_idle(player):
-    player.fight.suggest = lambda: EndTurn(player.fight.current)
+    player.script(lambda: EndTurn(player.fight.current))
     return player
 
 
@@ -160,8 +161,8 @@ def test_a_choice_of_an_unknown_kind_shows_all_of_its_options(sit_down):
 
 def test_a_full_attacks_odds_are_for_the_hovered_foe_alone(sit_down, monkeypatch):
     player = sit_down({"fighter": (1, 3)}, {"zombie": (2, 3), "wolf": (2, 4)})
-    asked, done, odds, do = [], [], player.fight.odds, player.fight.do
-    monkeypatch.setattr(player.fight, "odds", lambda action, side: asked.append(action) or odds(action, side=side))
+    asked, done, do = [], [], player.fight.do
+    monkeypatch.setattr(advice, "plan_odds", lambda *question: asked.extend(question[1]) or plan_odds(*question))
     monkeypatch.setattr(player.fight, "do", lambda action: done.append(action) or do(action))
     player.press("3")
     player.hover((2, 3))
@@ -180,7 +181,7 @@ def test_a_grapple_names_its_partner_and_brings_its_own_actions(sit_down):
     player.hover("grappling")
     assert "Source: Zombie" in player.reads()
     player.click("more")
-    assert {"Break free", "Crush", "Pin"} <= set(player.reads())
+    assert {"Break free", "Crush…", "Pin…"} <= set(player.reads())
     player.click("Drag the grapple…")
     assert "10 ft to the south" in player.reads()
 
@@ -255,9 +256,9 @@ def test_every_attack_in_a_grapple_has_its_chance(sit_down):
     player.fight.force_dice(1, 19, 20, 1, 1, 1)
     player.click("more", "Grapple")
     next_round(player)
-    scene, advice = player.match.scene, player.screen.orders.advice
-    tries = {type(action): action for action in advice.legal() if offers.has_a_chance(scene, action)}
-    chances = {offers.chance_of(scene, action, advice.odds(action, work_out=True)) for action in tries.values()}
+    scene = player.match.scene
+    tries = {type(action): action for action in player.fight.legal() if offers.has_a_chance(scene, action)}
+    chances = {offers.chance_of(scene, action, player.fight.odds(action)) for action in tries.values()}
     assert tries.keys() == {Drag, Escape, Pin, Squeeze}
     assert len(chances) == 1 and 0 < min(chances) < 1  # each is one opposed grapple check
 
@@ -268,7 +269,7 @@ def test_a_coup_de_grace_gives_its_chance_to_kill_and_a_stranger_gives_none(sit_
     player.fight.apply(ogre, "paralyzed", rounds=9)
     next_round(player)
     scene, coup = player.match.scene, CoupDeGrace(hero, ogre)
-    odds = player.screen.orders.advice.odds(coup, work_out=True)
+    odds = player.fight.odds(coup, side="heroes")
     assert offer_note(scene, Words("en"), coup, odds) == f"{Words('en').percent(odds.chance(ogre, 'dead'))} to kill"
     assert not offers.has_a_chance(scene, Trip(hero, player.id("Wolf")))
 
@@ -279,7 +280,7 @@ def test_ability_loss_and_negative_levels_name_what_the_side_saw_cause_them(sit_
     player.fight.force_dice(1, 1)
     player.fight.apply(hero, "black adder venom")
     script = [Attack(wight, hero), EndTurn(wight)]
-    player.fight.suggest = lambda: script.pop(0)
+    player.script(lambda: script.pop(0))
     player.fight.force_dice(20, 1, 1)
     player.press("space")
     assert note_on(player, "Fighter", "ability damaged") == "Source: black adder venom"

@@ -37,7 +37,7 @@ def duel(sit_down):
         texts = {name: each for name, each in more.items() if isinstance(each, str)}
         objects = {name: each for name, each in more.items() if name not in texts}
         player = sit_down(heroes, foes or {"ogre": (8, 2)}, add=texts, given=objects, **options)
-        player.fight.suggest = lambda: EndTurn(player.fight.current)
+        player.script(lambda: EndTurn(player.fight.current))
         return player
 
     return begin
@@ -203,7 +203,7 @@ def test_a_personal_spell_needs_only_enter(duel):
 def test_the_whole_party_can_vanish(duel):
     player = duel("", add={"ogre": [Power(Spell("exile", 1, (Banish(),), range=20))]})
     script = [Cast(player.id("Ogre"), "exile", player.id("Wizard"))]
-    player.fight.suggest = script.pop
+    player.script(script.pop)
     remarks_after(player, "space")
     player.press("escape", "tab", "left", "c")
     assert player.match.outcome == "defeat"
@@ -252,7 +252,7 @@ def test_a_summons_is_marked_winks_out_and_what_is_suppressed_says_why(duel):
 def test_a_foes_summons_comes_and_goes_in_the_playback(duel):
     player = duel("", {"cleric": (8, 3)}, add={"cleric": knows("summon monster II", level=1)})
     script = [Cast(player.id("Cleric"), "summon monster II", at=(6, 3))]
-    player.fight.suggest = lambda: script.pop() if script else EndTurn(player.fight.current)
+    player.script(lambda: script.pop() if script else EndTurn(player.fight.current))
     counts = []
     for _ in range(3):
         remarks_after(player, "space")
@@ -291,8 +291,8 @@ def test_a_counterspell_and_a_dispel_are_remarked_on(duel):
     player = duel(knows("dispel magic", level=10), {"cleric": (8, 3)}, add={"cleric": knows("shield", level=1)})
     cleric = player.id("Cleric")
     script = [Cast(cleric, "shield"), EndTurn(cleric)] * 2
-    player.fight.suggest = lambda: script.pop(0) if player.fight.current == cleric else None
-    choose(player, "more", "Ready a counterspell")
+    player.script(lambda: script.pop(0) if player.fight.current == cleric else None)
+    choose(player, "more", "Ready a counterspell…", "Cleric")
     player.fight.force_dice(20)
     assert "countered" in remarks_after(player, "space")
     while not player.sheet("Cleric")["effects"]:
@@ -317,7 +317,7 @@ def test_the_rarer_magical_actions_have_labels_and_icons(duel):
     traits = '{ type = "turning", level = 5, rebukes = true }, { type = "spell-resistance", amount = 12 }'
     player = duel(f'{traits}, {cone}, {{ type = "anchored", break_dc = 20 }}')
     player.click("more")
-    wanted = ("Rebuke undead", "Bolster undead", "Lower spell resistance", "Tear loose", "Turn the cone…")
+    wanted = ("Rebuke undead", "Bolster undead", "Lower spell resistance…", "Tear loose", "Turn the cone…")
     assert all(rows(player)[label].icon != "dot" for label in wanted)
     player.click("Turn the cone…", "To the south")
     assert (1, 5) in player.match.scene.view.zones[0].cells
@@ -338,7 +338,7 @@ def test_the_lost_power_is_asked_for(duel):
     traits = psion("mind thrust", "vigor")
     player = duel("", {"wight": (5, 3)}, friends={"rogue": (2, 2)}, add={"wight": drain, "rogue": traits})
     script = [Cast(player.id("Wight"), "enervation", player.id("Rogue"))]
-    player.fight.suggest = lambda: script.pop() if script else EndTurn(player.fight.current)
+    player.script(lambda: script.pop() if script else EndTurn(player.fight.current))
     player.press("space")
     player.fight.force_dice(19, 1)
     player.press("space")

@@ -29,7 +29,7 @@ def hand_over(player, name, item):
 
 
 def keep_still(player):
-    player.fight.suggest = lambda: EndTurn(player.fight.current)
+    player.script(lambda: EndTurn(player.fight.current))
 
 
 def offered(player, key):
@@ -83,7 +83,7 @@ def test_groping_finds_a_square_which_is_marked_once_it_is_left(sit_down):
     player.hover((2, 3))
     assert "Located by touch." in player.reads()
     script = [Move(skeleton, (5, 3), silently=True), EndTurn(skeleton)]
-    player.fight.suggest = lambda: script.pop(0)
+    player.script(lambda: script.pop(0))
     player.fight.force_dice(20, *[1] * 6)
     player.press("space")
     assert "A foe was last known to be here. It may have moved." in player.reads()

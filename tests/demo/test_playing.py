@@ -3,7 +3,9 @@
 import pygame
 
 from stonegaze import EndTurn, Move, events
+from stonegaze.api.foresight import plan_odds
 from stonegaze.components import Eyes
+from stonegaze.demo.game import advice
 
 DOORWAY = "\n".join(["....#.....", "....+.....", "....#....."])
 
@@ -25,8 +27,8 @@ def test_a_click_on_the_ground_moves_and_the_ai_answers(sit_down):
 
 def test_hovering_gives_exact_odds_once_and_a_click_attacks(sit_down, monkeypatch):
     player = sit_down({"fighter": (1, 3)}, {"ogre": (2, 3)})
-    asked, odds = [], player.fight.odds
-    monkeypatch.setattr(player.fight, "odds", lambda action, side: asked.append(side) or odds(action, side=side))
+    asked = []
+    monkeypatch.setattr(advice, "plan_odds", lambda *question: asked.append(question[2]) or plan_odds(*question))
     player.hover((2, 3))
     player.hover((3, 4))
     assert {"90%", "to hit", "Chance to fell it"} <= set(player.reads())  # +13 against AC 16
@@ -102,7 +104,7 @@ def test_an_attack_of_opportunity_is_offered_and_can_be_passed(sit_down):
     rows = "\n".join(["." * 8] * 2)
     player = sit_down({"fighter": (3, 0)}, {"skeleton": (7, 1)}, rows=rows)
     script = iter([Move(player.id("Skeleton"), (1, 1)), EndTurn(player.id("Skeleton"))])
-    player.fight.suggest = lambda: next(script)
+    player.script(lambda: next(script))
     player.press("space")
     assert {"Attack of opportunity", "95%", "Pass"} <= set(player.reads())
     player.press("2")
@@ -112,10 +114,10 @@ def test_an_attack_of_opportunity_is_offered_and_can_be_passed(sit_down):
 def test_a_provoking_path_is_flagged_and_withdrawing_is_not(sit_down):
     player = sit_down({"fighter": (5, 3)}, {"skeleton": (6, 3)}, order=["skeleton", "fighter"])
     player.hover((2, 3))
-    assert "Attack of opportunity: Skeleton" in player.reads()
+    assert "Attack of opportunity: Skeleton 5%" in player.reads()  # +1 against AC 23
     player.click("more", "Withdraw")
     player.hover((2, 3))
-    assert "Attack of opportunity: Skeleton" not in player.reads()
+    assert not any(text.startswith("Attack of opportunity") for text in player.reads())
     player.click((2, 3))
     assert begun(player, "withdraw")
 

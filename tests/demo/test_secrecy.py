@@ -24,7 +24,7 @@ def filmed_round(sit_down, hidden):
     skeleton = player.id("Skeleton")
     script = [Move(player.id(name.title()), (13, 3)) for name in hidden]
     script += [*(EndTurn(move.actor) for move in script), Move(skeleton, (3, 1)), EndTurn(skeleton)]
-    player.fight.suggest = lambda: script.pop(0)
+    player.script(lambda: script.pop(0))
     frames = film(player)
     assert not script
     return frames
@@ -40,7 +40,7 @@ def test_a_stranger_has_a_miss_chance_and_no_figures(sit_down):
     player = sit_down({"cleric": (1, 3)}, {"werewolf": (2, 3)}, add={"werewolf": '{ type = "invisible" }'})
     werewolf = player.id("Werewolf")
     script = [Attack(werewolf, player.id("Cleric")), EndTurn(werewolf)]
-    player.fight.suggest = lambda: script.pop(0)
+    player.script(lambda: script.pop(0))
     player.fight.force_dice(19, 1)  # a blow that lands gives its square away
     player.press("space")
     player.hover((2, 3))

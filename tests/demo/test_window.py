@@ -91,9 +91,10 @@ def test_the_camera_zooms_pans_and_follows_the_turn_on_a_big_map(sit_down):
     assert field.camera.cell_size > before.cell_size
 
 
-def test_a_right_click_keeps_a_card_open_and_help_comes_and_goes(sit_down):
+def test_a_card_can_be_kept_open_and_help_comes_and_goes(sit_down):
     player = sit_down({"fighter": (1, 3)}, {"werewolf": (11, 3)})
-    player.click((11, 3), button=pygame.BUTTON_RIGHT)
+    player.hover((11, 3))
+    player.press("i")
     player.hover((3, 3))
     assert "10/silver" in player.reads()
     player.press("h")
