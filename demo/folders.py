@@ -48,3 +48,11 @@ def set_aside(path: Path) -> Path:
         return path.rename(target)
     except OSError:
         raise FileMistakeError(str(path), MistakeError("not-set-aside")) from None
+
+
+def files_in(folder: str, suffix: str) -> list[Path]:
+    """Those of one of the data folder's own folders, by name. None if it cannot be read."""
+    try:
+        return sorted(path for path in (data_folder() / folder).iterdir() if path.suffix == suffix and path.is_file())
+    except OSError:
+        return []

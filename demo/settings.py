@@ -35,6 +35,8 @@ class _Choices:
     """In percent, where the window has room for it."""
     opponents: Literal["tactical", "simple"] = "tactical"
     always_ask_eyes: bool = False
+    folder: str | None = None
+    """Where a file was last picked."""
 
 
 _TYPES = get_type_hints(_Choices, include_extras=True)
@@ -98,7 +100,7 @@ class Settings(_Choices):
             self._write(self.path)
 
     def reset(self) -> None:
-        self.change(**{name: getattr(_Choices, name) for name in _TYPES if name != "window"})
+        self.change(**{name: getattr(_Choices, name) for name in _TYPES if name not in ("window", "folder")})
 
     def _read(self, path: Path) -> None:
         try:

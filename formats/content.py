@@ -214,6 +214,8 @@ class Library:
             named = table["variants"].items()
             table["variants"] = [{"name": k, **(v if isinstance(v, dict) else {"effects": v})} for k, v in named]
         table |= {key: None for key in ("save", "saves_to_cure") if table.get(key) == "none"}  # TOML has no null
+        if isinstance(scores := table.get("abilities"), dict):
+            table["abilities"] = {ability: None if score == "none" else score for ability, score in scores.items()}
         if isinstance(table.get("riders"), list):
             table["riders"] = [_with_vector(rider) for rider in table["riders"]]
         return table
@@ -268,8 +270,6 @@ class Library:
         with within("creature", table["name"]):
             for place in ("wielded", "worn", "carried"):
                 table[place] = [self._item(entry) for entry in _listed(table, place)]
-            if isinstance(scores := table.get("abilities"), dict):  # TOML has no null
-                table["abilities"] = {ability: None if score == "none" else score for ability, score in scores.items()}
             feats = [trait for feat in _listed(table, "feats") for trait in self.feat(feat)]
             table["traits"] = [*_listed(table, "traits"), *feats, *self._powers(table)]
             table["traits"] = [self._trait(trait, (*makers, table["name"])) for trait in table["traits"]]

@@ -31,6 +31,8 @@ from .scenario_story import Task, Tip, Wording
 from .user_content import ContentSource, content_from, creatures_called
 
 FORMAT = 1
+PERSON = "person"
+PLAYERS = (PERSON, "tactical", "simple")
 _CREATURE_FIELDS = ("actor", "target", "targets", "then", "after", "watched", "creature")
 
 
@@ -74,6 +76,8 @@ class ScenarioFile(Record, frozen=True, kw_only=True):
     objective: Task | None = None
     hint: tuple[Tip, ...] = ()
     player: Name | None = None
+    played_by: dict[Name, Name] = {}  # noqa: RUF012 (msgspec copies it)
+    """Who has each side in the window: "person", or an AI. Else a person has `player`, and an AI the others."""
     seed: int | None = None
     ruleset: Ruleset = Ruleset()
     environment: Environment = Environment()
@@ -118,6 +122,7 @@ class Scenario(Struct, frozen=True, kw_only=True):
     lesson: str | Wording = ""
     objective: Task | None = None
     hints: tuple[Tip, ...] = ()
+    played_by: dict[str, str] = {}
 
 
 def scenario_names() -> list[str]:
@@ -178,6 +183,7 @@ def parse_scenario(document: Mapping[str, Any], source: str, codec: Codec, given
         lesson=file.lesson,
         objective=file.objective,
         hints=file.hint,
+        played_by=file.played_by,
     )
 
 
@@ -206,6 +212,12 @@ def _check_names(file: ScenarioFile, entrants: Sequence[Entrant], codec: Codec) 
     with under("player"):
         if file.player is not None and file.player not in sides:
             raise unknown("side", file.player, sides)
+    for side, player in file.played_by.items():
+        with under("played_by", side):
+            if side not in sides:
+                raise unknown("side", side, sides)
+            if player not in PLAYERS:
+                raise unknown("AI", player, PLAYERS)
     for number, name in enumerate(file.order or ()):
         with under("order", number):
             id_of(name, stand_ins)

@@ -64,7 +64,7 @@ def draw_tooltip(
 ) -> Rect:
     """Draw a titled box above `beside`, or below it if there is no room, and return where it went."""
     images = [render_text(title, Style(16, TEXT, "serif"), width - 28, 2)]
-    images += [render_text(paragraph, DETAIL._replace(size=14), width - 28) for paragraph in paragraphs]
+    images += [render_text(paragraph, DETAIL._replace(size=14), width - 28) for paragraph in paragraphs if paragraph]
     rect = Rect(0, 0, max(each.get_width() for each in images) + 28, sum(each.get_height() + 3 for each in images) + 17)
     bounds = surface.get_clip().inflate(-8, -8)
     rect.midbottom = beside.centerx, beside.top - 8

@@ -71,6 +71,7 @@ class Controls:
         draw_row: Callable[[int, Rect], object],
         press: Callable[[int], object] | None = None,
         name: Callable[[int], str] = str,
+        beyond: int = 0,
     ) -> None:
         """A list that the wheel scrolls, and whose rows can be clicked."""
 
@@ -80,7 +81,7 @@ class Controls:
             draw_row(row, rect)
 
         self._lists.append(rows)
-        rows.draw(surface, draw)
+        rows.draw(surface, draw, beyond)
 
     def turn_wheel(self, notches: int) -> bool:
         """Whether the pointer was over a list."""

@@ -72,12 +72,12 @@ class ScrollList:
         row = bisect_right(self._tops, pixel[1] - self.rect.top + self.offset) - 1
         return row if self.rect.collidepoint(pixel) and row < len(self) else None
 
-    def draw(self, surface: Surface, draw_row: Callable[[int, Rect], object]) -> None:
-        """Call `draw_row(row, rect)` for the visible rows only, then draw the scroll bar."""
+    def draw(self, surface: Surface, draw_row: Callable[[int, Rect], object], beyond: int = 0) -> None:
+        """Call `draw_row(row, rect)` for the visible rows, and `beyond` more at each end, then draw the scroll bar."""
         rect, offset, tops = self.rect, self.offset, self._tops
         first, end = bisect_right(tops, offset) - 1, min(bisect_left(tops, offset + rect.height), len(self))
         with clipped(surface, rect):
-            for row in range(first, end):
+            for row in range(max(first - beyond, 0), min(end + beyond, len(self))):
                 draw_row(row, Rect(rect.left, rect.top + tops[row] - offset, self.row_width, tops[row + 1] - tops[row]))
             if self._overflow:
                 length = max(rect.height * rect.height // tops[-1], 24)

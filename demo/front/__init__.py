@@ -1,0 +1,1 @@
+"""The pages around the fight: the title, encounters, skirmishes, settings and help, with saves and error reports."""
