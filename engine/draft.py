@@ -1,9 +1,9 @@
 """A layer of changes over the world. A finished command commits it; refusals, odds and previews drop it."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from typing import Any, TypeVar
 
-from ..components.base import Component, Trait
+from ..components.base import Component, Trait, Traits
 from ..components.body import Identity, Position
 from ..components.turns import LastId, MapEdits
 from ..errors import InvalidValueError
@@ -17,6 +17,8 @@ F = TypeVar("F")
 T = TypeVar("T", bound=Trait)
 
 _WIDEST_SPACE = 6
+_FEW = 24  # creatures; up to this many, to try them all is quicker than the spatial index
+_NOTHING: frozenset[type[Any]] = frozenset()
 
 
 class _Rows(dict[int, Row]):
@@ -38,7 +40,10 @@ class Draft:
         self.rows: _Rows = _Rows(parent.rows if parent else ())
         self.rows.committed = world.rows
         self.changed: dict[int, frozenset[type[Any]]] = dict(parent.changed) if parent else {}
-        self._written: frozenset[type[Any]] = parent._written if parent else frozenset()
+        self.kinds: frozenset[type[Any]] = parent.kinds if parent else world.kinds
+        """The classes that some entity has, or has had since the last commit."""
+        self._moved: frozenset[int] = parent._moved if parent else frozenset()
+        self._answers: dict[Hashable, Any] | None = parent._answers if parent else world.answers
         self.unsettled: dict[int, Row] = {}
         """Each entity written since the rules last settled, as it was before."""
         self._unreported: list[Change] = []
@@ -69,6 +74,16 @@ class Draft:
         """A cache for what rests on this entity's own components alone. It empties when they change."""
         return self.rows[entity].memo
 
+    def recall(self, key: Hashable, work: Callable[[], F]) -> F:
+        """`work()`, remembered until anything is written. Drafts that hold the same state share what they recall."""
+        if self._answers is None:
+            self._answers = {}
+        answers = self._answers
+        if key not in answers:
+            answers[key] = work()
+        found: F = answers[key]
+        return found
+
     def set(self, entity: int, component: Component) -> None:
         """Set plain state. Traits go through the rules' `attach`, which starts their clock."""
         if isinstance(component, Trait):
@@ -88,15 +103,33 @@ class Draft:
             self._mine.add(entity)
             row = self.rows[entity] = Row(row)
         kinds = row.put(kind, new)
-        self.changed[entity] = self.changed.get(entity, frozenset()) | kinds
-        self._written |= kinds
+        self._answers = None
+        self.changed[entity] = self.changed.get(entity, _NOTHING) | kinds
+        if kind is Position:
+            self._moved |= {entity}
+        if not kinds <= self.kinds:
+            self._meet(kinds)
         self._unreported.append(Change(entity, old, new))
+
+    def _meet(self, kinds: Iterable[type[Any]]) -> None:
+        self.kinds = self.kinds.union(kinds)
+
+    def lay(self, entity: int, row: Row) -> None:
+        """Show an entity as it is in another draft, in one that is only to be read."""
+        self.rows[entity] = row
+        self._answers = None
+        self._meet(row)
 
     def substitute(self, entity: int, component: Component) -> None:
         """Put a component in place as if it had been there all along: nothing settles, and nothing is reported."""
         row = self.rows[entity] = Row(self.rows[entity])
         self.changed[entity] = self.changed.get(entity, frozenset()) | row.put(type(component), component)
         self._mine.discard(entity)
+        self._answers = None
+        if isinstance(component, Position):
+            self._moved |= {entity}
+        if type(component) not in self.kinds or isinstance(component, Traits):
+            self._meet(row)
 
     def take_changes(self) -> tuple[Change, ...]:
         changes = tuple(self._unreported)
@@ -116,6 +149,8 @@ class Draft:
 
     def holders(self, kind: type[Component]) -> list[int]:
         """The entities that have a component, or an active trait, of this class, by id."""
+        if kind not in self.kinds:
+            return []
         committed = self.world.holders.get(kind, ())
         touched = [entity for entity, kinds in self.changed.items() if kind in kinds]
         if not touched:
@@ -124,7 +159,7 @@ class Draft:
 
     def any_has(self, kind: type[Component]) -> bool:
         """A quick test. It may still say yes of a class whose last holder this draft has removed."""
-        return bool(self.world.holders.get(kind)) or kind in self._written
+        return kind in self.kinds
 
     def near(self, at: Point, distance: int) -> list[int]:
         """By id, the creatures that may be within `distance` of a space. Some may be farther."""
@@ -134,25 +169,28 @@ class Draft:
     def within(self, box: Box) -> list[int]:
         """By id, the creatures whose space may touch a box."""
         left, top, right, bottom = box[0] - _WIDEST_SPACE + 1, box[1] - _WIDEST_SPACE + 1, box[2], box[3]
-        found = {entity for entity, kinds in self.changed.items() if Position in kinds}
-        grid, buckets = self.world.first_grid, self.world.buckets
-        for x in range(max(left, 0) // BUCKET, min(right, grid.width - 1) // BUCKET + 1):
-            for y in range(max(top, 0) // BUCKET, min(bottom, grid.height - 1) // BUCKET + 1):
-                found.update(buckets.get((x, y), ()))
+        found = self.world.holders.get(Position) or set()
+        if len(found) > _FEW:
+            found, grid, buckets = set(), self.world.first_grid, self.world.buckets
+            for x in range(max(left, 0) // BUCKET, min(right, grid.width - 1) // BUCKET + 1):
+                for y in range(max(top, 0) // BUCKET, min(bottom, grid.height - 1) // BUCKET + 1):
+                    found.update(buckets.get((x, y), ()))
         rows = self.rows
-        return sorted(
+        return [
             entity
-            for entity in found
+            for entity in sorted(found | self._moved)
             if (place := rows[entity].get(Position)) and left <= place.x <= right and top <= place.y <= bottom
-        )
+        ]
 
     @property
     def grid(self) -> Grid:
-        edits = self.get(TABLE, MapEdits)
+        edits = self.rows[TABLE].get(MapEdits)
         return self.world.first_grid if edits is None else self.world.grid_with(edits)
 
     def about_map(self, fact: Callable[..., F], *args: Hashable) -> F:
         """`fact(grid, *args)`, remembered for as long as the map stays as it is."""
+        if self.world.on_step:
+            self.world.on_step(1)
         found: F = self.world.about_map(self.get(TABLE, MapEdits), fact, *args)
         return found
 
