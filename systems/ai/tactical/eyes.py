@@ -1,0 +1,51 @@
+"""The choices that come up in the middle of a command."""
+
+from ....components.gaze import Gaze
+from ....components.senses import Blindsight
+from ....engine.choices import Choice
+from ....engine.geometry import measure
+from ....engine.geometry.features import SIGHT
+from ....engine.play import Play
+from ...movement import pace
+from ...space import are_allies
+from .survey import Survey, gaze_harm
+from .tuning import T
+
+_BLIND = T("blind", 0.9)
+"""The rounds of its own work that a round of blindness costs: misses, blows taken, and spells that need sight."""
+_AVERTED = 0.2
+
+
+def answer(belief: Play, choice: Choice) -> str:
+    if choice.kind == "eyes":
+        return _stance(belief, choice.creature)
+    if choice.kind == "opportunity" and choice.other is not None:
+        survey = Survey(belief, choice.creature)
+        if choice.other in survey.bystanders and not are_allies(belief, choice.creature, choice.other) and survey.foes:
+            return "pass"  # a blow would free it from a friend's charm
+    return choice.default
+
+
+def _stance(belief: Play, viewer: int) -> str:
+    """Weigh what the gazes of this round would cost against what not looking would."""
+    survey = Survey(belief, viewer)
+    own, risk, fights_a_gazer = survey.spaces[viewer], 0.0, False
+    for gazer in (c for c in belief.holders(Gaze) if c in survey.spaces):
+        harm, reach = gaze_harm(belief, viewer, gazer)
+        away = measure.distance(*own, *survey.spaces[gazer])
+        now = away <= reach and belief.grid.has_line(SIGHT, *own, *survey.spaces[gazer])
+        if gazer in survey.foes:
+            # Before its next turn, the gazer may come up and pick it to stare at.
+            risk += harm * (now + (away <= reach + pace(belief, gazer)) / len(survey.friends))
+            fights_a_gazer |= bool(harm)
+        else:
+            risk += harm * now / 2
+    if not risk:
+        return "open"
+    if belief.has(viewer, Blindsight):
+        return "shut"
+    for _ in survey.take_stock():
+        pass
+    work, risk = survey.threat[viewer], risk * max(1, survey.weight(viewer)) * T("gaze", 1.5)
+    costs = {"open": risk, "averted": risk / 2 + _AVERTED * work * fights_a_gazer, "shut": _BLIND * work}
+    return min(costs, key=costs.__getitem__)

@@ -1,0 +1,77 @@
+"""When to change weapons: for one that gets past a foe's defenses, or that can get at it at all."""
+
+from collections.abc import Iterator
+
+from ....components.items import Armed, Carried, Item, Weapon
+from ....components.knowledge import Stranger
+from ....components.turns import Action
+from ....engine.geometry import measure
+from ...actions import PickUp, Stow, Wield
+from ...economy import actions_left, is_legal
+from ...inventory import carried, lying_at_hand
+from ...weapons import is_melee
+from .blows import Style, style_of, styles
+from .places import Ground
+from .survey import Survey
+from .tuning import T
+
+_WORTH_THE_TROUBLE = T("swap", 1.3)
+
+
+def change_of_weapon(survey: Survey, ground: Ground) -> Iterator[Action]:
+    """What to try, best first. Some may be illegal."""
+    belief, actor = survey.belief, survey.actor
+    own = carried(belief, actor)
+    spare = [item for item in own if belief.need(item, Carried).state == "stowed"] + lying_at_hand(belief, actor)
+    weapons = [(item, weapon) for item in spare if (weapon := belief.need(item, Item).weapon)]
+    foes = [foe for foe in survey.tangible if not belief.has(foe, Stranger)][:4]
+    if not weapons or not foes or "move" not in actions_left(belief, actor):
+        return
+    now = max((_merit(survey, ground, style, foes) for style in styles(belief, actor)), default=0)
+    if now < survey.sorcery[actor].harm / 2 and survey.sorcery[actor].reach > 1:
+        return  # it has better things to do than to fight with either
+    merits = [(_merit(survey, ground, _wielding(survey, weapon), foes), item) for item, weapon in weapons]
+    pressed = any(measure.distance(ground.here, ground.side, *survey.spaces[foe]) <= ground.pace + 2 for foe in survey.tangible)
+    for merit, item in sorted(merits, reverse=True):
+        if merit <= _WORTH_THE_TROUBLE * now + 1:
+            return
+        if item not in own:
+            if ground.provoked(ground.here) < 2 * (merit - now):
+                yield PickUp(actor, item)
+            continue
+        # What it holds would be dropped, so with time in hand it puts that away first.
+        if not pressed and "double move" in actions_left(belief, actor) and _can_wield(survey, item):
+            yield from (Stow(actor, held) for held in own if belief.need(held, Carried).state == "wielded")
+        yield Wield(actor, item)
+
+
+def _can_wield(survey: Survey, item: int) -> bool:
+    return is_legal(survey.belief, Wield(survey.actor, item))
+
+
+def _wielding(survey: Survey, weapon: Weapon) -> Style:
+    memo = survey.belief.memo(survey.actor)
+    if (Style, weapon) not in memo:
+        memo[Style, weapon] = style_of(survey.belief, survey.actor, Armed(weapon), not is_melee(weapon))
+    style: Style = memo[Style, weapon]
+    return style
+
+
+def _merit(survey: Survey, ground: Ground, style: Style, foes: list[int]) -> float:
+    """Its harm in a round, over the foes that it will have to get through, the near ones above all."""
+    total = shares = 0.0
+    has_help = len(survey.friends) > 1
+    for foe in foes:
+        at, side = survey.spaces[foe]
+        away = measure.distance(ground.here, ground.side, at, side)
+        volley = survey.volley(style, foe)
+        if style.ranged:
+            # A bow is a poor thing to hold while a blade would serve.
+            harm = volley.harm(full=True) * (0.4 if away <= 2 else 0.7)
+        elif measure.gap(ground.here[2], ground.side, at[2], side) > style.reach and not ground.flies:
+            harm = 0
+        else:
+            harm = (volley.harm(full=True) + volley.harm(full=True, sneaking=has_help)) / 2
+        share = survey.vigor(foe) * survey.weight(foe) / (1 + max(1, away) / 3)
+        total, shares = total + harm * share, shares + share
+    return total / shares

@@ -1,0 +1,3 @@
+import os
+def T(name, value):
+    return float(os.environ.get("T_" + name, value))

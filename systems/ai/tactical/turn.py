@@ -1,0 +1,122 @@
+"""The order of business: what it must do, what is plainly right, then the best plan, then the search for a foe."""
+
+from collections.abc import Iterable, Iterator
+
+from msgspec.structs import replace
+
+from ....components.forms import Ethereal, EtherealJaunt
+from ....components.items import Unloaded
+from ....components.senses import Hiding
+from ....components.turns import Action
+from ....engine.play import Play
+from ...actions import Attack, EndTurn, FullAttack, Hide, Move, Reload, ShiftPlane
+from ...bonds import BreakFree
+from ...conditions import can_act, conditions
+from ...economy import actions_left, is_legal, turn_of, update_turn
+from ...fascination import ShakeFree
+from ...figures import ranks
+from ...ground import is_away
+from ...knowledge import noticed
+from ...space import are_allies
+from .. import simple
+from ..errands import errand, run_errand
+from ..influence import fascinated_friends, has_its_own_will, orders_to_give
+from ..magic import free_magic
+from ..specials import special_attacks
+from .blows import sneak_damage
+from .gear import change_of_weapon
+from .places import Ground
+from .planes import stalk
+from .planning import Planner, Thinking
+from .signs import read_signs
+from .survey import Survey
+
+
+def think(belief: Play, actor: int) -> Thinking[Action]:
+    """It yields after each slice of work, and returns the next action."""
+    action = (yield from _decide(belief, actor)) if can_act(belief, actor) and has_its_own_will(belief, actor) else None
+    return action or EndTurn(actor)
+
+
+def _first_legal(belief: Play, actions: Iterable[Action | None]) -> Thinking[Action | None]:
+    for action in actions:
+        if action and is_legal(belief, action):
+            return action
+        yield
+    return None
+
+
+def _decide(belief: Play, actor: int) -> Thinking[Action | None]:
+    if not {"grappling", "prone"}.isdisjoint(conditions(belief, actor)):
+        return simple.next_action(belief, actor)
+    survey = Survey(belief, actor)
+    if action := (yield from _first_legal(belief, _plainly_right(survey))):
+        return action
+    left, turn = actions_left(belief, actor), turn_of(belief, actor)
+    if belief.has(actor, EtherealJaunt) and belief.has(actor, Ethereal) and not survey.tangible:
+        if survey.foes and "standard" in left and (action := (yield from stalk(belief, actor))):
+            return action
+        return simple.next_action(belief, actor) if "standard" in left else None
+    if "move" not in left and (turn.moved or turn.stepped or not survey.foes):
+        return None
+    yield from survey.take_stock()
+    ground = Ground(survey)
+    yield
+    if action := (yield from _first_legal(belief, _preparations(survey, ground))):
+        return action
+    action = yield from Planner(survey, ground, read_signs(survey)).next_action()
+    if isinstance(action, FullAttack) and belief.has(actor, EtherealJaunt):
+        return Attack(actor, action.target, weapon=action.weapon)  # which leaves the time to get away
+    if action is None or (isinstance(action, EndTurn) and not survey.foes):
+        action = yield from _first_legal(belief, _last_resorts(survey))
+    if action is None or isinstance(action, EndTurn):
+        return (yield from _first_legal(belief, _with_time_to_spare(survey, ground)))
+    return action
+
+
+def _plainly_right(survey: Survey) -> Iterator[Action | None]:
+    belief, actor, foes = survey.belief, survey.actor, survey.foes
+    yield from orders_to_give(belief, actor, foes)
+    yield from simple.get_ready(belief, actor, foes)
+    if foes:
+        yield free_magic(belief, actor)
+    if "standard" in actions_left(belief, actor):
+        yield from special_attacks(belief, actor, foes)
+    elif belief.has(actor, EtherealJaunt) and not belief.has(actor, Ethereal):
+        yield ShiftPlane(actor)
+
+
+def _preparations(survey: Survey, ground: Ground) -> Iterator[Action]:
+    belief, actor = survey.belief, survey.actor
+    yield from change_of_weapon(survey, ground)
+    shoots = survey.sorcery[actor].harm < survey.threat[actor] * 0.9
+    if belief.has(actor, Unloaded) and shoots and not ground.threateners(ground.here):
+        yield Reload(actor)
+
+
+def _last_resorts(survey: Survey) -> Iterator[Action | None]:
+    belief, actor = survey.belief, survey.actor
+    yield BreakFree(actor)
+    yield from (ShakeFree(actor, friend) for friend in fascinated_friends(belief, actor))
+    if goal := errand(belief, actor, eager=True):
+        yield run_errand(belief, actor, goal)
+    elif "standard" in actions_left(belief, actor) and not survey.holding_out:
+        for action in simple.close_in(belief, actor, survey.foes):
+            yield _half_way(belief, action) if isinstance(action, Move) and not survey.foes else action
+        if survey.foes:
+            yield simple.next_action(belief, actor)
+
+
+def _half_way(belief: Play, move: Move) -> Action:
+    """One move at a time, so that it has an action in hand for whatever it comes upon."""
+    return move
+
+
+def _with_time_to_spare(survey: Survey, ground: Ground) -> Iterator[Action]:
+    belief, actor = survey.belief, survey.actor
+    if not ground.threateners(ground.here):
+        yield Reload(actor)
+    if survey.foes and ranks(belief, actor, "hide") and not belief.has(actor, Hiding):
+        own, grid = survey.spaces[actor], belief.grid
+        if all(grid.cover(at, own[0], side, own[1]) != "none" for at, side in map(survey.spaces.get, survey.foes)):
+            yield Hide(actor)
