@@ -11,8 +11,8 @@ from .conditions import immunity, is_helpless
 from .figures import has_feat
 from .questions import ArmorClass, AttackBonus
 from .sight import can_touch
-from .space import are_allies, cells, cubes, distance, natural_reach, position, space
-from .weapons import threatens
+from .space import are_allies, cubes, distance, natural_reach, position, space
+from .weapons import Space, threatens
 from .zone_hazards import is_behind_cover
 
 plugin = Plugin("positioning")
@@ -58,15 +58,22 @@ def _crosses_opposite_edges(a: Cell, b: Cell, corner: Cell, side: int) -> bool:
     )
 
 
+def are_opposite(one: Space, other: Space, between: Space) -> bool:
+    """Whether two spaces lie on opposite sides of a third."""
+    (x, y, _), side = between
+    return any(
+        _crosses_opposite_edges(a, b, (x, y), side) or _crosses_opposite_edges(a[::-1], b[::-1], (y, x), side)
+        for a, b in product(measure.cells_of(*one), measure.cells_of(*other))
+    )
+
+
 def flanker(play: Play, attacker: int, target: int) -> int | None:
     """An ally of the attacker that threatens the target from the far side."""
-    (x, y, _), side = space(play, target)
-    for ally in play.near((x, y), LONGEST_REACH):
+    for ally in play.near(position(play, target), LONGEST_REACH):
         if ally in (attacker, target) or not are_allies(play, ally, attacker) or not threatens(play, ally, target):
             continue
-        for a, b in product(cells(play, attacker), cells(play, ally)):
-            if _crosses_opposite_edges(a, b, (x, y), side) or _crosses_opposite_edges(a[::-1], b[::-1], (y, x), side):
-                return ally
+        if are_opposite(space(play, attacker), space(play, ally), space(play, target)):
+            return ally
     return None
 
 

@@ -7,9 +7,13 @@ from ...engine.geometry import Cell, measure
 from ...engine.geometry.features import EFFECT
 from ...engine.play import Play
 from ..conditions import can_act, is_down
+from ..movement import pace
 from ..objectives import mission_of, standing
 from ..space import allegiance, are_allies, cells, distance, full_side, position, space
 from .wayfinding import make_for
+
+_SLACK = 2
+"""With no more rounds than this to spare, the quickest of the side leaves the fight to go for a captive."""
 
 
 def errand(belief: Play, actor: int, *, eager: bool = False) -> list[Cell]:
@@ -29,18 +33,25 @@ def errand(belief: Play, actor: int, *, eager: bool = False) -> list[Cell]:
         return []
     captive = min(captives, key=lambda captive: distance(belief, actor, captive))
     if any(not are_allies(belief, c, actor) and not is_down(belief, c) for c in belief.holders(Identity)):
-        able = (member for member in standing(belief, objective) if can_act(belief, member))
-        hurried = objective.rounds is not None or distance(belief, actor, captive) <= 2
-        if not eager or not hurried or actor != min(able, key=lambda c: distance(belief, c, captive), default=None):
+        turns = {c: _turns_to(belief, c, captive) for c in standing(belief, objective) if can_act(belief, c)}
+        spare = (objective.rounds - belief.round - turns.get(actor, 0)) if objective.rounds else _SLACK + 1
+        if not eager or actor != min(turns, key=turns.__getitem__, default=None) or spare > _SLACK:
             return []
     (at, wide), side = space(belief, captive), full_side(belief, actor)
     around = measure.cells_of((at[0] - side, at[1] - side), wide + side + 1)
     return [c for c in around if belief.grid.contains(c, side) and belief.grid.has_line(EFFECT, c, side, at, wide)]
 
 
+def _turns_to(belief: Play, runner: int, captive: int) -> float:
+    """With something in hand for doors and detours."""
+    return 0.8 * distance(belief, runner, captive) / max(1, pace(belief, runner))
+
+
 def _places_on(belief: Play, actor: int, goal: tuple[Cell, ...]) -> list[Cell]:
     side = full_side(belief, actor)
-    others = {cell for c in belief.holders(Identity) if c != actor and not is_down(belief, c) for cell in cells(belief, c)}
+    others = {
+        cell for c in belief.holders(Identity) if c != actor and not is_down(belief, c) for cell in cells(belief, c)
+    }
     free = [cell for cell in goal if cell not in others] or goal
     return sorted({(x - i, y - j) for x, y in free for i in range(side) for j in range(side)})
 

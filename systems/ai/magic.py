@@ -45,14 +45,14 @@ Way: TypeAlias = tuple[float, Action]
 _A_FRIEND_HURT = 3
 """How many times its harm to a foe the same harm to an ally weighs."""
 _ROUNDS_IN_A_ZONE = 1.5
-_DEFENSIVE_DC = 15
+DEFENSIVE_DC = 15
 
 
 def best_magic(belief: Play, actor: int) -> Way | None:
     ways = [
         way
         for power in powers_of(belief, actor)
-        for action in _casts(belief, actor, power)
+        for action in casts_of(belief, actor, power)
         for way in _aimed(belief, action)
     ]
     ways += _turnings(belief, actor)
@@ -62,7 +62,7 @@ def best_magic(belief: Play, actor: int) -> Way | None:
 def free_magic(belief: Play, actor: int) -> Action | None:
     """Whatever is worth doing that takes no action."""
     quick = (p for p in powers_of(belief, actor) if p.quickened or p.spell.casting_time == "free")
-    casts = (replace(cast, quicken=bool(power.quickened)) for power in quick for cast in _casts(belief, actor, power))
+    casts = (replace(cast, quicken=bool(power.quickened)) for power in quick for cast in casts_of(belief, actor, power))
     way = _best_legal(belief, [*(way for cast in casts for way in _aimed(belief, cast)), *_cones(belief, actor)])
     return way[1] if way else None
 
@@ -84,7 +84,7 @@ def _best_legal(belief: Play, ways: list[Way]) -> Way | None:
     return next((way for way in ranked if is_legal(belief, way[1])), None)
 
 
-def _casts(belief: Play, actor: int, power: Power) -> Iterator[Cast]:
+def casts_of(belief: Play, actor: int, power: Power) -> Iterator[Cast]:
     """Each variant, with as many points in it as can be spent."""
     for variant in variant_names(power.spell):
         cast = Cast(actor, power.spell.name, variant=variant)
@@ -95,6 +95,14 @@ def _casts(belief: Play, actor: int, power: Power) -> Iterator[Cast]:
             yield replace(cast, empower=True)
 
 
+def harm_of_spell(belief: Play, creature: int, spell: Spell, delivery: Delivery) -> float:
+    harm = harm_from(belief, creature, tuple(e for e in spell.effects if not isinstance(e, PlaceEffect)), delivery)
+    for hazard in (hazard for hazard in spell.hazards if not hazard.within and "appears" in hazard.when):
+        how = replace(delivery, save=hazard.save, half=hazard.on_save == "half")
+        harm += harm_from(belief, creature, hazard.effects, how) * (_ROUNDS_IN_A_ZONE if "stays" in hazard.when else 1)
+    return harm
+
+
 def _gain(belief: Play, creature: int, spell: Spell, delivery: Delivery, spared: bool) -> float:
     """What its caster's side would gain by the spell's reaching this creature."""
     actor = delivery.source or creature
@@ -102,10 +110,7 @@ def _gain(belief: Play, creature: int, spell: Spell, delivery: Delivery, spared:
         belief, spell.affects, creature, actor, side_of(belief, actor)
     ):
         return 0
-    harm = harm_from(belief, creature, tuple(e for e in spell.effects if not isinstance(e, PlaceEffect)), delivery)
-    for hazard in (hazard for hazard in spell.hazards if not hazard.within and "appears" in hazard.when):
-        how = replace(delivery, save=hazard.save, half=hazard.on_save == "half")
-        harm += harm_from(belief, creature, hazard.effects, how) * (_ROUNDS_IN_A_ZONE if "stays" in hazard.when else 1)
+    harm = harm_of_spell(belief, creature, spell, delivery)
     if harm > 0:
         return -harm * _A_FRIEND_HURT if spared else harm
     return -harm if are_allies(belief, actor, creature) else harm
@@ -122,9 +127,9 @@ def _aimed(belief: Play, action: Cast | UseItem) -> list[Way]:
     kept = 1.0
     if delivery.kind in ("spell", "sp") and spell.casting_time != "free" and threateners(belief, actor):
         bonus = stack(check_bonus(belief, actor, "concentration").terms).value
-        action, kept = replace(action, defensively=True), min(20, max(0, 21 + bonus - _DEFENSIVE_DC - spell.level)) / 20
+        action, kept = replace(action, defensively=True), min(20, max(0, 21 + bonus - DEFENSIVE_DC - spell.level)) / 20
     if is_placed(spell):
-        return [(worth * kept, way) for worth, way in _summons(belief, action, spell)]
+        return [(worth * kept, way) for worth, way in summons(belief, action, spell)]
     farthest = range_of(spell, delivery.level) + (spell.area.size if spell.area else 0) + 2
     around = (c for c in belief.holders(Identity) if not is_dead(belief, c) and distance(belief, actor, c) <= farthest)
     others = [c for c in belief.holders(Identity) if not are_allies(belief, c, actor) and not is_down(belief, c)]
@@ -136,7 +141,7 @@ def _aimed(belief: Play, action: Cast | UseItem) -> list[Way]:
     return [(worth * kept, way) for worth, way in ways(belief, action, spell, delivery, gains)]
 
 
-def _summons(belief: Play, action: Cast | UseItem, spell: Spell) -> Iterator[Way]:
+def summons(belief: Play, action: Cast | UseItem, spell: Spell) -> Iterator[Way]:
     """Beside a foe if one is in range, else beside the caster."""
     worth = sum(mean(e.count) * e.creature.hp / 2 for e in spell.effects if isinstance(e, Summon))
     foes = (c for c in belief.holders(Identity) if not are_allies(belief, c, action.actor) and hp(belief, c) > 0)

@@ -27,6 +27,7 @@ from ..space import are_allies, distance, natural_reach, side_of
 from ..weapons import UNARMED, arms
 from ..wrestling import Escape, Squeeze
 from .appraisal import best_attack, best_blow, better_weapon, can_hurt, steps_in
+from .errands import errand, has_arrived, run_errand
 from .hunting import hunt
 from .influence import fascinated_friends, has_its_own_will, orders_to_give, worth_fighting
 from .magic import best_item, best_magic, free_magic, reach_of_its_areas
@@ -66,7 +67,7 @@ def _choose(belief: Play, actor: int) -> Action | None:
     foes = worth_fighting(belief, actor, sorted(others, key=lambda foe: distance(belief, actor, foe)))
     if order := first_of(orders_to_give(belief, actor, foes)):
         return order
-    if readiness := first_of(_get_ready(belief, actor, foes)):
+    if readiness := first_of(get_ready(belief, actor, foes)):
         return readiness
     if foes and (at_no_cost := free_magic(belief, actor)):
         return at_no_cost
@@ -80,9 +81,14 @@ def _choose(belief: Play, actor: int) -> Action | None:
         return first_legal(ShiftPlane(actor) if shifts else None, Reload(actor))
     if special := first_of(special_attacks(belief, actor, foes)):
         return special
+    goal = errand(belief, actor)
+    if goal and (step := first_legal(run_errand(belief, actor, goal))):
+        return step
     average, attack = _pick_attack(belief, actor, foes)
     if magic := _better_magic(belief, actor, average, None if attack else foes[0]) if foes else None:
         return magic
+    if goal and has_arrived(belief, actor, goal):
+        return attack
     if average:
         return first_of(steps_in(belief, attack)) or attack
     if breaking_out := first_legal(BreakFree(actor)):
@@ -94,7 +100,7 @@ def _choose(belief: Play, actor: int) -> Action | None:
     if attack:
         # A critical hit or a rider may yet tell, but first comes whatever is sure to.
         return first_of(_do_better(belief, actor, foes)) or attack
-    return first_of(_close_in(belief, actor, foes))
+    return first_of(close_in(belief, actor, foes))
 
 
 def _better_magic(belief: Play, actor: int, to_beat: float, distant_foe: int | None = None) -> Action | None:
@@ -156,7 +162,7 @@ def _do_better(belief: Play, actor: int, foes: list[int]) -> Iterator[Action | N
         yield from (better_weapon(belief, actor, foe) for foe in foes)
 
 
-def _close_in(belief: Play, actor: int, foes: list[int]) -> Iterator[Action | None]:
+def close_in(belief: Play, actor: int, foes: list[int]) -> Iterator[Action | None]:
     yield Reload(actor)
     if foes and turn_of(belief, actor).move and (reach := reach_of_its_areas(belief, actor)):
         # One move may bring a breath to bear, where two would leave no time for it.
@@ -173,7 +179,7 @@ def _close_in(belief: Play, actor: int, foes: list[int]) -> Iterator[Action | No
     yield from hunt(belief, actor)
 
 
-def _get_ready(belief: Play, actor: int, foes: list[int]) -> Iterator[Action]:
+def get_ready(belief: Play, actor: int, foes: list[int]) -> Iterator[Action]:
     """Light a lamp in the dark, and take a shape in which it can fight."""
     if is_in_darkness(belief, actor) and not belief.has(actor, LightSource) and not belief.has(actor, Blindsight):
         for item in carried(belief, actor):

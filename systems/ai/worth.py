@@ -53,6 +53,10 @@ def mean(dice: Dice | str) -> float:
     return (parsed.lowest + parsed.highest) / 2
 
 
+def condition_share(name: str) -> float:
+    return _SHARES.get(name, 0)
+
+
 def _stake(belief: Play, creature: int) -> int:
     """What putting it out of the fight is worth. A stranger's stand-in has no end of hit points."""
     return max(1, min(hp(belief, creature), 12 * total_hit_dice(belief, creature) + 20))
@@ -149,7 +153,7 @@ def _drain(effect: DrainEnergy, belief: Play, delivery: Delivery) -> float:
     return 0 if immunity(belief, target, "energy drain") else share * _stake(belief, target)
 
 
-def _is_under(belief: Play, delivery: Delivery) -> bool:
+def is_under(belief: Play, delivery: Delivery) -> bool:
     """Whether it has this very spell on it already."""
     held = held_by(belief, delivery.target)
     return any(entry.origin is not None and entry.trait.source == delivery.name for entry in held)
@@ -158,7 +162,7 @@ def _is_under(belief: Play, delivery: Delivery) -> bool:
 @_worth.register
 def _sap(effect: SapAbility | Weaken, belief: Play, delivery: Delivery) -> float:
     target, ability = delivery.target, effect.ability
-    if ability == "hp" or not (now := score(belief, target, ability)) or _is_under(belief, delivery):
+    if ability == "hp" or not (now := score(belief, target, ability)) or is_under(belief, delivery):
         return 0
     # A score matters long before it is gone, but most of all to those who fight by it.
     return min(1, mean(effect.dice) / now) * _stake(belief, target) * (0.7 if ability in ("str", "con") else 0.3)
@@ -200,7 +204,7 @@ def count_of_magic(belief: Play, creature: int) -> int:
 @_worth.register
 def _grant(effect: Grant, belief: Play, delivery: Delivery) -> float:
     target, trait = delivery.target, granted_at(effect, delivery.level)
-    if _is_under(belief, delivery):
+    if is_under(belief, delivery):
         return 0
     if isinstance(trait, Condition):
         return _condition(belief, target, trait.name)
@@ -210,7 +214,7 @@ def _grant(effect: Grant, belief: Play, delivery: Delivery) -> float:
         return -trait.amount / 2
     if isinstance(trait, Modifier):
         counts = (
-            trait.stat in ("ac", "attack", "saves") and not trait.against and not _is_outranked(belief, target, trait)
+            trait.stat in ("ac", "attack", "saves") and not trait.against and not is_outranked(belief, target, trait)
         )
         return -trait.value * _A_POINT * _stake(belief, target) * counts
     if isinstance(trait, Outlined):
@@ -218,7 +222,7 @@ def _grant(effect: Grant, belief: Play, delivery: Delivery) -> float:
     return 0 if belief.has(target, type(trait)) else _TRAIT_SHARES.get(type(trait), 0) * _stake(belief, target)
 
 
-def _is_outranked(belief: Play, creature: int, bonus: Modifier) -> bool:
+def is_outranked(belief: Play, creature: int, bonus: Modifier) -> bool:
     worn = bonus.bonus_type == "armor" and belief.has(creature, Armored)
     rivals = (m for m in belief.traits(creature, Modifier) if (m.stat, m.bonus_type) == (bonus.stat, bonus.bonus_type))
     return worn or (bonus.bonus_type != "untyped" and any(rival.value >= bonus.value for rival in rivals))

@@ -82,7 +82,9 @@ class Blast:
         for target in (c for c in self._wanted if c in offsets):
             x, y, z = offsets[target]
             if area.shape == "cone":
-                x, y, z = heading = measure.heading((round(2 * x), round(2 * y), round(2 * z) * (spaces[target][0][2] != at[2])))
+                x, y, z = heading = measure.heading(
+                    (round(2 * x), round(2 * y), round(2 * z) * (spaces[target][0][2] != at[2]))
+                )
                 if heading in tried:
                     continue
                 tried.add(heading)

@@ -149,15 +149,14 @@ class _Blow(NamedTuple):
 class Volley:
     """A style against one target. Its figures are hit points of harm, riders included."""
 
-    def __init__(
-        self, belief: Play, style: Style, target: int, stance: Footing, ammunition: int | None = None
-    ) -> None:
+    def __init__(self, belief: Play, style: Style, target: int, stance: Footing, ammunition: int | None = None) -> None:
         self.style, self.footing = style, stance
         attacker = style.strokes[0].swing.attacker
         vitals = not immunity(belief, target, "critical hits", attacker)
         self.sneak = sneak_damage(belief, attacker) if vitals and stance.lands == 1 else 0
-        self.lethal = False
-        """Whether any of it is beyond the target's regeneration."""
+        self.regenerates = belief.has(target, Regeneration)
+        self.lasting_wound = 0.0
+        """The part of a coup de grace that is beyond the target's regeneration."""
         self._blows: list[_Blow] = []
         self._figured: dict[tuple[int, bool, bool, int, int], float] = {}
         last: Stroke | None = None
@@ -178,9 +177,10 @@ class Volley:
         soaked = _PROBE - harm.amount
         share = 0 if parse_dice(weapon.damage) == Dice() else 1 - harm.ignored[0] / 100 if harm.ignored else 1
         regeneration = belief.get(target, Regeneration)
-        if regeneration:
-            burns = (isinstance(r.effect, Damage) and r.effect.damage_type in regeneration.lethal for r in weapon.riders)
-            self.lethal |= bool(harm.amount and not harm.nonlethal) or any(burns)
+        if regeneration and not self._blows:
+            burns = (rider.effect for rider in weapon.riders if isinstance(rider.effect, Damage))
+            self.lasting_wound = sum(mean(e.dice) for e in burns if e.damage_type in regeneration.lethal)
+            self.lasting_wound += 0 if harm.nonlethal else max(0, mean(stroke.dice) * weapon.multiplier - soaked)
         least, most = max(1, stroke.dice.lowest) - soaked, max(1, stroke.dice.highest) - soaked
         riding = (rider for rider in weapon.riders if not harm.void and (most > 0 or rider.vector != "wound"))
         return _Blow(

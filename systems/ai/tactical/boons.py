@@ -21,7 +21,7 @@ from ....components.wards import Antimagic, EnergyResistance, SpellResistance
 from ...conditions import conditions, immunity, is_down
 from ...damage_reduction import qualities
 from ...effects import Delivery, Spared, damage_dice_of, granted_at
-from ...figures import max_hp, hp, speed
+from ...figures import hp, max_hp, speed
 from ...light import darkvision_range, is_in_darkness
 from ...powers import powers_of
 from ...questions import CanAffect
@@ -30,16 +30,17 @@ from ..worth import condition_share, count_of_magic, harm_from, is_outranked, is
 from .blows import styles
 from .signs import Signs
 from .survey import Survey
-from .tuning import T
 
 _A_POINT = 0.08
 """The share of blows that one point on a d20 decides."""
+_STAYS_UP = 0.6
+"""The chance that one who is brought round gets to fight again."""
 
 
 class Boons:
     def __init__(self, survey: Survey, signs: Signs) -> None:
         self._survey, self._signs, self._belief = survey, signs, survey.belief
-        self._rounds = max(survey.rounds_left, 3 * (signs.invisible or signs.ethereal)) * T("boon", 1.0)
+        self._rounds = max(survey.rounds_left, 3 * (signs.invisible or signs.ethereal))
         self._taken: dict[int, float] = {}
 
     def worth(self, friend: int, effects: Iterable[Effect], delivery: Delivery) -> float:
@@ -74,19 +75,25 @@ class Boons:
 
     def _healing(self, friend: int, amount: float) -> float:
         survey, belief = self._survey, self._belief
-        if belief.need(friend, Identity).creature_type in ("undead", "construct") or "petrified" in conditions(belief, friend):
+        if belief.need(friend, Identity).creature_type in ("undead", "construct") or "petrified" in conditions(
+            belief, friend
+        ):
             return 0
         whole, bruises = max_hp(belief, friend), belief.need(friend, Health).nonlethal
         left = hp(belief, friend) - bruises
         mended = min(amount, whole - left)
         if is_down(belief, friend):
             rises = left <= 0 < left + mended
-            return 6 * ("dying" in conditions(belief, friend)) + (left <= 0) * mended / 2 + rises * self._return_of(friend) * T("rise", 0.6)
+            return (
+                6 * ("dying" in conditions(belief, friend))
+                + (left <= 0) * mended / 2
+                + rises * self._return_of(friend) * _STAYS_UP
+            )
         if not survey.foes:
             return mended * (left < 0.7 * whole) * mended / amount
         # Healing keeps nobody in the fight who was not about to leave it.
         urgency = max(0, min(1, 1.3 - left / max(1, whole) - max(0, left - 2.5 * self.taken(friend)) / max(1, whole)))
-        return mended * min(1.5, survey.weight(friend)) * urgency * T("heal", 1.0)
+        return mended * min(1.5, survey.weight(friend)) * urgency
 
     def taken(self, friend: int) -> float:
         """The harm that it may expect in a round: a share of each foe's, more of a near one's."""
@@ -171,7 +178,9 @@ class Boons:
         for power in powers_of(belief, foe):
             if uses_left(belief, foe, power) != 0:
                 spell = power.spell
-                yield from ((e, power.caster_level, bool(spell.area), frozenset(spell.descriptors)) for e in spell.effects)
+                yield from (
+                    (e, power.caster_level, bool(spell.area), frozenset(spell.descriptors)) for e in spell.effects
+                )
 
     def _chance_of(self, foe: int, friend: int, area: bool) -> float:
         return max(0.35 * area, 0.6 * self._exposure(foe, friend))
@@ -212,7 +221,9 @@ class Boons:
         swings, gains = 0.5 * len(style.strokes), [0.0]
         for foe in survey.foes:
             for reduction in belief.traits(foe, DamageReduction):
-                if any(has.issuperset(way) for way in reduction.ways_past) and not any(map(had.issuperset, reduction.ways_past)):
+                if any(has.issuperset(way) for way in reduction.ways_past) and not any(
+                    map(had.issuperset, reduction.ways_past)
+                ):
                     gains.append(min(reduction.amount, mean(style.strokes[0].dice)) * swings * survey.weight(foe))
             if imbue.enhancement and (belief.has(foe, Incorporeal) or belief.has(foe, Manifested)):
                 gains.append(mean(style.strokes[0].dice) * swings / 2)

@@ -17,9 +17,9 @@ class Deed:
     at_most: float
     whole_turn: bool = False
     """Whether it leaves time for a 5-foot step only."""
-    idle: bool = False
-    """Whether it brings the fight no nearer its end."""
+    is_waiting: bool = False
+    """Whether it only waits on the foe, and so brings the fight no nearer its end."""
 
 
-def anywhere(worth: float, action: Action, *, whole_turn: bool = False, idle: bool = False) -> Deed:
-    return Deed(lambda at, to_beat: (worth, action), worth, whole_turn, idle)
+def anywhere(worth: float, action: Action, *, whole_turn: bool = False, is_waiting: bool = False) -> Deed:
+    return Deed(lambda at, to_beat: (worth, action), worth, whole_turn, is_waiting)

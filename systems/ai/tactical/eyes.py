@@ -9,11 +9,12 @@ from ....engine.play import Play
 from ...movement import pace
 from ...space import are_allies
 from .survey import Survey, gaze_harm
-from .tuning import T
 
-_BLIND = T("blind", 0.9)
+_BLIND = 0.9
 """The rounds of its own work that a round of blindness costs: misses, blows taken, and spells that need sight."""
 _AVERTED = 0.2
+_FOR_GOOD = 1.5
+"""What a gaze takes is seldom given back, so it counts for more than its hit points."""
 
 
 def answer(belief: Play, choice: Choice) -> str:
@@ -46,6 +47,6 @@ def _stance(belief: Play, viewer: int) -> str:
         return "shut"
     for _ in survey.take_stock():
         pass
-    work, risk = survey.threat[viewer], risk * max(1, survey.weight(viewer)) * T("gaze", 1.5)
+    work, risk = survey.threat[viewer], risk * max(1, survey.weight(viewer)) * _FOR_GOOD
     costs = {"open": risk, "averted": risk / 2 + _AVERTED * work * fights_a_gazer, "shut": _BLIND * work}
     return min(costs, key=costs.__getitem__)

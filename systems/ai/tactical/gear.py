@@ -13,9 +13,8 @@ from ...weapons import is_melee
 from .blows import Style, style_of, styles
 from .places import Ground
 from .survey import Survey
-from .tuning import T
 
-_WORTH_THE_TROUBLE = T("swap", 1.3)
+_WORTH_THE_TROUBLE = 1.3
 
 
 def change_of_weapon(survey: Survey, ground: Ground) -> Iterator[Action]:
@@ -31,7 +30,9 @@ def change_of_weapon(survey: Survey, ground: Ground) -> Iterator[Action]:
     if now < survey.sorcery[actor].harm / 2 and survey.sorcery[actor].reach > 1:
         return  # it has better things to do than to fight with either
     merits = [(_merit(survey, ground, _wielding(survey, weapon), foes), item) for item, weapon in weapons]
-    pressed = any(measure.distance(ground.here, ground.side, *survey.spaces[foe]) <= ground.pace + 2 for foe in survey.tangible)
+    pressed = any(
+        measure.distance(ground.here, ground.side, *survey.spaces[foe]) <= ground.pace + 2 for foe in survey.tangible
+    )
     for merit, item in sorted(merits, reverse=True):
         if merit <= _WORTH_THE_TROUBLE * now + 1:
             return

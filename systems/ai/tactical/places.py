@@ -94,7 +94,8 @@ class Ground:
         return [
             foe
             for foe, reach in self._reaches.items()
-            if measure.in_reach(at, self.side, *spaces[foe], reach) and grid.has_line(EFFECT, at, self.side, *spaces[foe])
+            if measure.in_reach(at, self.side, *spaces[foe], reach)
+            and grid.has_line(EFFECT, at, self.side, *spaces[foe])
         ]
 
     def provoked(self, at: Cube) -> float:
@@ -121,6 +122,8 @@ class Ground:
         beside = (floor.straight(start) | floor.diagonal(start)) & ~terrain.taken & ~terrain.perilous
         steps = [(*cell, z) for cell in floor.cells(beside if self._may_step else 0) if terrain.factor((*cell, z)) == 1]
         yield from (Place(at, "step") for at in steps)
+        for level in (z - 1, z + 1) if self._may_step and self.flies and z > 0 else ():
+            yield from (Place((x, y, level), "step") for x, y, _ in (self.here, *steps))
         if self._moves:
             yield from self._walks(self.pace, ~start & ~floor.board(at[:2] for at in steps), wanted, "move")
             yield from self._flights(self.pace, "move")
@@ -135,7 +138,9 @@ class Ground:
         else:
             yield from self._walks(2 * self.pace, ~self.terrain.wave(self.pace).reached, wanted, "double move")
 
-    def _walks(self, limit: int, among: int, wanted: int, by: Literal["move", "double move", "withdrawal"]) -> Iterator[Place]:
+    def _walks(
+        self, limit: int, among: int, wanted: int, by: Literal["move", "double move", "withdrawal"]
+    ) -> Iterator[Place]:
         terrain, floor, z = self.terrain, self.terrain.floor, self.here[2]
         first = [] if by == "withdrawal" else self.threateners(self.here)
         zones = {foe: self._around(foe, reach, z) for foe, reach in self._reaches.items() if foe not in first}
@@ -210,7 +215,11 @@ class Ground:
             return FiveFootStep(actor, place.at)
         if place.wave is None:
             return Move(actor, place.at)
-        cells = [*place.wave.route(place.last_but_one), place.at[:2]] if place.last_but_one else place.wave.route(place.at[:2])
+        cells = (
+            [*place.wave.route(place.last_but_one), place.at[:2]]
+            if place.last_but_one
+            else place.wave.route(place.at[:2])
+        )
         path = tuple((*cell, z) for cell in cells)
         if place.by == "withdrawal":
             return Withdraw(actor, place.at, path)

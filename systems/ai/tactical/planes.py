@@ -13,7 +13,7 @@ from .signs import Signs
 from .survey import Survey
 
 _BOLD_EVERY = 3
-"""In one round of so many it strikes with no time left to get away, or a foe that keeps walking would never be caught."""
+"""In one round of so many it strikes with no time left to get away, or it would never catch a foe that walks on."""
 
 
 def stalk(belief: Play, actor: int) -> Thinking[Action | None]:
@@ -33,7 +33,13 @@ def stalk(belief: Play, actor: int) -> Thinking[Action | None]:
         if worth := max(worths, default=0):
             # Those who wait beside its prey with a blow ready are what it has to fear.
             guards = len(ground.threateners(place.at))
-            ways.append((worth * (1 if place.by in ("staying", "step") else 0.4) / (1 + 0.2 * guards) - 0.01 * (place.by != "staying"), place))
+            ways.append(
+                (
+                    worth * (1 if place.by in ("staying", "step") else 0.4) / (1 + 0.2 * guards)
+                    - 0.01 * (place.by != "staying"),
+                    place,
+                )
+            )
             yield
     left, moved = actions_left(belief, actor), turn_of(belief, actor).moved
     for _, place in sorted(ways, key=lambda way: -way[0])[:4]:

@@ -23,14 +23,25 @@ from ..errands import errand
 from ..worth import count_of_magic, harm_from
 from .places import Ground, Place
 from .survey import Survey, gaze_harm
-from .tuning import T
 
 _FARTHEST = 48  # squares
-_NEXT_TURN = T("next", 0.45)
+_NEXT_TURN = 0.45
 """What a gain is worth for coming a turn later."""
-_CAUTION = T("caution", 0.6)
-_SHARE = T("share", 0.3)
+_CAUTION = 0.6
+_SHARE = 0.3
 """How much of a blow counts against a place when the foe could as well strike an ally."""
+
+
+_SHARE_AFAR = 0.1
+_CLEAR = EFFECT | SIGHT
+_PICKED_OUT = 0.5
+"""The chance that a shooter singles out the softest target."""
+_BUNCHED = 0.15
+"""The share of a foe's blast that each ally close by is likely to draw."""
+_A_TURN_LOST = 0.6
+"""What a turn spent walking costs, as a share of its best turn."""
+_URGENCY = 1.0
+"""What a move toward its goal is worth, in turns of fighting."""
 
 
 class _Might(NamedTuple):
@@ -61,8 +72,20 @@ class _Foe(NamedTuple):
     gaze_range: int
     mine: _Might
     walk: dict[Cell, int]
+    at_range: bool
+    """Whether a clear line between the two matters."""
     shunned: bool
     """Whether it is turned, and would rally if the actor came close."""
+
+
+def _danger_of_blows(foe: _Foe, walk: int, rise: int) -> float:
+    theirs = foe.theirs
+    if (rise > theirs.reach and not foe.flies) or walk > theirs.reach + 2 * foe.pace:
+        return 0
+    harm = theirs.full
+    if walk > theirs.reach + 1:
+        harm = theirs.single * (1 if walk <= theirs.reach + foe.pace else 0.6) * (0.5 if foe.held else 1)
+    return _SHARE * harm + (1 - _SHARE) * max(0, harm - foe.elsewhere)
 
 
 class Prospects:
@@ -72,8 +95,10 @@ class Prospects:
         self._foes: list[_Foe] = []
         self._waves: list[tuple[Wave, dict[Cell, int]]] = []
         way = ground.terrain.gait
-        self._floor = with_doors_open(belief).floor(way.barriers, ground.side, True, (ground.here, _FARTHEST))
+        self._floor = with_doors_open(belief).floor(way.barriers, ground.terrain.side, True, (ground.here, _FARTHEST))
         self._caution = _CAUTION * (2.5 if survey.holding_out else 1)
+        self._zeal = _NEXT_TURN * (0.4 if survey.holding_out else 1)
+        self._best = 0.0
         self._allies = [survey.spaces[friend] for friend in survey.friends if friend != actor]
         self.dead_magic = frozenset(cell for placed in fields(belief) for cell in covered(belief, placed.template))
         self._hazards = list(self._lasting_harms())
@@ -137,20 +162,23 @@ class Prospects:
         stare, stare_range = gaze_harm(belief, actor, foe)
         # Looking away halves the risk, and shutting its eyes trades it all for about a turn's work.
         stare = min(survey.worth_of(stare, actor) / 2, survey.threat[actor] * 0.6)
+        theirs, mine = self._might(foe, actor) if awake else _Might(), self._might(actor, foe)
+        self._best = max(self._best, mine.full, mine.shot, mine.spell)
         return _Foe(
             at,
             side,
             stride,
             way.airborne,
             way.mobility.floats,
-            self._might(foe, actor) if awake else _Might(),
+            theirs,
             elsewhere,
             held,
             survey.sorcery[foe].area,
             stare,
             stare_range,
-            self._might(actor, foe),
+            mine,
             self._walking_from(self._floor.touching(self._floor.board(measure.cells_of(at, side)))),
+            bool(mine.shot or mine.spell or theirs.shot or theirs.spell or stare),
             belief.has(actor, Turning) and "turned" in conditions(belief, foe),
         )
 
@@ -165,7 +193,9 @@ class Prospects:
                 )
                 if harm > 0:
                     yield covered(belief, placed.template), harm * survey.weight(actor)
-        if self.dead_magic and not any(zone.grants and isinstance(zone.grants[0], Antimagic) for zone in belief.traits(actor, Zone)):
+        if self.dead_magic and not any(
+            zone.grants and isinstance(zone.grants[0], Antimagic) for zone in belief.traits(actor, Zone)
+        ):
             yield self.dead_magic, min(0.6, 0.05 * count_of_magic(belief, actor)) * survey.threat[actor]
 
     def squares_to_go(self, at: Cube) -> int | None:
@@ -176,51 +206,58 @@ class Prospects:
         return min((foe.walk[at[:2]] + abs(at[2] - foe.at[2]) for foe in hurt), default=None)
 
     def merit(self, at: Cube) -> float:
-        cell, side, stride = at[:2], self._ground.side, max(1, self._ground.pace)
-        grid, smothered = self._survey.belief.grid, at[:2] in self.dead_magic
-        promise = danger = 0.0
+        cell, side, grid = at[:2], self._ground.side, self._survey.belief.grid
+        smothered, danger = cell in self.dead_magic, 0.0
+        promises = []
         for foe in self._foes:
-            away = measure.distance(at, side, foe.at, foe.side)
-            walk, rise = foe.walk.get(cell), measure.gap(at[2], side, foe.at[2], foe.side)
-            mine, theirs = foe.mine, foe.theirs
-            in_line = away <= 1 or not (mine.shot or mine.spell or theirs.shot or theirs.spell or foe.gaze)
-            in_line = in_line or grid.has_line(EFFECT | SIGHT, at, side, foe.at, foe.side)
-            steps = away if foe.floats else max(away, _FARTHEST if walk is None else walk)
-
-            blow = 0.0
-            if rise <= theirs.reach or foe.flies:
-                if steps <= theirs.reach + 1:
-                    blow = theirs.full
-                elif steps <= theirs.reach + 2 * foe.pace:
-                    blow = theirs.single * (1 if steps <= theirs.reach + foe.pace else 0.6) * (0.5 if foe.held else 1)
-            shot = theirs.shot if away <= theirs.range + foe.pace else 0
-            if shot > blow and in_line and grid.cover(foe.at, at, foe.side, side) != "none":
-                shot *= 0.6
-            spell = theirs.spell if not smothered and away <= theirs.spell_range + foe.pace else 0
-            harm = max(blow, max(shot, spell) * (1 if in_line else 0.4))
-            danger += _SHARE * harm + (1 - _SHARE) * max(0, harm - foe.elsewhere)
-            if spell and foe.blasts:
-                danger += T("clump",0.2) * spell * sum(measure.distance(at, side, *ally) <= 3 for ally in self._allies)
-            if foe.gaze and away <= foe.gaze_range + 1 and in_line and not smothered:
-                danger += foe.gaze
+            away, walk = measure.distance(at, side, foe.at, foe.side), foe.walk.get(cell)
+            in_line = away <= 1 or not foe.at_range or grid.has_line(_CLEAR, at, side, foe.at, foe.side)
+            rise = measure.gap(at[2], side, foe.at[2], foe.side)
+            walk = away + _FARTHEST if walk is None else walk if walk > away else away
+            danger += _danger_of_blows(foe, away if foe.floats else walk, rise)
+            if foe.at_range:
+                danger += self._danger_from_afar(foe, at, away, in_line, smothered)
             if foe.shunned and away <= TOO_CLOSE:
                 danger += self._survey.threat[self._survey.actor]
-
-            if walk is not None and (rise <= mine.reach or self._ground.flies):
-                beyond = max(away, walk) - mine.reach
-                late = 0.7 ** (max(0, beyond - stride) / stride) - 0.004 * min(beyond, stride)
-                promise = max(promise, mine.full if beyond <= 1 else mine.single * late)
-            for worth, reach in ((mine.shot, mine.range), (0 if smothered else mine.spell, mine.spell_range)):
-                if in_line and away <= reach:
-                    promise = max(promise, worth)
-                elif worth and walk is not None:
-                    promise = max(promise, worth * 0.8 ** (1 + max(0, walk - min(reach, 2 * stride)) / stride))
+            if any(foe.mine):
+                promises.append(self._promise(foe.mine, away, walk, rise, in_line, smothered))
         lasting = sum(harm for cells, harm in self._hazards if cell in cells)
-        return _NEXT_TURN * promise - self._caution * danger - lasting - self._errand_left(cell)
+        return self._zeal * max(promises, default=0) - self._caution * danger - lasting - self._errand_left(cell)
+
+    def _danger_from_afar(self, foe: _Foe, at: Cube, away: int, in_line: bool, smothered: bool) -> float:
+        theirs, side = foe.theirs, self._ground.side
+        shot = theirs.shot if away <= theirs.range + foe.pace else 0
+        if shot and in_line and self._survey.belief.grid.cover(foe.at, at, foe.side, side) != "none":
+            shot *= 0.6
+        spell = theirs.spell if not smothered and away <= theirs.spell_range + foe.pace else 0
+        harm = max(shot, spell) * (1 if in_line else 0.4)
+        danger = _SHARE_AFAR * harm + (1 - _SHARE_AFAR) * max(0, harm - foe.elsewhere) * _PICKED_OUT
+        if spell and foe.blasts:
+            danger += _BUNCHED * spell * sum(measure.distance(at, side, *ally) <= 3 for ally in self._allies)
+        return danger + foe.gaze * (away <= foe.gaze_range + 1 and in_line and not smothered)
+
+    def _promise(self, mine: _Might, away: int, walk: int, rise: int, in_line: bool, smothered: bool) -> float:
+        """What it could do to one foe next turn, less a share of its best for each further turn of walking."""
+        stride = max(1, self._ground.pace)
+        delay = self._best * _A_TURN_LOST / stride
+        best = -delay * 4 * _FARTHEST
+        if mine.full and (rise <= mine.reach or self._ground.flies):
+            beyond = walk - mine.reach
+            best = (
+                mine.full
+                if beyond <= 1
+                else mine.single - delay * (max(0, beyond - stride) + 0.2 * min(beyond, stride))
+            )
+        for worth, reach in ((mine.shot, mine.range), (0 if smothered else mine.spell, mine.spell_range)):
+            if worth and in_line and away <= reach:
+                best = max(best, worth)
+            elif worth:
+                best = max(best, 0.8 * worth - delay * max(0, walk - min(reach, stride)))
+        return best
 
     def _errand_left(self, cell: Cell) -> float:
         if not self.goal:
             return 0
         survey = self._survey
         a_move = max(survey.threat[survey.actor], sum(survey.threat[c] for c in survey.friends) / len(survey.friends))
-        return self._to_goal.get(cell, 2 * _FARTHEST) * T("pull",1.0) * a_move / max(1, self._ground.pace)
+        return self._to_goal.get(cell, 2 * _FARTHEST) * _URGENCY * a_move / max(1, self._ground.pace)

@@ -121,8 +121,7 @@ class Quarry:
         if not full:
             return worth, Attack(survey.actor, self.foe, weapon=style.weapon.name, power_attack=power, ammunition=shot)
         others = sorted((c for c in survey.tangible if c != self.foe), key=lambda c: -survey.weight(c))
-        spill = max(0, volley.harm(full=True) - survey.vigor(self.foe)) * 0.3 if others else 0
-        return worth + min(spill, 0.01), FullAttack(
+        return worth, FullAttack(
             survey.actor,
             self.foe,
             then=tuple(others),
@@ -140,7 +139,9 @@ class Quarry:
         wound = volley.sure_wound()
         lethal = volley.lasting_wound if volley.regenerates else wound
         dies = 1 - hit_chance(10 + round(lethal) - stack(save_terms(belief, foe, "fort")).value) if lethal else 0
-        whole = 1.5 * survey.threat[foe] if foe in survey.rising else (survey.vigor(foe) + 4) * max(1, survey.weight(foe))
+        whole = (
+            1.5 * survey.threat[foe] if foe in survey.rising else (survey.vigor(foe) + 4) * max(1, survey.weight(foe))
+        )
         return dies * whole + (1 - dies) * survey.worth_of(wound, foe)
 
     def _coup(self, volley: Volley, worth: float, at: Cube, to_beat: float) -> Way | None:

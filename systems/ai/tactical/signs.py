@@ -6,10 +6,10 @@ from ....components.body import Identity
 from ....components.forms import EtherealJaunt
 from ....components.knowledge import Stranger
 from ....engine.geometry.features import SIGHT
+from ...conditions import conditions
 from ...ground import is_away
 from ...knowledge import contacts
 from ...light import is_in_darkness
-from ...conditions import conditions
 from .survey import Survey
 
 _CLOSE = 6  # squares
@@ -33,7 +33,11 @@ def read_signs(survey: Survey) -> Signs:
                 continue
             ethereal |= contact.rule == "ethereal.imperceptible"
             invisible |= contact.rule == "invisibility.unseen" or contact.rule.startswith("invisibility.spot")
-            if other in survey.foes and "blinded" not in conditions(belief, friend) and contact.rule != "d20.hide-and-spot":
+            if (
+                other in survey.foes
+                and "blinded" not in conditions(belief, friend)
+                and contact.rule != "d20.hide-and-spot"
+            ):
                 own, there = survey.spaces[friend], survey.spaces[other]
                 near = belief.grid.distance(own[0], there[0], own[1], there[1]) <= _CLOSE
                 invisible |= near and belief.grid.has_line(SIGHT, *own, *there) and not is_in_darkness(belief, other)

@@ -6,7 +6,6 @@ from typing import TypeAlias
 
 from msgspec.structs import replace
 
-from ....components.base import PlaceEffect
 from ....components.body import Identity
 from ....components.effects import Damage, Grant, Heal, Unpetrify
 from ....components.healing import Regeneration
@@ -22,7 +21,6 @@ from ....errors import StonegazeError
 from ...actions import Cast, UseItem
 from ...aiming import is_placed, missile_count, most_targets, range_of, works_on
 from ...checks import check_bonus
-from ...conditions import conditions
 from ...economy import actions_left
 from ...effects import Delivery, damage_dice_of
 from ...figures import hp
@@ -32,7 +30,6 @@ from ...reserves import recharge_left, uses_left
 from ...sight import look
 from ...space import are_allies, natural_reach, side_of
 from ...spells import touch_attack
-from ...traits import held_by
 from ...zones import is_meant
 from ..magic import DEFENSIVE_DC, casts_of, harm_of_spell, summons
 from ..worth import mean
@@ -43,7 +40,6 @@ from .deeds import Deed, Way
 from .places import Ground
 from .signs import Signs
 from .survey import Survey
-from .tuning import T
 
 _A_FRIEND_HURT = 2.0
 _LINGERING = 0.6
@@ -52,6 +48,8 @@ _LONE_BREATH = 0.6
 """What a power that must recharge counts for when it would catch one foe of a crowd."""
 
 _Aiming: TypeAlias = Callable[[Cube, float], Way | None]
+_A_SPELL_LEVEL = 0.7
+"""What it costs to spend a spell, for each level."""
 
 
 class Spellbook:
@@ -68,11 +66,13 @@ class Spellbook:
         for power in powers_of(belief, actor):
             left = uses_left(belief, actor, power)
             if left != 0 and not recharge_left(belief, actor, power.spell.name):
-                price = 0 if left is None else T("price", 0.7) * (1 + power.spell.level)
+                price = 0 if left is None else _A_SPELL_LEVEL * (1 + power.spell.level)
                 for cast in casts_of(belief, actor, power):
                     yield from self._deeds_of(cast, price, power)
                 yield None
-        items = {item.name: (entity, item) for entity in carried(belief, actor) if (item := belief.need(entity, Item)).spell}
+        items = {
+            item.name: (entity, item) for entity in carried(belief, actor) if (item := belief.need(entity, Item)).spell
+        }
         for entity, item in items.values():
             assert item.spell is not None
             price = 1.0 if item.charges > 5 else 3 + 1.5 * item.spell.level
@@ -92,7 +92,11 @@ class Spellbook:
         for aiming, bound in self._aimings(action, spell, delivery, source):
             if bound > price:
                 done = partial(self._cast_from, aiming, spell, delivery, price, provokes, use != "potion")
-                yield Deed(done, bound - price, spell.casting_time == "full-round", idle=spell.harmless and not self._survey.foes)
+                yield Deed(
+                    done,
+                    bound - price,
+                    spell.casting_time == "full-round",
+                )
 
     def _cast_from(
         self, aiming: _Aiming, spell: Spell, delivery: Delivery, price: float, provokes: bool, may_guard: bool,
@@ -135,7 +139,10 @@ class Spellbook:
                 worth = gains[creature] * self._chance_to_touch(creature, spell, delivery)
                 yield partial(self._on_one, replace(action, target=creature), spell, delivery, worth), worth
         elif wanted:
-            yield partial(self._on_several, action, spell, delivery, {c: gains[c] for c in wanted}), sum(gains[c] for c in wanted)
+            yield (
+                partial(self._on_several, action, spell, delivery, {c: gains[c] for c in wanted}),
+                sum(gains[c] for c in wanted),
+            )
 
     def _gains(self, spell: Spell, delivery: Delivery, alone: bool) -> dict[int, float]:
         survey, belief, actor = self._survey, self._belief, self._actor
@@ -145,17 +152,25 @@ class Spellbook:
         def among(creatures: list[int]) -> Iterator[int]:
             for creature in creatures:
                 near = measure.distance(*own, *survey.spaces[creature]) <= reach
-                if near and works_on(belief, spell, creature) and is_meant(belief, spell.affects, creature, actor, side_of(belief, actor)):
+                if (
+                    near
+                    and works_on(belief, spell, creature)
+                    and is_meant(belief, spell.affects, creature, actor, side_of(belief, actor))
+                ):
                     yield creature
 
         gains: dict[int, float] = {}
         if spell.harmless:
             friends = [actor] if alone else [*survey.friends, *survey.fallen]
-            for friend in among(friends + (survey.statues if any(isinstance(e, Unpetrify) for e in spell.effects) else [])):
+            for friend in among(
+                friends + (survey.statues if any(isinstance(e, Unpetrify) for e in spell.effects) else [])
+            ):
                 gains[friend] = self._boons.worth(friend, spell.effects, replace(delivery, target=friend))
             wounds = any(isinstance(e, Heal) for e in spell.effects)
             smothers = any(isinstance(e, Grant) and isinstance(e.trait, Antimagic) for e in spell.effects)
-            foes = [c for c in survey.foes if smothers or (wounds and belief.need(c, Identity).creature_type == "undead")]
+            foes = [
+                c for c in survey.foes if smothers or (wounds and belief.need(c, Identity).creature_type == "undead")
+            ]
         else:
             foes = [*survey.foes, *survey.rising]
         for foe in () if alone else among(foes):
@@ -177,7 +192,9 @@ class Spellbook:
         effects = [inner for e in spell.effects for inner in (e.effects if isinstance(e, Recur) else (e,))]
         damage = [effect for effect in effects if isinstance(effect, Damage)]
         if damage and (regeneration := belief.get(foe, Regeneration)):
-            burns = count * sum(mean(damage_dice_of(e, delivery.level)) for e in damage if e.damage_type in regeneration.lethal)
+            burns = count * sum(
+                mean(damage_dice_of(e, delivery.level)) for e in damage if e.damage_type in regeneration.lethal
+            )
             if foe in survey.rising:
                 slays = 1.5 * survey.threat[foe] if burns >= hp(belief, foe) + 10 else 0
                 return max(slays, survey.worth_of(burns, foe))
@@ -207,7 +224,9 @@ class Spellbook:
             return True
         own, aim, grid = (at, self._ground.side), self._survey.spaces[target], self._belief.grid
         if spell.range == "touch":
-            return measure.in_reach(*own, *aim, natural_reach(self._belief, self._actor)) and grid.has_line(EFFECT, *own, *aim)
+            return measure.in_reach(*own, *aim, natural_reach(self._belief, self._actor)) and grid.has_line(
+                EFFECT, *own, *aim
+            )
         if measure.distance(*own, *aim) > range_of(spell, delivery.level) or not grid.has_line(EFFECT, *own, *aim):
             return False
         return spell.ray or (self._could_see(target) and grid.has_line(SIGHT, *own, *aim))
@@ -219,7 +238,13 @@ class Spellbook:
         return (worth, action) if self._reaches(at, action.target, spell, delivery) else None
 
     def _on_several(
-        self, action: Cast | UseItem, spell: Spell, delivery: Delivery, gains: Mapping[int, float], at: Cube, to_beat: float
+        self,
+        action: Cast | UseItem,
+        spell: Spell,
+        delivery: Delivery,
+        gains: Mapping[int, float],
+        at: Cube,
+        to_beat: float,
     ) -> Way | None:
         targets = [c for c in gains if self._reaches(at, c, spell, delivery)][: most_targets(spell, delivery.level)]
         return (sum(gains[c] for c in targets), replace(action, targets=tuple(targets))) if targets else None

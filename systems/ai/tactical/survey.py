@@ -91,7 +91,10 @@ class Survey:
         """Those who are up, itself included."""
         self.fallen = [c for c in ours if is_down(belief, c)][:_HEEDED]
         self.bystanders = [c for c in present if c not in self.foes and c not in self.rising]
-        self.spaces = {c: space(belief, c) for c in present}
+        self.statues = [
+            c for c in nearest_first if "petrified" in conditions(belief, c) and are_allies(belief, c, actor)
+        ]
+        self.spaces = {c: space(belief, c) for c in (*present, *self.statues)}
         self.threat: dict[int, float] = {}
         """The harm that each does in a round."""
         self.sorcery: dict[int, Sorcery] = {}
@@ -119,7 +122,10 @@ class Survey:
     def best_harm(self, attacker: int, target: int) -> float:
         """Of a round's attacks. One who strikes by stealth is taken to get the chance half the time."""
         return max(
-            ((v.harm(full=True) + v.harm(full=True, sneaking=not v.style.ranged)) / 2 for v in self.volleys(attacker, target)),
+            (
+                (v.harm(full=True) + v.harm(full=True, sneaking=not v.style.ranged)) / 2
+                for v in self.volleys(attacker, target)
+            ),
             default=0,
         )
 

@@ -25,7 +25,9 @@ from .deeds import Deed, Way, anywhere
 from .places import Ground
 from .signs import Signs
 from .survey import Survey, gaze_harm
-from .tuning import T
+
+_WILL_COME = 0.6
+"""The chance that a foe walks into a readied blow."""
 
 
 def talents(survey: Survey, ground: Ground, signs: Signs) -> Iterator[Deed]:
@@ -44,7 +46,7 @@ def talents(survey: Survey, ground: Ground, signs: Signs) -> Iterator[Deed]:
     for friend in survey.fallen:
         if "dying" in conditions(belief, friend):
             way = 3.0, FirstAid(actor, friend)
-            yield Deed(partial(_within, survey, friend, natural_reach(belief, actor), EFFECT, way), 3, idle=True)
+            yield Deed(partial(_within, survey, friend, natural_reach(belief, actor), EFFECT, way), 3)
     yield from _on_guard(survey, ground, signs)
 
 
@@ -59,7 +61,11 @@ def _turning_from(survey: Survey, power: Turning, undead: list[int], at: Cube, t
     worth, left = 0.0, 7 + power.level + charisma
     for away, foe in sorted((measure.distance(*own, *survey.spaces[foe]), foe) for foe in undead):
         dice = turning.hit_dice_against_turning(belief, foe)
-        if away <= turning.RANGE and dice <= min(left, power.level + 4) and belief.grid.has_line(EFFECT, *own, *survey.spaces[foe]):
+        if (
+            away <= turning.RANGE
+            and dice <= min(left, power.level + 4)
+            and belief.grid.has_line(EFFECT, *own, *survey.spaces[foe])
+        ):
             chance = 1 if dice <= power.level - 4 else hit_chance(10 + 3 * (dice - power.level) - charisma)
             worth += chance * survey.worth_of(survey.vigor(foe), foe) * (1 if 2 * dice <= power.level else 0.7)
             left -= dice
@@ -70,14 +76,21 @@ def _on_guard(survey: Survey, ground: Ground, signs: Signs) -> Iterator[Deed]:
     belief, actor = survey.belief, survey.actor
     if signs.ethereal and (held := _ambush(survey)):
         # It cannot know whom the striker will pick, but a spell or a shot reaches whoever it is.
-        yield anywhere(survey.threat[actor] * (0.15 if survey.tangible else 0.6), Ready(actor, held, "attacks"), idle=True)
-    if any(not style.ranged and style.weapon.grip != "unarmed" for style in styles(belief, actor)):
+        yield anywhere(
+            survey.threat[actor] * (0.15 if survey.tangible else 0.6), Ready(actor, held, "attacks"), is_waiting=True
+        )
+    # A readied attack goes off as soon as it can, and would throw a weapon that can be thrown.
+    if all(not style.weapon.ranged and style.weapon.grip != "unarmed" for style in styles(belief, actor)):
         comers = [c for c in survey.tangible if survey.activity(c) and not any(s.ranged for s in styles(belief, c))]
-        blows = {c: max(survey.worth_of(v.harm(full=False), c) for v in survey.volleys(actor, c)) for c in comers}
+        blows = {
+            c: max(survey.worth_of(v.harm(full=False), c) for v in survey.volleys(actor, c))
+            for c in comers
+            if survey.volleys(actor, c)
+        }
         if blows:
-            yield Deed(partial(_awaiting, survey, blows), max(blows.values()), idle=True)
+            yield Deed(partial(_awaiting, survey, blows), max(blows.values()), is_waiting=True)
     if survey.foes:
-        yield Deed(partial(_defending, survey, ground), 2.5 * survey.vigor(actor), idle=True)
+        yield Deed(partial(_defending, survey, ground), 2.5 * survey.vigor(actor), is_waiting=True)
 
 
 def _ambush(survey: Survey) -> Action | None:
@@ -101,7 +114,7 @@ def _awaiting(survey: Survey, blows: dict[int, float], at: Cube, to_beat: float)
         if away <= natural_reach(survey.belief, actor):
             return None
         if away <= 12 and all(measure.distance(*spaces[c], *spaces[foe]) >= away for c in survey.friends if c != actor):
-            worth = max(worth, blow * T("await", 0.6))
+            worth = max(worth, blow * _WILL_COME)
     return worth, Ready(actor, Attack(actor), "approaches")
 
 

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 
-from msgspec.structs import replace
-
 from ....components.forms import Ethereal, EtherealJaunt
 from ....components.items import Unloaded
 from ....components.senses import Hiding
@@ -12,18 +10,15 @@ from ....engine.play import Play
 from ...actions import Attack, EndTurn, FullAttack, Hide, Move, Reload, ShiftPlane
 from ...bonds import BreakFree
 from ...conditions import can_act, conditions
-from ...economy import actions_left, is_legal, turn_of, update_turn
+from ...economy import actions_left, is_legal, turn_of
 from ...fascination import ShakeFree
 from ...figures import ranks
-from ...ground import is_away
-from ...knowledge import noticed
-from ...space import are_allies
+from ...movement import pace, plan
 from .. import simple
 from ..errands import errand, run_errand
 from ..influence import fascinated_friends, has_its_own_will, orders_to_give
 from ..magic import free_magic
 from ..specials import special_attacks
-from .blows import sneak_damage
 from .gear import change_of_weapon
 from .places import Ground
 from .planes import stalk
@@ -109,6 +104,13 @@ def _last_resorts(survey: Survey) -> Iterator[Action | None]:
 
 def _half_way(belief: Play, move: Move) -> Action:
     """One move at a time, so that it has an action in hand for whatever it comes upon."""
+    terrain, path = plan(belief, move)
+    stride = pace(belief, move.actor, way=terrain.gait)
+    if terrain.cost(path) <= stride:
+        return move
+    for length in range(min(stride, len(path)), max(0, stride - 3), -1):
+        if terrain.cost(path[:length]) <= stride and not terrain.fault(path[:length]):
+            return Move(move.actor, path[length - 1], tuple(path[:length]))
     return move
 
 
@@ -118,5 +120,7 @@ def _with_time_to_spare(survey: Survey, ground: Ground) -> Iterator[Action]:
         yield Reload(actor)
     if survey.foes and ranks(belief, actor, "hide") and not belief.has(actor, Hiding):
         own, grid = survey.spaces[actor], belief.grid
-        if all(grid.cover(at, own[0], side, own[1]) != "none" for at, side in map(survey.spaces.get, survey.foes)):
+        if all(
+            grid.cover(at, own[0], side, own[1]) != "none" for at, side in (survey.spaces[foe] for foe in survey.foes)
+        ):
             yield Hide(actor)
