@@ -50,7 +50,7 @@ def map_files(grid: Grid, source: Path) -> dict[str, bytes]:
 
 def write_files(folder: Path, files: Mapping[str, bytes], *, overwrite: bool = False) -> None:
     """Nothing is written if a file that is already there differs, unless to `overwrite` it."""
-    changed = {folder / name: data for name, data in files.items() if not _holds(folder / name, data)}
+    changed = {folder / name: data for name, data in files.items() if not holds(folder / name, data)}
     taken = [path for path in changed if os.path.lexists(path)]
     if odd := next((path for path in taken if path.is_symlink() or not path.is_file()), None):
         raise FileMistakeError(str(odd), MistakeError("not-a-plain-file"))
@@ -64,5 +64,5 @@ def write_files(folder: Path, files: Mapping[str, bytes], *, overwrite: bool = F
         write_atomically(path, data)
 
 
-def _holds(path: Path, data: bytes) -> bool:
+def holds(path: Path, data: bytes) -> bool:
     return os.path.isfile(path) and path.stat().st_size == len(data) and read_bytes(path, MAP_LIMIT) == data  # noqa: PTH113

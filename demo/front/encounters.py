@@ -1,25 +1,33 @@
 """Any one fight: the bundled encounters, the player's own skirmishes, and those left half way."""
 
 from collections import Counter
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from pygame import Rect, Surface
 
-from ...api.encounter import Encounter
 from ...components.creature import Creature
-from ...engine.geometry import Grid
 from ...errors import StonegazeError
 from ...formats.mistakes import worded
 from ...formats.scenario_story import in_language
-from ...formats.scenarios import Scenario, read_scenario
-from ..board import Decor, Token, draw_portrait
+from ...formats.scenarios import Scenario
+from ..board import Decor, draw_portrait
 from ..page import Page
 from ..settings import Settings
-from ..widgets import DETAIL, TITLE, Button, Option, Prompt, ScrollList, Span, Style, render_text
-from ..widgets import draw_heading, draw_icon, draw_panel, draw_text
+from ..widgets import (
+    DETAIL,
+    TITLE,
+    Button,
+    ScrollList,
+    Span,
+    Style,
+    draw_heading,
+    draw_icon,
+    draw_panel,
+    draw_text,
+    render_text,
+)
 from ..widgets.palette import FOE, GOLD, SECONDARY, TEXT, mix
 from . import saves, shelf
 from .fights import Fights, seating_for
@@ -68,7 +76,9 @@ class EncountersPage(FrontPage):
             "own": [choice(str(path)) for path in shelf.skirmish_files()],
             "under-way": [_Choice(each.seating.title, saved=each) for each in saved.values()],
         }
-        self._rows = [row for heading, choices in groups.items() if choices for row in (heading, *choices)]
+        self._rows = []
+        for heading, choices in groups.items():
+            self._rows += [heading, *choices] if choices else []
         self._list.set_rows(30 if isinstance(row, str) else 56 for row in self._rows)
         choices = [row for row in self._rows if isinstance(row, _Choice)]
         self._chosen = next((each for each in choices if each.name == self._chosen.name), choices[0])
@@ -80,7 +90,9 @@ class EncountersPage(FrontPage):
     def lay_out(self, surface: Surface) -> None:
         room = self.header(self.say("title.encounters"), self.say("encounters.lead"))
         left = draw_panel(surface, room.move_to(width=_LIST_WIDTH, left=room.left)).inflate(8, -4)
-        self.rows("list", self._list, Rect(left.topleft, (left.width, left.height - 46)), partial(self._draw_row, surface))
+        self.rows(
+            "list", self._list, Rect(left.topleft, (left.width, left.height - 46)), partial(self._draw_row, surface)
+        )
         rect = Rect(room.left + _LIST_WIDTH + GAP, room.top, room.width - _LIST_WIDTH - GAP, room.height)
         self._draw_chosen(surface, draw_panel(surface, rect).inflate(-12, -8), self._chosen)
         browse = Button(Rect(left.left, left.bottom - 38, left.width, 38), self.say("encounters.open"), "folder", "O")
@@ -93,7 +105,10 @@ class EncountersPage(FrontPage):
             draw_heading(surface, self.say(f"encounters.{choice}"), (rect.left + 4, rect.top + 9), rect.width - 8)
             return
         rect, is_chosen = rect.inflate(0, -4), choice is self._chosen
-        choose, keys = partial(setattr, self, "_chosen", choice), {"return": self._resume if choice.saved else self._begin}
+        choose, keys = (
+            partial(setattr, self, "_chosen", choice),
+            {"return": self._resume if choice.saved else self._begin},
+        )
         hover = self.target(choice.name, rect, choose, arrive=choose, keys=keys if is_chosen else {}, leads=is_chosen)
         draw_row_plate(surface, rect, chosen=is_chosen, hover=hover)
         center, detail = (rect.left + 28, rect.centery), self.say("encounters.unreadable")
@@ -113,8 +128,12 @@ class EncountersPage(FrontPage):
 
     def _roll_call(self, creatures: list[Creature]) -> str:
         """Each kind once, the most dangerous first."""
-        names = (creature.name.rstrip("0123456789").strip() for creature in sorted(creatures, key=_menace, reverse=True))
-        return ", ".join(self.words.label(name) + f"\u00a0×{count}" * (count > 1) for name, count in Counter(names).items())
+        names = (
+            creature.name.rstrip("0123456789").strip() for creature in sorted(creatures, key=_menace, reverse=True)
+        )
+        return ", ".join(
+            self.words.label(name) + f"\u00a0×{count}" * (count > 1) for name, count in Counter(names).items()
+        )
 
     def _draw_chosen(self, surface: Surface, room: Rect, choice: _Choice) -> None:
         title = self.words.name(choice.title)
@@ -127,7 +146,9 @@ class EncountersPage(FrontPage):
             # What the foes are is told, but where they lurk is not.
             tokens = [token for token in placed if not token.foe or choice.source not in shelf.bundled_names()]
             decor = Decor(temple=level.source == "temple")
-            self._map.draw(surface, Rect(room.left, room.top + 44, room.width, y - room.top - 54), level.grid, tokens, decor)
+            self._map.draw(
+                surface, Rect(room.left, room.top + 44, room.width, y - room.top - 54), level.grid, tokens, decor
+            )
         else:
             y = room.top + 50
         for paragraph in paragraphs:
@@ -143,7 +164,9 @@ class EncountersPage(FrontPage):
             "foes": self._roll_call(_foes(level)),
             "lesson": in_language(level.lesson, lang),
         }
-        headed = [[Span(self.say(f"encounters.{key}"), GOLD, "semibold"), Span(text)] for key, text in parts.items() if text]
+        headed = [
+            [Span(self.say(f"encounters.{key}"), GOLD, "semibold"), Span(text)] for key, text in parts.items() if text
+        ]
         return [[Span(briefing, mix(SECONDARY, TEXT, 0.4), "italic")]] * bool(briefing) + headed
 
     def _draw_buttons(self, row: Rect, choice: _Choice) -> None:
@@ -171,7 +194,9 @@ class EncountersPage(FrontPage):
             self.go_to(SkirmishPage(self.settings, self, self._chosen.scenario))
 
     def _ask_to_delete(self) -> None:
-        self.ask(self.say("encounters.delete-it", title=self._chosen.title), self.say("encounters.delete"), self._delete)
+        self.ask(
+            self.say("encounters.delete-it", title=self._chosen.title), self.say("encounters.delete"), self._delete
+        )
 
     def _delete(self) -> None:
         if self._chosen.source:

@@ -1,5 +1,6 @@
 """Opens the fight screen, joined to the player's settings, to help and to the autosave."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -27,9 +28,9 @@ def sitting_fields(settings: Settings) -> dict[str, Any]:
     return {"settings": partial(SettingsPage, settings), "help": partial(HelpPage, settings), "ai": settings.opponents}
 
 
-def seating_for(scenario: Scenario, source: str = "") -> Seating:
-    """As the scenario has it. `source` is where it can be read again."""
-    played_by = {scenario.player: PERSON, **scenario.played_by}
+def seating_for(scenario: Scenario, source: str = "", ais: Mapping[str, str] | None = None) -> Seating:
+    """As the scenario has it, but for the sides in `ais`. `source` is where it can be read again."""
+    played_by = {scenario.player: PERSON, **scenario.played_by, **(ais or {})}
     people = tuple(side for side, player in played_by.items() if player == PERSON)
     ai = {side: player for side, player in played_by.items() if player != PERSON}
     return Seating(title=scenario.title, people=people, ai=ai, scenario=source)
@@ -86,7 +87,7 @@ class Fights:
 
         fields = sitting_fields(self._settings)
         fields |= {"people": seating.people, "ai": self._ais(list(map(fight.side, fight.creatures)), seating)}
-        fields |= {"leave": lambda: self._back} if self._back else {}
+        fields["leave"] = (lambda: self._back) if self._back else None
         fields |= {"autosave": autosave, "on_end": forget} if self._autosaves and seating.people else {}
         if scenario is None:
             screen = Screen(fight, self._settings.lang, Sitting(title=seating.title, **fields))

@@ -74,7 +74,9 @@ class FilePicker(FrontPage):
         listed = Rect(inside.left, search.bottom + GAP, inside.width, inside.bottom - search.bottom - GAP)
         self.rows("files", self._list, listed, partial(self._draw_row, surface))
         if not self._shown:
-            draw_text(surface, self.say("files.none"), listed.move(0, 30).midtop, Style(15, MUTED, "italic"), anchor="midtop")
+            draw_text(
+                surface, self.say("files.none"), listed.move(0, 30).midtop, Style(15, MUTED, "italic"), anchor="midtop"
+            )
         home = Path(os.path.expanduser("~"))  # noqa: PTH111
         places = {"up": self._folder.parent, "home": home, "here": Path(), "game": folders.data_folder()}
         width = (inside.width + 6) // len(places)
@@ -84,7 +86,9 @@ class FilePicker(FrontPage):
             self.button(name, button, partial(self._visit, folder), group="places")
         where = str(self._folder)
         where = where if len(where) < 110 else f"…{where[-109:]}"
-        draw_text(surface, where, (inside.left + 2, inside.top + 45), DETAIL._replace(size=15), width=inside.width, lines=1)
+        draw_text(
+            surface, where, (inside.left + 2, inside.top + 45), DETAIL._replace(size=15), width=inside.width, lines=1
+        )
 
     def _draw_row(self, surface: Surface, row: int, rect: Rect) -> None:
         name, is_folder = self._shown[row]

@@ -32,7 +32,7 @@ class Focus:
         self.name = ""
         self.by_keys = False
         self.stops: list[Stop] = []
-        self._last_place = Rect(0, 0, 0, 0)
+        self._last_place, self._last_group = Rect(0, 0, 0, 0), ""
 
     @property
     def stop(self) -> Stop | None:
@@ -59,10 +59,11 @@ class Focus:
         """Call it last in a frame. If what had the focus is gone, the nearest control takes it."""
         if self.stop is None and self.stops:
             here = pygame.Vector2(self._last_place.center)
-            nearest = min(self.stops, key=lambda stop: here.distance_to(stop.rect.center))
+            kin = [stop for stop in self.stops if stop.group and stop.group == self._last_group]
+            nearest = min(kin or self.stops, key=lambda stop: here.distance_to(stop.rect.center))
             self.name = (nearest if self.name else self.stops[0]).name
         if stop := self.stop:
-            self._last_place = stop.rect
+            self._last_place, self._last_group = stop.rect, stop.group
             if self.by_keys:
                 with clipped(surface, (stop.within or stop.rect).inflate(6, 6)):
                     pygame.draw.rect(surface, WHITE, stop.rect.inflate(6, 6), 2, border_radius=9)
@@ -92,7 +93,9 @@ class Focus:
             if ahead >= -2 and not is_hidden:
                 drift = abs(other_across[0] - across[0]) / 100
                 # A list is gone through to its end before anything that lies beyond its window.
-                ranked.append((not (same_list and (dy or not aside)), ahead + 3 * aside + 40 * bool(aside) + drift, place))
+                ranked.append(
+                    (not (same_list and (dy or not aside)), ahead + 3 * aside + 40 * bool(aside) + drift, place)
+                )
         return self.stops[min(ranked)[2]] if ranked else None
 
 

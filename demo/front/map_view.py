@@ -15,7 +15,9 @@ class MapView:
         self._board = Board()
         self._fitted: object = None
 
-    def draw(self, surface: Surface, rect: Rect, grid: Grid, tokens: Iterable[Token] = (), decor: Decor = PLAIN) -> None:
+    def draw(
+        self, surface: Surface, rect: Rect, grid: Grid, tokens: Iterable[Token] = (), decor: Decor = PLAIN
+    ) -> None:
         """The camera is fitted afresh whenever the map or the room for it changes."""
         if self._fitted != (fitted := (tuple(rect), id(grid))):
             self._fitted, self._grid = fitted, grid  # kept, so that no other grid can take its id

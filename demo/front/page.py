@@ -15,7 +15,7 @@ from .. import sounds
 from ..game.words import Words
 from ..page import Page
 from ..settings import Settings
-from ..widgets import TITLE, Button, Entry, Pixel, ScrollList, Style, draw_box, draw_icon, draw_panel, draw_text
+from ..widgets import TITLE, Button, Entry, Pixel, Prompt, ScrollList, Style, draw_box, draw_icon, draw_panel, draw_text
 from ..widgets.palette import CLEAR, FOE, GOLD, GROUND, SECONDARY, TEXT, mix
 from ..widgets.text import render_text
 from .backdrop import draw_dim_hall
@@ -42,11 +42,12 @@ class FrontPage(Page):
         super().__init__()
         self.settings, self.back = settings, back
         self.focus = Focus()
+        self.prompt: Prompt | None = None
         self._question: _Question | None = None
         self.notice, self._is_warning, self._notice_left = "", False, 0.0
         self._surface = Surface((0, 0))
         self._was_away = True
-        self._list: tuple[ScrollList, str, int] | None = None
+        self._row_being_drawn: tuple[ScrollList, str, int] | None = None
 
     @property
     def words(self) -> Words:
@@ -109,6 +110,9 @@ class FrontPage(Page):
         self.controls.clear()
         self.draw_backdrop(surface)
         self.lay_out(surface)
+        if self.prompt and not self.prompt.done:
+            self.focus.stops = []
+            self.prompt.draw(surface, self.controls, self.say("confirm"), self.say("cancel"))
         if self._question:
             self._draw_question(surface, self._question)
         self.focus.draw(surface)
@@ -141,7 +145,9 @@ class FrontPage(Page):
         self._surface.fill((110, 110, 120), special_flags=pygame.BLEND_RGB_MULT)
         self.controls.clear()
         self.focus.stops = []
-        return draw_panel(self._surface, Rect((0, 0), size).move_to(center=self._surface.get_rect().center)).inflate(-24, -20)
+        return draw_panel(self._surface, Rect((0, 0), size).move_to(center=self._surface.get_rect().center)).inflate(
+            -24, -20
+        )
 
     def _draw_notice(self, surface: Surface) -> None:
         if not self.notice:
@@ -184,7 +190,9 @@ class FrontPage(Page):
         draw_icon(surface, "logo", (MARGIN + 24, 36), 46, GOLD)
         draw_text(surface, title, (MARGIN + 58, 8), TITLE._replace(size=26), width=900, lines=1)
         draw_text(surface, lead, (MARGIN + 58, 42), Style(14, SECONDARY), width=surface.width - 260, lines=1)
-        back = Button(Rect(surface.width - MARGIN - 136, 18, 136, 36), self.say("back"), hotkey=self.words("key.escape"))
+        back = Button(
+            Rect(surface.width - MARGIN - 136, 18, 136, 36), self.say("back"), hotkey=self.words("key.escape")
+        )
         self.controls.button(surface, "back", back, self.go_back, "escape")
         return Rect(MARGIN, HEADER, surface.width - 2 * MARGIN, surface.height - HEADER - MARGIN)
 
@@ -201,9 +209,10 @@ class FrontPage(Page):
     ) -> bool:
         """Let the mouse and the keyboard reach something that the caller draws. Whether the pointer is over it."""
         within = None
-        if self._list:
-            rows, group, row = self._list
+        if self._row_being_drawn:
+            rows, group, row = self._row_being_drawn
             arrive, within = partial(_both, partial(rows.reveal, row), arrive), rows.rect
+            keys = {**_paging(rows), **(keys or {})}
         self.focus.stops.append(Stop(name, rect, press, group, arrive, keys or {}, within, leads))
         shown = rect.clip(within or rect)
         self.controls.add(name, shown, press)
@@ -230,10 +239,23 @@ class FrontPage(Page):
             cell, is_chosen = Rect(rect.left + place * width, rect.top, width - 6, rect.height), value == chosen
             self.button(f"{name} {value}", Button(cell, label, selected=is_chosen), partial(pick, value), group=name)
             if is_chosen:
-                mark = [(cell.centerx - 6, cell.bottom - 2), (cell.centerx + 5, cell.bottom - 2), (cell.centerx, cell.bottom - 7)]
+                mark = [
+                    (cell.centerx - 6, cell.bottom - 2),
+                    (cell.centerx + 5, cell.bottom - 2),
+                    (cell.centerx, cell.bottom - 7),
+                ]
                 pygame.draw.polygon(self._surface, GOLD, mark)
 
-    def field(self, name: str, rect: Rect, entry: Entry, hint: str = "", *, icon: str = "", confirm: Callable[[], object] | None = None) -> None:
+    def field(
+        self,
+        name: str,
+        rect: Rect,
+        entry: Entry,
+        hint: str = "",
+        *,
+        icon: str = "",
+        confirm: Callable[[], object] | None = None,
+    ) -> None:
         """A line of text, typed into while it has the focus. Without `confirm`, Enter goes on to the next control."""
         has_focus = self.focus.name == name
         self.target(name, rect, lambda: None, keys={"return": confirm or partial(self.focus.press, "tab")})
@@ -245,14 +267,19 @@ class FrontPage(Page):
         """A scrolling list. The controls of its rows make one group, and scroll into view as the keyboard comes."""
 
         def draw(row: int, place: Rect) -> None:
-            self._list = rows, name, row
+            self._row_being_drawn = rows, name, row
             draw_row(row, place)
-            self._list = None
+            self._row_being_drawn = None
 
         rows.rect = rect
         self.controls.rows(self._surface, rows, draw, beyond=2)
-        for key, step in (("page up", -1), ("page down", 1)):
-            self.controls.key(partial(rows.scroll, step * rect.height * 4 // 5), key)
+        for key, scroll in _paging(rows).items():
+            self.controls.key(scroll, key)
+
+
+def _paging(rows: ScrollList) -> dict[str, Callable[[], object]]:
+    stride = rows.rect.height * 4 // 5
+    return {"page up": partial(rows.scroll, -stride), "page down": partial(rows.scroll, stride)}
 
 
 def _both(first: Callable[[], object], second: Callable[[], object] | None) -> None:

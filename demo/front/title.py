@@ -68,10 +68,16 @@ class TitlePage(FrontPage):
             *self._continuation(),
             _Item("encounters", "attack", visit(EncountersPage)),
             _Item("skirmish", "die", visit(SkirmishPage)),
+            _Item("rules", "book", self._open_rule_book),
             _Item("settings", "sliders", visit(SettingsPage)),
             _Item("help", "question", visit(HelpPage)),
             _Item("quit", "door", partial(self.go_to, None)),
         ]
+
+    def _open_rule_book(self) -> None:
+        from ..inspector import rule_book  # most games never open it
+
+        self.go_to(rule_book(self.settings.lang, back=self))
 
     def _continuation(self) -> list[_Item]:
         if self._saved is None:
@@ -95,7 +101,9 @@ class TitlePage(FrontPage):
         names = {lang: lang.upper() for lang in LANGUAGES}
         corner = Rect(surface.width - 112, 18, 96, 34)
         self.choices("language", corner, names, self.settings.lang, lambda lang: self.change(language=lang))
-        sound = Button(corner.move_to(right=corner.left - 12, width=44), icon="mute" if self.settings.muted else "sound")
+        sound = Button(
+            corner.move_to(right=corner.left - 12, width=44), icon="mute" if self.settings.muted else "sound"
+        )
         tip = self.say("title.unmute" if self.settings.muted else "title.mute")
         self.button("mute", sound, partial(self.change, muted=not self.settings.muted), "m", tip=tip)
         self.controls.key(lambda: self.go_to(HelpPage(self.settings, self)), "h")
@@ -109,7 +117,13 @@ class TitlePage(FrontPage):
             draw_box(surface, rect, mix(GROUND, GOLD, 0.3), GOLD, foot=mix(GROUND, GOLD, 0.12), radius=7, thickness=2)
         draw_icon(surface, item.icon, (rect.left + 28, rect.centery), 26, GOLD if is_chosen else SECONDARY)
         left, width = rect.left + 56, rect.width - 90
-        draw_text(surface, self.say(f"title.{item.name}"), (left, rect.centery + 6), Style(22, TEXT, "serif"), anchor="bottomleft")
+        draw_text(
+            surface,
+            self.say(f"title.{item.name}"),
+            (left, rect.centery + 6),
+            Style(22, TEXT, "serif"),
+            anchor="bottomleft",
+        )
         detail = item.detail or self.say(f"title.about.{item.name}")
         style = Style(13, TEXT if is_chosen else SECONDARY)
         draw_text(surface, detail, (left, rect.centery + 5), style, width=width, lines=1)

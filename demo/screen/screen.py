@@ -19,6 +19,7 @@ from ..game.clues import clues_at
 from ..game.match import Match
 from ..game.orders import Orders
 from ..game.words import Words
+from ..inspector import Inspector
 from ..page import Page
 from ..widgets import Button, Pixel, clipped, draw_chip
 from ..widgets.palette import FOE, GAZE, GOLD, GROUND, SPELL, TEXT
@@ -119,8 +120,6 @@ class Screen(Page):
         self.go_to(page)
 
     def _inspect(self, event: int | None = None) -> None:
-        from ..inspector import Inspector
-
         decor = self.field.decor
         self.go_to(Inspector(self.match.fight, self.orders.words.lang, event=event, back=self, decor=decor))
 

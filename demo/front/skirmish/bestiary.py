@@ -58,7 +58,9 @@ class BestiaryPage(FrontPage):
             raise MistakeError("empty-clipboard")
         found = import_text(text, source or self.say("bestiary.pasted"), lang=self.settings.lang)
         tables = (recruits.standalone(each.creature, each.table) for each in found.creatures)
-        read = (Recruit(c.creature, "creatures", t, report=c.report) for c, t in zip(found.creatures, tables, strict=True))
+        read = (
+            Recruit(c.creature, "creatures", t, report=c.report) for c, t in zip(found.creatures, tables, strict=True)
+        )
         self._imported, self._shelf, self._search = [*read, *found.faults], "imported", Entry()
         self._shown_for, self._chosen, self.focus.name = None, None, "add"
         self.tell(self.say("bestiary.read", count=len(found.creatures), faults=len(found.faults)))
@@ -130,7 +132,7 @@ class BestiaryPage(FrontPage):
         self._draw_tools(left)
 
     def _draw_tools(self, room: Rect) -> None:
-        ways = {
+        ways: dict[str, tuple[str, Callable[[], object]]] = {
             "character": ("pencil", partial(self._fill_in, None)),
             "paste": ("paste", self.paste_clipboard),
             "open": ("folder", lambda: self.go_to(FilePicker(self.settings, self, "creatures", self.take_file))),
@@ -140,8 +142,12 @@ class BestiaryPage(FrontPage):
             button = Button(Rect(left, room.bottom - 38, width, 38), self.say(f"bestiary.{name}"), icon)
             self.button(name, button, press, tip=self.say(f"bestiary.tip.{name}"))
             left += width + 6
-        shelves = {name: self.say(f"bestiary.shelf.{name}") for name in ("all", "own", *["imported"] * bool(self._imported))}
-        self.choices("shelf", Rect(room.topleft, (room.width, 32)), shelves, self._shelf, partial(setattr, self, "_shelf"))
+        shelves = {
+            name: self.say(f"bestiary.shelf.{name}") for name in ("all", "own", *["imported"] * bool(self._imported))
+        }
+        self.choices(
+            "shelf", Rect(room.topleft, (room.width, 32)), shelves, self._shelf, partial(setattr, self, "_shelf")
+        )
         other = "challenge" if self._order == "name" else "name"
         order = Button(Rect(room.right - 100, room.top + 40, 100, 34), self.say(f"bestiary.by.{self._order}"))
         self.button("order", order, partial(setattr, self, "_order", other), tip=self.say("bestiary.tip.order"))
@@ -177,16 +183,32 @@ class BestiaryPage(FrontPage):
             self._card.draw(surface, body, chosen, self._token(chosen))
         elif chosen:
             draw_text(surface, self._name_of(chosen), body.topleft, Style(28, FOE, "serif"), width=body.width, lines=1)
-            draw_text(surface, chosen.describe(self.settings.lang), body.move(0, 50).topleft, Style(16), width=body.width)
-        add = Button(foot.move_to(left=foot.right - 380, width=200), self.say("bestiary.add"), "plus", primary=True, disabled=not isinstance(chosen, Recruit))
+            draw_text(
+                surface, chosen.describe(self.settings.lang), body.move(0, 50).topleft, Style(16), width=body.width
+            )
+        add = Button(
+            foot.move_to(left=foot.right - 380, width=200),
+            self.say("bestiary.add"),
+            "plus",
+            primary=True,
+            disabled=not isinstance(chosen, Recruit),
+        )
         self.button("add", add, self._add, tip="" if isinstance(chosen, Recruit) else self.say("bestiary.choose-first"))
-        self.button("done", Button(foot.move_to(left=foot.right - 170, width=170), self.say("bestiary.done"), "tick"), self.go_back)
-        label = draw_text(surface, self.say("bestiary.side"), (foot.left, foot.top - 26), DETAIL._replace(size=15), anchor="midleft")
+        self.button(
+            "done",
+            Button(foot.move_to(left=foot.right - 170, width=170), self.say("bestiary.done"), "tick"),
+            self.go_back,
+        )
+        label = draw_text(
+            surface, self.say("bestiary.side"), (foot.left, foot.top - 26), DETAIL._replace(size=15), anchor="midleft"
+        )
         sides = {side: self.words.label(side) for side in self._bench.lineup.players}
         row = Rect(label.right + 12, foot.top - 42, min(150 * len(sides), foot.right - label.right - 12), 32)
         self.choices("side", row, sides, self._side, partial(setattr, self, "_side"))
         for place, (name, press) in enumerate(self._other_ways().items()):
-            self.button(name, Button(foot.move_to(left=foot.left + 170 * place, width=162), self.say(f"bestiary.{name}")), press)
+            self.button(
+                name, Button(foot.move_to(left=foot.left + 170 * place, width=162), self.say(f"bestiary.{name}")), press
+            )
 
     def _other_ways(self) -> dict[str, Callable[[], object]]:
         chosen = self._chosen

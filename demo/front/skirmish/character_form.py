@@ -13,8 +13,20 @@ from ....formats.messages import folded
 from ...board import Token, draw_portrait
 from ...page import Page
 from ...settings import Settings
-from ...widgets import DETAIL, Button, Entry, Option, Prompt, ScrollList, Style
-from ...widgets import draw_box, draw_heading, draw_icon, draw_panel, draw_text
+from ...widgets import (
+    DETAIL,
+    Button,
+    Entry,
+    Option,
+    Prompt,
+    ScrollList,
+    Style,
+    draw_box,
+    draw_heading,
+    draw_icon,
+    draw_panel,
+    draw_text,
+)
 from ...widgets.palette import GOLD, GROUND, LINE, MUTED, SECONDARY, TEXT
 from ..page import GAP, FrontPage
 from . import character, recruits
@@ -98,7 +110,9 @@ class CharacterForm(FrontPage):
         y = draw_heading(surface, self.say("form.who"), room.topleft, room.width).bottom + 8
         self.field("name", Rect(room.left, y, room.width, 36), self._name, self.say("form.name"))
         for place, art in enumerate(_EMBLEMS):
-            rect = Rect(room.left + place % 4 * (room.width + 6) // 4, y + 46 + place // 4 * 58, (room.width - 18) // 4, 52)
+            rect = Rect(
+                room.left + place % 4 * (room.width + 6) // 4, y + 46 + place // 4 * 58, (room.width - 18) // 4, 52
+            )
             button = Button(rect, selected=table.get("art") == art)
             self.button(f"emblem {art}", button, partial(table.update, art=art), group="emblem")
             draw_portrait(surface, Token(art, current=button.selected), rect.center, 50 if button.selected else 40)
@@ -108,7 +122,9 @@ class CharacterForm(FrontPage):
         y = draw_heading(surface, self.say("form.figures"), (room.left, row.bottom + 14), room.width).bottom + 6
         pitch = (room.bottom - y) // len(_BODY)
         for place, (key, figure) in enumerate(_BODY.items()):
-            self._draw_line(surface, Rect(room.left, y + place * pitch, room.width, pitch), self.say(f"form.{key}"), figure)
+            self._draw_line(
+                surface, Rect(room.left, y + place * pitch, room.width, pitch), self.say(f"form.{key}"), figure
+            )
 
     def _draw_scores(self, surface: Surface, room: Rect) -> None:
         y, pitch = room.top, (room.height - 26 * len(_SECTIONS)) // sum(map(len, _SECTIONS.values()))
@@ -136,7 +152,9 @@ class CharacterForm(FrontPage):
         draw_box(surface, box, GROUND, GOLD if self.focus.name == name else LINE)
         shown = self.words.length(value) if figure is _SPEED else f"{value:+}" if figure.is_signed else str(value)
         shown = self._typed[1] if self._typed[0] == name else shown
-        draw_text(surface, shown, box.center, Style(16, TEXT, "semibold"), anchor="center", width=box.width - 2, lines=1)
+        draw_text(
+            surface, shown, box.center, Style(16, TEXT, "semibold"), anchor="center", width=box.width - 2, lines=1
+        )
 
     def _draw_nudges(self, surface: Surface, name: str, rect: Rect, nudge: Callable[[int], object]) -> Rect:
         """The buttons at each end, which are for the mouse alone. It returns the room between them."""
@@ -184,7 +202,9 @@ class CharacterForm(FrontPage):
 
     def _draw_attack(self, surface: Surface, rect: Rect, place: int) -> None:
         attacks, entry = self._sheet.listed("attacks"), self._damages[place]
-        draw_icon(surface, "ranged-attack" if attacks[place].get("ranged") else "attack", (rect.left + 11, rect.centery), 18)
+        draw_icon(
+            surface, "ranged-attack" if attacks[place].get("ranged") else "attack", (rect.left + 11, rect.centery), 18
+        )
         name, at = self.words.label(attacks[place]["name"]), (rect.left + 28, rect.centery)
         draw_text(surface, name, at, _LABEL, anchor="midleft", width=184, lines=1)
         self._draw_figure(surface, Rect(rect.left + 218, rect.top, 118, rect.height), bonus("attacks", place, "bonus"))
@@ -214,7 +234,13 @@ class CharacterForm(FrontPage):
     def _draw_extras(self, surface: Surface, room: Rect) -> None:
         entries = [(key, place) for key in _EXTRAS for place in range(len(self._sheet.listed(key)))]
         if not entries:
-            draw_text(surface, self.say("form.no-extras"), room.move(2, 4).topleft, Style(14, MUTED, "italic"), width=room.width)
+            draw_text(
+                surface,
+                self.say("form.no-extras"),
+                room.move(2, 4).topleft,
+                Style(14, MUTED, "italic"),
+                width=room.width,
+            )
 
         def draw_row(row: int, rect: Rect) -> None:
             key, place = entries[row]
@@ -222,12 +248,27 @@ class CharacterForm(FrontPage):
             table = entry if isinstance(entry, dict) else {"name": entry}
             name = next(str(table[field]) for field in ("spell", "name", "like") if field in table)
             draw_icon(surface, _EXTRAS[key][0], (rect.left + 11, rect.centery), 18, SECONDARY)
-            draw_text(surface, self.words.label(name), (rect.left + 28, rect.centery), _LABEL, anchor="midleft", width=290, lines=1)
+            draw_text(
+                surface,
+                self.words.label(name),
+                (rect.left + 28, rect.centery),
+                _LABEL,
+                anchor="midleft",
+                width=290,
+                lines=1,
+            )
             if "uses" in table:
                 draw_text(surface, self.say("form.uses"), (rect.right - 164, rect.centery), DETAIL, anchor="midright")
-                self._draw_figure(surface, Rect(rect.right - 156, rect.top + 2, 118, 28), Figure((key, place, "uses"), 1, 99, 1))
+                self._draw_figure(
+                    surface, Rect(rect.right - 156, rect.top + 2, 118, 28), Figure((key, place, "uses"), 1, 99, 1)
+                )
             cross = Button(Rect(rect.right - 30, rect.top + 2, 30, 28), icon="cross")
-            self.button(f"remove {key} {place}", cross, partial(self._sheet.listed(key).pop, place), tip=self.say("skirmish.remove"))
+            self.button(
+                f"remove {key} {place}",
+                cross,
+                partial(self._sheet.listed(key).pop, place),
+                tip=self.say("skirmish.remove"),
+            )
 
         self._list.set_rows([32] * len(entries))
         self.rows("extras", self._list, room, draw_row)

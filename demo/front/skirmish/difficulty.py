@@ -126,9 +126,13 @@ class DifficultyPage(FrontPage):
         y = bar.bottom + 14
         for line in lines:
             y = draw_text(surface, line, (room.left, y), Style(15, SECONDARY), width=room.width, lines=2).bottom + 2
-        if names := ", ".join(dict.fromkeys(self.words.name(n) for each in result.not_automated.values() for n in each)):
+        if names := ", ".join(
+            dict.fromkeys(self.words.name(n) for each in result.not_automated.values() for n in each)
+        ):
             left_out = self.say("difficulty.left-out", names=names)
-            place = draw_text(surface, left_out, (room.left, y + 2), Style(13, MUTED, "italic"), width=room.width, lines=2)
+            place = draw_text(
+                surface, left_out, (room.left, y + 2), Style(13, MUTED, "italic"), width=room.width, lines=2
+            )
             self.controls.explain("left-out", place, self.say("difficulty.left-out-title"), [names], place)
 
     def _draw_threats(self, surface: Surface, room: Rect, result: Simulation) -> None:
@@ -151,7 +155,11 @@ class DifficultyPage(FrontPage):
         dots = "." * (1 + int(3 * self._seconds) % 3) if is_running else ""
         draw_text(surface, self.say("difficulty.progress", runs=runs, planned=RUNS) + dots, room.topleft, DETAIL)
         _draw_share(surface, Rect(room.left, room.top + 24, room.width - 176, 12), runs / RUNS, GOLD)
-        button = Button(Rect(room.right - 160, room.top, 160, room.height), self.say("difficulty.stop" if is_running else "difficulty.done"), primary=not is_running)
+        button = Button(
+            Rect(room.right - 160, room.top, 160, room.height),
+            self.say("difficulty.stop" if is_running else "difficulty.done"),
+            primary=not is_running,
+        )
         self.button("stop", button, self.trial.stop if is_running else self.go_back)
 
     def _draw_fates(self, surface: Surface, room: Rect, result: Simulation) -> None:
@@ -174,7 +182,11 @@ class DifficultyPage(FrontPage):
         name, at = self.words.label(figures.name), (rect.left + 46, rect.centery)
         draw_text(surface, name, at, style, anchor="midleft", width=bar.left - at[0] - 8, lines=1)
         _draw_share(surface, bar, figures.down.value, FOE if is_foe else ALLY)
-        cells = self.words.number(figures.damage_dealt), self._percent(figures.dead.value), self._percent(figures.down.value)
+        cells = (
+            self.words.number(figures.damage_dealt),
+            self._percent(figures.dead.value),
+            self._percent(figures.down.value),
+        )
         for text, offset in zip(cells, (0, 110, 190), strict=True):
             draw_text(surface, text, (rect.right - 4 - offset, rect.centery), Style(15), anchor="midright")
 

@@ -26,6 +26,7 @@ TITLE = "Skirmish"
 SIDE_NAMES = ("heroes", "monsters", "raiders", "guards")
 MOST_MEMBERS = 200
 _CELLS_TRIED = 4000
+_SAFE_GROUND = ".~sf"
 
 
 class Lineup(Struct, frozen=True, kw_only=True):
@@ -117,7 +118,7 @@ class Lineup(Struct, frozen=True, kw_only=True):
         member = Entrant(creature, side)
         with suppress(InvalidValueError):
             for cell in islice(_outward(self.grid, self._rallying_point(member)), _CELLS_TRIED):
-                if self.grid.rows[cell[1]][cell[0]] in ".~" and self.has_room(member, cell):
+                if self.has_room(member, cell):
                     return replace(self, members=(*self.members, replace(member, at=cell)))
         return replace(self, members=(*self.members, member)).placed_afresh()
 
@@ -181,7 +182,7 @@ def _outward(grid: Grid, start: Cell) -> Iterator[Cell]:
     while waiting:
         yield (cell := waiting.popleft())
         for near in ((cell[0] + dx, cell[1] + dy) for dx, dy in SIDES):
-            if near not in seen and grid.contains(near) and grid.rows[near[1]][near[0]] in ".~":
-                if grid.line_of_effect(cell, near):
-                    seen.add(near)
-                    waiting.append(near)
+            is_ground = grid.contains(near) and grid.rows[near[1]][near[0]] in _SAFE_GROUND
+            if is_ground and near not in seen and grid.line_of_effect(cell, near):
+                seen.add(near)
+                waiting.append(near)

@@ -68,7 +68,9 @@ class MapsPage(FrontPage):
         room = self.header(self.say("maps.title"), self.say("maps.lead"))
         left = draw_panel(surface, Rect(room.topleft, (_LIST_WIDTH, room.height))).inflate(8, -4)
         self._list.set_rows(30 if isinstance(row, str) else 36 for row in self._rows)
-        self.rows("list", self._list, Rect(left.topleft, (left.width, left.height - 46)), partial(self._draw_row, surface))
+        self.rows(
+            "list", self._list, Rect(left.topleft, (left.width, left.height - 46)), partial(self._draw_row, surface)
+        )
         rect = Rect(room.left + _LIST_WIDTH + GAP, room.top, room.width - _LIST_WIDTH - GAP, room.height)
         self._draw_chosen(surface, draw_panel(surface, rect).inflate(-12, -8))
         browse = Button(Rect(left.left, left.bottom - 38, left.width, 38), self.say("maps.open"), "folder", "O")
@@ -97,13 +99,21 @@ class MapsPage(FrontPage):
             self._view.draw(surface, picture, chosen.grid)
         else:
             draw_text(surface, self.say("maps.unread"), picture.center, Style(17, MUTED, "italic"), anchor="center")
-        use = Button(Rect(room.right - 260, room.bottom - 46, 260, 46), self.say("maps.use"), "tick", primary=True, disabled=not chosen.grid)
+        use = Button(
+            Rect(room.right - 260, room.bottom - 46, 260, 46),
+            self.say("maps.use"),
+            "tick",
+            primary=True,
+            disabled=not chosen.grid,
+        )
         self.button("use", use, self._use, tip="" if chosen.grid else self.say("maps.unread"))
         if chosen.path:
             read, width = partial(self._read, chosen.path), (room.width + GAP) // len(self._options)
             for place, (name, entry) in enumerate(self._options.items()):
                 rect = Rect(room.left + place * width, room.bottom - 92, width - GAP, 34)
-                draw_text(surface, self.say(f"maps.{name}.label"), rect.move(2, -2).topleft, DETAIL, anchor="bottomleft")
+                draw_text(
+                    surface, self.say(f"maps.{name}.label"), rect.move(2, -2).topleft, DETAIL, anchor="bottomleft"
+                )
                 self.field(name, rect, entry, self.say(f"maps.{name}.hint"), confirm=read)
             self.button("reread", Button(use.rect.move_to(left=room.left, width=200), self.say("maps.reread")), read)
 

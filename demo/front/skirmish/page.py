@@ -71,6 +71,9 @@ class SkirmishPage(FrontPage):
             self.go_to(self.take_file(path))
 
     def paste(self, text: str) -> None:
+        if self.controls.typing:
+            super().paste(text)
+            return
         with self.refusals_shown():
             self.go_to(self._bestiary().take_text(text))
 
@@ -124,7 +127,9 @@ class SkirmishPage(FrontPage):
         room = self.header(self.words.name(self._lineup.title), self.say("skirmish.lead"))
         room.height -= _BAR_HEIGHT + GAP
         self._draw_sides(surface, draw_panel(surface, Rect(room.topleft, (_SIDES_WIDTH, room.height))).inflate(10, 0))
-        self._draw_map(surface, Rect(room.left + _SIDES_WIDTH + GAP, room.top, room.width - _SIDES_WIDTH - GAP, room.height))
+        self._draw_map(
+            surface, Rect(room.left + _SIDES_WIDTH + GAP, room.top, room.width - _SIDES_WIDTH - GAP, room.height)
+        )
         self._draw_bar(draw_panel(surface, Rect(room.left, room.bottom + GAP, room.width, _BAR_HEIGHT)))
 
     def _draw_sides(self, surface: Surface, room: Rect) -> None:
@@ -144,7 +149,9 @@ class SkirmishPage(FrontPage):
         elif kind == "member":
             self._draw_member(surface, rect, number)
         else:
-            add = Button(Rect(rect.left, rect.top + 4, rect.width, 32), self.say("skirmish.add"), "plus", str(number + 1))
+            add = Button(
+                Rect(rect.left, rect.top + 4, rect.width, 32), self.say("skirmish.add"), "plus", str(number + 1)
+            )
             self.button(f"add {side}", add, lambda: self.go_to(self._bestiary(side)))
 
     def _draw_side(self, surface: Surface, rect: Rect, side: str, place: int) -> None:
@@ -170,7 +177,9 @@ class SkirmishPage(FrontPage):
         token = token_of(member.creature, foe=member.side != next(iter(lineup.players)))
         draw_portrait(surface, token, (plate.left + 18, plate.centery), 32)
         figures = self.say("skirmish.hp", hp=member.creature.hp)
-        width = draw_text(surface, figures, (plate.right - 8, plate.centery), DETAIL, anchor="midright").left - plate.left
+        width = (
+            draw_text(surface, figures, (plate.right - 8, plate.centery), DETAIL, anchor="midright").left - plate.left
+        )
         name, at = self.words.label(self._names[number]), (plate.left + 40, plate.centery)
         draw_text(surface, name, at, Style(15, TEXT, "semibold"), anchor="midleft", width=width - 46, lines=1)
         cross = Button(Rect(rect.right - 30, rect.top + 3, 30, 28), icon="cross")
@@ -214,7 +223,13 @@ class SkirmishPage(FrontPage):
             self.controls.key(partial(self._recruit_for, side), str(place + 1))
         is_ready = len(lineup.sides_present) > 1
         why_not = "" if is_ready else self.say("skirmish.barred.fight")
-        fight = Button(Rect(room.right - 180, room.top, 180, room.height), self.say("skirmish.fight"), hotkey="F", primary=True, disabled=not is_ready)
+        fight = Button(
+            Rect(room.right - 180, room.top, 180, room.height),
+            self.say("skirmish.fight"),
+            hotkey="F",
+            primary=True,
+            disabled=not is_ready,
+        )
         rect = Rect(fight.rect.left - 250, room.top, 240, room.height)
         gauge = Button(rect, self.say("skirmish.how-hard"), "scales", "D", color=GOLD, disabled=not is_ready)
         self.button("how-hard", gauge, self._weigh, "d", tip=why_not or self.say("skirmish.tip.how-hard"))
@@ -236,7 +251,9 @@ class SkirmishPage(FrontPage):
     def _save_as(self, typed: str) -> None:
         title = typed.strip()[:_LONGEST_TITLE] or TITLE
         if os.path.lexists(shelf_path(title)):
-            self.ask(self.say("skirmish.replace-it", title=title), self.say("skirmish.replace"), partial(self._save, title))
+            self.ask(
+                self.say("skirmish.replace-it", title=title), self.say("skirmish.replace"), partial(self._save, title)
+            )
         else:
             self._save(title)
 

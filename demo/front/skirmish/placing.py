@@ -66,9 +66,9 @@ class Placing:
 
     def release(self) -> None:
         """The end of a drag puts it down. After a mere click it stays in hand."""
-        if self.held is not None and self.cursor:
-            if self._corner(self.cursor) != self._bench.lineup.members[self.held].at[:2]:
-                self.click()
+        members = self._bench.lineup.members
+        if self.held is not None and self.cursor and self._corner(self.cursor) != members[self.held].at[:2]:
+            self.click()
 
     def remove(self) -> None:
         number = self._bench.lineup.member_at(self.cursor) if self.held is None else self.held
@@ -97,7 +97,9 @@ class Placing:
         camera = self.view.camera
         with clipped(surface, rect):
             for member, token in zip(lineup.members, tokens, strict=True) if len(sides) > 2 else ():
-                draw_side_number(surface, sides.index(member.side) + 1, camera.rect_of(token.cell, token.space).topright)
+                draw_side_number(
+                    surface, sides.index(member.side) + 1, camera.rect_of(token.cell, token.space).topright
+                )
         if self.cursor is None:
             return
         if self.held is not None:

@@ -39,7 +39,8 @@ def bundled() -> dict[str, Recruit]:
 
 def kept() -> tuple[list[Recruit], list[StonegazeError]]:
     """The player's own, and the trouble with each file that cannot be read."""
-    recruits, troubles = [], []
+    recruits: list[Recruit] = []
+    troubles = []
     origins: tuple[Origin, ...] = ("party", "creatures")
     for origin in origins:
         for path in folders.files_in(origin, ".toml"):

@@ -45,7 +45,9 @@ class StatCard:
         page, words, creature = self._page, self._page.words, recruit.creature
         sheet, left, width = sheet_of(creature), room.left + 96, room.width - 96
         draw_portrait(surface, token, (room.left + 42, room.top + 42), 92)
-        draw_text(surface, words.label(creature.name), (left, room.top + 6), TITLE._replace(size=30), width=width, lines=1)
+        draw_text(
+            surface, words.label(creature.name), (left, room.top + 6), TITLE._replace(size=30), width=width, lines=1
+        )
         kind = [words.label(creature.creature_type), page.say("card.size", size=words.name(creature.size))]
         kind += [page.say("card.cr", cr=creature.cr)] if creature.cr else []
         draw_text(surface, " · ".join(kind), (left, room.top + 48), Style(15, SECONDARY), width=width, lines=1)
@@ -89,8 +91,12 @@ class StatCard:
         scores = sheet["abilities"].items()
         facts = {
             ("attack", "attacks"): [f"{name(a['name'])} {a['bonus']:+} ({a['damage']})" for a in sheet["attacks"]],
-            ("move", "speed"): [say(f"card.way.{way}", length=length(ft / FEET)) for way, ft in sheet["speed_ft"].items()],
-            ("die", "abilities"): [f"{say(f'card.{key}')}\u00a0{'—' if score is None else score}" for key, score in scores],
+            ("move", "speed"): [
+                say(f"card.way.{way}", length=length(ft / FEET)) for way, ft in sheet["speed_ft"].items()
+            ],
+            ("die", "abilities"): [
+                f"{say(f'card.{key}')}\u00a0{'—' if score is None else score}" for key, score in scores
+            ],
             ("total-defense", "defenses"): self._defenses(sheet),
             ("find", "senses"): [name(sense.replace("_", " ")) for sense in sheet["senses"]],
             ("eye-open", "special"): [name(each) for each in _specials(creature)],
@@ -106,7 +112,10 @@ class StatCard:
     def _defenses(self, sheet: dict[str, Any]) -> list[str]:
         say, name = self._page.say, self._page.words.name
         return [
-            *(say("card.dr", amount=dr["amount"], bypass=name(dr["bypass"] or "—")) for dr in sheet["damage_reduction"]),
+            *(
+                say("card.dr", amount=dr["amount"], bypass=name(dr["bypass"] or "—"))
+                for dr in sheet["damage_reduction"]
+            ),
             *([say("card.sr", amount=sheet["spell_resistance"])] if sheet["spell_resistance"] else ()),
             *(say("card.resists", kind=name(kind), amount=amount) for kind, amount in sheet["resistances"].items()),
             *(say("card.immune", kind=name(kind)) for kind in sheet["immunities"]),
