@@ -20,6 +20,7 @@ from ..formats.scenarios import Scenario, id_of, read_scenario, with_ids
 from ..formats.user_content import ContentSource, content_from
 from ..systems.ai import simple
 from ..systems.space import side_for
+from ..systems.travel import Traveller
 from .ai import AI, Players, seats
 from .encounter import Encounter
 
@@ -37,6 +38,7 @@ def stage(
     policies: Mapping[str, Policy | AI] | None = None,
     plugins: Iterable[Plugin] = (),
     content: ContentSource = None,
+    travellers: Mapping[str, Traveller] | None = None,
 ) -> Encounter:
     """A started fight, with the scenario's script played. Sides without a policy choose as the `simple` AI does.
 
@@ -44,12 +46,16 @@ def stage(
     On another `grid`, or given a cell in `at` for any side, the sides are placed afresh and the script is left out.
     On another `grid`, so is an objective that names cells.
     `content` names files or folders to add to the bestiary and the spell list.
+    `travellers`, from `export`, take the places of the creatures that have their keys for names.
     """
     plugins = tuple(plugins)
     if not isinstance(scenario, Scenario):
         scenario, content = read_scenario(scenario, plugins=plugins, content=content), None
     known = content_from(content, codec_for(plugins)).extended(scenario.content.tables)
     policies = {**seats(ai, (entrant.side for entrant in scenario.entrants)), **(policies or {})}
+    names = [entrant.creature.name for entrant in scenario.entrants]
+    for name in (travellers or {}).keys() - names:
+        raise unknown("placed creature", name, names)
     moved = grid is not None or bool(at)
     grid = grid or scenario.grid
     places = [entrant.at for entrant in scenario.entrants]
@@ -65,10 +71,11 @@ def stage(
         for entrant, place in zip(scenario.entrants, places, strict=True):
             # Traits come with the creature, so that nobody glimpses one that is to be invisible.
             traits = (*entrant.creature.traits, *(part for part in entrant.add if isinstance(part, Trait)))
-            creature = fight.spawn(replace(entrant.creature, traits=traits), at=place, side=entrant.side)
+            made = (travellers or {}).get(entrant.creature.name) or replace(entrant.creature, traits=traits)
+            creature = fight.spawn(made, at=place, side=entrant.side, name=entrant.creature.name)
             ids[key_of(entrant.creature.name)] = creature
             for component in entrant.add:
-                if not isinstance(component, Trait):
+                if isinstance(made, Traveller) or not isinstance(component, Trait):
                     fight.add(creature, component)
         if (task := scenario.objective) and not (task.cells and grid is not scenario.grid):
             named = tuple(id_of(name, ids) for name in task.creatures)
