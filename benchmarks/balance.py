@@ -15,7 +15,7 @@ from stonegaze import Encounter, StonegazeError, play_out, stage
 from stonegaze.api.campaign import CHAPTERS, Campaign
 from stonegaze.api.campaign.camp import Camp
 from stonegaze.api.campaign.road import scenario_of
-from stonegaze.api.simulation.intervals import wilson
+from stonegaze.api.simulation.intervals import rate
 
 COLUMNS = ("tactical", "simple", "carried")
 MAX_ROUNDS = 40  # a fight that lasts longer counts as lost
@@ -67,10 +67,8 @@ def table(results: dict[tuple[str, str], dict[int, bool]], seeds: int) -> Iterat
         cells = []
         for column in COLUMNS:
             wins = [won for seed, won in results[column, name].items() if seed < seeds]
-            rate = wilson(sum(wins), len(wins)) if wins else None
-            cells.append(
-                f"{rate.value:.0%} ({100 * rate.low:.0f}-{100 * rate.high:.0f}) of {len(wins)}" if rate else ""
-            )
+            share = rate(sum(wins), len(wins))
+            cells.append(f"{share.value:.0%} ({100 * share.low:.0f}-{100 * share.high:.0f}) of {len(wins)}")
         yield f"| `{name}` | {' | '.join(cells)} |"
 
 

@@ -82,7 +82,7 @@ def test_a_poison_takes_its_second_toll_in_camp_and_the_report_tells_of_it():
 
     camp = won(at(0), befall).camp
     assert [kind for kind, _ in troubles(camp, "Wizard")] == ["ability-damaged"]
-    assert any("Constitution" in line.en and "Magicien" in line.fr for line in camp.report)
+    assert any("Con damage" in line.en and "Magicien" in line.fr for line in camp.report)
 
 
 def test_a_disease_breaks_out_as_the_days_go_by_and_the_shrine_cures_it():
