@@ -14,8 +14,8 @@ from ..widgets.palette import WHITE, Color, mix
 from .camera import Camera
 from .plan import SIDES, Plan, cells_in, scatter
 
-_AMBIENT: Color = (150, 146, 170)
-_EVEN: Color = (208, 186, 170)
+_AMBIENT: Color = (174, 150, 152)
+_EVEN: Color = (226, 190, 156)
 _LAMPLIT: Color = (246, 196, 156)
 _PICTURE_AMBIENT: Color = (205, 208, 225)  # a picture brings its own shading
 _BRIGHTEST: Color = (255, 208, 196)  # where lamps overlap, red alone would saturate and the floor turn green
@@ -71,7 +71,7 @@ class Lighting:
         light = Surface((area.width * detail, area.height * detail), depth=32)
         center = (Vector2(lamp.source) - area.topleft) * detail
         # The floor is already lit, so a lamp only warms it.
-        color = round(lamp.color[0] * 0.72), round(lamp.color[1] * 0.5), round(lamp.color[2] * 0.04)
+        color = round(lamp.color[0] * 0.62), round(lamp.color[1] * 0.47), round(lamp.color[2] * 0.04)
         if lamp.color[2] > lamp.color[0]:
             color = mix(_BLACK, lamp.color, 0.6)
         halo = _halo(max(round(lamp.reach * detail), 1), color, 1.45)

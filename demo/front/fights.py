@@ -25,7 +25,8 @@ from .settings_page import SettingsPage
 
 def sitting_fields(settings: Settings) -> dict[str, Any]:
     """What every fight's `Sitting` takes from these pages."""
-    return {"settings": partial(SettingsPage, settings), "help": partial(HelpPage, settings), "ai": settings.opponents}
+    pages = {"settings": partial(SettingsPage, settings), "help": partial(HelpPage, settings)}
+    return {**pages, "preferences": settings, "ai": settings.opponents}
 
 
 def seating_for(scenario: Scenario, source: str = "", ais: Mapping[str, str] | None = None) -> Seating:

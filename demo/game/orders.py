@@ -362,7 +362,9 @@ class Orders:
         scene, hero = self.match.scene, self.hero
         costs = self.advice.reachable(hero, self.tactics.tumble) | dict.fromkeys(self.steps(), 0)
         beside = [c for c in _around(foe) if c in costs and scene.grid.has_line(EFFECT, c, 1, foe.at, foe.space)]
-        return self._walk_to(min(beside, key=costs.__getitem__)) if beside else None
+        pace = scene.view.pace  # a square with a body in it will do only if it saves a move action
+        best = min(beside, key=lambda c: (costs[c] > pace, scene.figure_at(c) is not None, costs[c]), default=None)
+        return self._walk_to(best) if best else None
 
 
 def _is_in_the_way(figure: Figure) -> bool:

@@ -168,7 +168,9 @@ def _magic_card(scene: Scene, say: Words, action: Cast | UseItem, preview: Previ
         others = (scene.figures[other] for other in scene.sheets if odds.expected_damage(other))
         figures += [other for other in others if other not in figures]
     lines = [_fate(scene, say, figure, odds) for figure in figures] or [Line("not-applied", say("card.nobody"))]
-    hurts = any(odds.expected_damage(figure.id) for figure in figures)
+    harm = {figure.id: odds.expected_damage(figure.id) for figure in figures if figure.id in scene.sheets}
+    if any(harm.values()):
+        lines.insert(0, Line("", "", cells=(say("card.head-saves"), say("card.head-damage"), say("card.head-falls"))))
     shots = odds.expected_events(AttackRolled, creature=action.actor)
     if shots and all(figure.id in scene.sheets for figure in figures):
         hits = odds.expected_events(AttackRolled, "hit", "critical", creature=action.actor)
@@ -176,8 +178,12 @@ def _magic_card(scene: Scene, say: Words, action: Cast | UseItem, preview: Previ
     if preview.footprint and scene.explored.intersection(preview.footprint.clipped):
         lines.append(Line("cross", say("card.clipped"), color=SPELL))
     is_begun = action.to is not None and action.to == action.at
-    card = Card(title, say("card.fates" if hurts else "card.reaches"), accent=SPELL, lines=tuple(lines))
-    friends = [f for f in figures if f.side == scene.side and odds.expected_damage(f.id) and preview.footprint]
+    card = Card(title, say("card.reaches"), accent=SPELL, lines=tuple(lines))
+    hurt = [scene.figures[creature] for creature, damage in harm.items() if damage and preview.footprint]
+    friends, foes = ([f.id for f in hurt if (f.side == scene.side) == is_own] for is_own in (True, False))
+    if len(foes) > 1:
+        total = say.number(sum((harm[foe] for foe in foes), Fraction(0)))
+        card = card._replace(headlines=((str(len(foes)), say("card.foes-caught")), (total, say("card.expected"))))
     return card._replace(
         footer=say("card.wall-start" if is_begun else "card.cast"),
         warning=Line("warn", say("card.allies-caught", count=len(friends)), color=FOE) if friends else None,
@@ -198,9 +204,10 @@ def _fate(scene: Scene, say: Words, figure: Figure, odds: Odds) -> Line:
     if not damage and saves is None:
         return Line("tick", name, say("card.hp", hp=figure.hp, max_hp=figure.max_hp), CLEAR, note)
     saved = "—" if saves is None else say.percent(saves)
-    falls = say.percent(odds.chance(figure.id, "down"))
-    value = " · ".join((saved, say.number(damage), falls)) if damage else say("card.save-chance", chance=saved)
-    return _named(scene, say, figure, value, note)
+    if not damage:
+        return _named(scene, say, figure, say("card.save-chance", chance=saved), note)
+    cells = saved, say.number(damage), say.percent(odds.chance(figure.id, "down"))
+    return _named(scene, say, figure, "", note)._replace(cells=cells)
 
 
 def _share(odds: Odds, roll: type[Event], outcome: str, figure: Figure) -> Fraction | None:

@@ -16,7 +16,7 @@ _VALUE = Style(14, TEXT, "semibold")
 _LABEL = Style(14, SECONDARY)
 _NOTE = Style(12, SECONDARY)
 _LEAST_ROW, _INDENT, _PAD = 22, 23, 7
-_BELOW_THE_BANNER = 100
+_BELOW_THE_BANNER, _CELL = 100, 48
 
 
 class Line(NamedTuple):
@@ -27,6 +27,8 @@ class Line(NamedTuple):
     note: str = ""
     """Small print under it, if there is room."""
     is_badge: bool = False
+    cells: tuple[str, ...] = ()
+    """In place of a value: its figures in a table. A line with no icon is the table's head."""
 
 
 class Card(NamedTuple):
@@ -55,7 +57,12 @@ class Row(NamedTuple):
     @classmethod
     def of(cls, line: Line, width: int, label: Style = _LABEL) -> "Row":
         value = render_text(line.value, DETAIL._replace(color=GOLD) if line.is_badge else _VALUE, width - 90, 1)
-        words = render_text(line.label, _VALUE if line.is_badge else label, width - 28 - value.get_width(), 3)
+        if line.cells:
+            value = Surface((_CELL * len(line.cells), value.get_height()), pygame.SRCALPHA)
+            for place, cell in enumerate(line.cells, 1):
+                at, style = (_CELL * place, value.get_height() // 2), _VALUE if line.icon else _NOTE
+                draw_text(value, cell, at, style, anchor="midright", width=_CELL, lines=1)
+        words = render_text(line.label, _VALUE if line.is_badge else label, width - 24 - value.get_width(), 3)
         return cls(line, words, value, render_text(line.note, _NOTE, width - _INDENT, 8) if line.note else None)
 
     @property
@@ -65,7 +72,7 @@ class Row(NamedTuple):
     def draw(self, surface: Surface, left: int, top: int, width: int) -> None:
         if self.line.is_badge:
             draw_badge(surface, Badge(self.line.icon, self.line.color), (left + 8, top + 10), 22)
-        else:
+        elif self.line.icon:
             draw_icon(surface, self.line.icon, (left + 8, top + 9), 15, self.line.color)
         surface.blit(self.label, (left + _INDENT, top))
         surface.blit(self.value, self.value.get_rect(topright=(left + width, top)))

@@ -14,6 +14,7 @@ from ..game.words import Words
 from ..widgets import Button, Style, draw_box, draw_heading, render_text
 from ..widgets.controls import Controls
 from ..widgets.palette import CLEAR, PANEL, mix
+from .layout import SIDE
 
 
 class Coach:
@@ -34,20 +35,23 @@ class Coach:
         self._asked_at, self._turn = match.scene, turn
         self._tips += self._guide.due()
 
-    def draw(self, surface: Surface, camera: Camera, say: Words, controls: Controls, room: Rect, clock: float) -> None:
-        """Over the top of `room`, which is off the map."""
+    def height(self, say: Words) -> int:
+        """0 with nothing to say."""
+        return self._words(say).get_height() + 52 if self._tips else 0
+
+    def _words(self, say: Words) -> Surface:
+        return render_text(in_language(self._tips[0].text, say.lang), Style(15), SIDE - 28, 11)
+
+    def draw(self, surface: Surface, camera: Camera, say: Words, controls: Controls, rect: Rect, clock: float) -> None:
         if not self._tips:
             return
-        tip = self._tips[0]
         if sin(4 * clock) > -0.6:
-            board.draw_cells(surface, camera, tip.cells, CLEAR)
-        words = render_text(in_language(tip.text, say.lang), Style(15), room.width - 28, 11)
-        rect = Rect(room.topleft, (room.width, words.get_height() + 52))
+            board.draw_cells(surface, camera, self._tips[0].cells, CLEAR)
         draw_box(surface, rect, mix(PANEL, CLEAR, 0.16), CLEAR, foot=PANEL, radius=8, thickness=2)
         inside = rect.inflate(-28, -20)
         controls.add("hint", rect, lambda: None)
         heading = say("coach.title") + (f" 1/{len(self._tips)}" if len(self._tips) > 1 else "")
         draw_heading(surface, heading, (inside.left, inside.top + 4), inside.width - 108, CLEAR)
-        surface.blit(words, (inside.left, inside.top + 30))
+        surface.blit(self._words(say), (inside.left, inside.top + 30))
         button = Button(Rect(inside.right - 100, inside.top - 2, 100, 26), say("dialog.got-it"), hotkey="G")
         controls.button(surface, "got-it", button, self._tips.popleft, "g")

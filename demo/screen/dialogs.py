@@ -18,6 +18,7 @@ _LEAD = Style(15, SECONDARY)
 _HELP = (
     "click",
     "hover",
+    "undo",
     "card",
     "bar",
     "senses",
@@ -28,6 +29,7 @@ _HELP = (
     "pan",
     "zoom",
     "log",
+    "why",
     "speed",
     "cancel",
 )
@@ -43,7 +45,7 @@ class Way(NamedTuple):
 
 
 def draw_help(surface: Surface, say: Words, controls: Controls, ways: Sequence[Way]) -> None:
-    room = draw_frame(surface, controls, (760, 584), GOLD)
+    room = draw_frame(surface, controls, (820, 640), GOLD)
     _draw_ways(surface, say, controls, room, ways)
     draw_text(surface, say("help.title"), room.topleft, TITLE._replace(size=26))
     draw_text(surface, say("help.lead"), (room.left, room.top + 40), BODY, width=room.width, lines=3)

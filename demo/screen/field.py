@@ -7,8 +7,8 @@ from pygame import Rect, Surface
 
 from ...engine.geometry import Cell
 from ...engine.geometry.walking import STEPS
-from ...systems.lighting import Look
 from ...systems.actions import Cast, FiveFootStep, UseItem
+from ...systems.lighting import Look
 from ...systems.views import Footprint
 from .. import board
 from ..board import Board, Camera, Decor

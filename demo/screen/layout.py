@@ -10,24 +10,28 @@ SMALLEST = (1280, 720)
 SIDE = 302
 """The width of the column on the right."""
 _TOP, _BAR, _GAP = 70, 98, 10
+_LEAST_LOG = 110
 
 
 class Layout(NamedTuple):
     top: Rect
     settings: Rect
     field: Rect
+    hint: Rect
     log: Rect
     legend: Rect
     bar: Rect
 
     @classmethod
-    def of(cls, size: tuple[int, int], legend_height: int = 160) -> "Layout":
+    def of(cls, size: tuple[int, int], legend_height: int = 160, hint_height: int = 0) -> "Layout":
         width, height = size
         bar = Rect(_GAP, height - _BAR - 8, width - 2 * _GAP, _BAR)
         legend = Rect(width - SIDE - _GAP, bar.top - _GAP - legend_height, SIDE, legend_height)
-        log = Rect(legend.left, _TOP - 4, SIDE, legend.top - _GAP - _TOP + 4)
+        hint = Rect(legend.left, _TOP - 4, SIDE, hint_height)
+        top = min(hint.bottom + (_GAP if hint_height else 0), legend.top - _GAP - _LEAST_LOG)
+        log = Rect(legend.left, top, SIDE, legend.top - _GAP - top)
         field = Rect(8, _TOP, log.left - 16, bar.top - _TOP - 4)
-        return cls(Rect(0, 0, field.right, _TOP), Rect(log.left, 17, SIDE, 34), field, log, legend, bar)
+        return cls(Rect(0, 0, field.right, _TOP), Rect(log.left, 17, SIDE, 34), field, hint, log, legend, bar)
 
     def margins(self) -> list[Rect]:
         """All that lies outside the field."""

@@ -7,7 +7,6 @@ from pygame import SRCALPHA, Rect, Surface
 from pygame.transform import smoothscale
 
 from ...engine.geometry import Grid
-from ...formats.messages import Messages
 from ...formats.scenario_story import progress
 from .. import board
 from ..board import Board, Camera, Decor, Token

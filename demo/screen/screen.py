@@ -249,7 +249,7 @@ class Screen(Page):
     def draw(self, surface: Surface) -> None:
         self._follow_settings()
         tall = legend_height(self.orders.words, self.match.playback.scene, self._goal(), self._full_legend)
-        layout = Layout.of(surface.get_size(), tall)
+        layout = Layout.of(surface.get_size(), tall, self._coach.height(self.orders.words))
         if layout.field != self.layout.field:
             self.field.resize(layout.field)
         self.layout, controls = layout, self.controls
@@ -372,8 +372,7 @@ class Screen(Page):
         if match.question:
             on_top = camera.to_screen(match.playback.center_of(match.question.creature))[1] > field.bottom - 260
             field = draw_question(surface, field, say, match, match.question, controls, on_top=on_top)
-        if match.waiting and not match.outcome:
-            self._coach.draw(surface, camera, say, controls, self.layout.log, match.playback.clock)
+        self._coach.draw(surface, camera, say, controls, self.layout.hint, match.playback.clock)
         if card:
             rect = draw_card(surface, card, field, self.field.worth_seeing(match.playback, spot, preview))
             pinned = match.playback.scene.figures.get(self._pinned or 0)

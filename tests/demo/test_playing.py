@@ -86,7 +86,7 @@ def test_a_fireball_shows_its_clipped_squares_and_its_victims_odds(sit_down):
     player.hover((9, 2))
     shown = player.reads()
     assert {"Fireball", "Ogre", "Crossed squares are cut off by a barrier."} <= set(shown)
-    assert any(text.startswith("20% · ") for text in shown)  # Reflex +0 against DC 17
+    assert "20%" in shown  # Reflex +0 against DC 17
     player.click((9, 2))
     assert [player.sheet(name)["hp"] < player.sheet(name)["max_hp"] for name in ("Ogre", "Skeleton")] == [True, False]
 
