@@ -155,7 +155,7 @@ class Draft:
         touched = [entity for entity, kinds in self.changed.items() if kind in kinds]
         if not touched:
             return sorted(committed)
-        return sorted(entity for entity in {*committed, *touched} if kind in self.rows[entity])
+        return sorted({*committed}.difference(touched).union(e for e in touched if kind in self.rows[e]))
 
     def any_has(self, kind: type[Component]) -> bool:
         """A quick test. It may still say yes of a class whose last holder this draft has removed."""

@@ -1,8 +1,7 @@
 """The map, and every geometric question about it."""
 
-from bisect import insort
-from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Iterable, Mapping, Sequence, Set
+from functools import cached_property, partial
 from itertools import product
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -11,19 +10,24 @@ from msgspec.structs import replace
 from ...errors import InvalidValueError
 from . import arrays, checks, measure, shapes
 from .arrays import Axes, Table
+from .baking import MAX_BAKED_RADIUS, AllViews
+from .cell_sets import Costs
 from .cover import Cover, adjacent_cover, corner_has_line, corner_is_clear, distant_cover, sides_of
 from .features import CELL_FLAGS, COVER, DIFFICULT, EFFECT, MOVEMENT, NEAR_SIGHT, SIGHT, Door, Light, Wall
 from .layer import Layer
 from .layout import Layout, checked_rows, walls_and_doors
 from .measure import Cell, Cube, Point, cells_of
 from .rays import CELL
-from .shadows import visible_cells
-from .walking import Floor, Wave
+from .shadows import Viewer
+from .walking import Floor, Wave, rings_within
 
 if TYPE_CHECKING:
     from numpy import bool_
     from numpy.typing import NDArray
 
+_ONE = 1  # compared by identity, which 1.0 does not pass
+_TILE = 8  # cells a side; all the walks that start in one tile share a window of the map
+_WINDOW_CELLS_KEPT = 1 << 20
 _SMALL_MAP = 4096  # cells; below this, one cached floor of the whole map beats cropping
 
 
@@ -52,6 +56,7 @@ class Grid:
         self._layers: dict[int, Layer] = {}
         self._marked: dict[str, Layer] = {}
         self._floors: dict[tuple[int, int, bool], Floor] = {}
+        self._windows: dict[tuple[int, int, int, int], tuple[Floor, int]] = {}
 
     @classmethod
     def from_rows(cls, rows: Iterable[str], walls: Iterable[Wall | Sequence[Any]] = ()) -> "Grid":
@@ -113,6 +118,10 @@ class Grid:
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Grid) and self._content() == other._content()
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Without all that it has worked out."""
+        return partial(Grid, doors=self.doors, lights=self.lights, picture=self.picture), (self.rows, self.walls)
+
     def __hash__(self) -> int:
         return hash(self.rows)
 
@@ -138,12 +147,18 @@ class Grid:
         return measure.in_reach(checks.position(a), size_a, checks.position(b), size_b, checks.squares(reach, "reach"))
 
     def line_of_effect(self, a: Point, b: Point, size_a: int = 1, size_b: int = 1) -> bool:
-        size_a, size_b = checks.size(size_a), checks.size(size_b)
-        return self.has_line(EFFECT, self._space(a, size_a), size_a, self._space(b, size_b), size_b)
+        if size_a is size_b is _ONE and (found := self._effect.plain_line(a, b)) is not None:
+            return found
+        return self._checked_line(EFFECT, a, b, size_a, size_b)
 
     def line_of_sight(self, a: Point, b: Point, size_a: int = 1, size_b: int = 1) -> bool:
+        if size_a is size_b is _ONE and not self.has_fog and (found := self._sight[0].plain_line(a, b)) is not None:
+            return found
+        return self._checked_line(SIGHT, a, b, size_a, size_b)
+
+    def _checked_line(self, flags: int, a: Point, b: Point, size_a: int, size_b: int) -> bool:
         size_a, size_b = checks.size(size_a), checks.size(size_b)
-        return self.has_line(SIGHT, self._space(a, size_a), size_a, self._space(b, size_b), size_b)
+        return self.has_line(flags, self._space(a, size_a), size_a, self._space(b, size_b), size_b)
 
     def cover(
         self,
@@ -188,17 +203,39 @@ class Grid:
                     return cost
         return self._walk(self.floor(MOVEMENT, size), start, goal)
 
+    def reachable(self, cell: Point, squares: int, size: int = 1) -> Mapping[Cell, int]:
+        """Each cell whose `path_cost` from `cell` is at most `squares`, with that cost."""
+        size, squares = checks.size(size), checks.squares(squares, "range in squares")
+        x, y, _ = self._space(cell, size)
+        floor, rough = self._window(x // _TILE * _TILE, y // _TILE * _TILE, squares, size)
+        start = floor.bit((x, y)) & floor.stand
+        return Costs(floor, rings_within(floor, start, rough, 2 * squares + 1))
+
+    def _window(self, x: int, y: int, squares: int, size: int) -> tuple[Floor, int]:
+        found = self._windows.get((x, y, squares, size))
+        if found is None:
+            if len(self._windows) * (squares + _TILE) ** 2 >= _WINDOW_CELLS_KEPT:
+                self._windows.clear()
+            far = _TILE - 1 + squares + size
+            window = max(x - squares, 0), max(y - squares, 0), min(x + far, self.width), min(y + far, self.height)
+            floor = Floor(self.layer(MOVEMENT), window, size)
+            found = self._windows[x, y, squares, size] = floor, self.rough(floor)
+        return found
+
     def field_of_view(self, cell: Point, radius: int) -> list[Cell]:
         """The cells in line of sight within `radius`, obstacle cells included."""
-        origin, radius = self._space(cell)[:2], checks.squares(radius, "radius")
-        sight, near_sight = self.layer(SIGHT), self.layer(NEAR_SIGHT)
-        seen = visible_cells(sight, origin, radius)
-        if radius and near_sight is not sight:
-            # Fog cells hide no neighbour, and only a diagonal one has cells in between.
-            for near in product((origin[0] - 1, origin[0] + 1), (origin[1] - 1, origin[1] + 1)):
-                if self.contains(near) and near_sight.has_line(origin, near) and not sight.has_line(origin, near):
-                    insort(seen, near)
-        return seen
+        return list(iter(self.view(cell, radius)))
+
+    def view(self, cell: Point, radius: int) -> Set[Cell]:
+        """`field_of_view` as a read-only set, which is quicker to get and to test."""
+        x, y, _ = self._space(cell)
+        return self._viewer.view(x, y, checks.squares(radius, "radius"))
+
+    def all_views(self, radius: int) -> Mapping[Cell, Set[Cell]]:
+        """The `view` from every cell, worked out for all at once. `radius` is 24 at most."""
+        if checks.squares(radius, "radius") > MAX_BAKED_RADIUS:
+            raise InvalidValueError(f"all the views at once have a radius of {MAX_BAKED_RADIUS} at most; got {radius}")
+        return AllViews(*self._sight, checks.squares(radius, "radius"))
 
     def emanation(
         self, corner: Point, radius: int, side: Point | None = None, spread: bool = False, level: int = 0
@@ -261,6 +298,18 @@ class Grid:
         """Whether anything hides what is far and not what is near."""
         return self.layer(SIGHT) is not self.layer(NEAR_SIGHT)
 
+    @cached_property
+    def _effect(self) -> Layer:
+        return self.layer(EFFECT)
+
+    @cached_property
+    def _viewer(self) -> Viewer:
+        return Viewer(*self._sight)
+
+    @cached_property
+    def _sight(self) -> tuple[Layer, Layer]:
+        return self.layer(SIGHT), self.layer(NEAR_SIGHT)
+
     def layer(self, flags: int) -> Layer:
         """The obstacles that have any of these flags."""
         layer = self._layers.get(flags)
@@ -282,7 +331,7 @@ class Grid:
         if size_a == 1 == size_b:
             if flags == SIGHT and -1 <= a[0] - b[0] <= 1 and -1 <= a[1] - b[1] <= 1:
                 flags = NEAR_SIGHT
-            return self.layer(flags).has_line((a[0], a[1]), (b[0], b[1]))
+            return (self._layers.get(flags) or self.layer(flags)).recalled_line(a, b)
         for start, end in product(cells_of(a, size_a), cells_of(b, size_b)):
             if self.has_line(flags, start, 1, end, 1):
                 return True

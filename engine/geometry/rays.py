@@ -11,10 +11,12 @@ from typing import TypeAlias
 CELL, NORTH, WEST = 1, 2, 4
 Obstacle: TypeAlias = tuple[int, int, int]
 """x, y and which part of that cell: CELL, or its NORTH or WEST edge."""
+PairTable: TypeAlias = tuple[tuple[int, tuple[int, ...]], ...]
 
 ALL_RAYS = (1 << 32) - 1
 FORWARD_RAYS = (1 << 16) - 1
 
+_TURNED = {CELL: CELL, NORTH: WEST, WEST: NORTH}
 _SCALE = 1 << 32
 _START_NUDGE = 1
 _END_NUDGE = 1 << 16
@@ -64,6 +66,8 @@ def blockers(dx: int, dy: int) -> dict[Obstacle, int]:
     if dy < 0:
         mirrored = blockers(dx, -dy).items()
         return {(x, (part == NORTH) - y, part): _flip_north_south(rays) for (x, y, part), rays in mirrored}
+    if dx < dy:
+        return {(y, x, _TURNED[part]): _turn(rays) for (x, y, part), rays in blockers(dy, dx).items()}
     found: dict[Obstacle, int] = {}
     for ray in range(32):
         for obstacle in trace(dx, dy, ray):
@@ -83,6 +87,19 @@ def _flip_north_south(rays: int) -> int:
     return _swap(_swap(rays, 0x33333333, 2), 0x00FF00FF, 8)
 
 
+def _turn(rays: int) -> int:
+    """With x and y exchanged, the north-east and south-west corners change places."""
+    ends = rays & 0x99999999 | _swap(rays, 0x22222222, 1)
+    return ends & 0xF00FF00F | _swap(ends, 0x00F000F0, 4)
+
+
+def needed_rays(dx: int, dy: int, parts: int = CELL | NORTH | WEST) -> list[frozenset[Obstacle]]:
+    """What each ray meets of these parts, without the rays that meet all that another does: those never decide."""
+    blocked = [(obstacle, rays) for obstacle, rays in blockers(dx, dy).items() if obstacle[2] & parts]
+    distinct = {frozenset([obstacle for obstacle, rays in blocked if rays >> ray & 1]) for ray in range(32)}
+    return [met for met in distinct if not any(other < met for other in distinct)]
+
+
 @lru_cache(maxsize=8192)
 def _survivors(cell: int, north: int, west: int) -> tuple[int, ...]:
     """Given the rays that each part blocks, those that survive each cell code. Few differ, so tables share them."""
@@ -92,8 +109,13 @@ def _survivors(cell: int, north: int, west: int) -> tuple[int, ...]:
     return tuple(survivors)
 
 
-@lru_cache(maxsize=8192)  # room for all 81 x 81 offsets that a layer tables, or a wide view would evict its own
-def pair_table(dx: int, dy: int, width: int) -> tuple[tuple[int, tuple[int, ...]], ...]:
+@lru_cache(maxsize=8)
+def pair_tables(width: int) -> dict[tuple[int, int], PairTable]:
+    """Where the maps of one width keep their tables, by offset."""
+    return {}
+
+
+def pair_table(dx: int, dy: int, width: int) -> PairTable:
     """Per cell on the way, nearest first: its offset in a flat map, and the rays that survive each cell code."""
     blocked = blockers(dx, dy)
     cells = sorted({(x, y) for x, y, _ in blocked}, key=lambda cell: abs(cell[0]) + abs(cell[1]))

@@ -1,32 +1,29 @@
 """Field of view by shadow tables: every ray to every cell of a window is one bit, and obstacles clear bits."""
 
 from collections.abc import Iterator
-from functools import cache
-from itertools import compress, product
+from functools import cache, lru_cache
+from itertools import product
+from typing import TypeAlias
 
+from .cell_sets import CellSet, marked, packed
 from .layer import Layer
 from .measure import Cell, length
-from .rays import CELL, NORTH, WEST, Obstacle, blockers
+from .rays import CELL, NORTH, WEST, Obstacle, needed_rays
 from .walking import Floor
 
-TABLE_RADII = (8, 12)
+_SMALL, _LARGE = 8, 12  # the radii that have tables
 _CHUNK = 9  # bits of a row looked up at once
 _CHUNK_MASK = (1 << _CHUNK) - 1
-_DIGIT_VALUES = bytes.maketrans(b"01", b"\0\1")
-
-
-def _needed_rays(dx: int, dy: int) -> list[frozenset[Obstacle]]:
-    """What each ray meets, without the rays that meet all that another does: those can never decide."""
-    blocked = blockers(dx, dy).items()
-    distinct = {frozenset(obstacle for obstacle, rays in blocked if rays >> ray & 1) for ray in range(32)}
-    return [met for met in distinct if not any(other < met for other in distinct)]
+_THIRD_CHUNK = 1 << 2 * _CHUNK
+_DIAGONALS = ((-1, -1), (-1, 1), (1, -1), (1, 1))
 
 
 class _Shadows(dict[int, int]):
     """The rays that survive each pattern of a chunk of obstacles, worked out when first met."""
 
-    def __init__(self, survivors: list[int]) -> None:
+    def __init__(self, survivors: list[int], every_ray: int) -> None:
         self._survivors = survivors
+        self[0] = every_ray
 
     def __missing__(self, pattern: int) -> int:
         lowest = pattern & -pattern
@@ -37,11 +34,14 @@ class _Shadows(dict[int, int]):
         return alive
 
 
+_RowTables: TypeAlias = tuple[_Shadows, _Shadows, _Shadows, int]
+"""The three chunks of a row, and the rays to the rows beyond it."""
+
+
 class _HalfWindow:
     """The tables of the rows from the origin's outward, to the south (`way` 1) or the north (-1)."""
 
-    def __init__(self, radius: int, way: int) -> None:
-        self.radius = radius
+    def __init__(self, radius: int, way: int, parts: int) -> None:
         side = 2 * radius + 1
         plane = side * (radius + 1)
         rows = [way * step for step in range(radius + 1)]
@@ -49,86 +49,105 @@ class _HalfWindow:
         targets = dict.fromkeys(rows, 0)
         for dy in rows:
             for dx in range(-radius, radius + 1):
-                for ray, met in enumerate(_needed_rays(dx, dy)):
+                if length(dx, dy) > radius:
+                    continue
+                for ray, met in enumerate(needed_rays(dx, dy, parts)):
                     bit = 1 << ray * plane + (dy - min(rows)) * side + dx + radius
                     targets[dy] |= bit
                     for obstacle in met:
                         shadow[obstacle] = shadow.get(obstacle, 0) | bit
         self.rays = sum(targets.values())
 
-        def chunks(dy: int, part: int) -> list[_Shadows]:
-            survivors = [self.rays & ~shadow.get((dx, dy, part), 0) for dx in range(-radius, radius + 1)]
-            return [_Shadows(survivors[start : start + _CHUNK]) for start in range(0, side, _CHUNK)]
+        def tables(step: int, part: int) -> _RowTables:
+            survivors = [self.rays & ~shadow.get((dx, rows[step], part), 0) for dx in range(-radius, radius + 1)]
+            first, second, third = (_Shadows(survivors[n * _CHUNK :][:_CHUNK], self.rays) for n in range(3))
+            return first, second, third, sum(targets[far] for far in rows[step + 1 :])
 
-        # Each row ends with the rays to the rows beyond: once those are all dead, the rest cannot matter.
-        self.rows = [
-            (dy, [chunks(dy, part) for part in (CELL, NORTH, WEST)], sum(targets[far] for far in rows[step + 1 :]))
-            for step, dy in enumerate(rows)
-        ]
+        self.tables = {p: [tables(step, p) for step in range(radius + 1)] for p in (CELL, NORTH, WEST) if p & parts}
         planes = -(-self.rays.bit_length() // plane)
         halves = [1 << power for power in reversed(range((planes - 1).bit_length()))]
         self.folds = [(half * plane, (1 << half * plane) - 1) for half in halves]
 
-    def visible(self, layer: Layer, x: int, y: int) -> int:
-        radius, height = self.radius, layer.height
-        window = (1 << 2 * radius + 1) - 1
-        parts = [(0, layer.cell_rows)]
-        if layer.has_edges:
-            parts += (1, layer.north_rows), (2, layer.west_rows)
-        alive = self.rays
-        for dy, tables, farther in self.rows:
-            row = y + dy
-            if not 0 <= row < height:
-                break
-            for part, rows in parts:
-                if bits := rows[row] << radius >> x & window:
-                    for table in tables[part]:
-                        if pattern := bits & _CHUNK_MASK:
-                            alive &= table[pattern]
-                        bits >>= _CHUNK
-            if not alive & farther:
-                break
-        for shift, low in self.folds:
-            alive = alive >> shift | alive & low
-        return alive
-
 
 @cache
-def _halves(radius: int) -> tuple[_HalfWindow, _HalfWindow]:
-    return _HalfWindow(radius, -1), _HalfWindow(radius, 1)
+def _halves(radius: int, parts: int) -> tuple[_HalfWindow, _HalfWindow]:
+    return _HalfWindow(radius, -1, parts), _HalfWindow(radius, 1, parts)
 
 
-def visible_board(layer: Layer, origin: Cell, radius: int) -> int:
-    """The cells with a line from `origin`, as a square bitboard centred on it. Bits off the map mean nothing."""
-    north, south = _halves(radius)
-    return south.visible(layer, *origin) << radius * (2 * radius + 1) | north.visible(layer, *origin)
+class _Lantern:
+    """The tables of one radius, set on one map. The map is turned, so that bits come in the order of sorted cells."""
 
-
-def visible_cells(layer: Layer, origin: Cell, radius: int) -> list[Cell]:
-    """The cells within `radius` that have a line from `origin`, sorted."""
-    x, y = origin
-    table = TABLE_RADII[radius > TABLE_RADII[0]]
-    # On the transposed map, the order of the bits is the order of the sorted cells.
-    board = visible_board(layer.transposed, (y, x), table) & _disc(table, min(radius, 2 * table))
-    cells = list(_marked(board, range(x - table, x + table + 1), range(y - table, y + table + 1)))
-    if not (radius <= x < layer.width - radius and radius <= y < layer.height - radius):
-        width, height = layer.width, layer.height
-        cells = [cell for cell in cells if 0 <= cell[0] < width and 0 <= cell[1] < height]
-    if radius > table:
-        cells += [
-            (far_x, far_y)
-            for far_y, far_x in _candidates(layer, origin, radius)
-            if not (-table <= far_x - x <= table and -table <= far_y - y <= table)
-            and length(far_x - x, far_y - y) <= radius
-            and layer.has_line(origin, (far_x, far_y))
+    def __init__(self, layer: Layer, radius: int) -> None:
+        turned = layer.transposed
+        edges = {NORTH: turned.north_rows, WEST: turned.west_rows} if layer.has_edges else {}
+        rows = {CELL: turned.cell_rows, **edges}
+        self._radius, self._width, self._height = radius, layer.width, layer.height
+        padded = {part: [row << radius for row in rows[part]] for part in rows}
+        west, east = _halves(radius, sum(rows))
+        self._halves = [
+            (west.rays, [(padded[part][::-1], west.tables[part]) for part in rows], west.folds, 0),
+            (east.rays, [(padded[part], east.tables[part]) for part in rows], east.folds, radius * (2 * radius + 1)),
         ]
-        cells.sort()
-    return cells
+
+    def board(self, x: int, y: int) -> int:
+        """The cells of the map within the radius that have a line from (x, y), in a square that is centred on it."""
+        radius, width, height = self._radius, self._width, self._height
+        window, board = (2 << 2 * radius) - 1, 0
+        for alive, obstacles, folds, place in self._halves:
+            for rows, tables in obstacles:
+                row = x if place else width - 1 - x
+                for first, second, third, farther in tables if row + radius < width else tables[: width - row]:
+                    if bits := rows[row] >> y & window:
+                        alive &= first[bits & _CHUNK_MASK] & second[bits >> _CHUNK & _CHUNK_MASK]
+                        if bits >= _THIRD_CHUNK:
+                            alive &= third[bits >> 2 * _CHUNK]
+                        if not alive & farther:  # no ray to a row beyond is left
+                            break
+                    row += 1
+            for shift, low in folds:
+                alive = alive >> shift | alive & low
+            board |= alive << place
+        if radius <= x < width - radius and radius <= y < height - radius:
+            return board
+        across = max(-x, -radius), min(width - x, radius + 1)
+        return board & _box(radius, *across, max(-y, -radius), min(height - y, radius + 1))
 
 
-def _marked(board: int, rows: range, columns: range) -> Iterator[tuple[int, int]]:
-    """The row and column of each bit set."""
-    return compress(product(rows, columns), bin(board)[:1:-1].encode().translate(_DIGIT_VALUES))
+class Viewer:
+    """Fields of view on one map. For a cell's neighbours, `near_sight` has the last word."""
+
+    def __init__(self, sight: Layer, near_sight: Layer) -> None:
+        self._sight = sight
+        self._near = None if near_sight is sight else near_sight
+        self._lanterns: dict[int, _Lantern] = {}
+
+    def view(self, x: int, y: int, radius: int) -> CellSet:
+        half = _SMALL if radius <= _SMALL else _LARGE
+        if half not in self._lanterns:
+            self._lanterns[half] = _Lantern(self._sight, half)
+        board, side = self._lanterns[half].board(x, y), 2 * half + 1
+        if radius < half:
+            board &= _disc(half, radius)
+        # Fog cells hide no neighbour, and only a diagonal one has cells in between.
+        for dx, dy in _DIAGONALS if self._near and radius else ():
+            on_map = 0 <= x + dx < self._sight.width and 0 <= y + dy < self._sight.height
+            if on_map and self._near and self._near.has_line((x, y), (x + dx, y + dy)):
+                board |= 1 << (half + dx) * side + half + dy
+        tabled = CellSet(board, x - half, y - half, side)
+        return tabled if radius <= half else packed([*tabled, *_beyond_the_tables(self._sight, (x, y), radius)])
+
+
+def _beyond_the_tables(layer: Layer, origin: Cell, radius: int) -> Iterator[Cell]:
+    for y, x in _candidates(layer, origin, radius):
+        if _LARGE < length(x - origin[0], y - origin[1]) <= radius and layer.has_line(origin, (x, y)):
+            yield x, y
+
+
+@lru_cache(maxsize=1024)
+def _box(radius: int, left: int, right: int, top: int, bottom: int) -> int:
+    """The part of a window between these offsets from its centre. The right and the bottom are left out."""
+    column = (1 << radius + bottom) - (1 << radius + top)
+    return sum(column << (radius + dx) * (2 * radius + 1) for dx in range(left, right))
 
 
 @cache
@@ -151,4 +170,4 @@ def _candidates(layer: Layer, origin: Cell, radius: int) -> Iterator[tuple[int, 
             along = frontier << window.stride & open_north if south else (frontier & open_north) >> window.stride
             found |= across | along
             frontier = (across | along) & window.stand
-    return _marked(found & window.whole, range(window.top, bottom), range(window.left, right + 1))
+    return marked(found & window.whole, range(window.top, bottom), range(window.left, right + 1))

@@ -214,6 +214,30 @@ class Wave:
                 yield cost - step, earlier
 
 
+def rings_within(floor: Floor, start: int, rough: int, limit: int) -> list[int]:
+    """The places that each cost up to `limit` leads to. It is `Wave` cut down to one hindrance, for twice the speed."""
+    east, south, falling, rising, stride = floor.east, floor.south, floor.falling, floor.rising, floor.stride
+    unseen, even = floor.stand ^ start, floor.stand & ~rough
+    rings, ring = [start], start
+    # What is due in one, two or more half squares: on even ground, and on any ground at twice the price.
+    in_1 = in_2 = rough_1 = rough_2 = rough_3 = rough_4 = rough_5 = 0
+    for _ in range(limit):
+        if ring:
+            left, up = ring >> 1, ring >> stride
+            straight = (ring & east) << 1 | left & east | (ring & south) << stride | up & south
+            diagonal = ((ring & falling) << 1 | left & rising) << stride | up >> 1 & falling | (up & rising) << 1
+        elif in_1 or in_2 or rough_1 or rough_2 or rough_3 or rough_4 or rough_5:
+            straight = diagonal = 0
+        else:
+            break
+        ring = (in_1 & even | rough_1) & unseen
+        unseen ^= ring
+        rings.append(ring)
+        in_1, in_2 = in_2 | straight, diagonal
+        rough_1, rough_2, rough_3, rough_4, rough_5 = rough_2, rough_3, rough_4 | straight, rough_5, diagonal
+    return rings
+
+
 def _safest(danger_sets: Iterable[int]) -> list[int]:
     """The sets that contain no other, smallest first. A larger one may still win, if its dangers come up again."""
     kept: list[int] = []

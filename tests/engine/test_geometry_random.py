@@ -5,6 +5,7 @@ GEOMETRY_EFFORT=50 runs fifty times the examples, and fresh ones.
 
 import json
 import os
+import pickle
 from itertools import product
 from pathlib import Path
 from random import Random
@@ -183,6 +184,57 @@ def test_both_lines_are_symmetric_and_a_view_is_its_lines_of_sight(dice):
     for a in everywhere:
         assert grid.field_of_view(a, 12) == [b for b in everywhere if grid.line_of_sight(b, a)]
         assert [grid.line_of_effect(a, b) for b in everywhere] == [grid.line_of_effect(b, a) for b in everywhere]
+
+
+@examples(25)
+@given(dice=any_dice)
+def test_all_views_at_once_agree_with_the_reference(dice):
+    plan, radius = random_plan(dice, (1, 16), (1, 14)), dice.choice([0, 1, 3, 12])
+    grid, everywhere = plan.grid(), list(product(*map(range, plan.size)))
+    views = grid.all_views(radius)
+    assert list(views) == everywhere
+    assert [list(view) for view in views.values()] == [grid.field_of_view(cell, radius) for cell in everywhere]
+    cell = dice.choice(everywhere)
+    assert list(views[cell]) == Reference(*plan).field_of_view(cell, radius)
+
+
+@examples(25)
+@given(dice=any_dice)
+def test_a_range_holds_the_cells_that_the_reference_walks_to(dice):
+    plan, squares = random_plan(dice, (2, 22), (2, 12)), dice.randint(0, 9)
+    grid, size = plan.grid(), dice.choice([1, 1, 2])
+    places = list(product(*(range(side - size + 1) for side in plan.size)))
+    start = dice.choice(places)
+    reached, costs = grid.reachable(start, squares, size), ((at, grid.path_cost(start, at, size)) for at in places)
+    assert list(reached.items()) == [(at, cost) for at, cost in costs if cost is not None and cost <= squares]
+    for at in dice.sample(list(reached), min(2, len(reached))):
+        assert reached[at] == Reference(*plan).path_cost(start, at, size)
+
+
+@examples(12)
+@given(dice=any_dice)
+def test_far_lines_past_thick_rock_agree(dice):
+    rock = [(dice.randrange(46), dice.randrange(46), dice.randint(1, 4)) for _ in range(14)]
+    rows = [
+        "".join("#" if any(0 <= x - i < n and 0 <= y - j < n for i, j, n in rock) else "." for x in range(47))
+        for y in range(47)
+    ]
+    grid, reference = Grid(rows), Reference(rows)
+    for _ in range(6):
+        a, b = ((dice.randrange(47), dice.randrange(47)) for _ in range(2))
+        assert grid.line_of_effect(a, b) == grid.line_of_sight(b, a) == reference.line_of_effect(a, b), (rows, a, b)
+
+
+def test_views_and_ranges_behave_as_a_set_and_a_dict():
+    grid = Grid([".#.", "~#."])
+    view, costs = grid.view((0, 0), 20), grid.reachable((0, 0), 5)
+    assert view == {(0, 0), (0, 1), (1, 0), (1, 1)} == grid.all_views(2)[0, 0]
+    assert view - grid.view((2, 0), 3) == {(0, 0), (0, 1)}
+    assert costs == {(0, 0): 0, (0, 1): 2}
+    for stranger in ((2, 0), (-1, 0), (0, 9), (0.5, 0), None, "ab", (0, 0, 0)):
+        assert stranger not in view and stranger not in costs
+    assert (3, 0) not in grid.all_views(2)
+    assert pickle.loads(pickle.dumps(grid)) == grid
 
 
 class Motion(NamedTuple):

@@ -19,6 +19,9 @@ GOOD_ARGUMENTS = {
     "corner_cover": {"corner": A, "target": B, "side": A},
     "path_cost": {"a": A, "b": B, "size": 1},
     "field_of_view": {"cell": A, "radius": 2},
+    "view": {"cell": A, "radius": 2},
+    "all_views": {"radius": 2},
+    "reachable": {"cell": A, "squares": 2, "size": 1},
     "emanation": {"corner": A, "radius": 2, "side": A, "level": 0},
     "aura": {"cell": A, "size": 1, "radius": 2, "level": 0},
     "cone": {"cell": A, "direction": (1, 0), "length": 2, "level": 0},
@@ -53,6 +56,7 @@ def test_each_argument_is_checked(query):
     ("words", "query", "arguments"),
     [
         ("size", "distance", (A, B, 0)),
+        ("24 at most", "all_views", (25,)),
         ("size 2 at", "line_of_sight", (A, ROCK, 1, 2)),
         ("size 4 at", "path_cost", (A, A, 4)),
         ("inside a barrier", "aura", (B, 2, 1)),
