@@ -15,10 +15,10 @@ from ..engine.world import NO_ROW, TABLE
 from ..errors import InvalidValueError, StonegazeError
 from ..formats.codec import encode
 from ..formats.saves import Played
-from ..systems.belief import believed
 from ..systems.referee import RULE as REFEREE
 from ..systems.referee import Edited, ForceDice, agenda
 from ..systems.space import side_of
+from ..systems.vicinity import believed_around
 from .ai import AI, Situation
 
 
@@ -116,7 +116,7 @@ class Ledger:
         if not isinstance(policy, AI):
             return policy(choice)
         play = (self._running or self.now()).fork(Branches())
-        return policy.answer(Situation(believed(play, side_of(play, choice.creature)), choice.creature), choice)
+        return policy.answer(Situation(believed_around(play, choice.creature), choice.creature), choice)
 
     def _commit(self, play: Play, dice: Streams, command: Command, answered: tuple[tuple[Choice, str], ...]) -> None:
         if play.has(TABLE, ForcedDice) and not isinstance(command, ForceDice):

@@ -32,6 +32,7 @@ from ..systems.lighting import Look, lighting
 from ..systems.referee import agenda
 from ..systems.roguelike import NextRound, about_to_act, is_between_turns
 from ..systems.traits import held_by
+from ..systems.vicinity import believed_around
 from .ai import AI, Situation
 from .arguments import check_class, check_instance, events_in
 from .ledger import Ledger
@@ -322,12 +323,12 @@ class Observer:
         if is_between_turns(self._now()):
             if creature is None:
                 raise IllegalActionError("d20.initiative", "whose-turn")
-            return Situation(about_to_act(self._now(self.side(creature)), creature), creature)
+            return Situation(about_to_act(believed_around(self._with(creature), creature), creature), creature)
         if (actor := self.current) is None:
             raise IllegalActionError("d20.initiative", "nobody-to-act" if self.round else "not-started")
         if creature not in (None, actor):
             raise IllegalActionError("d20.initiative", "not-its-turn", creature=creature)
-        return Situation(self._now(self.side(actor)), actor)
+        return Situation(believed_around(self._now(), actor), actor)
 
     def _moment(self) -> tuple[int, bool]:
         return self._ledger.last_event, self._ledger.pending is None

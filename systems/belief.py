@@ -87,4 +87,4 @@ def _leave_its_light(belief: Play, creature: int) -> None:
 
 
 def _without_unseen_watchers(noticed: Noticed, levels: dict[int, Awareness]) -> Noticed:
-    return Noticed(*(tuple(c for c in group if levels[c] == "seen") for group in astuple(noticed)))
+    return Noticed(*(tuple(c for c in group if levels.get(c) == "seen") for group in astuple(noticed)))

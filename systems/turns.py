@@ -1,7 +1,7 @@
 """Initiative, surprise, and the passing of turns and rounds."""
 
 from collections.abc import Mapping, Sequence
-from itertools import combinations, groupby
+from itertools import chain, combinations, groupby
 from typing import ClassVar, Literal
 
 from msgspec.structs import replace
@@ -278,11 +278,19 @@ def leave(play: Play, creature: int) -> None:
 
 
 def _sides_standing(play: Play, creatures: Sequence[int]) -> set[str]:
-    """Where a charm leaves nobody anyone to fight, the field belongs to those who kept their own minds."""
-    up = [c for c in creatures if not is_down(play, c)]
-    if play.any_has(Swayed) and all(are_allies(play, a, b) for a, b in combinations(up, 2)):
-        return {allegiance(play, c) for c in up if not play.has(c, Swayed)}
-    return {allegiance(play, c) for c in up}
+    """Two at most. Where a charm leaves nobody anyone to fight, the field belongs to those who kept their own minds."""
+    if play.any_has(Swayed):
+        up = [c for c in creatures if not is_down(play, c)]
+        if all(are_allies(play, a, b) for a, b in combinations(up, 2)):
+            return {allegiance(play, c) for c in up if not play.has(c, Swayed)}
+    standing: set[str] = set()
+    # From both ends, since sides tend to be spawned one after the other.
+    for creature in chain.from_iterable(zip(creatures, reversed(creatures), strict=True)):
+        if not is_down(play, creature):
+            standing.add(allegiance(play, creature))
+            if len(standing) > 1:
+                break
+    return standing
 
 
 @plugin.settles(Conditions, Side, Order, Swayed, order=80)
@@ -291,11 +299,10 @@ def declare_victory(play: Play, before: Mapping[int, Row]) -> None:
     if not play.has(TABLE, Order) or (mission and mission.outcome):
         return
     creatures = play.holders(Identity)
-    sides = {side_of(play, c) for c in creatures} | {row[Side].name for row in before.values() if Side in row}
     standing = _sides_standing(play, creatures)
     if len(standing) > 1:
         play.clear(TABLE, Victory)
-    elif len(sides) > 1:
+    elif len({side_of(play, c) for c in creatures} | {row[Side].name for row in before.values() if Side in row}) > 1:
         winner, so_far = min(standing, default=None), play.get(TABLE, Victory)
         if so_far is None or so_far.side != winner:
             play.set(TABLE, Victory(winner, announced=False))

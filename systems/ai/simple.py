@@ -163,7 +163,8 @@ def _close_in(belief: Play, actor: int, foes: list[int]) -> Iterator[Action | No
         stride = pace(belief, actor)
         if reach < distance(belief, actor, foes[0]) <= reach + stride:
             yield approach(belief, actor, foes[0], stride)
-    yield from (approach(belief, actor, foe) for foe in sorted(foes, key=lambda foe: not can_hurt(belief, actor, foe)))
+    for soft in (True, False):  # one at a time, since the first will mostly do
+        yield from (approach(belief, actor, foe) for foe in foes if can_hurt(belief, actor, foe) == soft)
     if not all(is_cut_off(belief, actor, foe) for foe in foes):
         return  # it waits for room
     if foes:

@@ -1,0 +1,59 @@
+"""The part of a great fight that one creature heeds as it decides, so that a turn costs the same in any size of it."""
+
+from msgspec.structs import replace
+
+from ..components.body import Identity, Side
+from ..components.items import Inventory, Lying
+from ..components.magic import ZoneOwner
+from ..components.objectives import Mission
+from ..components.turns import Order, Round
+from ..engine.play import Play
+from ..engine.world import TABLE, Row
+from .belief import believed
+from .conditions import is_down
+from .figures import speed
+from .knowledge import contacts, noticed, side_awareness
+from .space import are_allies, distance, position, side_of
+
+CROWD = 64
+"""With no more creatures than this, the whole fight is heeded."""
+_LEAST_RADIUS = 16  # squares
+_FARTHEST_FOE = 96  # squares; no route is planned beyond
+_FAR_FOES = 3
+
+
+def believed_around(play: Play, creature: int) -> Play:
+    """As `believed` by its side, but in a crowd only of what is near enough to matter to it."""
+    side = side_of(play, creature)
+    if len(play.world.holders.get(Identity, ())) <= CROWD:
+        return believed(play, side)
+    heeded = _heeded(play, creature, side)
+    carried = (item for member in heeded for item in (play.get(member, Inventory) or Inventory()).items)
+    rows = {entity: play.rows[entity] for entity in (*heeded, *carried, *play.holders(Lying), *play.holders(ZoneOwner))}
+    table = rows[TABLE] = Row(play.rows[TABLE])
+    if order := play.get(TABLE, Order):
+        table.put(
+            Order, Order(*(tuple(filter(heeded.__contains__, group)) for group in (order.creatures, order.aware)))
+        )
+    return believed(Play(replace(play.setting, world=play.world.detached(rows)), play.dice), side)
+
+
+def _heeded(play: Play, creature: int, side: str) -> set[int]:
+    """All within a run of it or known to it, else the nearest foes known to its side; and who tells it of each."""
+    here, stride = position(play, creature), max(speed(play, creature, m).value for m in ("land", "fly", "swim"))
+    now, mission = play.get(TABLE, Round), play.get(TABLE, Mission)
+    named = (now and now.current, *(mission.objective.creatures if mission else ()))
+    found = {*play.near(here, max(_LEAST_RADIUS, 4 * stride)), *(c.creature for c in contacts(play, creature)), *named}
+    heeded = {other for other in found if other and play.has(other, Identity)}
+
+    def is_a_known_foe(other: int) -> bool:
+        hostile = not are_allies(play, creature, other) and side_awareness(play, side, other) != "unaware"
+        return hostile and not is_down(play, other)
+
+    if not any(map(is_a_known_foe, heeded)):
+        foes = filter(is_a_known_foe, play.near(here, _FARTHEST_FOE))
+        heeded.update(sorted(foes, key=lambda foe: distance(play, creature, foe))[:_FAR_FOES])
+    for other in [other for other in heeded if side_of(play, other) != side]:
+        known = noticed(play, other)
+        heeded.update(c for c in (*known.seen_by, *known.located_by) if play.get(c, Side) == Side(side))
+    return heeded
