@@ -1,97 +1,70 @@
-"""What one step costs, awareness included, among 200 creatures and among 20 at the same local density."""
+"""A turn among 2,000 creatures on 512 x 512, beside one among 20 at the same local density."""
 
-import platform
-from collections import Counter
 from collections.abc import Iterator
-from itertools import cycle, islice
+from functools import cache
+from itertools import cycle
 from random import Random
 
 from maps import open_cells, warren
-from timing import microseconds
+from timing import Line, Stopwatch
 
-from stonegaze import Choice, Encounter, EndTurn, Grid, Move
-from stonegaze.components import Environment, Position
+from stonegaze import AI, Encounter, EndTurn, Environment, Grid
 
-SIDE = 256
-KINDS = ("fighter", "wolf", "skeleton", "grimlock", "rogue", "bat", "thoqqua", "pixie", "wizard", "shadow")
-SIDES = ("red", "green", "blue")
-WALKERS = 10
+SIDE, MANY, FEW = 512, 2000, 20
+KINDS = ("fighter", "wolf", "skeleton", "grimlock", "rogue", "ghoul", "zombie", "cleric", "wight")
+SIDES = ("red", "green")
+TORCH_BEARERS = ("fighter", "rogue", "cleric")
 
-Cell = tuple[int, int]
-
-
-def hold_fire(choice: Choice) -> str:
-    return "pass" if choice.kind == "opportunity" else choice.default
+Entrant = tuple[tuple[int, int], str, str]
 
 
-class OnlyWalkers:
-    """Skips the turns of the rest, so that the same creatures walk in both fights."""
-
-    def __init__(self) -> None:
-        self.walkers: list[int] = []
-
-    def begin(self, play: object, creatures: list[int]) -> list[int]:
-        return creatures
-
-    def following(self, play: object, creature: int | None) -> int | None:
-        later = self.walkers if creature is None else self.walkers[self.walkers.index(creature) + 1 :]
-        return later[0] if later else None
-
-
-def homes(rows: list[str]) -> list[Cell]:
-    """200 places spread over the map, nearest to its middle first. The first 20 are thus as dense as all."""
-    return sorted(Random(5).sample(open_cells(rows), 200), key=lambda cell: max(abs(part - SIDE // 2) for part in cell))
-
-
-def stroll(rows: list[str], places: list[Cell]) -> Iterator[Cell]:
-    """The next cell of each walker in turn. Each keeps to the ground it has trodden least, near its home."""
-    dice, at, trodden = Random(6), places[:WALKERS], Counter[Cell]()
-    for walker in cycle(range(WALKERS)):
-        (x, y), (home_x, home_y) = at[walker], places[walker]
-        around = [(x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)]
-        free = [(i, j) for i, j in around if rows[j][i] == "." and (i, j) not in (*at, *places[WALKERS:])]
-        at[walker] = min(free, key=lambda c: (abs(c[0] - home_x) + abs(c[1] - home_y) > 12, trodden[c], dice.random()))
-        trodden[at[walker]] += 1
-        yield at[walker]
-
-
-class Crowd:
-    def __init__(self, grid: Grid, places: list[Cell], light: str, route: list[Cell]) -> None:
-        self.route = iter(route)
-        order = OnlyWalkers()
-        self.fight = fight = Encounter(
-            grid, seed=1, turn_order=order, history=0, policies=dict.fromkeys(SIDES, hold_fire)
-        )
-        fight.set_environment(Environment(light=light))
-        for number, (place, kind) in enumerate(zip(places, cycle(KINDS), strict=False)):
-            creature = fight.spawn(kind, at=place, side=SIDES[number % len(SIDES)])
-            if kind in ("fighter", "rogue", "wizard"):
-                fight.give(creature, "torch", "worn")
-        order.walkers = self.walkers = fight.creatures[:WALKERS]
-        fight.start(order=fight.creatures)
-
-    def step(self, number: int) -> None:
-        self.fight.add(self.walkers[number], Position(*next(self.route)))
-
-    def turn(self, number: int) -> None:
-        creature = self.walkers[number]
-        self.fight.do(Move(creature, path=(next(self.route),)))
-        self.fight.do(EndTurn(creature))
-
-
-def main() -> None:
+@cache
+def dungeon() -> tuple[Grid, list[Entrant]]:
+    """Both sides are spread over the whole map, so each knows of hundreds of foes."""
     rows = warren(SIDE)
-    grid, places = Grid.from_rows(rows), homes(rows)
-    route = list(islice(stroll(rows, places), 2000))
-    print(f"Python {platform.python_version()}, {platform.machine()}. Microseconds of CPU per call.\n")
-    print("| light | what | 20 creatures | 200 creatures | ratio |\n|---|---|---|---|---|")
+    places = Random(5).sample(open_cells(rows), MANY)
+    return Grid(rows), list(zip(places, cycle(KINDS), cycle(SIDES), strict=False))
+
+
+def begun(entrants: list[Entrant], light: str = "bright") -> Encounter:
+    fight = Encounter(dungeon()[0], seed=1, policies=dict.fromkeys(SIDES, AI.named("simple")))
+    fight.set_environment(Environment(light=light))
+    for place, kind, side in entrants:
+        creature = fight.spawn(kind, at=place, side=side)
+        if light == "dark" and kind in TORCH_BEARERS:
+            fight.give(creature, "torch", "worn")
+    fight.start()
+    return fight
+
+
+def play_turns(fight: Encounter, count: int, watch: Stopwatch) -> None:
+    """Each is chosen by the `simple` AI, and then played."""
+    enough = watch.did + count
+    with watch:
+        while watch.did < enough and not fight.over:
+            action = fight.suggest("simple")
+            fight.do(action)
+            watch.did += isinstance(action, EndTurn)
+
+
+def around(entrants: list[Entrant], x: int, y: int) -> list[Entrant]:
+    return sorted(entrants, key=lambda entrant: max(abs(entrant[0][0] - x), abs(entrant[0][1] - y)))[:FEW]
+
+
+def turns(rounds_of_few: int = 30) -> Iterator[Line]:
+    """The first round of the great fight, in stretches. Between them comes the first round of 20 cut out of it."""
+    entrants = dungeon()[1]
     for light in ("bright", "dark"):
-        few, many = Crowd(grid, places[:20], light, route), Crowd(grid, places, light, route)
-        inputs = [(number,) for number in range(WALKERS)] * 10
-        for what, rivals in (("a step", (few.step, many.step)), ("a turn with a step", (few.turn, many.turn))):
-            small, large = microseconds(rivals, inputs)
-            print(f"| {light} | {what} | {small:.0f} | {large:.0f} | {large / small:.2f} |")
+        few, many, dice = Stopwatch(), Stopwatch(), Random(6)
+        with begun(entrants, light) as crowd:
+            for _ in range(rounds_of_few):
+                with begun(around(entrants, dice.randrange(32, 480), dice.randrange(32, 480)), light) as skirmish:
+                    play_turns(skirmish, FEW, few)
+                play_turns(crowd, FEW, many)
+        yield Line(f"{light} light", few.microseconds, many.microseconds)
 
 
-if __name__ == "__main__":
-    main()
+def one_round() -> None:
+    """The largest case from start to finish, for its memory to be measured."""
+    with begun(dungeon()[1]) as crowd:
+        play_turns(crowd, MANY, Stopwatch())

@@ -1,6 +1,19 @@
 """The maps that the benchmarks run on, the same on every run."""
 
+from collections.abc import Iterable, Sequence
+from pathlib import Path
 from random import Random
+from typing import NamedTuple
+
+from stonegaze import Grid, Wall, read_map
+
+
+class Level(NamedTuple):
+    name: str
+    grid: Grid
+    floor: list[tuple[int, int]]
+    counts: bool
+    """Whether it is one of the three kinds of map that a geometry figure is the mean of."""
 
 
 def dungeon(width: int = 80, height: int = 50) -> list[str]:
@@ -37,11 +50,21 @@ def cave(side: int = 256) -> list[str]:
     return ["".join("#" if (x, y) in rock else "." for x in range(side)) for y in range(side)]
 
 
-def all_maps() -> dict[str, list[str]]:
-    return {"dungeon": dungeon(), "pillars": pillars(), "cave": cave()}
+def thin_walls(width: int = 80, height: int = 50) -> list[Wall]:
+    """On 6% of the edges."""
+    dice = Random(9)
+    edges = (((x, y), end) for x in range(width) for y in range(height) for end in ((x + 1, y), (x, y + 1)))
+    return [Wall(*edge) for edge in edges if dice.random() < 0.06]
 
 
-def open_cells(rows: list[str]) -> list[tuple[int, int]]:
+def levels(files: Iterable[Path] = ()) -> list[Level]:
+    """The three kinds of map, then one with thin walls, then any that are read from files."""
+    kinds = {"dungeon": Grid(dungeon()), "pillars": Grid(pillars()), "cave": Grid(cave())}
+    others = {"thin walls": Grid(pillars(), thin_walls()), **{path.stem: read_map(path) for path in files}}
+    return [Level(name, grid, open_cells(grid.rows), name in kinds) for name, grid in (kinds | others).items()]
+
+
+def open_cells(rows: Sequence[str]) -> list[tuple[int, int]]:
     return [(x, y) for y, row in enumerate(rows) for x, symbol in enumerate(row) if symbol == "."]
 
 
@@ -57,3 +80,11 @@ def warren(side: int = 256, tile: int = 16) -> list[str]:
             floor.update((left + 6 + step, east) for step in range(tile))
             floor.update((south, top + 6 + step) for step in range(tile))
     return ["".join("." if (x, y) in floor else "#" for x in range(side)) for y in range(side)]
+
+
+def arena(side: int = 14) -> list[str]:
+    """A few pillars between two open ends."""
+    dice = Random(2)
+    return [
+        "".join("#" if dice.random() < 0.08 and 2 < x < side - 3 else "." for x in range(side)) for _ in range(side)
+    ]

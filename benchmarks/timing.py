@@ -1,18 +1,31 @@
-"""Times rivals on the same inputs, and prints the results as Markdown tables."""
+"""Times rivals on the same inputs, taking turns, so that whatever else the machine is doing hits all alike."""
 
-import platform
 from collections.abc import Callable, Sequence
-from importlib.metadata import version
 from time import process_time
-from typing import Any
+from typing import Any, NamedTuple
 
 REPEATS = 9
 
 
-def microseconds(rivals: Sequence[Callable[..., object]], inputs: Sequence[tuple[Any, ...]]) -> list[float]:
-    """CPU time per call for each rival, best of several passes. They take turns, so that load hits all alike."""
+class Line(NamedTuple):
+    """One comparison, in microseconds. Only those that `count` go into the mean that is held against the target."""
+
+    case: str
+    theirs: float
+    ours: float
+    counts: bool = True
+
+    @property
+    def ratio(self) -> float:
+        return self.theirs / self.ours
+
+
+def microseconds(
+    rivals: Sequence[Callable[..., object]], inputs: Sequence[tuple[Any, ...]], repeats: int = REPEATS
+) -> list[float]:
+    """CPU time per call for each rival, best of several passes."""
     best = [float("inf")] * len(rivals)
-    for _ in range(REPEATS):
+    for _ in range(repeats):
         for number, rival in enumerate(rivals):
             started = process_time()
             for arguments in inputs:
@@ -21,17 +34,19 @@ def microseconds(rivals: Sequence[Callable[..., object]], inputs: Sequence[tuple
     return [seconds * 1e6 / len(inputs) for seconds in best]
 
 
-def print_versions() -> None:
-    print(f"Python {platform.python_version()}, tcod {version('tcod')}, {platform.machine()}.")
-    print("Microseconds of CPU per call. In brackets, tcod's time over ours: above 1, Stonegaze is faster.")
+class Stopwatch:
+    """Adds up the CPU time of the blocks that it is entered for, and divides it by what they `did`."""
 
+    def __init__(self) -> None:
+        self.seconds = 0.0
+        self.did = 0
 
-def print_heading(title: str, *columns: str) -> None:
-    print(f"\n{title}\n\n| {' | '.join(columns)} |\n|{'---|' * len(columns)}")
+    def __enter__(self) -> None:
+        self._started = process_time()
 
+    def __exit__(self, *exception: object) -> None:
+        self.seconds += process_time() - self._started
 
-def print_row(labels: Sequence[object], times: Sequence[float]) -> None:
-    """The first time is tcod's, and the others are ours."""
-    peer, *ours = times
-    figures = [f"{peer:.1f}", *(f"{time:.1f} ({peer / time:.2f}x)" for time in ours)]
-    print(f"| {' | '.join([*map(str, labels), *figures])} |")
+    @property
+    def microseconds(self) -> float:
+        return self.seconds * 1e6 / self.did
