@@ -6,14 +6,17 @@ import pickle
 import signal
 import sys
 import threading
-from collections.abc import Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
 from multiprocessing.context import SpawnContext, SpawnProcess
 from types import ModuleType
-from typing import Any
+from typing import Any, TypeVar
 
-from ...errors import InvalidValueError, StonegazeError
+from ...errors import InvalidValueError
+from ...formats.mistakes import MistakeError
+
+T = TypeVar("T")
 
 _MOST_ON_WINDOWS = 61
 _CONNECT_SECONDS = 10
@@ -56,6 +59,23 @@ class _Crew(SpawnContext):
         return worker
 
 
+class _Pool(ProcessPoolExecutor):
+    def submit(self, work: Callable[..., T], /, *args: Any, **options: Any) -> Future[T]:
+        future = super().submit(work, *args, **options)
+        # Before Python 3.12, a pool that loses a worker trips over any future that was cancelled.
+        future.cancel = lambda: False  # type: ignore[method-assign]
+        return future
+
+    def abandon(self, workers: Iterable[_Worker]) -> None:
+        for worker in workers:
+            if worker.is_alive():
+                worker.terminate()
+        with suppress(AttributeError):
+            # A worker may have been half way through a result, and the pool would wait for the rest.
+            self._result_queue._writer.close()  # type: ignore[attr-defined]
+        self.shutdown()
+
+
 def _settle_in() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
     threading.Thread(target=_leave_with_parent, daemon=True).start()
@@ -78,14 +98,11 @@ def processes(count: int, cargo: object) -> Iterator[Executor]:
             "define its classes and functions at the top of a module, or pass jobs=1"
         ) from None
     count = min(count, _MOST_ON_WINDOWS) if os.name == "nt" else count
-    pool = ProcessPoolExecutor(count, crew, _settle_in)
+    pool = _Pool(count, crew, _settle_in)
     try:
         yield pool
     finally:
-        for worker in crew.workers:
-            if worker.is_alive():
-                worker.terminate()
-        pool.shutdown()
+        pool.abandon(crew.workers)
 
 
 @contextmanager
@@ -94,11 +111,11 @@ def cluster(address: str) -> Iterator[tuple[Executor, int]]:
     try:
         from distributed import Client
     except ImportError:
-        raise StonegazeError('a scheduler needs Dask: pip install "stonegaze[dask]"') from None
+        raise MistakeError("no-dask") from None
     connect: Any = Client
     try:
         client = connect(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
-        raise StonegazeError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+        raise MistakeError("no-scheduler", address, cause=error) from None
     with client:
         yield client.get_executor(pure=False), sum(client.nthreads().values())
