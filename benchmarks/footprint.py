@@ -1,9 +1,12 @@
 """Start-up time and peak memory, each in a fresh interpreter."""
 
+import os
 import subprocess
 import sys
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from timing import Line
 
@@ -30,10 +33,16 @@ _PEAKS = {
 }
 
 
+@cache
+def _bytecode_folder() -> TemporaryDirectory[str]:
+    return TemporaryDirectory()
+
+
 def _measured(code: str) -> tuple[float, float]:
-    """CPU seconds from the start of the interpreter, and peak resident megabytes."""
+    """CPU seconds from the start of the interpreter, and peak resident megabytes. Bytecode is kept, as pip does."""
     command = [sys.executable, "-c", code + _REPORT]
-    output = subprocess.run(command, cwd=Path(__file__).parent, capture_output=True, text=True, check=True).stdout
+    settings = {**os.environ, "PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": _bytecode_folder().name}
+    output = subprocess.check_output(command, cwd=Path(__file__).parent, env=settings, text=True)
     seconds, megabytes = map(float, output.split()[-2:])
     return seconds, megabytes
 
@@ -47,5 +56,6 @@ def start_up() -> Iterator[Line]:
 
 
 def peaks() -> Iterator[tuple[str, float]]:
+    _measured("import stonegaze")
     for case, code in _PEAKS.items():
         yield case, _measured(code)[1]

@@ -157,6 +157,16 @@ class Draft:
             return sorted(committed)
         return sorted({*committed}.difference(touched).union(e for e in touched if kind in self.rows[e]))
 
+    def survey(self, kind: type[Component], sum_up: Callable[["Draft"], F]) -> F:
+        """`sum_up(draft)`, which reads only components of this class, remembered until one of them changes."""
+        if any(kind in kinds for kinds in self.changed.values()):
+            return sum_up(self)
+        known = self.world.surveys.setdefault(kind, {})
+        if sum_up not in known:
+            known[sum_up] = sum_up(Draft(self.world))  # this draft may be older than the last commit
+        found: F = known[sum_up]
+        return found
+
     def any_has(self, kind: type[Component]) -> bool:
         """A quick test. It may still say yes of a class whose last holder this draft has removed."""
         return kind in self.kinds

@@ -92,6 +92,8 @@ class World:
         self.grid_with, self.about_map = _memory_of(grid)
         self.answers: dict[Hashable, Any] = {}
         """What has been worked out about the committed state as a whole."""
+        self.surveys: dict[type[Any], dict[Hashable, Any]] = {}
+        """The same, of all the components of one class. It lasts until one of those changes."""
         self.name = name or f"stonegaze-{next(_world_numbers)}"
         self._discard = None if name else weakref.finalize(self, _delete_world, self.name)
 
@@ -119,10 +121,14 @@ class World:
         """Another state on the same map, only to be read. It is in no esper world."""
         other = copy(self)
         other.rows, other.holders, other.buckets, other.entities = rows, {}, {}, {}
-        other._kinds, other.answers = None, {}
+        other._kinds, other.answers, other.surveys = None, {}, {}
+        holders = other.holders
         for entity, row in rows.items():
             for kind in row:
-                other.holders.setdefault(kind, set()).add(entity)
+                if kind in holders:
+                    holders[kind].add(entity)
+                else:
+                    holders[kind] = {entity}
             if at := row.get(Position):
                 other.buckets.setdefault((at.x // BUCKET, at.y // BUCKET), set()).add(entity)
         return other
@@ -169,6 +175,7 @@ class World:
 
     def _write(self, our_id: int, kind: type[Any], old: Component | None, new: Component | None) -> None:
         entity = self.entities[our_id]
+        self.surveys.pop(kind, None)
         if new is None or old is None:
             holders = self.holders.setdefault(kind, set())
             (holders.discard if new is None else holders.add)(our_id)

@@ -1,24 +1,27 @@
 """The fight as one side takes it to be. Whatever is asked of this draft can give nothing away."""
 
+from collections.abc import Set
+
 from msgspec.structs import astuple, replace
 
 from ..components.base import Held, Traits
 from ..components.body import Body, Identity, Position, Side, Squeezing
 from ..components.creature import Creature
 from ..components.forms import Ethereal
-from ..components.items import Lying
+from ..components.items import Inventory, Lying
 from ..components.knowledge import Noticed, Stranger
+from ..components.magic import ZoneOwner
 from ..components.surroundings import Darkness, LightSource
 from ..components.turns import Order, Readied, Round
 from ..components.words import Awareness
 from ..engine.play import Play
-from ..engine.world import TABLE
+from ..engine.world import TABLE, Row
 from .conditions import SENSELESS, conditions, is_down
 from .ground import is_away
-from .knowledge import side_awareness
+from .knowledge import contacts, side_awareness
 from .light import sheds_light
 from .sight import look
-from .space import cells, side_of
+from .space import cells, is_crowded, members, side_of
 from .spawning import build_body
 
 _SOMETHING = Creature(name="something", hp=10_000)
@@ -41,8 +44,30 @@ def believed(play: Play, side: str | None) -> Play:
     """A draft without the creatures that the side knows nothing of. None is the referee, who knows all."""
     if side is None:
         return play
+    if is_crowded(play):
+        own = members(play).get(side, ())
+        known = (contact.creature for member in own for contact in contacts(play, member))
+        play = cut_down(play, {*own, *known, *play.holders(LightSource), *play.holders(Darkness)})
+    return as_known(play, side)
+
+
+def cut_down(play: Play, creatures: Set[int]) -> Play:
+    """A fight of these creatures alone, with what they carry and what lies about. It is only to be looked at."""
+    carried = (item for creature in creatures for item in (play.get(creature, Inventory) or Inventory()).items)
+    kept = (*creatures, *carried, *play.holders(Lying), *play.holders(ZoneOwner))
+    rows = {entity: row for entity in kept if (row := play.rows[entity])}
+    table = rows[TABLE] = Row(play.rows[TABLE])
+    if order := play.get(TABLE, Order):
+        table.put(Order, Order(*(tuple(filter(creatures.__contains__, group)) for group in astuple(order))))
+    part = Play(replace(play.setting, world=play.world.detached(rows)), play.dice)
+    part.assumed, part.tallies = play.assumed, dict(play.tallies)
+    return part
+
+
+def as_known(play: Play, side: str) -> Play:
     belief = play.fork()
     levels = {creature: acquaintance(play, side, creature) for creature in play.holders(Identity)}
+    seen = {creature for creature, level in levels.items() if level == "seen"}
     for creature, level in levels.items():
         if level != "seen":
             _leave_its_light(belief, creature)
@@ -52,13 +77,13 @@ def believed(play: Play, side: str | None) -> Play:
             _stand_in(belief, creature)
         elif side_of(play, creature) != side:
             belief.clear(creature, Readied)
-        if level != "unaware" and belief.has(creature, Noticed):
-            belief.set(creature, _without_unseen_watchers(belief.need(creature, Noticed), levels))
+        if level != "unaware" and (watchers := belief.get(creature, Noticed)):
+            belief.set(creature, Noticed(*[tuple(filter(seen.__contains__, group)) for group in astuple(watchers)]))
     if order := play.get(TABLE, Order):
         known = (tuple(c for c in group if levels[c] != "unaware") for group in (order.creatures, order.aware))
         belief.set(TABLE, Order(*known))
         now = play.need(TABLE, Round)
-        if now.current is not None and levels[now.current] == "unaware":
+        if now.current is not None and levels.get(now.current, "unaware") == "unaware":
             belief.set(TABLE, replace(now, current=None))
     belief.unsettled.clear()
     belief.take_changes()
@@ -84,7 +109,3 @@ def _leave_its_light(belief: Play, creature: int) -> None:
         lamp = -(creature << 8 | number)
         belief.set(lamp, Lying(*cell))
         belief.set(lamp, Traits(tuple(Held(trait, key) for key, trait in enumerate(glow))))
-
-
-def _without_unseen_watchers(noticed: Noticed, levels: dict[int, Awareness]) -> Noticed:
-    return Noticed(*(tuple(c for c in group if levels.get(c) == "seen") for group in astuple(noticed)))

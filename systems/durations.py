@@ -1,6 +1,7 @@
 """The clocks that end traits."""
 
 from collections.abc import Mapping
+from math import inf
 from typing import ClassVar
 
 from msgspec.structs import replace
@@ -9,6 +10,7 @@ from ..components.base import Held, Timer, Traits
 from ..components.body import Identity
 from ..components.conditions import Conditions
 from ..components.turns import Timed
+from ..engine.draft import Draft
 from ..engine.events import Event
 from ..engine.play import Play
 from ..engine.plugin import Phase, Plugin
@@ -38,6 +40,10 @@ def expire_rounds(play: Play, clock: int | None = None) -> None:
     end_what_is_due(play, False, clock)
 
 
+def _soonest(play: Draft) -> float:
+    return min((play.need(bearer, Timed).due for bearer in play.holders(Timed)), default=inf)
+
+
 def end_what_is_due(play: Play, on_any_clock: bool, clock: int | None) -> None:
     """`clock` is a creature's, or None for the round's own."""
     now = play.time
@@ -45,7 +51,7 @@ def end_what_is_due(play: Play, on_any_clock: bool, clock: int | None) -> None:
     def is_due(entry: Held) -> bool:
         return entry.due is not None and entry.due <= now and (on_any_clock or entry.clock == clock)
 
-    for bearer in play.holders(Timed):
+    for bearer in play.holders(Timed) if play.survey(Timed, _soonest) <= now else ():
         timed = play.get(bearer, Timed)
         if timed and timed.due <= now and (due := list(filter(is_due, held_by(play, bearer)))):
             with play.because(ruled(play, "duration.rounds", bearer, clock)):
@@ -58,7 +64,7 @@ def end_what_is_due(play: Play, on_any_clock: bool, clock: int | None) -> None:
 @plugin.answers(Restless)
 def keep_every_clock_going(play: Play, restless: Restless) -> None:
     now = play.time
-    for bearer in play.holders(Timed):
+    for bearer in play.holders(Timed) if play.survey(Timed, _soonest) <= now else ():
         if play.need(bearer, Timed).due <= now:
             restless.creatures.update(e.clock for e in held_by(play, bearer) if e.clock and e.due and e.due <= now)
 

@@ -8,6 +8,7 @@ from ..components.items import Armed
 from ..components.minds import AurasFaced, Cornered, Dread, FearAura, Impelled
 from ..components.turns import Action, Round
 from ..engine.choices import Choice
+from ..engine.draft import Draft
 from ..engine.events import Event
 from ..engine.geometry import Cell
 from ..engine.modifiers import Term
@@ -26,7 +27,7 @@ from .knowledge import contacts
 from .minds import causes, has_the_turn, impel, impelled_view, sources
 from .questions import ConditionsHeld, MayAct, MayReact, Standing
 from .sight import sees
-from .space import are_allies, cells, distance, position
+from .space import are_allies, at_hand, cells, distance, position
 from .stepping import Halted
 from .trace import ruled
 from .traits import TraitGained, held_by, rewrite
@@ -230,14 +231,18 @@ def _face_aura(play: Play, viewer: int, bearer: int) -> None:
             affect(play, viewer, (aura.effect,), delivery)
 
 
+def _widest_aura(play: Draft) -> int:
+    return max((aura.range for bearer in play.holders(FearAura) for aura in play.traits(bearer, FearAura)), default=0)
+
+
 @plugin.on(Phase.TURN_START, order=75)
 @plugin.needs(FearAura)
 def meet_auras(play: Play, creature: int) -> None:
     """Those that it stands in, and its own on those around it."""
-    for bearer in play.holders(FearAura):
+    for bearer in at_hand(play, FearAura, creature, play.survey(FearAura, _widest_aura)):
         if bearer == creature:
             reach = max((aura.range for aura in play.traits(bearer, FearAura)), default=0)
-            for viewer in play.holders(Identity):
+            for viewer in play.near(position(play, bearer), reach):
                 if distance(play, viewer, bearer) <= reach:
                     play.then(_face_aura, viewer, bearer)
         elif play.has(bearer, Identity):

@@ -10,6 +10,7 @@ from ..components.gaze import Eyes, Gaze, GazeLuck, GazeOff, Veil
 from ..components.senses import Invisible
 from ..components.words import Stance
 from ..engine.choices import Choice
+from ..engine.draft import Draft
 from ..engine.events import Event
 from ..engine.modifiers import Total
 from ..engine.play import Play
@@ -25,8 +26,9 @@ from .figures import ability_dc, score
 from .knowledge import contacts, side_awareness
 from .opportunity import provoke_by_kind
 from .questions import ArmorClass, CanAffect, ConditionsHeld, Options, Sight
-from .sight import look
-from .space import are_allies, distance, side_of
+from .sight import HORIZON, look
+from .space import are_allies, at_hand, distance, is_crowded, side_of, space
+from .stirring import in_view
 from .trace import report, ruled
 
 plugin = Plugin("gaze")
@@ -206,10 +208,12 @@ def choose_stance(play: Play, viewer: int) -> None:
     """A free choice, offered to whoever knows of a gaze to fear or is not looking already."""
     play.clear(viewer, GazeLuck)
     eyes = play.get(viewer, Eyes) or _OPEN
+    around = sorted(in_view(play, *space(play, viewer), HORIZON)) if is_crowded(play) else play.holders(Gaze)
     known = [
         gazer
-        for gazer in play.holders(Gaze)
-        if _is_cause_for_care(play, viewer, gazer)
+        for gazer in around
+        if play.has(gazer, Gaze)
+        and _is_cause_for_care(play, viewer, gazer)
         and not screens(play, look(play, viewer, gazer, eyes_open=True, eyes_only=True))
         and not dormancy(play, gazer)
     ]
@@ -224,10 +228,14 @@ def choose_stance(play: Play, viewer: int) -> None:
         play.emit(EyesChanged(viewer, stance, rule="gaze.eyes-shut" if stance == "shut" else "gaze.averted-eyes"))
 
 
+def _longest_gaze(play: Draft) -> int:
+    return max((gaze.range for gazer in play.holders(Gaze) for gaze in play.traits(gazer, Gaze)), default=0)
+
+
 @plugin.on(Phase.TURN_START, order=70)
 @plugin.needs(Gaze)
 def meet_gazes(play: Play, viewer: int) -> None:
-    for gazer in play.holders(Gaze):
+    for gazer in at_hand(play, Gaze, viewer, play.survey(Gaze, _longest_gaze) + _WORTH_EXPLAINING):
         for gaze in play.traits(gazer, Gaze):
             if distance(play, viewer, gazer) <= gaze.range + _WORTH_EXPLAINING:
                 play.then(_expose, viewer, gazer, gaze, "gaze.start-of-turn")

@@ -15,7 +15,7 @@ from ..engine.geometry import Cell, measure
 from ..engine.play import Play, Witnesses
 from ..engine.plugin import Plugin
 from .conditions import SENSELESS, conditions
-from .space import are_allies, position, side_of, space
+from .space import are_allies, members, position, side_of, space
 from .trace import report
 
 plugin = Plugin("knowledge")
@@ -167,7 +167,7 @@ def who_perceives(play: Play, question: Witnesses) -> None:
     if event.audience == "referee":
         return
     if event.audience == "everyone":
-        question.sides += [Witness(side) for side in sorted(_sides(play, play.holders(Side)))]
+        question.sides += [Witness(side) for side in sorted(members(play))]
         return
     watchers = {creature: _sides(play, (creature, *noticed(play, creature).seen_by)) for creature in event.creatures}
     if not watchers:

@@ -30,7 +30,7 @@ from .figures import ability_dc
 from .luring import Danger, danger_on, walk_blindly, way_over_the_edge
 from .movement import plan
 from .questions import ArmorClass, ConditionsHeld, MayAct, MayReact, Options
-from .space import distance
+from .space import distance, position
 from .traits import TraitGained, attach, detach, held_by, strip
 
 plugin = Plugin("song")
@@ -114,7 +114,8 @@ def _song_of(play: Play, singer: int, song: CaptivatingSong) -> Delivery:
 
 def hearers_of_song(play: Play, singer: int, song: CaptivatingSong) -> list[int]:
     how = _song_of(play, singer, song)
-    others = (other for other in play.holders(Identity) if not is_kin(play, other, singer))
+    around = play.near(position(play, singer), song.range)
+    others = (other for other in around if not is_kin(play, other, singer))
     return [other for other in others if is_exposed(play, other, singer, how, song.range)]
 
 

@@ -1,9 +1,10 @@
 """The room that creatures take up, and how far apart they are."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from typing import get_args
 
-from ..components.body import Body, Position, Side, Squeezing
+from ..components.base import Component
+from ..components.body import Body, Identity, Position, Side, Squeezing
 from ..components.creature import Creature
 from ..components.minds import Swayed
 from ..components.words import Size
@@ -11,6 +12,8 @@ from ..engine.draft import Draft
 from ..engine.geometry import Cell, Cube, measure
 from ..engine.geometry.walking import squeezed
 
+CROWD = 64
+"""With more creatures than this, what is far from the action is left out of account."""
 SIZES: tuple[Size, ...] = get_args(Size)
 SIZE_MODIFIER = dict(zip(SIZES, (8, 4, 2, 1, 0, -1, -2, -4, -8), strict=True))
 SIDE = dict(zip(SIZES, (1, 1, 1, 1, 1, 2, 3, 4, 6), strict=True))
@@ -79,6 +82,30 @@ def overlapping(play: Draft, at: Cube, side: int) -> list[int]:
     """The creatures that fill any of a space."""
     around = play.within((at[0], at[1], at[0] + side - 1, at[1] + side - 1))
     return [other for other in around if not any(measure.gaps(at, side, *space(play, other)))]
+
+
+def is_crowded(play: Draft) -> bool:
+    return len(play.world.holders.get(Identity, ())) > CROWD
+
+
+def at_hand(play: Draft, kind: type[Component], creature: int, reach: int) -> list[int]:
+    """Those that have a component of this class. In a crowd, only those that may be within `reach` of a creature."""
+    if not is_crowded(play):
+        return play.holders(kind)
+    near = play.near(position(play, creature), reach) if play.has(creature, Position) else ()
+    return [other for other in near if play.has(other, kind)]
+
+
+def _roll_call(play: Draft) -> dict[str, list[int]]:
+    sides: dict[str, list[int]] = {}
+    for creature in play.holders(Side):
+        sides.setdefault(side_of(play, creature), []).append(creature)
+    return sides
+
+
+def members(play: Draft) -> Mapping[str, Sequence[int]]:
+    """Those of each side."""
+    return play.survey(Side, _roll_call)
 
 
 def side_of(play: Draft, creature: int) -> str:

@@ -1,22 +1,16 @@
 """The part of a great fight that one creature heeds as it decides, so that a turn costs the same in any size of it."""
 
-from msgspec.structs import replace
-
 from ..components.body import Identity, Side
-from ..components.items import Inventory, Lying
-from ..components.magic import ZoneOwner
 from ..components.objectives import Mission
-from ..components.turns import Order, Round
+from ..components.turns import Round
 from ..engine.play import Play
-from ..engine.world import TABLE, Row
-from .belief import believed
+from ..engine.world import TABLE
+from .belief import as_known, cut_down
 from .conditions import is_down
 from .figures import speed
 from .knowledge import contacts, noticed, side_awareness
-from .space import are_allies, distance, position, side_of
+from .space import are_allies, distance, is_crowded, position, side_of
 
-CROWD = 64
-"""With no more creatures than this, the whole fight is heeded."""
 _LEAST_RADIUS = 16  # squares
 _FARTHEST_FOE = 96  # squares; no route is planned beyond
 _FAR_FOES = 3
@@ -25,17 +19,7 @@ _FAR_FOES = 3
 def believed_around(play: Play, creature: int) -> Play:
     """As `believed` by its side, but in a crowd only of what is near enough to matter to it."""
     side = side_of(play, creature)
-    if len(play.world.holders.get(Identity, ())) <= CROWD:
-        return believed(play, side)
-    heeded = _heeded(play, creature, side)
-    carried = (item for member in heeded for item in (play.get(member, Inventory) or Inventory()).items)
-    rows = {entity: play.rows[entity] for entity in (*heeded, *carried, *play.holders(Lying), *play.holders(ZoneOwner))}
-    table = rows[TABLE] = Row(play.rows[TABLE])
-    if order := play.get(TABLE, Order):
-        table.put(
-            Order, Order(*(tuple(filter(heeded.__contains__, group)) for group in (order.creatures, order.aware)))
-        )
-    return believed(Play(replace(play.setting, world=play.world.detached(rows)), play.dice), side)
+    return as_known(cut_down(play, _heeded(play, creature, side)) if is_crowded(play) else play, side)
 
 
 def _heeded(play: Play, creature: int, side: str) -> set[int]:

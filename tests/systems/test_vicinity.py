@@ -4,7 +4,7 @@ import pytest
 
 from stonegaze import AI, Attack, Creature, Encounter, EndTurn, FullAttack, Grid, Move
 from stonegaze.components import Invisible
-from stonegaze.systems.vicinity import CROWD
+from stonegaze.systems.space import CROWD
 
 PRISONER = Creature(name="prisoner", hp=1)
 # A long hall with a screen near its west end. Far to the south, each prisoner has a cell of its own.
@@ -54,3 +54,31 @@ def test_it_makes_for_a_far_foe_that_only_a_far_ally_sees_and_knows_of_no_unseen
     assert fight.awareness(wolf, foe) == "unaware"
     action = fight.suggest("simple")
     assert isinstance(action, Move) and action.to[0] > 4
+
+
+def rules_of_a_turn(prisoners, monster):
+    fight, (wolf, other) = fight_with(prisoners, ("wolf", (10, 0), "heroes"), (monster, (14, 0), "monsters"))
+    fight.apply(wolf, "dazzled", rounds=1)
+    events = fight.start(order=[other, wolf, *fight.creatures[2:]]) + fight.do(EndTurn(other))
+    while fight.round < 3:
+        events += fight.do(EndTurn(fight.current))
+    return [(event.rule, event.outcome) for event in events if wolf in event.creatures]
+
+
+@pytest.mark.parametrize("monster", ["troglodyte", "basilisk", "mummy"])
+def test_stenches_gazes_auras_and_timers_work_the_same_in_a_crowd(monster):
+    alone = rules_of_a_turn(0, monster)
+    assert {"d20.saves", "duration.expiry"} <= {rule for rule, _ in alone}
+    assert rules_of_a_turn(CROWD, monster) == alone
+
+
+def test_a_small_side_knows_the_same_in_a_crowd():
+    def view(prisoners):
+        entrants = ("wolf", (0, 2), "pack"), ("rogue", (90, 2), "heroes"), ("zombie", (1, 2), "heroes")
+        fight, (*_, lurker) = fight_with(prisoners, *entrants)
+        fight.add(lurker, Invisible())
+        fight.start(order=fight.creatures)
+        return fight.view("pack")
+
+    assert [figure.awareness for figure in view(CROWD).creatures] == ["seen", "seen", "located"]
+    assert view(CROWD) == view(0)
