@@ -1,6 +1,6 @@
 """Getting to a foe, or to ground where one might be, opening doors on the way."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import pairwise, product
 
 from ...components.body import Identity
@@ -193,6 +193,15 @@ def _search_radius(belief: Play, actor: int) -> int:
     glow = (source.shadowy for source in belief.traits(actor, LightSource))
     sonar = (sense.range for sense in belief.traits(actor, Blindsight))
     return min(_LOOKS_OVER, max(1, darkvision_range(belief, actor), *glow, *sonar))
+
+
+def recall_ground(belief: Play, actor: int) -> Iterator[None]:
+    """Work out, a stop at a time, the fields of view that `search` will want."""
+    radius = _search_radius(belief, actor)
+    for creature in (actor, *_friends(belief, actor)):
+        for stop in _stops(belief, creature):
+            belief.about_map(field_of_view, stop, radius)
+            yield
 
 
 def search(belief: Play, actor: int) -> Action | None:

@@ -10,22 +10,26 @@ from ....components.healing import Regeneration
 from ....components.items import Armed, Rider, Weapon
 from ....components.knowledge import Stranger
 from ....components.monster_attacks import Rend
+from ....components.senses import Concealed
 from ....components.surroundings import LightSource
 from ....engine.dice import Dice, parse_dice
 from ....engine.modifiers import Total, stack
 from ....engine.play import Play
 from ...actions import FullAttack
 from ...attacks import routine
-from ...conditions import immunity, inability
+from ...conditions import conditions, dex_denials, immunity, inability
 from ...effects import Delivery
 from ...figures import ability_dc, armor_class, armor_terms, attack_terms, damage_terms, has_feat, weapon_dice
+from ...knowledge import noticed
 from ...positioning import FLANKING
-from ...questions import Harm, Swing
+from ...questions import Harm, MissChance, Sight, Swing
+from ...sight import look
 from ...strikes import figures
 from ...weapons import arms, is_melee, longest_shot, reach_with, strength_halves
 from ..worth import harm_from, mean
 
 _OF_THE_PLACE = frozenset({FLANKING, "d20.cover", "d20.soft-cover", "range.increment-penalty", "range.penalty-cap"})
+_UNEVEN = frozenset({"prone", "invisible", "incorporeal", "ethereal", "blinded", "grappling", "helpless"})
 _PROBE = 200  # more than any damage reduction
 _KNITS = 0.8
 """What damage counts for when regeneration will mend it."""
@@ -102,20 +106,35 @@ def _anywhere(total: Total) -> int:
     return total.value - sum(term.value for term in total.terms if term.rule in _OF_THE_PLACE and not term.cancelled_by)
 
 
+def is_on_even_terms(belief: Play, attacker: int, target: int) -> bool:
+    """Whether each sees the other, and neither is in a state that would change a blow. It saves asking the rules."""
+    seen = attacker in noticed(belief, target).seen_by and target in noticed(belief, attacker).seen_by
+    if not seen or dex_denials(belief, target) or belief.has(target, Concealed):
+        return False
+    return all(_UNEVEN.isdisjoint(conditions(belief, creature)) for creature in (attacker, target))
+
+
+def _chance_unspoiled(belief: Play, swing: Swing, target: int, sight: Sight) -> float:
+    passing = {"d20.total-concealment", "ethereal.perceives-material"}
+    if not swing.ranged and (belief.has(swing.attacker, LightSource) or belief.has(target, LightSource)):
+        passing.add("d20.light-levels")
+    chances = [veil.miss_chance for veil in sight.obscured if veil.rule not in passing]
+    missed = 50 if belief.has(target, Stranger) else max(chances, default=0)
+    return 1 - (missed / 100) ** max(1, belief.ask(MissChance(swing, missed)).rolls) if missed else 1
+
+
 def footing(belief: Play, swing: Swing) -> Footing:
     """As the rules figure it now, without the cover, flanking and range that a move would change."""
     attacker, target = swing.attacker, swing.target
+    assert target is not None
+    if not swing.ranged and is_on_even_terms(belief, attacker, target):
+        return Footing(0, _chance_unspoiled(belief, swing, target, look(belief, attacker, target)))
     known = figures(belief, swing)
-    assert target is not None and known.ac and known.sight
+    assert known.ac and known.sight
     plain = stack([*attack_terms(belief, attacker, swing.weapon, swing.ranged), *swing.terms]).value
     armor = _armor(belief, target, "touch" in swing.weapon.qualities)
-    passing = {"d20.total-concealment", "ethereal.perceives-material"}
-    if not swing.ranged and (belief.has(attacker, LightSource) or belief.has(target, LightSource)):
-        passing.add("d20.light-levels")
-    chances = [veil.miss_chance for veil in known.sight.obscured if veil.rule not in passing]
-    missed = (50 if belief.has(target, Stranger) else max(chances, default=0)) / 100
     edge = _anywhere(known.bonus) - plain - _anywhere(known.ac) + armor
-    return Footing(edge, 1 - missed ** max(1, known.miss.rolls), known.dex_denied)
+    return Footing(edge, _chance_unspoiled(belief, swing, target, known.sight), known.dex_denied)
 
 
 def sneak_damage(belief: Play, attacker: int) -> float:
@@ -212,6 +231,17 @@ class Volley:
         """The damage of a coup de grace."""
         blow = self._blows[0]
         return ((blow.least + blow.most) / 2 * self.style.weapon.multiplier + self.sneak) * blow.share
+
+
+def volley_of(belief: Play, style: Style, target: int, stance: Footing) -> Volley:
+    """Without riders it rests on the two creatures' own components, and is kept for as long as those stay."""
+    if any(stroke.swing.weapon.riders for stroke in style.strokes):
+        return Volley(belief, style, target, stance)
+    memo, key = belief.memo(style.strokes[0].swing.attacker), (Volley, id(style), target, stance)
+    if key not in memo or memo[key][0] is not belief.memo(target):
+        memo[key] = belief.memo(target), Volley(belief, style, target, stance)
+    kept: Volley = memo[key][1]
+    return kept
 
 
 def _mean_above_zero(least: float, most: float) -> float:

@@ -94,7 +94,7 @@ class Planner:
         for foe in (*survey.foes, *survey.rising):
             quarry = Quarry(survey, ground, foe)
             self._deeds += quarry.deeds()
-            self._quarries += [quarry] * (foe in survey.foes[:4])
+            self._quarries += [quarry] * (foe in survey.foes[:3])
             yield
         self._deeds += talents(survey, ground, self._signs)
         for deed in Spellbook(survey, ground, self._signs, self._prospects.dead_magic).deeds():

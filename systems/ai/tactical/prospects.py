@@ -33,7 +33,6 @@ _SHARE = 0.3
 
 
 _SHARE_AFAR = 0.1
-_CLEAR = EFFECT | SIGHT
 _PICKED_OUT = 0.5
 """The chance that a shooter singles out the softest target."""
 _BUNCHED = 0.15
@@ -54,6 +53,9 @@ class _Might(NamedTuple):
     range: int = 0
     spell: float = 0
     spell_range: int = 0
+
+
+_POWERLESS = _Might()
 
 
 class _Foe(NamedTuple):
@@ -98,6 +100,7 @@ class Prospects:
         self._floor = with_doors_open(belief).floor(way.barriers, ground.terrain.side, True, (ground.here, _FARTHEST))
         self._caution = _CAUTION * (2.5 if survey.holding_out else 1)
         self._zeal = _NEXT_TURN * (0.4 if survey.holding_out else 1)
+        self._sight = belief.grid.layer(EFFECT | SIGHT)
         self._best = 0.0
         self._allies = [survey.spaces[friend] for friend in survey.friends if friend != actor]
         self.dead_magic = frozenset(cell for placed in fields(belief) for cell in covered(belief, placed.template))
@@ -130,7 +133,7 @@ class Prospects:
         if belief.has(attacker, Stranger):
             guess = survey.worth_of(survey.threat[attacker], target)
             return _Might(guess, guess * 0.6, 1)
-        found = _Might()
+        found = _POWERLESS
         for volley in survey.volleys(attacker, target) if can_touch(belief, attacker, target) else ():
             sneaks = not volley.style.ranged and bool(volley.sneak)
             full, single = (
@@ -152,7 +155,8 @@ class Prospects:
         way = gait(belief, foe, aloft=True)
         stride, awake = pace(belief, foe, way=way), survey.activity(foe)
         elsewhere, held = 0.0, False
-        for friend in survey.friends if awake else ():
+        nearest = sorted(survey.friends, key=lambda friend: measure.distance(at, side, *survey.spaces[friend]))
+        for friend in nearest[:4] if awake else ():
             away = measure.distance(at, side, *survey.spaces[friend])
             if friend != actor:
                 might = self._might(foe, friend)
@@ -162,7 +166,7 @@ class Prospects:
         stare, stare_range = gaze_harm(belief, actor, foe)
         # Looking away halves the risk, and shutting its eyes trades it all for about a turn's work.
         stare = min(survey.worth_of(stare, actor) / 2, survey.threat[actor] * 0.6)
-        theirs, mine = self._might(foe, actor) if awake else _Might(), self._might(actor, foe)
+        theirs, mine = self._might(foe, actor) if awake else _POWERLESS, self._might(actor, foe)
         self._best = max(self._best, mine.full, mine.shot, mine.spell)
         return _Foe(
             at,
@@ -206,12 +210,12 @@ class Prospects:
         return min((foe.walk[at[:2]] + abs(at[2] - foe.at[2]) for foe in hurt), default=None)
 
     def merit(self, at: Cube) -> float:
-        cell, side, grid = at[:2], self._ground.side, self._survey.belief.grid
+        cell, side = at[:2], self._ground.side
         smothered, danger = cell in self.dead_magic, 0.0
         promises = []
         for foe in self._foes:
             away, walk = measure.distance(at, side, foe.at, foe.side), foe.walk.get(cell)
-            in_line = away <= 1 or not foe.at_range or grid.has_line(_CLEAR, at, side, foe.at, foe.side)
+            in_line = away <= 1 or not foe.at_range or self._sight.has_line(cell, foe.at[:2])
             rise = measure.gap(at[2], side, foe.at[2], foe.side)
             walk = away + _FARTHEST if walk is None else walk if walk > away else away
             danger += _danger_of_blows(foe, away if foe.floats else walk, rise)
@@ -219,7 +223,7 @@ class Prospects:
                 danger += self._danger_from_afar(foe, at, away, in_line, smothered)
             if foe.shunned and away <= TOO_CLOSE:
                 danger += self._survey.threat[self._survey.actor]
-            if any(foe.mine):
+            if foe.mine is not _POWERLESS:
                 promises.append(self._promise(foe.mine, away, walk, rise, in_line, smothered))
         lasting = sum(harm for cells, harm in self._hazards if cell in cells)
         return self._zeal * max(promises, default=0) - self._caution * danger - lasting - self._errand_left(cell)
@@ -227,7 +231,7 @@ class Prospects:
     def _danger_from_afar(self, foe: _Foe, at: Cube, away: int, in_line: bool, smothered: bool) -> float:
         theirs, side = foe.theirs, self._ground.side
         shot = theirs.shot if away <= theirs.range + foe.pace else 0
-        if shot and in_line and self._survey.belief.grid.cover(foe.at, at, foe.side, side) != "none":
+        if shot and in_line and self._survey.belief.grid.cover(foe.at, at) != "none":
             shot *= 0.6
         spell = theirs.spell if not smothered and away <= theirs.spell_range + foe.pace else 0
         harm = max(shot, spell) * (1 if in_line else 0.4)

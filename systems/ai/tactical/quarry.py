@@ -7,7 +7,7 @@ from ....components.body import HitDice
 from ....components.items import Item, Unloaded
 from ....components.knowledge import Stranger
 from ....engine.geometry import Cube, measure
-from ....engine.geometry.features import EFFECT
+from ....engine.geometry.features import EFFECT, MOVEMENT
 from ....engine.modifiers import stack
 from ....errors import StonegazeError
 from ...actions import Attack, Charge, FullAttack
@@ -157,7 +157,7 @@ class Quarry:
         if volley is None or not (turn.standard and turn.move) or turn.stepped or belief.has(self.foe, Stranger):
             return None
         run = measure.distance(ground.here, ground.side, *self._aim) - volley.style.reach
-        if not SHORTEST <= run <= 2 * ground.pace:
+        if not SHORTEST <= run <= 2 * ground.pace or not belief.grid.has_line(MOVEMENT, ground.here, 1, *self._aim):
             return None
         name = volley.style.weapon.name
         try:

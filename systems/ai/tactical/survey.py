@@ -27,7 +27,7 @@ from ...sight import can_touch
 from ...space import allegiance, are_allies, distance, space
 from ..influence import worth_fighting
 from ..worth import harm_from, mean
-from .blows import Footing, Style, Volley, footing, styles
+from .blows import Footing, Style, Volley, footing, is_on_even_terms, styles, volley_of
 
 _HEEDED = 8
 """Of each side, only so many of the nearest count, so that a crowd costs no more than a band."""
@@ -113,9 +113,9 @@ class Survey:
         belief = self.belief
         if belief.has(creature, Stranger):
             return sum(self.threat[friend] for friend in self.friends) / max(1, len(self.friends))
-        victims = (self.foes if creature in self.friends or creature in self.fallen else self.friends)[:4]
+        victims = (self.foes if creature in self.friends or creature in self.fallen else self.friends)[:3]
         blows = [self.best_harm(creature, victim) for victim in victims] or [8.0]
-        stares = sum(gaze_harm(belief, victim, creature)[0] for victim in victims) / 3
+        stares = sum(gaze_harm(belief, victim, creature)[0] for victim in victims) / 2.5
         magic = self.sorcery[creature]
         return max(1, (max(blows) + sum(blows) / len(blows)) / 2, magic.harm * (1.3 if magic.area else 1)) + stares
 
@@ -136,12 +136,16 @@ class Survey:
         return self._volleys[attacker, target]
 
     def volley(self, style: Style, target: int, ammunition: int | None = None) -> Volley:
-        """The rules are asked for the fine figures only of blows that the actor deals or takes."""
-        swing = style.strokes[0].swing
+        """The rules are asked for the fine figures only of the actor's blows, and of unusual ones against it."""
+        belief, swing = self.belief, style.strokes[0].swing
         key = swing.attacker, target, style.ranged, "touch" in style.weapon.qualities
-        if self.actor in key[:2] and key not in self._footings:
-            self._footings[key] = footing(self.belief, replace(swing, target=target))
-        return Volley(self.belief, style, target, self._footings.get(key, _PLAIN), ammunition)
+        if key not in self._footings:
+            unusual = target == self.actor and not is_on_even_terms(belief, swing.attacker, target)
+            fine = swing.attacker == self.actor or unusual
+            self._footings[key] = footing(belief, replace(swing, target=target)) if fine else _PLAIN
+        if ammunition is not None:
+            return Volley(belief, style, target, self._footings[key], ammunition)
+        return volley_of(belief, style, target, self._footings[key])
 
     @cached_property
     def tangible(self) -> list[int]:

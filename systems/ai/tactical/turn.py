@@ -19,6 +19,7 @@ from ..errands import errand, run_errand
 from ..influence import fascinated_friends, has_its_own_will, orders_to_give
 from ..magic import free_magic
 from ..specials import special_attacks
+from ..wayfinding import recall_ground
 from .gear import change_of_weapon
 from .places import Ground
 from .planes import stalk
@@ -96,6 +97,7 @@ def _last_resorts(survey: Survey) -> Iterator[Action | None]:
     if goal := errand(belief, actor, eager=True):
         yield run_errand(belief, actor, goal)
     elif "standard" in actions_left(belief, actor) and not survey.holding_out:
+        yield from () if survey.foes else recall_ground(belief, actor)
         for action in simple.close_in(belief, actor, survey.foes):
             yield _half_way(belief, action) if isinstance(action, Move) and not survey.foes else action
         if survey.foes:
