@@ -30,6 +30,8 @@ from ..worth import harm_from, mean
 
 _OF_THE_PLACE = frozenset({FLANKING, "d20.cover", "d20.soft-cover", "range.increment-penalty", "range.penalty-cap"})
 _UNEVEN = frozenset({"prone", "invisible", "incorporeal", "ethereal", "blinded", "grappling", "helpless"})
+_A_STRANGERS_ARMOR = 6
+"""What an unseen foe is guessed to have, above the bare 10 of its stand-in."""
 _PROBE = 200  # more than any damage reduction
 _KNITS = 0.8
 """What damage counts for when regeneration will mend it."""
@@ -134,6 +136,7 @@ def footing(belief: Play, swing: Swing) -> Footing:
     plain = stack([*attack_terms(belief, attacker, swing.weapon, swing.ranged), *swing.terms]).value
     armor = _armor(belief, target, "touch" in swing.weapon.qualities)
     edge = _anywhere(known.bonus) - plain - _anywhere(known.ac) + armor
+    edge -= _A_STRANGERS_ARMOR * belief.has(target, Stranger)
     return Footing(edge, _chance_unspoiled(belief, swing, target, known.sight), known.dex_denied)
 
 

@@ -4,17 +4,24 @@ from collections.abc import Iterator
 
 from ....components.items import Armed, Carried, Item, Weapon
 from ....components.knowledge import Stranger
+from ....components.senses import Blindsight
+from ....components.surroundings import LightSource
 from ....components.turns import Action
 from ....engine.geometry import measure
-from ...actions import PickUp, Stow, Wield
+from ...actions import PickUp, Stow, Wear, Wield
 from ...economy import actions_left, is_legal
+from ...ground import environment
 from ...inventory import carried, lying_at_hand
+from ...light import darkvision_range
+from ...space import distance
 from ...weapons import is_melee
-from .blows import Style, style_of, styles
+from .blows import Style, sneak_damage, style_of, styles
 from .places import Ground
 from .survey import Survey
 
 _WORTH_THE_TROUBLE = 1.3
+_BEYOND_MENDING = 1.5
+"""A weapon that gets past regeneration can also finish the job."""
 
 
 def change_of_weapon(survey: Survey, ground: Ground) -> Iterator[Action]:
@@ -46,6 +53,22 @@ def change_of_weapon(survey: Survey, ground: Ground) -> Iterator[Action]:
         yield Wield(actor, item)
 
 
+def lamp_to_light(survey: Survey, *, at_leisure: bool) -> Iterator[Action]:
+    """In the dark it is worth a move to anyone who needs eyes. In mere gloom, to one who must aim for the vitals."""
+    belief, actor = survey.belief, survey.actor
+    ambient = environment(belief).light
+    if ambient == "bright" or belief.has(actor, Blindsight) or darkvision_range(belief, actor) >= 0:
+        return
+    bearers = (friend for friend in survey.friends if belief.has(friend, LightSource))
+    if belief.has(actor, LightSource) or (not at_leisure and any(distance(belief, actor, c) <= 3 for c in bearers)):
+        return
+    if at_leisure or ambient == "dark" or sneak_damage(belief, actor):
+        lamps = (item for item in carried(belief, actor) if belief.need(item, Item).grants)
+        yield from (
+            Wear(actor, i) for i in lamps if any(isinstance(t, LightSource) for t in belief.need(i, Item).grants)
+        )
+
+
 def _can_wield(survey: Survey, item: int) -> bool:
     return is_legal(survey.belief, Wield(survey.actor, item))
 
@@ -73,6 +96,7 @@ def _merit(survey: Survey, ground: Ground, style: Style, foes: list[int]) -> flo
             harm = 0
         else:
             harm = (volley.harm(full=True) + volley.harm(full=True, sneaking=has_help)) / 2
+        harm *= _BEYOND_MENDING if volley.lasting_wound else 1
         share = survey.vigor(foe) * survey.weight(foe) / (1 + max(1, away) / 3)
         total, shares = total + harm * share, shares + share
     return total / shares

@@ -3,7 +3,7 @@
 from ....components.forms import Ethereal
 from ....components.turns import Action
 from ....engine.play import Play
-from ...actions import EndTurn, ShiftPlane
+from ...actions import Attack, Charge, EndTurn, FullAttack, Ready, ShiftPlane, Travel
 from ...economy import actions_left, is_legal, turn_of
 from ...traits import strip
 from .places import Ground
@@ -14,6 +14,13 @@ from .survey import Survey
 
 _BOLD_EVERY = 3
 """In one round of so many it strikes with no time left to get away, or it would never catch a foe that walks on."""
+
+
+def hit_and_run(planned: Action | None) -> Action | None:
+    """For one that could leave: a single blow leaves it the time to, and any journey is better made in the ether."""
+    if isinstance(planned, FullAttack):
+        return Attack(planned.actor, planned.target, weapon=planned.weapon)
+    return ShiftPlane(planned.actor) if isinstance(planned, Travel | Charge | Ready | EndTurn) else None
 
 
 def stalk(belief: Play, actor: int) -> Thinking[Action | None]:

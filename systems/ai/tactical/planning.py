@@ -4,8 +4,11 @@ from collections.abc import Generator, Iterator
 from typing import NamedTuple, TypeAlias, TypeVar
 
 from ....components.turns import Action
+from ....engine.geometry import measure
 from ...actions import EndTurn
 from ...economy import actions_left, is_legal, turn_of
+from ...figures import max_hp
+from ...space import natural_reach
 from .deeds import Deed
 from .places import Ground, Place
 from .prospects import Prospects
@@ -20,10 +23,12 @@ Thinking: TypeAlias = Generator[None, None, T]
 
 _SLICE = 24  # places
 _TRIES = 16
-_INERTIA = {"staying": 0.0, "step": 0.15, "move": 0.3, "tumble": 0.35, "double move": 0.4, "withdrawal": 0.4}
+_INERTIA = {"staying": 0.0, "step": 0.15, "move": 0.5, "tumble": 0.55, "double move": 0.6, "withdrawal": 0.6}
 """So that it does not shuffle about for nothing."""
 _PATIENCE = 3
 """In one round of so many, it must strike a blow or gain ground. So no fight stands still."""
+_SPENT = 4
+"""With less than this part of its hit points, it may leave the fighting to others."""
 _A_GOOD_TURN = 0.6
 """With a deed worth this share of its threat, it does not look at what a double move could reach."""
 
@@ -50,9 +55,21 @@ class Planner:
         self._quarries: list[Quarry] = []
         self._left = actions_left(belief, actor)
         self._has_looked_far = False
-        at_bay = len(survey.friends) == 1 and bool(ground.threateners(ground.here))
-        patient = belief.round % _PATIENCE != 0 and not at_bay
+        patient = belief.round % _PATIENCE != 0 and not self._is_needed()
         self._may_wait = patient or survey.holding_out or "standard" not in self._left
+
+    def _is_needed(self) -> bool:
+        """Whether holding back would leave a friend to fight alone, or its side to be shot at. The dying may."""
+        survey, belief, actor = self._survey, self._survey.belief, self._survey.actor
+        if len(survey.friends) > 1 and _SPENT * survey.vigor(actor) < max_hp(belief, actor):
+            return False
+        engaged = any(
+            measure.distance(*survey.spaces[friend], *survey.spaces[foe]) <= natural_reach(belief, foe)
+            for friend in survey.friends
+            for foe in survey.tangible
+            if survey.activity(foe)
+        )
+        return engaged or sum(map(survey.firepower, survey.foes)) > sum(map(survey.firepower, survey.friends))
 
     def look_about(self) -> Thinking[None]:
         yield from self._prospects.take_stock()

@@ -1,6 +1,7 @@
 """What it is worth to end the turn in a place: what it could do from there next, less what could be done to it."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from ....components.knowledge import Stranger
@@ -16,6 +17,7 @@ from ...conditions import conditions
 from ...effects import Delivery
 from ...mobility import gait, impassable, with_doors_open
 from ...movement import pace
+from ...objectives import mission_of, standing
 from ...sight import can_touch
 from ...turning import TOO_CLOSE
 from ...zones import all_zones, is_meant
@@ -39,6 +41,10 @@ _BUNCHED = 0.15
 """The share of a foe's blast that each ally close by is likely to draw."""
 _A_TURN_LOST = 0.6
 """What a turn spent walking costs, as a share of its best turn."""
+_STRAYING = 0.02
+"""What each square away from its friends costs, in turns of fighting."""
+_AHEAD = 0.3
+"""How much of its urgency is left once it is ahead of the slowest."""
 _URGENCY = 1.0
 """What a move toward its goal is worth, in turns of fighting."""
 
@@ -226,6 +232,7 @@ class Prospects:
             if foe.mine is not _POWERLESS:
                 promises.append(self._promise(foe.mine, away, walk, rise, in_line, smothered))
         lasting = sum(harm for cells, harm in self._hazards if cell in cells)
+        lasting += self._straying(at)
         return self._zeal * max(promises, default=0) - self._caution * danger - lasting - self._errand_left(cell)
 
     def _danger_from_afar(self, foe: _Foe, at: Cube, away: int, in_line: bool, smothered: bool) -> float:
@@ -259,9 +266,28 @@ class Prospects:
                 best = max(best, 0.8 * worth - delay * max(0, walk - min(reach, stride)))
         return best
 
+    def _straying(self, at: Cube) -> float:
+        """Alone, it is out of the reach of help, and may walk into what nobody has seen."""
+        nearest = min((measure.distance(at, 1, *ally) for ally in self._allies), default=0)
+        return _STRAYING * max(0, nearest - 3) * self._survey.threat[self._survey.actor]
+
     def _errand_left(self, cell: Cell) -> float:
         if not self.goal:
             return 0
         survey = self._survey
         a_move = max(survey.threat[survey.actor], sum(survey.threat[c] for c in survey.friends) / len(survey.friends))
-        return self._to_goal.get(cell, 2 * _FARTHEST) * _URGENCY * a_move / max(1, self._ground.pace)
+        moves = self._to_goal.get(cell, 2 * _FARTHEST) / max(1, self._ground.pace)
+        return _URGENCY * a_move * (_AHEAD * moves + (1 - _AHEAD) * max(moves, self._slowest - 1))
+
+    @cached_property
+    def _slowest(self) -> float:
+        """Where all must get out, the moves that the last of the others needs. There is little gain in being sooner."""
+        survey, belief = self._survey, self._survey.belief
+        mission = mission_of(belief)
+        if mission is None or mission.objective.kind != "escape":
+            return 0
+        others = (c for c in standing(belief, mission.objective) if c != survey.actor and survey.activity(c))
+        wave = self._waves[0][0]
+        return max(
+            ((wave.cost_to(survey.spaces[c][0][:2]) or 0) / 2 / max(1, pace(belief, c)) for c in others), default=0
+        )

@@ -40,6 +40,7 @@ class Quarry:
         others = (c for c in survey.friends if c != actor and not immunity(belief, foe, "flanking"))
         self._partners = [ally for ally in others if threatens(belief, ally, foe)]
         most = belief.need(actor, HitDice).base_attack if has_feat(belief, actor, "power attack") else 0
+        most *= not belief.has(foe, Stranger)  # its armor class is anyone's guess
         self._powers = sorted({0, min(2, most), most // 2, most})
         self._crowd: list[Cube] | None = None
 

@@ -13,6 +13,7 @@ from ...light import is_in_darkness
 from .survey import Survey
 
 _CLOSE = 6  # squares
+_OF_THE_INVISIBLE = ("invisibility.unseen", "invisibility.spot", "invisibility.strike", "invisibility.reach-strike")
 
 
 class Signs(NamedTuple):
@@ -32,7 +33,7 @@ def read_signs(survey: Survey) -> Signs:
             if belief.has(other, Identity) and not belief.has(other, Stranger):
                 continue
             ethereal |= contact.rule == "ethereal.imperceptible"
-            invisible |= contact.rule == "invisibility.unseen" or contact.rule.startswith("invisibility.spot")
+            invisible |= contact.rule.startswith(_OF_THE_INVISIBLE)
             if (
                 other in survey.foes
                 and "blinded" not in conditions(belief, friend)

@@ -158,6 +158,11 @@ class Survey:
             return _A_STRANGER
         return max(1, hp(self.belief, creature) - self.belief.need(creature, Health).nonlethal + 1)
 
+    def firepower(self, creature: int) -> float:
+        """Its threat, if it can bring that to bear from afar."""
+        shoots = self.sorcery[creature].reach > 6 or any(style.ranged for style in styles(self.belief, creature))
+        return self.threat[creature] * shoots * self.activity(creature)
+
     def activity(self, creature: int) -> float:
         """How much of its threat it can bring to bear for now."""
         if not can_act(self.belief, creature) or "fascinated" in conditions(self.belief, creature):

@@ -5,27 +5,35 @@ from functools import partial
 
 from ....components.body import Identity
 from ....components.gaze import Gaze
+from ....components.items import Item
+from ....components.knowledge import Stranger
+from ....components.senses import SeeInvisible
 from ....components.turning import Turning
 from ....components.turns import Action
 from ....components.wards import Antimagic
 from ....engine.geometry import Cube, measure
 from ....engine.geometry.features import EFFECT, SIGHT
 from ... import turning
-from ...actions import AimGaze, Attack, Cast, Ready, TotalDefense
+from ...actions import AimGaze, Attack, Cast, Ready, ThrowFlour, TotalDefense
 from ...conditions import conditions
-from ...figures import modifier
+from ...figures import modifier, ranks, score
 from ...first_aid import FirstAid
 from ...gaze import stance_toward
+from ...inventory import carried
+from ...knowledge import contacts
 from ...powers import powers_of
 from ...reserves import uses_left
 from ...sight import can_touch
 from ...space import natural_reach
+from ...telltales import FLOUR, FLOUR_RANGE
 from .blows import hit_chance, styles
 from .deeds import Deed, Way, anywhere
 from .places import Ground
 from .signs import Signs
 from .survey import Survey, gaze_harm
 
+_SAPIENT = 8
+"""The Intelligence that it takes to think of first aid, untrained."""
 _WILL_COME = 0.6
 """The chance that a foe walks into a readied blow."""
 
@@ -43,11 +51,28 @@ def talents(survey: Survey, ground: Ground, signs: Signs) -> Iterator[Deed]:
         meets = {"open": 1, "averted": 0.5}.get(stance_toward(belief, foe, actor), 0)
         if (worth := survey.worth_of(harm, foe) * meets) and "blinded" not in conditions(belief, foe):
             yield Deed(partial(_within, survey, foe, reach, EFFECT | SIGHT, (worth, AimGaze(actor, foe))), worth)
-    for friend in survey.fallen:
+    nurses = ranks(belief, actor, "heal") or (not survey.foes and (score(belief, actor, "int") or 0) >= _SAPIENT)
+    for friend in survey.fallen if nurses else ():
         if "dying" in conditions(belief, friend):
             way = 3.0, FirstAid(actor, friend)
             yield Deed(partial(_within, survey, friend, natural_reach(belief, actor), EFFECT, way), 3)
+    if signs.invisible and any(belief.need(item, Item).use == "flour" for item in carried(belief, actor)):
+        yield from _flouring(survey)
     yield from _on_guard(survey, ground, signs)
+
+
+def _flouring(survey: Survey) -> Iterator[Deed]:
+    """A coat of flour keeps an invisible foe's square known to all, which is worth most to those out of its reach."""
+    belief = survey.belief
+    if any(belief.has(friend, SeeInvisible) for friend in survey.friends):
+        return
+    for foe in (foe for foe in survey.foes if belief.has(foe, Stranger)):
+        if not any(
+            c.creature == foe and c.rule == FLOUR for friend in survey.friends for c in contacts(belief, friend)
+        ):
+            worth = 0.2 * sum(survey.threat[friend] for friend in survey.friends)
+            way = worth, ThrowFlour(survey.actor, survey.spaces[foe][0])
+            yield Deed(partial(_within, survey, foe, FLOUR_RANGE, EFFECT, way), worth)
 
 
 def _within(survey: Survey, other: int, reach: int, flags: int, way: Way, at: Cube, to_beat: float) -> Way | None:

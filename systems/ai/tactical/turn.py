@@ -7,7 +7,7 @@ from ....components.items import Unloaded
 from ....components.senses import Hiding
 from ....components.turns import Action
 from ....engine.play import Play
-from ...actions import Attack, EndTurn, FullAttack, Hide, Move, Reload, ShiftPlane
+from ...actions import EndTurn, Hide, Move, Reload, ShiftPlane
 from ...bonds import BreakFree
 from ...conditions import can_act, conditions
 from ...economy import actions_left, is_legal, turn_of
@@ -20,9 +20,9 @@ from ..influence import fascinated_friends, has_its_own_will, orders_to_give
 from ..magic import free_magic
 from ..specials import special_attacks
 from ..wayfinding import recall_ground
-from .gear import change_of_weapon
+from .gear import change_of_weapon, lamp_to_light
 from .places import Ground
-from .planes import stalk
+from .planes import hit_and_run, stalk
 from .planning import Planner, Thinking
 from .signs import read_signs
 from .survey import Survey
@@ -61,8 +61,8 @@ def _decide(belief: Play, actor: int) -> Thinking[Action | None]:
     if action := (yield from _first_legal(belief, _preparations(survey, ground))):
         return action
     action = yield from Planner(survey, ground, read_signs(survey)).next_action()
-    if isinstance(action, FullAttack) and belief.has(actor, EtherealJaunt):
-        return Attack(actor, action.target, weapon=action.weapon)  # which leaves the time to get away
+    if belief.has(actor, EtherealJaunt) and not belief.has(actor, Ethereal) and survey.foes:
+        action = (yield from _first_legal(belief, [hit_and_run(action)])) or action
     if action is None or (isinstance(action, EndTurn) and not survey.foes):
         action = yield from _first_legal(belief, _last_resorts(survey))
     if action is None or isinstance(action, EndTurn):
@@ -85,6 +85,8 @@ def _plainly_right(survey: Survey) -> Iterator[Action | None]:
 def _preparations(survey: Survey, ground: Ground) -> Iterator[Action]:
     belief, actor = survey.belief, survey.actor
     yield from change_of_weapon(survey, ground)
+    if not ground.threateners(ground.here) and "double move" in actions_left(belief, actor):
+        yield from lamp_to_light(survey, at_leisure=False)
     shoots = survey.sorcery[actor].harm < survey.threat[actor] * 0.9
     if belief.has(actor, Unloaded) and shoots and not ground.threateners(ground.here):
         yield Reload(actor)
@@ -120,6 +122,7 @@ def _with_time_to_spare(survey: Survey, ground: Ground) -> Iterator[Action]:
     belief, actor = survey.belief, survey.actor
     if not ground.threateners(ground.here):
         yield Reload(actor)
+    yield from lamp_to_light(survey, at_leisure=True)
     if survey.foes and ranks(belief, actor, "hide") and not belief.has(actor, Hiding):
         own, grid = survey.spaces[actor], belief.grid
         if all(
