@@ -28,7 +28,7 @@ def draw_breakpoints(surface: Surface, desk: Desk, room: Rect) -> None:
         label, remove = _label(desk, each), partial(desk.study.breakpoints.remove, each)
         short = label if len(label) < 30 else label[:28] + "…"
         chip = draw_chip(surface, short, (chip.left - 6, room.centery), FOE, icon="stop", anchor="midright")
-        desk.controls.listed.append(Control(f"break {label}", chip, remove, (), label, [desk.say("break.remove")]))
+        desk.controls.listed.append(Control(f"breakpoint {label}", chip, remove, (), label, [desk.say("break.remove")]))
     if chip.left - room.left > 120:
         title, at = desk.say("break.title").upper(), (chip.left - 10, room.centery)
         draw_text(surface, title, at, Style(11, GOLD, "bold"), anchor="midright")

@@ -1,0 +1,116 @@
+"""Someone at the inspector, with only the mouse and the keyboard."""
+
+import pygame
+import pytest
+
+from stonegaze import Encounter, EndTurn, Grid
+from stonegaze.components import Eyes
+from stonegaze.demo.inspector import Inspector
+from stonegaze.demo.widgets import text
+from stonegaze.demo.window import SIZE, Window
+
+
+class Visitor:
+    def __init__(self, page):
+        pygame.display.init()
+        pygame.event.clear()
+        self.page, self.study, self.window = page, page.study, Window(page)
+        pygame.display.set_mode(SIZE)
+        self.frame()
+
+    def frame(self, seconds=0.0):
+        self.running = self.window.frame(seconds)
+
+    def post(self, kind, **fields):
+        pygame.event.post(pygame.event.Event(kind, **fields))
+
+    def press(self, *names, mod=0):
+        for name in names:
+            for kind in (pygame.KEYDOWN, pygame.KEYUP):
+                self.post(kind, key=pygame.key.key_code(name), mod=mod, scancode=0)
+        self.frame()
+
+    def type(self, words):
+        self.post(pygame.TEXTINPUT, text=words)
+        self.frame()
+
+    def answer(self, *answers):
+        """Each in place of what its dialog holds."""
+        for words in answers:
+            self.press("backspace", mod=pygame.KMOD_CTRL)
+            self.type(words)
+            self.press("return")
+
+    def pixel(self, place):
+        """Of a square, or of a control by its name. The wheel brings one that is further down its list."""
+        if not isinstance(place, str):
+            return self.page.map.camera.rect_of(place).center
+        for _ in range(12):
+            if found := [each for each in self.page.controls.listed if each.name == place and each.rect.height > 8]:
+                return found[-1].rect.center
+            for x in (800, 1300):
+                self.wheel((x, 450), -3)
+        raise AssertionError(f"no {place!r} among {[each.name for each in self.page.controls.listed]}")
+
+    def wheel(self, pixel, notches):
+        self.post(pygame.MOUSEMOTION, pos=pixel, buttons=(0, 0, 0))
+        self.post(pygame.MOUSEWHEEL, y=notches)
+        self.frame()
+
+    def hover(self, place):
+        self.post(pygame.MOUSEMOTION, pos=self.pixel(place), buttons=(0, 0, 0))
+        self.frame()
+
+    def drag(self, start, *through, button=pygame.BUTTON_LEFT):
+        """Between pixels."""
+        self.post(pygame.MOUSEBUTTONDOWN, pos=start, button=button)
+        for pixel in through:
+            self.post(pygame.MOUSEMOTION, pos=pixel, buttons=(button == 1, button == 2, button == 3))
+        self.post(pygame.MOUSEBUTTONUP, pos=(start, *through)[-1], button=button)
+        self.frame()
+
+    def click(self, *places, button=pygame.BUTTON_LEFT):
+        for place in places:
+            self.drag(self.pixel(place), button=button)
+
+    def reads(self):
+        """All the text of the next frame, a line for each piece."""
+        pieces, render = [], text._render
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(text, "_render", lambda *how: pieces.append(how[0]) or render(*how))
+            self.frame()
+        return "\n".join("".join(span.text for span in spans) for spans in pieces)
+
+    @property
+    def told(self):
+        return self.study.timeline.fight.describe(self.study.happening)
+
+    def sheet(self, creature):
+        return self.study.moment.sheet(creature)
+
+    def rows(self, tab="cause"):
+        return self.page.tabs[tab].tree.reasons
+
+    def click_row(self, rule):
+        self.click(f"reason {next(n for n, row in enumerate(self.rows()) if row.rule == rule)}")
+
+
+@pytest.fixture
+def visit(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return lambda what, lang="en", **how: Visitor(what if isinstance(what, Inspector) else Inspector(what, lang, **how))
+
+
+@pytest.fixture
+def petrified():
+    """The rogue peeps round a pillar, averts her eyes in vain (63), and fails her save (2)."""
+    with Encounter(Grid.from_rows(["........", "...#....", "........", "........"]), seed=1) as fight:
+        fight.rogue = fight.spawn("rogue", at=(0, 0), side="heroes")
+        fight.fighter = fight.spawn("fighter", at=(0, 3), side="heroes")
+        fight.medusa = fight.spawn("medusa", at=(5, 2), side="monsters")
+        fight.add(fight.rogue, Eyes(stance="averted"))
+        fight.start([fight.medusa, fight.rogue, fight.fighter])
+        fight.force_dice(63, 2)
+        fight.do(EndTurn(fight.medusa))
+        fight.stone = next(event.id for event in fight.events if getattr(event, "condition", "") == "petrified")
+        yield fight
