@@ -1,20 +1,35 @@
 """`stonegaze play`."""
 
-from functools import partial
+import os
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from ..api.encounter import Encounter
 from ..api.staging import stage
-from ..engine.choices import defer
+from ..demo.installation import require_pygame
+from ..formats.file_kinds import kind_of
+from ..formats.files import MAP_LIMIT, read_bytes
+from ..formats.lengths import lengths_in
+from ..formats.mistakes import MistakeError
+from ..formats.scenarios import scenario_names
 from . import options
 from .run import narrate
-from .terminal import say, speaking
+from .terminal import complain, say, speaking
+
+if TYPE_CHECKING:
+    from ..demo.page import Page
 
 
 def play(
-    scenario: options.OptionalScenario = None,
+    scenario: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[SCENARIO]", help="A TOML file, a bundled name or a save. Without one, the title screen opens."
+        ),
+    ] = None,
+    list_names: Annotated[bool, typer.Option("--list", help="Print the bundled scenarios' names.")] = False,
     against: options.AgainstOption = None,
     party: options.PartyOption = None,
     content: options.ContentOption = None,
@@ -25,31 +40,71 @@ def play(
     legend: options.LegendOption = None,
     part: options.PartOption = None,
     light: options.LightOption = None,
+    ai: options.AIOption = None,
     seed: options.SeedOption = None,
-    lang: options.LanguageOption = None,
+    lang: Annotated[
+        options.Language | None, typer.Option(help="Defaults to the game's settings, then to your locale.")
+    ] = None,
     screenshot: Annotated[
         Path | None, typer.Option(metavar="PNG", help="Save a picture of the first decision, and open no window.")
     ] = None,
 ) -> None:
-    """Play a scenario in a window."""
-    language = options.language(lang)
-    with speaking(language) as words:
-        level = options.chosen_scenario(scenario, content, against, party)
+    """Play in a window."""
+    if list_names:
+        say("\n".join(scenario_names()))
+        return
+    from ..demo.settings import Settings
+
+    settings = Settings.load()
+    settings.override(**{"language": lang.value} if lang else {})
+    if settings.trouble:
+        complain(settings.trouble)
+    changes = any((against, party, content, map_file, at, blocking, legend, part, light))
+    with speaking(settings.lang) as words, lengths_in(settings.unit):
+        save = Path(scenario) if scenario and _is_save(scenario) else None
+        if save and (changes or ai or seed is not None):
+            raise MistakeError("save-is-fixed", file=save)
+        level = None if save else options.chosen_scenario(scenario, content, against, party)
         grid, cells = options.chosen_map(map_file, open_portals, blocking, legend, part), options.starting_cells(at)
-    from ..demo.installation import require_pygame
+        staging: dict[str, Any] = {"seed": seed, "grid": grid, "at": cells, "light": options.ambient(light)}
+        ais = options.chosen_ais(ai, level, settings.opponents) if level and ai else {}
+        require_pygame(settings.lang)
+        from ..demo import window
+        from ..demo.front.fights import Fights, seating_for
+        from ..demo.front.launch import Game
 
-    require_pygame(language)
-    from ..demo import window
-    from ..demo.screen.screen import Screen
+        def open_fight(back: "Page | None") -> "Page":
+            fights = Fights(settings, back, autosave=back is not None)
+            if level is None:
+                return fights.resume(Path(str(save)))
+            source = level.source if level.source in scenario_names() else str(Path(level.source).absolute())
+            # An AI for every side leaves people theirs, unless it names them.
+            kept = set(seating_for(level).people) - {entry.rpartition("=")[0].strip() for entry in ai or ()}
+            seated = {side: name for side, name in ais.items() if side not in kept}
+            return fights.begin(level, seating_for(level, "" if changes else source, seated), **staging)
 
-    start = partial(
-        stage, level, seed=seed, grid=grid, at=cells, light=options.ambient(light), policies={level.player: defer}
-    )
-    if screenshot:
-        window.save_screenshot(Screen.of(level, start, language), screenshot)
-    elif window.has_display():
-        window.show(Screen.of(level, start, language))
-    else:
-        say(words("cli.no-display"))
-        with start(policies={}) as fight:
-            narrate(fight, words)
+        if screenshot:
+            window.save_screenshot(open_fight(None), screenshot)
+        elif window.has_display():
+            game = Game(settings, complain)
+            game.run(open_fight if scenario or changes or ai or seed is not None else lambda title: title)
+            if game.has_failed:
+                raise typer.Exit(1)
+        else:
+            with stage(level, ai=ais, **staging) if level else _unattended(Path(str(save))) as fight:
+                say(words("cli.no-display"))
+                narrate(fight, words)
+
+
+def _is_save(name: str) -> bool:
+    is_file = name not in scenario_names() and os.path.isfile(name)  # noqa: PTH113 (never raises)
+    return is_file and kind_of(read_bytes(name, MAP_LIMIT)) == "save"
+
+
+def _unattended(save: Path) -> Encounter:
+    """The saved fight, with nobody left to ask."""
+    fight = Encounter.load(save)
+    fight.policies.clear()
+    while fight.pending:
+        fight.answer(fight.pending.default)
+    return fight
