@@ -57,8 +57,8 @@ def believed(play: Play, side: str | None) -> Play:
     if order := play.get(TABLE, Order):
         known = (tuple(c for c in group if levels[c] != "unaware") for group in (order.creatures, order.aware))
         belief.set(TABLE, Order(*known))
-        now = play.need(TABLE, Round)
-        if now.current is not None and levels[now.current] == "unaware":
+        now = play.get(TABLE, Round)  # a timeline can stop between the order and the first round
+        if now and now.current is not None and levels[now.current] == "unaware":
             belief.set(TABLE, replace(now, current=None))
     belief.unsettled.clear()
     belief.take_changes()

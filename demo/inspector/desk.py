@@ -60,10 +60,16 @@ class Desk:
         def named(command: Command) -> str:
             if not isinstance(command, Action):
                 return self.say("by-the-referee", command=type_name(type(command).__name__))
-            parts = (label_of(self.words, command), particulars(scene, self.words, command))
-            return " · ".join(filter(None, parts)).replace("…", "").replace("{name}", "").replace(":  ·", ":")
+            label = self.action_name(type_name(type(command).__name__), label_of(self.words, command))
+            return " · ".join(filter(None, (label, particulars(scene, self.words, command))))
 
         return named
+
+    def action_name(self, kind: str, on_its_button: str = "") -> str:
+        """The game's label for a kind of action, without its place for a name."""
+        get = self.words.get
+        usual = on_its_button or get(f"action.{kind}", get(f"do.{kind}", kind.replace("-", " ")))
+        return get(f"inspector.action.{kind}", usual).partition("{")[0].rstrip("…: \u00a0")
 
     def search_box(self, surface: Surface, rect: Rect, name: str, entry: Entry, hint: str) -> None:
         """It takes what is typed once it has been clicked, and until something else is."""

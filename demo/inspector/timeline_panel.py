@@ -190,7 +190,7 @@ class TimelinePanel:
             draw_box(surface, box, mix(PANEL, GOLD, 0.25) if is_now else RAISED, GOLD if is_now else RAISED, radius=4)
             if box.width > 24:
                 style = Style(12, TEXT if is_now else SECONDARY, "semibold")
-                label = phase_name(desk, span.phase)
+                label = desk.words.get(f"inspector.phase.{span.phase}", desk.action_name(span.phase)).lower()
                 draw_text(surface, label, box.center, style, anchor="center", width=box.width - 4, lines=1)
 
     def _draw_events(self, surface: Surface) -> None:
@@ -216,9 +216,3 @@ class TimelinePanel:
         tag.center = now, y + 23
         draw_box(surface, tag.clamp(lanes), mix(GOLD, TEXT, 0.7), GOLD, radius=4)
         draw_text(surface, str(study.event), tag.clamp(lanes).center, Style(13, GROUND, "bold"), anchor="center")
-
-
-def phase_name(desk: Desk, phase: str) -> str:
-    get = desk.words.get
-    name = get(f"inspector.phase.{phase}", get(f"action.{phase}", get(f"do.{phase}", phase.replace("-", " "))))
-    return name.partition("{")[0].rstrip("…: \u00a0").lower()

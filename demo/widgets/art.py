@@ -39,7 +39,7 @@ def emblem_name(*names: str) -> str:
 @lru_cache(maxsize=256)
 def load_art(folder: str, name: str, size: int) -> Surface:
     """One square picture from a folder of `assets/art`."""
-    return pygame.image.load_sized_svg(BytesIO(_folder(folder)[name].read_bytes()), (max(size, 1),) * 2)
+    return _quick(pygame.image.load_sized_svg(BytesIO(_folder(folder)[name].read_bytes()), (max(size, 1),) * 2))
 
 
 def render_svg(markup: str, size: tuple[int, int], view: tuple[float, float, float, float] | None = None) -> Surface:
@@ -48,7 +48,14 @@ def render_svg(markup: str, size: tuple[int, int], view: tuple[float, float, flo
     view_box = " ".join(map(str, view or (0, 0, width, height)))
     head = f'<svg width="{width}" height="{height}" viewBox="{view_box}" preserveAspectRatio="none">'
     document = f'{head}<g stroke-linejoin="round">{markup}</g></svg>'
-    return pygame.image.load(BytesIO(document.encode()), "shape.svg")
+    return _quick(pygame.image.load(BytesIO(document.encode()), "shape.svg"))
+
+
+def _quick(image: Surface) -> Surface:
+    """The rasteriser's byte order is not the screen's, and blitting across the two is thirty times slower."""
+    copy = Surface(image.get_size(), pygame.SRCALPHA)
+    copy.blit(image, (0, 0))
+    return copy
 
 
 def gradient(name: str, top: Color, bottom: Color) -> str:

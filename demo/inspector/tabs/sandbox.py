@@ -41,7 +41,9 @@ class SandboxTab:
             return Press(name, say(f"sandbox.{name}"), press, disabled=disabled)
 
         def brush(name: str) -> Press:
-            return Press(f"brush {name}", say(f"brush.{name or 'drag'}"), partial(self._take, name), self.brush == name)
+            return Press(
+                f"brush {name or 'drag'}", say(f"brush.{name or 'drag'}"), partial(self._take, name), self.brush == name
+            )
 
         form.begin(room)
         form.heading(say("sandbox.map"))

@@ -31,13 +31,11 @@ def test_a_petrification_is_explained_from_the_turn_down(visit, petrified):
 
 
 def test_a_rule_shows_its_ruling_and_branches_on_its_switch(visit):
-    fight, hero, _ = duel("wolf")
-    fight.damage(hero, fight.sheet(hero)["hp"] + 2)
-    fight.advance(rounds=1) if fight.current is None else fight.do(fight.suggest())
+    fight, *_ = duel("wolf")
     person = visit(fight)
     person.click("tab rules", "search")
-    person.type("condition.dying")
-    person.click("row condition.dying", "ruling")
+    person.type("condition.dying-check")
+    person.click("row condition.dying-check", "ruling")
     assert "English SRD:" in person.reads()
     person.click("flip dying_check")
     assert person.page.desk.tab == "branch"
@@ -90,7 +88,7 @@ def test_viewed_as_a_creature_the_board_has_only_what_it_knows(visit):
     ("layer", "cell", "words"),
     [
         ("effect", (2, 0), "Line of effect"),
-        ("cover", (4, 2), "Cover"),
+        ("cover", (3, 1), "Cover"),
         ("threat", (1, 1), "Threatened"),
         ("path", (2, 0), "10 ft"),
         ("antimagic", (5, 2), "Antimagic"),

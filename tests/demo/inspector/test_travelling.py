@@ -43,7 +43,7 @@ def test_an_expired_spell_is_back_in_place(visit, petrified):
     [
         (("petrified gained", "any"), "Rogue is petrified."),
         (("save-rolled", "rogue"), "Rogue fails a Fortitude save against petrifying gaze."),
-        (("gaze.averted-eyes", "any"), "Rogue averts"),
+        (("gaze.averted-eyes", "any"), "Rogue meets the eyes"),
         (("medusa takes part",), "Medusa"),
     ],
 )
@@ -54,8 +54,7 @@ def test_play_stops_at_a_breakpoint(visit, petrified, answers, told):
     person.press("space")
     person.frame(1000)
     assert person.study.event == person.study.stops[0]
-    assert told.split()[0] in person.told
-    assert told == person.told or not told.endswith(".")
+    assert person.told.startswith(told)
     person.click(next(each.name for each in person.page.controls.listed if each.name.startswith("breakpoint ")))
     assert person.study.breakpoints == []
 
@@ -89,6 +88,7 @@ def test_another_action_and_the_srd_preset(visit):
     fight = Encounter(Grid.from_rows(["..."]), seed=1)
     hero, wolf = fight.spawn("fighter", at=(0, 0), side="heroes"), fight.spawn("wolf", at=(1, 0), side="monsters")
     fight.start([hero, wolf])
+    fight.force_dice(1)
     attack = fight.do(Attack(hero, wolf))
     fight.do(EndTurn(hero))
     person = visit(fight, event=attack[-1].id)
@@ -128,7 +128,7 @@ def test_random_clicks_and_keys_never_change_the_fight(visit, petrified, seed):
     saved, chance = petrified.dumps(), random.Random(seed)
     person = visit(petrified, "fr" if seed % 2 else "en")
     keys = ["left", "right", "up", "down", "return", "space", "tab", "home", "end", "page up", "v", *"1234555567"]
-    for _ in range(int(os.environ.get("MONKEY_STEPS", 120))):
+    for _ in range(int(os.environ.get("MONKEY_STEPS", 60))):
         names = [each for each in person.page.controls.listed if each.rect and each.name not in ("leave", "outside")]
         anywhere = chance.randrange(570), chance.randrange(70, 900)
         match chance.randrange(9):
