@@ -45,6 +45,16 @@ class Page:
         if self.controls.typing:
             self.controls.typing.type(text)
 
+    def paste(self, text: str) -> None:
+        self.type_text(text)
+
+    def paste_clipboard(self) -> None:
+        try:
+            text = pygame.scrap.get_text()
+        except (pygame.error, UnicodeError):  # it holds something that is no text
+            text = ""
+        self.paste(text)
+
     def move_mouse(self, pixel: Pixel, dragging: bool) -> None:
         """`dragging` is with the middle or the right button."""
         self.controls.mouse = pixel
