@@ -33,6 +33,8 @@ def vary(
     for name in switches or ():
         if name not in Ruleset.__struct_fields__:
             raise unknown("switch", name, Ruleset.__struct_fields__)
+    if wield and scenario.state is not None:
+        raise MistakeError("armed-already")
     ruleset = library.codec.decode({**asdict(scenario.ruleset), **(switches or {})}, Ruleset)
     creatures = [entrant.creature for entrant in scenario.entrants]
     for name, weapon in (wield or {}).items():

@@ -16,7 +16,7 @@ import seed_log
 from invariants import require
 from random_fights import imported_from, legal_action, meddle, random_fight, wild
 
-from stonegaze import Action, Creature, Encounter, Odds, StonegazeError
+from stonegaze import Action, Attack, Creature, Encounter, EndTurn, Move, Odds, StonegazeError
 from stonegaze.components import Identity
 from stonegaze.components.base import type_name
 from stonegaze.events import Damaged, Despawned
@@ -27,6 +27,7 @@ SAMPLES = 2000
 FALSE_ALARM = 1e-7
 """The most often that one honest chance may be flagged. A few hundred actions make some 20,000 comparisons."""
 _EVIDENCE = log(2 / FALSE_ALARM)
+_COMMONEST = (Attack, EndTurn, Move)  # they would crowd out the rest
 _LONGEST_SEARCH = 40  # commands
 
 
@@ -114,12 +115,11 @@ def chancy_action(seed: int, imported: list[Creature]) -> tuple[Encounter, Actio
                 with suppress(StonegazeError):
                     meddle(fight, dice)
                 continue
-            action = fight.suggest() if dice.random() < 0.3 else legal_action(fight, dice)
+            action = fight.suggest() if dice.random() < 0.3 else legal_action(fight, fight.current, dice)
             action = action if fight.refusal(other := wild(action, fight, dice)) else other
-            if command >= warm_up and _is_chancy(odds := fight.odds(action)):
-                # Most turns end with someone's roll, which would crowd out the rest.
-                if type(action).__name__ != "EndTurn" or dice.random() < 0.3:
-                    return fight, action, odds
+            wanted = command >= warm_up and (not isinstance(action, _COMMONEST) or dice.random() < 0.25)
+            if wanted and _is_chancy(odds := fight.odds(action)):
+                return fight, action, odds
             fight.do(action)
         fight.close()
 

@@ -60,9 +60,8 @@ class Watch:
             self._follow_changes(event)
             self._the_dead_do_not_act(event)
             if isinstance(event, e.ConditionChanged):
-                (self._held[event.creature].add if event.gained else self._held[event.creature].discard)(
-                    event.condition
-                )
+                held = self._held[event.creature]
+                (held.add if event.gained else held.discard)(event.condition)
                 held_at_times[event.creature].add(event.condition)
         self._the_record_is_whole(play, creatures)
         self._hit_points_agree(play, creatures, events)

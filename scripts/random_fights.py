@@ -22,14 +22,18 @@ from stonegaze import (
     Move,
     Ruleset,
     StonegazeError,
+    Traveller,
     bestiary,
     read_creatures,
 )
-from stonegaze.components import Wind
+from stonegaze.components import Aim, Ethereal, Gaseous, Incorporeal, Invisible, Wind
+from stonegaze.components.conditions import InflictedCondition
+from stonegaze.components.words import DamageType
 from stonegaze.formats.codec import codec_for
 from stonegaze.formats.content import Library
 from stonegaze.formats.rulebook import switches
 from stonegaze.systems.questions import Options
+from stonegaze.systems.roguelike import about_to_act
 
 LIBRARY = Library(codec_for())
 HEROES = ("fighter", "rogue", "cleric", "wizard")
@@ -37,6 +41,7 @@ SIDES = ("reds", "blues", "greens")
 _TERRAIN = "#####~~++gpfFowsc^"
 _WALLS = ("wall", "wall", "door", "glass", "portcullis", "fog", "force", "opening")
 _WINDS = get_args(next(field.type for field in fields(Wind) if field.name == "force"))
+_GUISES = (Invisible, Invisible, Ethereal, Gaseous, Incorporeal)
 _STEPS = [(dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy]
 
 
@@ -105,14 +110,36 @@ def random_fight(seed: int, dice: Random, imported: list[Creature]) -> Encounter
 
 
 def meddle(fight: Encounter, dice: Random) -> list:
-    """What a host might do between actions: any spell, poison or disease on anyone. It may be refused."""
-    return fight.apply(dice.choice(fight.creatures), dice.choice(LIBRARY.names("spell")))
+    """Something that a host might do between actions. It may be refused."""
+    anyone, cell, spell = dice.choice(fight.creatures), cell_of(dice, fight.grid), dice.choice(LIBRARY.names("spell"))
+    choices = (
+        (8, lambda: fight.apply(anyone, spell, rounds=dice.choice((None, 1, 2)))),
+        (3, lambda: fight.apply(None, spell, aim=Aim(at=cell, direction=dice.choice(_STEPS)))),
+        (3, lambda: fight.apply(anyone, dice.choice(get_args(InflictedCondition)), rounds=dice.randint(1, 2))),
+        (2, lambda: fight.damage(anyone, "4d10", dice.choice(get_args(DamageType)), nonlethal=dice.random() < 0.3)),
+        (1, lambda: fight.heal(anyone, "4d10")),
+        (2, lambda: fight.add(anyone, dice.choice(_GUISES)())),
+        (1, lambda: fight.remove(anyone, dice.choice(_GUISES))),
+        (2, lambda: fight.give(anyone, f"{dice.choice(('potion', 'wand', 'dose'))} of {spell}")),
+        (1, lambda: fight.edit_map(cells={cell: dice.choice("." + _TERRAIN)})),
+        (1, lambda: fight.set_environment(_environment(dice))),
+        (1, lambda: fight.despawn(anyone) if len(fight.creatures) > 2 else fight.heal(anyone, 1)),
+        (1, lambda: _arrival(fight, _creature(dice, []), cell, dice.choice(SIDES))),
+        (1, lambda: _arrival(fight, fight.export(anyone), cell, dice.choice(SIDES))),
+    )
+    return dice.choices([call for _, call in choices], [weight for weight, _ in choices])[0]()
 
 
-def legal_action(fight: Encounter, dice: Random) -> Action:
+def _arrival(fight: Encounter, creature: Creature | Traveller, at: tuple[int, int], side: str) -> list:
+    fight.spawn(creature, at=at, side=side)
+    return fight._ledger.trace[-1].events
+
+
+def legal_action(fight: Encounter, actor: int, dice: Random) -> Action:
     """By kind first, or the many squares to move to would crowd out the rest."""
     # `legal` checks every action on offer, which costs more than all the rest of a fight.
-    offered = fight.legal() if dice.random() < 0.02 else fight._now().ask(Options(fight.current)).actions
+    thorough = dice.random() < 0.02
+    offered = fight.legal(actor) if thorough else about_to_act(fight._now(), actor).ask(Options(actor)).actions
     kinds = defaultdict(list)
     for action in offered:
         kinds[type(action)].append(action)
@@ -120,7 +147,7 @@ def legal_action(fight: Encounter, dice: Random) -> Action:
         for action in dice.sample(actions, min(4, len(actions))):
             if not fight.refusal(action):
                 return action
-    return EndTurn(fight.current)
+    return EndTurn(actor)
 
 
 def wild(action: Action, fight: Encounter, dice: Random) -> Action:

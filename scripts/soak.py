@@ -18,20 +18,29 @@ from invariants import Watch, require, state_of
 from random_fights import SIDES, imported_from, legal_action, meddle, random_fight, wild
 
 from stonegaze import AI, Action, Creature, Encounter, EndTurn, StonegazeError, defer, replay
+from stonegaze.components import Health
 
-PLAYERS = ("simple", "random", "simple", "random", "tactical")
+PLAYERS = ("simple", "random", "tactical", "random", "simple", "roguelike")
 MAX_ROUNDS = 20
 RANDOM_ROUNDS = 4
-"""After these, the simple AI finishes a random player's fight."""
+"""After these, the simple AI finishes the fight of a random player, or of a roguelike one, which is random too."""
 _LONGEST_TURN = 60  # commands
 _SHADOWED = 6  # commands that a loaded copy plays beside the original
 
 
 class Soak:
-    def __init__(self, seed: int, imported: list[Creature], tell: Callable[[str], object] | None = None) -> None:
+    def __init__(
+        self,
+        seed: int,
+        imported: list[Creature],
+        tell: Callable[[str], object] | None = None,
+        max_rounds: int = MAX_ROUNDS,
+    ) -> None:
         self.dice, self.player, self.tell = Random(seed), PLAYERS[seed % len(PLAYERS)], tell
+        self.max_rounds = max_rounds
         self.fight = random_fight(seed, self.dice, imported)
-        self.fight.policies.update(dict.fromkeys(SIDES, defer if self.player == "random" else AI.named(self.player)))
+        self.whimsical = self.player not in AI.names()
+        self.fight.policies.update(dict.fromkeys(SIDES, defer if self.whimsical else AI.named(self.player)))
         self.watch = Watch(self.fight)
         self.commands = self.refusals = 0
         self.save_at = self.dice.randrange(1, 25)
@@ -41,12 +50,8 @@ class Soak:
     def run(self) -> dict:
         fight, dice = self.fight, self.dice
         with fight, self._closing:
-            self._command(Encounter.start)
-            turn, length = None, 0
-            while fight.pending or (not fight.over and fight.current is not None and fight.round <= MAX_ROUNDS):
-                turn, length = (now := (fight.round, fight.current)), length + 1 if turn == now else 0
-                require(length < _LONGEST_TURN, "every turn ends", turn)
-                self._step()
+            self._command(lambda each: each.start(initiative=self.player != "roguelike"))
+            self._play_roguelike_turns() if self.player == "roguelike" else self._play_in_order()
             ending = "decided" if fight.over else "undecided"
             if dice.random() < 0.2:
                 span = dice.choice(({"rounds": 12}, {"minutes": 30}, {"days": 2}))
@@ -56,30 +61,36 @@ class Soak:
             self._read_it_all()
         return {"player": self.player, "ending": ending, "commands": self.commands, "refusals": self.refusals}
 
-    def _step(self) -> None:
+    def _play_in_order(self) -> None:
+        fight, turn, length = self.fight, None, 0
+        while not fight.over and fight.current is not None and fight.round <= self.max_rounds:
+            turn, length = (now := (fight.round, fight.current)), length + 1 if turn == now else 0
+            require(length < _LONGEST_TURN, "every turn ends", turn)
+            self._act(fight.current)
+
+    def _play_roguelike_turns(self) -> None:
+        while not self.fight.over and self.fight.round <= self.max_rounds:
+            for creature in self.fight.creatures:
+                if creature in self.fight.creatures and not self.fight.get(creature, Health).dead:
+                    self._act(creature)
+            self._command(Encounter.next_round)
+
+    def _act(self, actor: int) -> None:
         fight, dice = self.fight, self.dice
-        if fight.pending:
-            option = dice.choice(fight.pending.options)
-            self._command(lambda each: each.answer(option))
-        elif self.player == "random" and fight.round <= RANDOM_ROUNDS:
-            self._act_at_random()
-        else:
-            ai = "simple" if self.player == "random" else self.player
-            action = fight.suggest(ai)
+        if not self.whimsical or fight.round > RANDOM_ROUNDS:
+            ai = "simple" if self.whimsical else self.player
+            action = fight.suggest(ai, creature=actor)
             if self._shadowed():
-                require(self.copy.suggest(ai) == action, "a loaded fight gets the same advice", action)
+                require(self.copy.suggest(ai, creature=actor) == action, "a loaded fight gets the same advice", action)
             self._try_something_illegal(action)
             self._do(action)
-
-    def _act_at_random(self) -> None:
-        fight, dice = self.fight, self.dice
-        if dice.random() < 0.15:
+        elif dice.random() < 0.25:
             seed = dice.random()
             self._command(lambda each: meddle(each, Random(seed)), may_be_refused=True)
-            return
-        action = EndTurn(fight.current) if dice.random() < 0.15 else legal_action(fight, dice)
-        other = self._try_something_illegal(action)
-        self._do(other if other and dice.random() < 0.5 else action)
+        else:
+            action = EndTurn(actor) if dice.random() < 0.2 else legal_action(fight, actor, dice)
+            other = self._try_something_illegal(action)
+            self._do(other if other and dice.random() < 0.5 else action)
 
     def _try_something_illegal(self, action: Action) -> Action | None:
         """Returns a variation on the action that turned out to be legal, if it met one."""
@@ -120,6 +131,9 @@ class Soak:
             self.watch.check(self.fight._ledger.trace[-1].events)
         if self.commands == self.save_at:
             self._save_load_and_replay()
+        if self.fight.pending:
+            option = self.dice.choice(self.fight.pending.options)
+            self._command(lambda each: each.answer(option))
         return True
 
     def _save_load_and_replay(self) -> None:
