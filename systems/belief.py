@@ -35,7 +35,7 @@ def acquaintance(play: Play, side: str, creature: int) -> Awareness:
         return level
     if is_down(play, creature):
         return "unaware"  # a body out of sight is no longer worth a marker
-    watchers = (c for c in play.need(creature, Noticed).located_by if side_of(play, c) == side)
+    watchers = (c for c in play.need(creature, Noticed).located_by if play.get(c, Side) == Side(side))
     awake = (c for c in watchers if SENSELESS.isdisjoint(conditions(play, c)))
     return "seen" if any(not look(play, c, creature, eyes_open=True).hidden_by for c in awake) else level
 
@@ -82,8 +82,8 @@ def as_known(play: Play, side: str) -> Play:
     if order := play.get(TABLE, Order):
         known = (tuple(c for c in group if levels[c] != "unaware") for group in (order.creatures, order.aware))
         belief.set(TABLE, Order(*known))
-        now = play.need(TABLE, Round)
-        if now.current is not None and levels.get(now.current, "unaware") == "unaware":
+        now = play.get(TABLE, Round)  # a timeline can stop between the order and the first round
+        if now and now.current is not None and levels.get(now.current, "unaware") == "unaware":
             belief.set(TABLE, replace(now, current=None))
     belief.unsettled.clear()
     belief.take_changes()

@@ -3,7 +3,7 @@
 import pytest
 
 from stonegaze import AI, Attack, Creature, Encounter, EndTurn, FullAttack, Grid, Move
-from stonegaze.components import Invisible
+from stonegaze.components import Blindsense, Invisible
 from stonegaze.systems.space import CROWD
 
 PRISONER = Creature(name="prisoner", hp=1)
@@ -75,7 +75,10 @@ def test_stenches_gazes_auras_and_timers_work_the_same_in_a_crowd(monster):
 def test_a_small_side_knows_the_same_in_a_crowd():
     def view(prisoners):
         entrants = ("wolf", (0, 2), "pack"), ("rogue", (90, 2), "heroes"), ("zombie", (1, 2), "heroes")
-        fight, (*_, lurker) = fight_with(prisoners, *entrants)
+        # Out of the pack's ken, a third side feels where the lurker is.
+        fight, (_, _, lurker, feeler) = fight_with(prisoners, *entrants, ("zombie", (8, 2), "others"))
+        fight.add(feeler, Blindsense(range=12))
+        fight.add(feeler, Invisible())
         fight.add(lurker, Invisible())
         fight.start(order=fight.creatures)
         return fight.view("pack")
