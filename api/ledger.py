@@ -108,7 +108,7 @@ class Ledger:
             self.pending = Pending(command, tuple(answered), pause.choice, play)
             return play.events
         finally:
-            self._running = None
+            play.decide, self._running = by_default, None  # or the draft and `decide` would keep each other alive
         if before_commit:
             before_commit(play.events)
         self._commit(play, dice, command, tuple(answered))

@@ -35,6 +35,9 @@ class Step(NamedTuple):
     cause: int | None = None
 
 
+_new_step = tuple.__new__  # a third of the time of `Step(...)`, and a turn queues dozens
+
+
 class TurnOrder(Protocol):
     """Decides who acts when. It keeps whatever it must remember in components, so that saves and odds cover it."""
 
@@ -168,6 +171,10 @@ class Play(Draft):
     def then(self, rule: Rule, *args: Hashable) -> None:
         """Run `rule(play, *args)` once this step is done, before any step that was waiting already."""
         self._queued.append(Step(rule, args, self._cause))
+
+    def then_all(self, rules: Iterable[Rule], args: tuple[Hashable, ...]) -> None:
+        cause = self._cause
+        self._queued += [_new_step(Step, (rule, args, cause)) for rule in rules]
 
     def each(self, rule: Rule, targets: Iterable[int], *args: Hashable) -> None:
         """Run `rule(play, target, *args)` for each target. No run may depend on another, so odds take them singly."""

@@ -1,6 +1,6 @@
 """How rules enter an encounter. Ours and a host's come through this one door."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from enum import Enum
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
@@ -98,9 +98,8 @@ class PhaseProcessor(esper.Processor):
     def __init__(self, rules: list[Rule]) -> None:
         self.rules = rules
 
-    def process(self, play: "Play", *args: object) -> None:
-        for rule in self.rules:
-            play.then(rule, *args)
+    def process(self, play: "Play", *args: Hashable) -> None:
+        play.then_all(self.rules, args)
 
 
 class InForce(NamedTuple):

@@ -265,5 +265,6 @@ def knock_prone(play: Play, creature: int, rule: str) -> None:
 @plugin.answers(CanAffect)
 @plugin.needs(Immunity)
 def immune_by_descriptor(play: Play, question: CanAffect) -> None:
-    if any(trait.to in question.descriptors & _WHOLE_EFFECTS for trait in play.traits(question.target, Immunity)):
+    whole = question.descriptors & _WHOLE_EFFECTS
+    if whole and any(trait.to in whole for trait in play.traits(question.target, Immunity)):
         question.forbidden_by = question.forbidden_by or "effect.from-actions"

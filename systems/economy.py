@@ -136,7 +136,7 @@ def refusal(play: Play, step: Step) -> StonegazeError | None:
     try:
         step.rule(play.fork(Branches()), *step.args)
     except StonegazeError as error:
-        return error
+        return error.with_traceback(None)  # or it and its frames would keep each other alive
     return None
 
 

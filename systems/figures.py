@@ -111,11 +111,12 @@ def score(play: Play, creature: int, ability: Ability, /) -> int | None:
     return own_score(play, creature, ability)
 
 
-def own_score(play: Play, creature: int, ability: Ability) -> int | None:
+@cached
+def own_score(play: Play, creature: int, ability: Ability, /) -> int | None:
     """Before being helpless or paralyzed makes it count as 0. It asks about no condition, so they may rest on it."""
     base: int | None = getattr(play.need(creature, Abilities), ability)
     terms = (*modifier_terms(play, creature, ability), *_answered(play, creature, ability))
-    return None if base is None else max(0, base + stack(terms).value)
+    return None if base is None else max(0, base + (stack(terms).value if terms else 0))
 
 
 def modifier(play: Play, creature: int, ability: Ability) -> int:

@@ -125,5 +125,5 @@ def earth_hides(play: Play, sight: Sight) -> None:
 def earth_shields(play: Play, question: CanAffect) -> None:
     source, target, descriptors = question.source, question.target, question.descriptors
     from_outside = "material" in descriptors if source is None else source != target
-    if from_outside and "room" not in descriptors and any(c and is_buried(play, c) for c in (source, target)):
+    if from_outside and "room" not in descriptors and ((source and is_buried(play, source)) or is_buried(play, target)):
         question.forbidden_by = question.forbidden_by or "d20.total-cover"

@@ -70,7 +70,8 @@ def contacts(play: Play, observer: int) -> tuple[Contact, ...]:
 
 
 def contact_with(play: Play, observer: int, target: int) -> Contact | None:
-    known = contacts(play, observer)
+    knowledge = play.rows[observer].get(Knowledge)
+    known: tuple[Contact, ...] = knowledge.contacts if knowledge else ()
     place = bisect_left(known, target, key=_SUBJECT)
     return known[place] if place < len(known) and known[place].creature == target else None
 
@@ -131,25 +132,30 @@ def record(
     if contact == known:
         return
     was, level = known.level if known else "unaware", contact.level if contact else "unaware"
-    others = [other for other in contacts(play, observer) if other.creature != target]
-    play.set(observer, Knowledge(tuple(sorted([*others, contact] if contact else others, key=_SUBJECT))))
-    news = side_awareness(play, side_of(play, observer), target) == "unaware"
+    old = contacts(play, observer)
+    place = bisect_left(old, target, key=_SUBJECT)
+    play.set(observer, Knowledge(old[:place] + ((contact,) if contact else ()) + old[place + (known is not None) :]))
+    news = level != "seen" and side_awareness(play, side_of(play, observer), target) == "unaware"
     if level != was:
         _file_under(play, target, observer, level)
     if level != was and not are_allies(play, observer, target):
         with play.because(play.emit(AwarenessChanged(observer, target, level, rule=rule))):
             report(play, rulings)
     sharper = RANK[level] > RANK[was] or (contact and known and level == was and contact.heading != known.heading)
-    if contact and news and sharper and level != "seen":
+    if contact and news and sharper:
         play.emit(Perceived(observer, level, contact.heading, rule=rule))
 
 
 def _file_under(play: Play, target: int, observer: int, level: Awareness) -> None:
     old = noticed(play, target)
-    groups = [set(group) - {observer} for group in (old.seen_by, old.located_by, old.sensed_by)]
+    groups = [old.seen_by, old.located_by, old.sensed_by]
+    for number, group in enumerate(groups):
+        if observer in group:
+            groups[number] = tuple([other for other in group if other != observer])
     if level != "unaware":
-        groups[{"seen": 0, "located": 1}.get(level, 2)].add(observer)
-    play.set(target, Noticed(*(tuple(sorted(group)) for group in groups)))
+        number = {"seen": 0, "located": 1}.get(level, 2)
+        groups[number] = tuple(sorted((*groups[number], observer)))
+    play.set(target, Noticed(*groups))
 
 
 def forget(play: Play, leaver: int) -> None:

@@ -35,6 +35,8 @@ def name_of(entry: Held) -> str | None:
 
 def causes(play: Play, creature: int, *names: str) -> list[Held]:
     """The causes in force of these conditions, oldest first."""
+    if not play.has(creature, Condition):
+        return []
     return [entry for entry in held_by(play, creature) if name_of(entry) in names and not entry.suppressed_by]
 
 

@@ -107,10 +107,11 @@ def _smell_factor(play: Play, source: int | None) -> int:
 
 
 def _refresh_pair(play: Play, observer: int, target: int, before: Mapping[int, Row]) -> None:
-    sight = look(play, observer, target)
-    if not sight.hidden_by:
+    sight = play.ask(Sight(observer, target))
+    if not sight.obscured or not sight.hidden_by:
         rule = sight.rulings[0].rule if sight.rulings else _PLAIN_SIGHT
-        record(play, observer, target, Contact(target, "seen", rule), rule, sight.rulings[1:])
+        if (seen := Contact(target, "seen", rule)) not in contacts(play, observer):
+            record(play, observer, target, seen, rule, sight.rulings[1:])
         return
     contact, rule = _remembered(play, sight, before)
     sensing = Sensing(observer, target, sight)

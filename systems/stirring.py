@@ -39,7 +39,8 @@ def _outlook(grid: Grid) -> Outlook:
     return Outlook(grid.layer(NEAR_SIGHT))
 
 
-def _prospect(grid: Grid, outlook: Outlook, cell: Cell, limit: int) -> Prospect:
+@lru_cache(maxsize=1024)  # apart from the other facts of the map, since one can take 100 KB
+def _prospect(outlook: Outlook, cell: Cell, limit: int) -> Prospect:
     return outlook.prospect(cell, limit)
 
 
@@ -48,9 +49,8 @@ def in_view(play: Play, at: Cube, side: int, limit: int, besides: Set[int] = fro
     found: set[int] = set()
     if len(play.world.holders.get(Position, ())) <= len(besides) and besides >= set(play.holders(Position)):
         return found
-    outlook = play.about_map(_outlook)
     for cell in measure.cells_of(at, side):
-        prospect = play.about_map(_prospect, outlook, cell, limit)
+        prospect = _prospect(play.about_map(_outlook), cell, limit)
         others = (other for other in play.within(prospect.box) if other not in besides and other not in found)
         found.update([other for other in others if any(map(prospect.may_show, cells(play, other)))])
     return found
