@@ -6,10 +6,17 @@ import sys
 import typer
 
 from ..errors import StonegazeError
-from . import check, importing, inspect, play, replay, rules, run, schema, simulate, template
+from ..formats.mistakes import worded
+from . import check, importing, inspect, options, play, replay, rules, run, schema, simulate, template
+from .french import language_asked, run_in_french
 from .terminal import complain
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app = typer.Typer(
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"max_content_width": 120},
+)
 for _command in (play.play, run.run, inspect.inspect, rules.rules, check.check, replay.replay):
     app.command()(_command)
 app.command("import")(importing.import_file)
@@ -19,20 +26,25 @@ app.command()(schema.schema)
 
 
 @app.callback(invoke_without_command=True)
-def _stonegaze(context: typer.Context) -> None:
+def _stonegaze(context: typer.Context, lang: options.LanguageOption = None) -> None:
     """A tactical rules engine for the 3.5 SRD. With no command, it starts the game."""
     if context.invoked_subcommand is None:
-        play.play()
+        play.play(lang=lang)
+    elif lang:
+        context.default_map = {context.invoked_subcommand: {"lang": lang.value}}
 
 
 def main() -> None:
+    lang = language_asked(sys.argv[1:])
     try:
         try:
+            if lang == "fr":
+                sys.exit(run_in_french(typer.main.get_command(app)))
             app(prog_name="stonegaze")
         finally:
             sys.stdout.flush()
     except StonegazeError as error:
-        complain(str(error))
+        complain(worded(error, lang))
         sys.exit(2)
     except BrokenPipeError:
         # The reader has left, as `head` does. Python would complain again when it flushes at exit.

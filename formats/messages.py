@@ -20,7 +20,7 @@ from .bundle import asset_names, toml_asset
 from .lengths import PER_SQUARE, Unit, chosen_unit
 
 LANGUAGES = ("en", "fr")
-_SLOT = re.compile(r"\{(\w+)(?::(length|[^{}|]*\|[^{}|]*))?\}")
+SLOT = re.compile(r"\{(\w+)(?::(length|[^{}|]*\|[^{}|]*))?\}")
 _SPELT_OUT = str.maketrans({"’": "'", "œ": "oe"})
 _NUMBERED = re.compile(r"(.+) (\d+)")
 
@@ -66,11 +66,11 @@ class Messages:
         return key in self._sentences
 
     def slots(self, key: str) -> list[str]:
-        return [name for name, _ in _SLOT.findall(self._sentences[key]) if not name.isdigit()]
+        return [name for name, _ in SLOT.findall(self._sentences[key]) if not name.isdigit()]
 
     def __call__(self, key: str, /, **values: object) -> str:
         """The sentence with each `{slot}` filled. What fills a slot is never read as a pattern itself."""
-        return _SLOT.sub(lambda slot: self._filled(slot, values), self._sentences[key])
+        return SLOT.sub(lambda slot: self._filled(slot, values), self._sentences[key])
 
     def _filled(self, slot: re.Match[str], values: Mapping[str, object]) -> str:
         name, form = slot.groups()

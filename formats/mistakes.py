@@ -7,6 +7,7 @@ from typing import TypeAlias
 
 from ..errors import FileError, InvalidValueError, UnreadBlockWarning
 from .messages import Messages
+from .rewording import in_french
 from .toml_text import Steps, line_of
 
 _MOST_LISTED = 40
@@ -29,6 +30,7 @@ class MistakeError(InvalidValueError):
     def describe(self, lang: str) -> str:
         say = Messages(lang)
         details = {key: _term(say, str(value)) if key == "what" else value for key, value in self.details.items()}
+        details |= {"cause": worded(details["cause"], lang)} if "cause" in details else {}
         text = say(f"mistakes.{self.reason}", word=self.word, quoted=repr(self.word)[:200], **details)
         if self.known is not None:
             text = say("mistakes.with-hint", fault=text, hint=_hint(say, str(self.word), self.known))
@@ -72,7 +74,9 @@ Worded: TypeAlias = MistakeError | FileMistakeError | WordedWarning
 
 def worded(trouble: object, lang: str) -> str:
     """An error or a warning in this language, where it has a translation."""
-    return trouble.describe(lang) if isinstance(trouble, Worded) else str(trouble)
+    if isinstance(trouble, Worded):
+        return trouble.describe(lang)
+    return in_french(str(trouble)) if lang == "fr" else str(trouble)
 
 
 def _term(say: Messages, what: str) -> str:

@@ -11,6 +11,7 @@ from ...errors import InvalidValueError
 from ...systems.spawning import MAX_CREATURES
 from ..content import Library
 from ..messages import Messages
+from ..mistakes import worded
 from .blocks import Block, BlockError, Unread
 from .creatures import draft_of
 from .draft import Assumption, Report
@@ -47,6 +48,7 @@ class Fault(Struct, frozen=True):
     def describe(self, lang: str = "en") -> str:
         say = Messages(lang)
         details = {key: say.name(str(value)) if key == "field" else value for key, value in self.details.items()}
+        details |= {"cause": worded(details["cause"], lang)} if "cause" in details else {}
         cause = say(f"import.fault.{self.reason}", **details)
         return say(
             "import.named-fault" if self.name else "import.nameless-fault", line=self.line, name=self.name, cause=cause
