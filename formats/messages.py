@@ -16,12 +16,16 @@ from typing import Any
 
 from ..engine.plugin import Plugin
 from ..errors import InvalidValueError
+from .agreement import SLOT_START, agreeing, elided
 from .bundle import asset_names, toml_asset
 from .lengths import PER_SQUARE, Unit, chosen_unit
 
 LANGUAGES = ("en", "fr")
 SLOT = re.compile(r"\{(\w+)(?::(length|[^{}|]*\|[^{}|]*))?\}")
 _SPELT_OUT = str.maketrans({"’": "'", "œ": "oe"})
+_FIVE_FOOT = re.compile(r"\b5-f(?:oo)?t(?= step)")  # the rule's name, which is a length too
+_SQUARES = re.compile(r"\b(\d+d)?(\d+)[ \u00a0-](?:squares?|cases?)\b")
+_JOINED = re.compile(r" (and|or) ")
 _NUMBERED = re.compile(r"(.+) (\d+)")
 
 
@@ -54,10 +58,11 @@ def catalogue(lang: str) -> dict[str, str]:
 class Messages:
     """One language's sentences, with those of a host's plugins. What a language lacks is said in English."""
 
-    def __init__(self, lang: str = "en", plugins: Iterable[Plugin] = ()) -> None:
+    def __init__(self, lang: str = "en", plugins: Iterable[Plugin] = (), *, unit: Unit = "squares") -> None:
+        """`unit` is that of its lengths, outside any `lengths_in`."""
         if lang not in LANGUAGES:
             raise InvalidValueError(f"unknown language {lang!r}; known: {', '.join(LANGUAGES)}")
-        self.lang = lang
+        self.lang, self._unit = lang, unit
         self._sentences = catalogue("en") | catalogue(lang)
         for plugin in plugins:
             self._sentences |= {**plugin.messages.get("en", {}), **plugin.messages.get(lang, {})}
@@ -70,7 +75,13 @@ class Messages:
 
     def __call__(self, key: str, /, **values: object) -> str:
         """The sentence with each `{slot}` filled. What fills a slot is never read as a pattern itself."""
-        return SLOT.sub(lambda slot: self._filled(slot, values), self._sentences[key])
+        if self.lang == "fr":
+            sentence, agreed = agreeing(self._sentences, key, values)
+            return elided(SLOT.sub(lambda slot: SLOT_START + self._filled(slot, agreed), sentence))
+        sentence = self._sentences[key]
+        if "5-f" in sentence and chosen_unit() not in (None, "feet"):
+            sentence = _FIVE_FOOT.sub("{1:length}", sentence)
+        return SLOT.sub(lambda slot: self._filled(slot, values), sentence)
 
     def _filled(self, slot: re.Match[str], values: Mapping[str, object]) -> str:
         name, form = slot.groups()
@@ -87,18 +98,30 @@ class Messages:
         """To one decimal, if it has any."""
         return f"{value:.1f}".removesuffix(".0").replace(".", "," if self.lang == "fr" else ".")
 
-    def length(self, squares: float, otherwise: Unit = "squares") -> str:
-        """In the unit of `lengths_in`, if there is one."""
-        unit = chosen_unit() or otherwise
+    def length(self, squares: float) -> str:
+        unit = chosen_unit() or self._unit
         return self(f"terms.length.{unit}", amount=self.number(squares * PER_SQUARE[unit]))
+
+    def with_lengths(self, prose: str) -> str:
+        """Prose that counts in squares, such as a rule's text, in the reader's unit."""
+
+        def converted(found: re.Match[str]) -> str:
+            return f"{found[1]}{found[2]} × {self.length(1)}" if found[1] else self.length(int(found[2]))
+
+        return prose if (chosen_unit() or self._unit) == "squares" else _SQUARES.sub(converted, prose)
 
     def name(self, name: str) -> str:
         """A creature, item, spell, condition or other term in this language. Users' own names stay as they are."""
         found = self._sentences.get(f"names.{name.lower()}")
         if found is None:
             numbered = _NUMBERED.fullmatch(name)
-            return f"{self.name(numbered[1])} {numbered[2]}" if numbered else name
+            return f"{self.name(numbered[1])} {numbered[2]}" if numbered else self._joined(name)
         return capitalized(found) if name[:1].isupper() else found
+
+    def _joined(self, name: str) -> str:
+        """Terms of ours joined by "and" or "or", as in "silver and magic". Anything else stays as it is."""
+        parts = [self._sentences.get(f"names.{part}") for part in _JOINED.split(name)]
+        return " ".join(filter(None, parts)) if all(parts) else name
 
 
 def _number_in(value: object) -> float | None:

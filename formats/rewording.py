@@ -71,7 +71,8 @@ def _fitted(pattern: _Pattern, text: str) -> list[str] | None:
         found.append(part)
     found.append(rest)
     # Without this, a pattern that opens with a gap would swallow the file's name and all else that precedes it.
-    return None if not first and pattern.gaps[0][1] != "reword" and ": " in found[0] else found
+    is_greedy = found[0].endswith(": ") if pattern.gaps[0][1] == "reword" else ": " in found[0]
+    return None if not first and is_greedy else found
 
 
 @cache
@@ -96,7 +97,7 @@ def _own_patterns() -> Iterator[_Pattern]:
 def _quoted_patterns() -> Iterator[_Pattern]:
     for key, sentence in catalogue("en").items():
         is_refusal = key.startswith("refusals.")
-        if is_refusal or key.startswith("mistakes."):
+        if is_refusal or (key.startswith("mistakes.") and not sentence.startswith("{file}")):
             pieces = SLOT.split(capitalized(sentence) if is_refusal else sentence)
             otherwise = "name" if is_refusal else "keep"
             gaps = [(slot, "reword" if slot in _QUOTING_SLOTS else otherwise) for slot in pieces[1::3]]

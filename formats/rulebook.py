@@ -12,7 +12,8 @@ from msgspec.structs import fields
 from ..components.ruleset import Ruleset
 from .bundle import PACKAGE, toml_asset
 from .codec import unknown
-from .messages import LANGUAGES, folded
+from .lengths import Unit, chosen_unit
+from .messages import LANGUAGES, Messages, folded
 
 
 class Rule(Struct, frozen=True):
@@ -60,10 +61,18 @@ def _catalogue() -> dict[str, dict[str, str]]:
     return {rule["id"]: rule for rule in toml_asset("rules/catalogue.toml")["rule"]}
 
 
-@cache
 def rule_texts(lang: str = "en") -> dict[str, str]:
+    return _rule_texts(_known(lang), chosen_unit())
+
+
+@cache
+def _rule_texts(lang: str, unit: Unit | None) -> dict[str, str]:
     english = {name: rule["says"] for name, rule in _catalogue().items()}
-    return english if lang == "en" else english | toml_asset(f"rules/{_known(lang)}.toml")
+    texts, say = (
+        english if lang == "en" else english | toml_asset(f"rules/{lang}.toml"),
+        Messages(lang, unit=unit or "squares"),
+    )
+    return {name: say.with_lengths(text) for name, text in texts.items()}
 
 
 def rules(lang: str = "en") -> list[Rule]:

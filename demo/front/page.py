@@ -55,7 +55,7 @@ class FrontPage(Page):
 
     def say(self, key: str, /, **values: object) -> str:
         """A sentence of `front.toml`."""
-        return _messages(self.settings.lang)(f"front.{key}", **values)
+        return _messages(self.settings.lang, unit=self.settings.unit)(f"front.{key}", **values)
 
     def enter(self) -> None:
         """The page is about to be shown, for the first time or again."""

@@ -15,7 +15,7 @@ class Words:
 
     def __init__(self, lang: str) -> None:
         self.lang = lang
-        self._messages = Messages(lang)
+        self._messages = Messages(lang, unit=customary_unit(lang))
 
     def __call__(self, key: str, /, **values: object) -> str:
         return self._messages(f"game.{key}", **values)
@@ -56,4 +56,4 @@ class Words:
         return self("units.up" if z > 0 else "units.down" if z else "units.ground", length=self.length(abs(z)))
 
     def length(self, squares: float) -> str:
-        return self._messages.length(squares, customary_unit(self.lang))
+        return self._messages.length(squares)

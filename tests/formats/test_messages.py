@@ -15,7 +15,7 @@ from stonegaze.formats.bundle import PACKAGE, asset_names, toml_asset
 from stonegaze.formats.messages import LANGUAGES, Messages, catalogue, user_language
 from stonegaze.formats.rulebook import rule_texts
 
-ONE_WAY = {"names", "help", "errors"}  # their keys are the English
+ONE_WAY = {"names", "help", "errors", "agreement"}  # English needs none of these
 FILES = sorted({name.partition(".")[0] for lang in LANGUAGES for name in asset_names(f"messages/{lang}")} - ONE_WAY)
 EVENTS = {
     type_name(name): kind

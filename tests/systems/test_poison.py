@@ -389,7 +389,7 @@ def test_an_illicit_dealer_sells_doses_at_the_table_price():
     fight, buyer = alone()
     events = fight.apply(buyer, BuyPoison(POISONS["black adder venom"], "illicit", doses=3))
     assert fight.log(events) == [
-        "Dummy pays an illicit dealer 360 gp for 3 dose(s) of black adder venom.",
+        "Dummy pays an illicit dealer 360 gp for 3 doses of black adder venom.",
         "Dummy now carries contraband: black adder venom.",
     ]
     (doses,) = fight.sheet(buyer)["items"]

@@ -48,7 +48,7 @@ class StatCard:
         draw_text(
             surface, words.label(creature.name), (left, room.top + 6), TITLE._replace(size=30), width=width, lines=1
         )
-        kind = [words.label(creature.creature_type), page.say("card.size", size=words.name(creature.size))]
+        kind = [words.label(creature.creature_type), words.label(creature.size)]
         kind += [page.say("card.cr", cr=creature.cr)] if creature.cr else []
         draw_text(surface, " · ".join(kind), (left, room.top + 48), Style(15, SECONDARY), width=width, lines=1)
         self._draw_figures(surface, Rect(room.left, room.top + 94, room.width, 56), sheet)
