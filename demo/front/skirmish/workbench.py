@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ....errors import StonegazeError
 from ....formats.exporting import safe_stem
-from ....formats.scenarios import PERSON, Scenario, read_scenario
+from ....formats.scenarios import PERSON, Entrant, Scenario, read_scenario
 from ... import folders
 from .. import shelf
 from . import recruits
@@ -14,7 +14,15 @@ from .arenas import arenas
 from .lineup import Lineup
 from .scenario_file import scenario_text
 
-_FIRST_CAST = {"heroes": ("fighter", "rogue", "cleric", "wizard"), "monsters": ("troll", "ogre", "ogre")}
+_FIRST_CAST = (
+    ("fighter", "heroes", (5, 6)),
+    ("rogue", "heroes", (4, 5)),
+    ("cleric", "heroes", (4, 7)),
+    ("wizard", "heroes", (3, 6)),
+    ("troll", "monsters", (15, 5)),
+    ("ogre", "monsters", (18, 4)),
+    ("ogre", "monsters", (17, 7)),
+)
 _MOST_UNDONE = 100
 
 
@@ -68,8 +76,5 @@ def shelf_path(title: str) -> Path:
 
 
 def _first(opponents: str) -> Lineup:
-    cast = [(recruits.bundled()[name].creature, side) for side, names in _FIRST_CAST.items() for name in names]
-    lineup = Lineup(grid=arenas()["pillars"], players={"heroes": PERSON, "monsters": opponents})
-    for creature, side in cast:
-        lineup = lineup.joined_by(creature, side)
-    return lineup
+    cast = tuple(Entrant(recruits.bundled()[name].creature, side, at) for name, side, at in _FIRST_CAST)
+    return Lineup(grid=arenas()["pillars"], players={"heroes": PERSON, "monsters": opponents}, members=cast)
