@@ -17,7 +17,7 @@ from pygame import Surface
 from ...api.ai import AI
 from ...api.encounter import Encounter
 from ...api.replay import replay_save
-from ...errors import FileError, StonegazeError
+from ...errors import FileError
 from ...formats.codec import codec_for, encode
 from ...formats.error_reports import Call, ErrorReport, Scene
 from ...formats.mistakes import MistakeError, blaming
@@ -82,21 +82,26 @@ def reproduce(report: ErrorReport, name: str) -> Exception | None:
     """
     if report.fight is None:
         return None
+    try:
+        _play_again(report, name)
+    except Exception as error:
+        if isinstance(error, FileError):
+            raise
+        return error
+    return None
+
+
+def _play_again(report: ErrorReport, name: str) -> None:
     save = msgspec.json.encode(report.fight)
     replay_save(save, name)
-    with Encounter.loads(save, source=name) as fight, blaming(name):
+    with Encounter.loads(save, source=name) as fight:
         fight.policies.update({side: AI.named(ai) for side, ai in report.policies.items() if ai in AI.names()})
-        arguments = _arguments(report.call, fight) if report.call else {}
-        try:
-            if report.call:
-                getattr(fight, report.call.method)(**arguments)
-            if report.scene:
-                _play_on(fight, report.scene)
-        except Exception as error:
-            if isinstance(error, StonegazeError) and type(error).__name__ != report.error:
-                raise
-            return error
-    return None
+        if report.call:
+            with blaming(name):
+                arguments = _arguments(report.call, fight)
+            getattr(fight, report.call.method)(**arguments)
+        if report.scene:
+            _play_on(fight, report.scene)
 
 
 def _arguments(call: Call, fight: Encounter) -> dict[str, Any]:

@@ -14,11 +14,15 @@ from stonegaze.demo.front import saves
 from stonegaze.demo.screen import screen
 from stonegaze.demo.settings import Settings
 from stonegaze.systems import turns
+from stonegaze.systems.ai import tactical
 
 DUEL = """format = 1
 title = "Duel"
 order = ["fighter", "skeleton"]
-place = [{ creature = "fighter", side = "heroes", at = [1, 1] }, { creature = "skeleton", side = "monsters", at = [2, 1] }]
+place = [
+    { creature = "fighter", side = "heroes", at = [1, 1] },
+    { creature = "skeleton", side = "monsters", at = [2, 1] },
+]
 map = { rows = [".....", ".....", "....."] }
 """
 
@@ -190,17 +194,20 @@ def test_the_command_lists_scenarios_and_opens_the_title_a_scenario_or_a_save(co
 
 
 def break_the_rules(monkeypatch):
-    def fail(*_, **__):
-        raise ZeroDivisionError("a rule is broken")
+    """For the fighter's command alone, which the history therefore lacks."""
+    usual = turns.TurnStarted.outcome
+    monkeypatch.setattr(turns.TurnStarted, "outcome", property(lambda e: usual.fget(e) if e.creature == 1 else 1 / 0))
 
-    monkeypatch.setattr(turns.RoundStarted, "outcome", property(fail))
+
+def break_the_ai(monkeypatch):
+    monkeypatch.setattr(tactical, "think", lambda *_: 1 / 0)
 
 
 def break_the_screen(monkeypatch):
     monkeypatch.setattr(screen.Screen, "draw", lambda *_: 1 / 0)
 
 
-@pytest.mark.parametrize("sabotage", [break_the_rules, break_the_screen])
+@pytest.mark.parametrize("sabotage", [break_the_rules, break_the_ai, break_the_screen])
 def test_an_unexpected_error_leaves_a_report_that_brings_it_back(duel, command, sabotage):
     visitor = Visitor(rescued=True)
     visitor.drop(duel)

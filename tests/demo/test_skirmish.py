@@ -14,7 +14,7 @@ from stonegaze.demo.front.skirmish import difficulty, recruits
 from stonegaze.demo.front.skirmish.lineup import Lineup
 from stonegaze.demo.front.skirmish.scenario_file import scenario_text
 
-BLOCKS = """Bog Troll
+BLOCK = """Bog Troll
 Large Giant
 Hit Dice: 6d8+36 (63 hp)
 Initiative: +2
@@ -27,12 +27,8 @@ Special Qualities: Darkvision 90 ft., swamp lore
 Saves: Fort +11, Ref +4, Will +3
 Abilities: Str 23, Dex 14, Con 23, Int 6, Wis 9, Cha 6
 Challenge Rating: 5
-
-Torn Imp
-Tiny Outsider
-Hit Dice: lots
-Armor Class: 20
 """
+BLOCKS = BLOCK + "\n" + BLOCK.replace("Bog", "Torn").replace("6d8+36 (63 hp)", "lots")
 
 
 @pytest.fixture

@@ -187,7 +187,7 @@ class BestiaryPage(FrontPage):
                 surface, chosen.describe(self.settings.lang), body.move(0, 50).topleft, Style(16), width=body.width
             )
         add = Button(
-            foot.move_to(left=foot.right - 380, width=200),
+            Rect(foot.right - 380, foot.top, 200, foot.height),
             self.say("bestiary.add"),
             "plus",
             primary=True,
@@ -196,7 +196,7 @@ class BestiaryPage(FrontPage):
         self.button("add", add, self._add, tip="" if isinstance(chosen, Recruit) else self.say("bestiary.choose-first"))
         self.button(
             "done",
-            Button(foot.move_to(left=foot.right - 170, width=170), self.say("bestiary.done"), "tick"),
+            Button(Rect(foot.right - 170, foot.top, 170, foot.height), self.say("bestiary.done"), "tick"),
             self.go_back,
         )
         label = draw_text(
@@ -207,7 +207,9 @@ class BestiaryPage(FrontPage):
         self.choices("side", row, sides, self._side, partial(setattr, self, "_side"))
         for place, (name, press) in enumerate(self._other_ways().items()):
             self.button(
-                name, Button(foot.move_to(left=foot.left + 170 * place, width=162), self.say(f"bestiary.{name}")), press
+                name,
+                Button(Rect(foot.left + 170 * place, foot.top, 162, foot.height), self.say(f"bestiary.{name}")),
+                press,
             )
 
     def _other_ways(self) -> dict[str, Callable[[], object]]:
