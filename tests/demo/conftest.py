@@ -1,6 +1,7 @@
 """A person at the window, who has only the mouse and the keyboard."""
 
 from functools import partial
+from math import inf
 
 import pygame
 import pytest
@@ -18,7 +19,8 @@ class Player:
     def __init__(self, scenario, lang, seed, sitting):
         start = partial(stage, scenario, seed=seed, policies={scenario.player: defer})
         pygame.event.clear()
-        self.window = Window(Screen.of(scenario, start, lang, **sitting))
+        self.window = Window(Screen.of(scenario, start, lang, **{"ai": "simple", **sitting}))
+        self.screen.steps_per_frame = inf
         pygame.display.set_mode(SIZE)  # the dummy desktop is too small for it
         self.running = True
         self.wait()
@@ -47,6 +49,10 @@ class Player:
     @property
     def log(self):
         return [str(row.entry) for row in self.screen.log.rows]
+
+    def script(self, next_action):
+        """Take the AI's place."""
+        self.fight.think = lambda ai: iter([next_action()])
 
     def post(self, kind, **fields):
         pygame.event.post(pygame.event.Event(kind, **fields))
@@ -90,6 +96,8 @@ class Player:
     def reads(self):
         """Every piece of text in the next frame."""
         pieces, render = [], text._render
+        self.frame()
+        self.screen.panes.forget()
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(text, "_render", lambda *how: pieces.append(how[0]) or render(*how))
             self.frame()

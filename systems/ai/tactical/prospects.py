@@ -1,6 +1,7 @@
 """What it is worth to end the turn in a place: what it could do from there next, less what could be done to it."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from ....components.knowledge import Stranger
@@ -16,6 +17,7 @@ from ...conditions import conditions
 from ...effects import Delivery
 from ...mobility import gait, impassable, with_doors_open
 from ...movement import pace
+from ...objectives import mission_of, standing
 from ...sight import can_touch
 from ...turning import TOO_CLOSE
 from ...zones import all_zones, is_meant
@@ -33,13 +35,16 @@ _SHARE = 0.3
 
 
 _SHARE_AFAR = 0.1
-_CLEAR = EFFECT | SIGHT
 _PICKED_OUT = 0.5
 """The chance that a shooter singles out the softest target."""
 _BUNCHED = 0.15
 """The share of a foe's blast that each ally close by is likely to draw."""
 _A_TURN_LOST = 0.6
 """What a turn spent walking costs, as a share of its best turn."""
+_STRAYING = 0.02
+"""What each square away from its friends costs, in turns of fighting."""
+_AHEAD = 0.3
+"""How much of its urgency is left once it is ahead of the slowest."""
 _URGENCY = 1.0
 """What a move toward its goal is worth, in turns of fighting."""
 
@@ -54,6 +59,9 @@ class _Might(NamedTuple):
     range: int = 0
     spell: float = 0
     spell_range: int = 0
+
+
+_POWERLESS = _Might()
 
 
 class _Foe(NamedTuple):
@@ -98,6 +106,7 @@ class Prospects:
         self._floor = with_doors_open(belief).floor(way.barriers, ground.terrain.side, True, (ground.here, _FARTHEST))
         self._caution = _CAUTION * (2.5 if survey.holding_out else 1)
         self._zeal = _NEXT_TURN * (0.4 if survey.holding_out else 1)
+        self._sight = belief.grid.layer(EFFECT | SIGHT)
         self._best = 0.0
         self._allies = [survey.spaces[friend] for friend in survey.friends if friend != actor]
         self.dead_magic = frozenset(cell for placed in fields(belief) for cell in covered(belief, placed.template))
@@ -130,7 +139,7 @@ class Prospects:
         if belief.has(attacker, Stranger):
             guess = survey.worth_of(survey.threat[attacker], target)
             return _Might(guess, guess * 0.6, 1)
-        found = _Might()
+        found = _POWERLESS
         for volley in survey.volleys(attacker, target) if can_touch(belief, attacker, target) else ():
             sneaks = not volley.style.ranged and bool(volley.sneak)
             full, single = (
@@ -152,7 +161,8 @@ class Prospects:
         way = gait(belief, foe, aloft=True)
         stride, awake = pace(belief, foe, way=way), survey.activity(foe)
         elsewhere, held = 0.0, False
-        for friend in survey.friends if awake else ():
+        nearest = sorted(survey.friends, key=lambda friend: measure.distance(at, side, *survey.spaces[friend]))
+        for friend in nearest[:4] if awake else ():
             away = measure.distance(at, side, *survey.spaces[friend])
             if friend != actor:
                 might = self._might(foe, friend)
@@ -162,7 +172,7 @@ class Prospects:
         stare, stare_range = gaze_harm(belief, actor, foe)
         # Looking away halves the risk, and shutting its eyes trades it all for about a turn's work.
         stare = min(survey.worth_of(stare, actor) / 2, survey.threat[actor] * 0.6)
-        theirs, mine = self._might(foe, actor) if awake else _Might(), self._might(actor, foe)
+        theirs, mine = self._might(foe, actor) if awake else _POWERLESS, self._might(actor, foe)
         self._best = max(self._best, mine.full, mine.shot, mine.spell)
         return _Foe(
             at,
@@ -206,12 +216,12 @@ class Prospects:
         return min((foe.walk[at[:2]] + abs(at[2] - foe.at[2]) for foe in hurt), default=None)
 
     def merit(self, at: Cube) -> float:
-        cell, side, grid = at[:2], self._ground.side, self._survey.belief.grid
+        cell, side = at[:2], self._ground.side
         smothered, danger = cell in self.dead_magic, 0.0
         promises = []
         for foe in self._foes:
             away, walk = measure.distance(at, side, foe.at, foe.side), foe.walk.get(cell)
-            in_line = away <= 1 or not foe.at_range or grid.has_line(_CLEAR, at, side, foe.at, foe.side)
+            in_line = away <= 1 or not foe.at_range or self._sight.has_line(cell, foe.at[:2])
             rise = measure.gap(at[2], side, foe.at[2], foe.side)
             walk = away + _FARTHEST if walk is None else walk if walk > away else away
             danger += _danger_of_blows(foe, away if foe.floats else walk, rise)
@@ -219,15 +229,16 @@ class Prospects:
                 danger += self._danger_from_afar(foe, at, away, in_line, smothered)
             if foe.shunned and away <= TOO_CLOSE:
                 danger += self._survey.threat[self._survey.actor]
-            if any(foe.mine):
+            if foe.mine is not _POWERLESS:
                 promises.append(self._promise(foe.mine, away, walk, rise, in_line, smothered))
         lasting = sum(harm for cells, harm in self._hazards if cell in cells)
+        lasting += self._straying(at)
         return self._zeal * max(promises, default=0) - self._caution * danger - lasting - self._errand_left(cell)
 
     def _danger_from_afar(self, foe: _Foe, at: Cube, away: int, in_line: bool, smothered: bool) -> float:
         theirs, side = foe.theirs, self._ground.side
         shot = theirs.shot if away <= theirs.range + foe.pace else 0
-        if shot and in_line and self._survey.belief.grid.cover(foe.at, at, foe.side, side) != "none":
+        if shot and in_line and self._survey.belief.grid.cover(foe.at, at) != "none":
             shot *= 0.6
         spell = theirs.spell if not smothered and away <= theirs.spell_range + foe.pace else 0
         harm = max(shot, spell) * (1 if in_line else 0.4)
@@ -255,9 +266,28 @@ class Prospects:
                 best = max(best, 0.8 * worth - delay * max(0, walk - min(reach, stride)))
         return best
 
+    def _straying(self, at: Cube) -> float:
+        """Alone, it is out of the reach of help, and may walk into what nobody has seen."""
+        nearest = min((measure.distance(at, 1, *ally) for ally in self._allies), default=0)
+        return _STRAYING * max(0, nearest - 3) * self._survey.threat[self._survey.actor]
+
     def _errand_left(self, cell: Cell) -> float:
         if not self.goal:
             return 0
         survey = self._survey
         a_move = max(survey.threat[survey.actor], sum(survey.threat[c] for c in survey.friends) / len(survey.friends))
-        return self._to_goal.get(cell, 2 * _FARTHEST) * _URGENCY * a_move / max(1, self._ground.pace)
+        moves = self._to_goal.get(cell, 2 * _FARTHEST) / max(1, self._ground.pace)
+        return _URGENCY * a_move * (_AHEAD * moves + (1 - _AHEAD) * max(moves, self._slowest - 1))
+
+    @cached_property
+    def _slowest(self) -> float:
+        """Where all must get out, the moves that the last of the others needs. There is little gain in being sooner."""
+        survey, belief = self._survey, self._survey.belief
+        mission = mission_of(belief)
+        if mission is None or mission.objective.kind != "escape":
+            return 0
+        others = (c for c in standing(belief, mission.objective) if c != survey.actor and survey.activity(c))
+        wave = self._waves[0][0]
+        return max(
+            ((wave.cost_to(survey.spaces[c][0][:2]) or 0) / 2 / max(1, pace(belief, c)) for c in others), default=0
+        )
