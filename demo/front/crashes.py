@@ -25,6 +25,7 @@ from .. import folders
 from ..page import Page
 from ..screen.screen import Screen
 from ..screen.sitting import Sitting
+from ..settings import Settings
 from ..window import SIZE
 
 # A report may come from a stranger, so it can call nothing that touches a file.
@@ -115,7 +116,8 @@ def _arguments(call: Call, fight: Encounter) -> dict[str, Any]:
 
 
 def _play_on(fight: Encounter, scene: Scene) -> None:
-    screen = Screen(fight, scene.lang, Sitting(people=scene.people, ai=scene.ai))
+    quiet = Settings(language=scene.lang, muted=True)
+    screen = Screen(fight, scene.lang, Sitting(people=scene.people, ai=scene.ai, preferences=quiet))
     surface = Surface([min(max(side, 720), _LARGEST_SIDE) for side in scene.size], depth=32)
     screen.draw(surface)
     screen.move_mouse(scene.pointer, dragging=False)

@@ -195,8 +195,8 @@ def test_the_command_lists_scenarios_and_opens_the_title_a_scenario_or_a_save(co
 
 def break_the_rules(monkeypatch):
     """For the fighter's command alone, which the history therefore lacks."""
-    usual = turns.TurnStarted.outcome
-    monkeypatch.setattr(turns.TurnStarted, "outcome", property(lambda e: usual.fget(e) if e.creature == 1 else 1 / 0))
+    usual = turns.TurnStarted
+    monkeypatch.setattr(turns, "TurnStarted", lambda who, *a, **k: usual(who, *a, **k) if who == 1 else 1 / 0)
 
 
 def break_the_ai(monkeypatch):

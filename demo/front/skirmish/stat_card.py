@@ -38,8 +38,7 @@ class StatCard:
     def __init__(self, page: FrontPage) -> None:
         self._page = page
         self._list = ScrollList(Rect(0, 0, 0, 0))
-        self._shown_for: object = None
-        self._lines: list[tuple[str, Color, Surface]] = []
+        self._shown: Recruit | None = None
 
     def draw(self, surface: Surface, room: Rect, recruit: Recruit, token: Token) -> None:
         page, words, creature = self._page, self._page.words, recruit.creature
@@ -52,14 +51,14 @@ class StatCard:
         kind += [page.say("card.cr", cr=creature.cr)] if creature.cr else []
         draw_text(surface, " · ".join(kind), (left, room.top + 48), Style(15, SECONDARY), width=width, lines=1)
         self._draw_figures(surface, Rect(room.left, room.top + 94, room.width, 56), sheet)
-        if self._shown_for != (wanted := (id(recruit), creature, room.width, words.lang, page.settings.unit)):
-            lines = (*self._report(recruit), *self._facts(creature, sheet))
-            self._lines = [(icon, color, render_text(text, _BODY, room.width - 46)) for icon, color, text in lines]
-            self._shown_for, self._list = wanted, ScrollList(self._list.rect)
-            self._list.set_rows(image.height + 8 for _, _, image in self._lines)
+        if self._shown is not recruit:
+            self._shown, self._list = recruit, ScrollList(self._list.rect)
+        texts = (*self._report(recruit), *self._facts(creature, sheet))
+        lines = [(icon, color, render_text(text, _BODY, room.width - 46)) for icon, color, text in texts]
+        self._list.set_rows(image.height + 8 for _, _, image in lines)
 
         def draw_row(row: int, rect: Rect) -> None:
-            icon, color, image = self._lines[row]
+            icon, color, image = lines[row]
             draw_icon(surface, icon, (rect.left + 11, rect.top + 11), 18, color)
             surface.blit(image, (rect.left + 32, rect.top))
 
