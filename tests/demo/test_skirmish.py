@@ -93,7 +93,7 @@ def test_a_pasted_stat_block_gets_its_report_joins_the_fight_and_is_kept(visitor
     assert "1 creature read, 1 block not read" in report
     assert "Kept as text: swamp lore" in report
     visitor.click("add", "row 1")
-    assert "Hit Dice line cannot be read" in visitor.reads()
+    assert "hit dice line cannot be read" in visitor.reads()
     visitor.click("done", "tool save", "agree")
     assert [each.creature.name for each in recruits.kept()[0]] == ["Bog Troll"]
     folders.files_in("creatures", ".toml")[0].unlink()
