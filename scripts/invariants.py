@@ -6,13 +6,14 @@ from itertools import combinations, permutations
 from stonegaze import Encounter, Event
 from stonegaze import components as c
 from stonegaze import events as e
+from stonegaze.components.grappling import Grappling
 from stonegaze.components.monster_attacks import SweptUp, Whirling
 from stonegaze.engine.geometry.features import SIGHT
 from stonegaze.systems.conditions import conditions
 from stonegaze.systems.figures import hp, max_hp, speed
 from stonegaze.systems.knowledge import contact_with
 from stonegaze.systems.sight import look
-from stonegaze.systems.space import cells, cubes, has_line, position, side_of
+from stonegaze.systems.space import cells, cubes, distance, has_line, position, side_of
 
 SENSELESS = {"dead", "unconscious", "petrified", "asleep", "vanished", "winked out"}
 _TAKES_NO_ROOM = {"helpless", "dead", "grappling", "vanished", "winked out"}
@@ -49,6 +50,9 @@ class Watch:
         self._wounds: dict[int, list[int]] = {}
         """Lethal and nonlethal damage, as the events add up."""
         self._sharing: set[tuple[int, int]] = set()
+        self._lows: dict[int, int] = {}
+        self.last_low = 0
+        """The latest round in which anyone was worse hurt than ever before."""
         self.check(fight.events)
 
     def check(self, events: list[Event]) -> None:
@@ -66,6 +70,7 @@ class Watch:
         self._the_record_is_whole(play, creatures)
         self._hit_points_agree(play, creatures, events)
         self._no_illegal_overlap(play, creatures, held_at_times)
+        self._bodies_make_sense(play, creatures)
         self._nothing_known_without_a_sense(play, creatures, events, held_at_times)
 
     def _follow_changes(self, event: Event) -> None:
@@ -117,6 +122,8 @@ class Watch:
             if creature in self._wounds and creature not in set_outright and not health.dead:
                 require(self._wounds[creature] == actual, "hit points agree with the events", creature, actual)
             self._wounds[creature] = actual
+            if left - health.nonlethal < self._lows.get(creature, left + 1):
+                self._lows[creature], self.last_low = left - health.nonlethal, play.round
             require(left <= max_hp(play, creature) and health.nonlethal >= 0, "hit points are in range", creature)
             require(left == -10 if health.dead else left > -10, "the dead, and only they, are at -10", creature, left)
 
@@ -131,7 +138,17 @@ class Watch:
             swept_up = any(play.has(each, Whirling) or play.has(each, SweptUp) for each in pair)
             require(small or apart or swept_up or held & _TAKES_NO_ROOM, "no illegal overlap", pair)
         self._sharing = sharing
+
+    def _bodies_make_sense(self, play, creatures: list[int]) -> None:
         for creature in creatures:
+            for partner in (play.get(creature, Grappling) or Grappling()).partners:
+                pair, mutual = (creature, partner), creature in (play.get(partner, Grappling) or Grappling()).partners
+                require(mutual and "dead" not in self._held[creature], "a grapple takes two, both alive", pair)
+                require(distance(play, *pair) <= 1, "grapplers stay together", pair)
+            aloft = position(play, creature)[2] > 0 and not play.has(creature, SweptUp)
+            floats = self._held[creature] & {"ethereal", "incorporeal", "gaseous", "grappling", "winked out"}
+            flies = speed(play, creature, "fly").value or speed(play, creature, "climb").value
+            require(not aloft or floats or flies, "nobody hangs in the air", creature)
             require(all(map(play.grid.contains, cells(play, creature))), "all are on the map", creature)
             in_rock = any(play.grid.rows[y][x] == "#" for x, y in cells(play, creature))
             passes = self._held[creature] & {"ethereal", "incorporeal", "dead", "winked out"}

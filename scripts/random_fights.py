@@ -26,6 +26,7 @@ from stonegaze import (
     bestiary,
     read_creatures,
 )
+from stonegaze.api.examiner import Overlay, Verb
 from stonegaze.components import Aim, Ethereal, Gaseous, Incorporeal, Invisible, Wind
 from stonegaze.components.conditions import InflictedCondition
 from stonegaze.components.words import DamageType
@@ -133,6 +134,22 @@ def meddle(fight: Encounter, dice: Random) -> list:
 def _arrival(fight: Encounter, creature: Creature | Traveller, at: tuple[int, int], side: str) -> list:
     fight.spawn(creature, at=at, side=side)
     return fight._ledger.trace[-1].events
+
+
+def question(fight: Encounter, action: Action, dice: Random) -> object:
+    """Something that a screen might ask before an action. It may be refused."""
+    actor, other = action.actor, dice.choice(fight.creatures)
+    side = fight.side(actor)
+    questions = (
+        lambda: fight.odds(action, side=side).damage(other),
+        lambda: fight.odds(action).chance(other, "down"),
+        lambda: fight.odds_tree(action),
+        lambda: fight.can_do(action, lang="fr"),
+        lambda: fight.can(actor, dice.choice(get_args(Verb)), other),
+        lambda: fight.overlay(dice.choice(get_args(Overlay)), actor),
+        lambda: (fight.lighting(side), fight.reachable(actor), fight.view(fight.side(other))),
+    )
+    return dice.choice(questions)()
 
 
 def legal_action(fight: Encounter, actor: int, dice: Random) -> Action:

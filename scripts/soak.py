@@ -9,19 +9,21 @@ import re
 import sys
 import tempfile
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from random import Random
 
 import seed_log
 from invariants import Watch, require, state_of
-from random_fights import SIDES, imported_from, legal_action, meddle, random_fight, wild
+from random_fights import SIDES, imported_from, legal_action, meddle, question, random_fight, wild
 
 from stonegaze import AI, Action, Creature, Encounter, EndTurn, StonegazeError, defer, replay
+from stonegaze.api.staging import MAX_ROUNDS
 from stonegaze.components import Health
 
 PLAYERS = ("simple", "random", "tactical", "random", "simple", "roguelike")
-MAX_ROUNDS = 20
+STALE_ROUNDS = 12
+"""A fight in which nobody has reached a new low of hit points for this long is a stalemate."""
 RANDOM_ROUNDS = 4
 """After these, the simple AI finishes the fight of a random player, or of a roguelike one, which is random too."""
 _LONGEST_TURN = 60  # commands
@@ -52,7 +54,7 @@ class Soak:
         with fight, self._closing:
             self._command(lambda each: each.start(initiative=self.player != "roguelike"))
             self._play_roguelike_turns() if self.player == "roguelike" else self._play_in_order()
-            ending = "decided" if fight.over else "undecided"
+            ending = "decided" if fight.over else "round limit" if fight.round > self.max_rounds else "stalemate"
             if dice.random() < 0.2:
                 span = dice.choice(({"rounds": 12}, {"minutes": 30}, {"days": 2}))
                 self._command(lambda each: each.advance(**span), may_be_refused=True)
@@ -61,15 +63,18 @@ class Soak:
             self._read_it_all()
         return {"player": self.player, "ending": ending, "commands": self.commands, "refusals": self.refusals}
 
+    def _goes_on(self) -> bool:
+        return not self.fight.over and self.fight.round <= min(self.max_rounds, self.watch.last_low + STALE_ROUNDS)
+
     def _play_in_order(self) -> None:
         fight, turn, length = self.fight, None, 0
-        while not fight.over and fight.current is not None and fight.round <= self.max_rounds:
+        while self._goes_on() and fight.current is not None:
             turn, length = (now := (fight.round, fight.current)), length + 1 if turn == now else 0
             require(length < _LONGEST_TURN, "every turn ends", turn)
             self._act(fight.current)
 
     def _play_roguelike_turns(self) -> None:
-        while not self.fight.over and self.fight.round <= self.max_rounds:
+        while self._goes_on():
             for creature in self.fight.creatures:
                 if creature in self.fight.creatures and not self.fight.get(creature, Health).dead:
                     self._act(creature)
@@ -90,6 +95,8 @@ class Soak:
         else:
             action = EndTurn(actor) if dice.random() < 0.2 else legal_action(fight, actor, dice)
             other = self._try_something_illegal(action)
+            if dice.random() < 0.15:
+                self._ask(other or action)
             self._do(other if other and dice.random() < 0.5 else action)
 
     def _try_something_illegal(self, action: Action) -> Action | None:
@@ -101,6 +108,12 @@ class Soak:
                 break
             legal = other
         return legal
+
+    def _ask(self, action: Action) -> None:
+        fight, before = self.fight, state_of(self.fight)
+        with suppress(StonegazeError):
+            question(fight, action, self.dice)
+        require(state_of(fight) == before, "a question changes nothing")
 
     def _do(self, action: Action) -> None:
         if self.tell:
