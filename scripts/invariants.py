@@ -11,9 +11,10 @@ from stonegaze.components.monster_attacks import SweptUp, Whirling
 from stonegaze.engine.geometry.features import SIGHT
 from stonegaze.systems.conditions import conditions
 from stonegaze.systems.figures import hp, max_hp, speed
+from stonegaze.systems.holds import at_arms_length
 from stonegaze.systems.knowledge import contact_with
 from stonegaze.systems.sight import look
-from stonegaze.systems.space import cells, cubes, distance, has_line, position, side_of
+from stonegaze.systems.space import cells, cubes, has_line, position, side_of
 
 SENSELESS = {"dead", "unconscious", "petrified", "asleep", "vanished", "winked out"}
 _TAKES_NO_ROOM = {"helpless", "dead", "grappling", "vanished", "winked out"}
@@ -144,7 +145,7 @@ class Watch:
             for partner in (play.get(creature, Grappling) or Grappling()).partners:
                 pair, mutual = (creature, partner), creature in (play.get(partner, Grappling) or Grappling()).partners
                 require(mutual and "dead" not in self._held[creature], "a grapple takes two, both alive", pair)
-                require(distance(play, *pair) <= 1, "grapplers stay together", pair)
+                require(at_arms_length(play, *pair), "grapplers stay in reach", pair)
             aloft = position(play, creature)[2] > 0 and not play.has(creature, SweptUp)
             floats = self._held[creature] & {"ethereal", "incorporeal", "gaseous", "grappling", "winked out"}
             flies = speed(play, creature, "fly").value or speed(play, creature, "climb").value

@@ -128,10 +128,10 @@ def _begin_turn(play: Play, creature: int, extra: bool) -> None:
 
 
 def _attempt(play: Play, action: Action) -> None:
-    error = refusal(play, Step(act, (action,)))
-    if isinstance(error, IllegalActionError):
-        name = type_name(type(action).__name__)
-        play.emit(ActionLost(action.actor, name, hindrance(play, action.actor), rule=error.rule))
+    # The turn has begun, and its dice are cast: it is too late for a refusal of any kind.
+    if error := refusal(play, Step(act, (action,))):
+        name, rule = type_name(type(action).__name__), error.rule if isinstance(error, IllegalActionError) else RULE
+        play.emit(ActionLost(action.actor, name, hindrance(play, action.actor), rule=rule))
     else:
         act(play, action)
 
