@@ -42,7 +42,7 @@ from ..systems.spawning import Despawn, Spawn, Spawned
 from ..systems.travel import Arrive, Traveller, pack
 from ..systems.turns import Initiative, Start
 from .ai import AI
-from .arguments import check_instance, checked_seed, dice_text
+from .arguments import check_class, check_instance, checked_seed, dice_text
 from .examiner import Examiner
 from .ledger import Ledger
 from .snapshots import restore, snapshot
@@ -84,7 +84,7 @@ class Encounter(Examiner):
         switches = codec.checked(ruleset or Ruleset())
         setting = Setting(World(grid, world), codec.registry, switches, turn_order or Initiative())
         super().__init__(Ledger(setting, secrets.randbits(32) if seed is None else seed, history), codec)
-        self._subscribers: list[tuple[type[Event], Callable[[Any], object]]] = []
+        self._subscribers: list[tuple[type[Event], str | None, Callable[[Any], object]]] = []
         self.policies.update(policies or {})
 
     @property
@@ -122,18 +122,28 @@ class Encounter(Examiner):
             self._sides.update(c.new.name for c in event.changes if isinstance(c.new, Side))
         if self.pending is None:
             for event in events:
-                for kind, listener in list(self._subscribers):
-                    if isinstance(event, kind):
+                for kind, side, listener in list(self._subscribers):
+                    if isinstance(event, kind) and (side is None or any(w.side == side for w in event.witnesses)):
                         listener(event)
         return list(events)
 
     @overload
-    def subscribe(self, listener: Callable[[Event], object]) -> Callable[[], None]: ...
+    def subscribe(self, listener: Callable[[Event], object], *, side: str | None = None) -> Callable[[], None]: ...
     @overload
-    def subscribe(self, listener: Callable[[E], object], kind: type[E]) -> Callable[[], None]: ...
-    def subscribe(self, listener: Callable[[Any], object], kind: type[Event] = Event) -> Callable[[], None]:
-        """Call `listener` with each event of a class, once its command has finished. Returns the way to stop."""
-        entry = kind, listener
+    def subscribe(
+        self, listener: Callable[[E], object], kind: type[E], *, side: str | None = None
+    ) -> Callable[[], None]: ...
+    def subscribe(
+        self, listener: Callable[[Any], object], kind: type[Event] = Event, *, side: str | None = None
+    ) -> Callable[[], None]:
+        """Call `listener` with each event of a class, once its command has finished. Returns the way to stop.
+
+        With `side`, it hears only of what that side perceived.
+        """
+        check_class(kind, Event)
+        if not callable(listener):
+            raise InvalidValueError(f"a listener is a function that takes an event; got {listener!r}")
+        entry = kind, side, listener
         self._subscribers.append(entry)
 
         def unsubscribe() -> None:
