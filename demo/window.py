@@ -1,10 +1,11 @@
 """The window and its loop: pygame's events in, frames out."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from io import BytesIO
 from pathlib import Path
+from typing import TypeAlias
 
 import pygame
 from pygame import Surface
@@ -21,12 +22,17 @@ from .widgets.palette import GOLD
 
 SIZE = (1440, 900)
 _FRAME_RATE = 60
+_SMALLEST_REMEMBERED = 200
 _LONGEST_FRAME = 0.1  # seconds; a stall must not skip what it hid
 _BLIND_DRIVERS = ("offscreen", "dummy", "evdev")
 _KEYS = {pygame.K_KP_ENTER: "return", pygame.K_F1: "h"}
 _REPEATING = ("left", "right", "up", "down", "page up", "page down", "backspace")
-_DEEDS = (pygame.KEYDOWN, pygame.TEXTINPUT, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.DROPFILE)
+_DROPS = (pygame.DROPFILE, pygame.DROPTEXT)
+_DEEDS = (pygame.KEYDOWN, pygame.TEXTINPUT, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, *_DROPS)
 _SHIFTED = ("left", "right", "up", "down", "tab", "return")
+
+Rescue: TypeAlias = Callable[[Exception, Page, tuple[int, int]], Page]
+"""Given an unexpected error, the page that it came from and that page's size, it gives the page to go on with."""
 
 
 def has_display() -> bool:
@@ -39,12 +45,13 @@ def has_display() -> bool:
     return driver not in _BLIND_DRIVERS or driver in os.environ.get("SDL_VIDEODRIVER", "").lower().split(",")
 
 
-def show(page: Page, settings: Settings | None = None) -> None:
+def show(page: Page, settings: Settings | None = None, rescue: Rescue | None = None) -> None:
     """Run pages in a window, from this one on, until the person quits."""
     with _borrowed_display():
-        window, clock = Window(page, settings), pygame.time.Clock()
+        window, clock = Window(page, settings, rescue), pygame.time.Clock()
         while window.frame(min(clock.tick(_FRAME_RATE) / 1000, _LONGEST_FRAME)):
             pygame.display.flip()
+        window.remember_size()
 
 
 def present(page: Page, say: Messages, screenshot: Path | None) -> None:
@@ -86,13 +93,17 @@ def save_screenshot(page: Page, path: Path) -> None:
 
 
 class Window:
-    def __init__(self, page: Page, settings: Settings | None = None) -> None:
-        self._settings = settings
+    def __init__(self, page: Page, settings: Settings | None = None, rescue: Rescue | None = None) -> None:
+        self._settings, self._rescue = settings or Settings(), rescue
+        self._has_settings = settings is not None
         pygame.display.init()
         pygame.display.set_caption("Stonegaze")
         pygame.display.set_icon(icon("logo", 64, GOLD))
         width, height = pygame.display.get_desktop_sizes()[0]
-        pygame.display.set_mode((min(SIZE[0], width), min(SIZE[1], height - 60)), pygame.RESIZABLE)
+        wanted = self._settings.window or SIZE
+        self._size, self._is_fullscreen = (min(wanted[0], width), min(wanted[1], height - 60)), False
+        pygame.display.set_mode(self._size, pygame.RESIZABLE)
+        self._first_size = self._size
         pygame.key.set_repeat(300, 60)
         self._held: set[int] = set()
         self._scaled = Surface(SMALLEST)
@@ -101,29 +112,53 @@ class Window:
 
     def frame(self, seconds: float) -> bool:
         """Take the waiting events, move on by some seconds and draw. False once the person has quit."""
-        with lengths_in(self._settings.unit if self._settings else None):
-            return self._frame(seconds)
-
-    def _frame(self, seconds: float) -> bool:
-        for event in pygame.event.get():
+        try:
+            for event in pygame.event.get():
+                if self._open:
+                    self._take(event)
             if self._open:
-                self._take(event)
-        if not self._open:
-            return False
-        self.page.update(seconds)
+                self._follow_settings()
+                with self._in_units():
+                    self.page.update(seconds)
+                self._draw()
+        except Exception as error:
+            if self._rescue is None:
+                raise
+            self.page = self._rescue(error, self.page, self._canvas().get_size())
+        return self._open
+
+    def remember_size(self) -> None:
+        size = self._size if self._is_fullscreen else _shown().get_size()
+        if size != self._first_size and min(size) >= _SMALLEST_REMEMBERED:
+            self._settings.change(window=size)
+
+    def _in_units(self) -> AbstractContextManager[None]:
+        return lengths_in(self._settings.unit if self._has_settings else None)
+
+    def _draw(self) -> None:
         canvas, shown = self._canvas(), _shown()
-        self.page.draw(canvas)
+        with self._in_units():
+            self.page.draw(canvas)
         if canvas is not shown:
             shown.blit(pygame.transform.smoothscale(canvas, shown.get_size()), (0, 0))
-        return True
+
+    def _follow_settings(self) -> None:
+        if self._settings.fullscreen == self._is_fullscreen:
+            return
+        self._is_fullscreen = self._settings.fullscreen
+        if self._is_fullscreen:
+            self._size = _shown().get_size()
+            pygame.display.set_mode(pygame.display.get_desktop_sizes()[0], pygame.FULLSCREEN)
+        else:
+            pygame.display.set_mode(self._size, pygame.RESIZABLE)
 
     def _canvas(self) -> Surface:
         shown = _shown()
         width, height = max(shown.get_width(), 1), max(shown.get_height(), 1)
-        scale = max(SMALLEST[0] / width, SMALLEST[1] / height)
-        if scale <= 1:
+        scale = max(SMALLEST[0] / width, SMALLEST[1] / height, 100 / self._settings.magnification)
+        if scale == 1:
             return shown
-        size = min(round(width * scale), 3 * SMALLEST[0]), min(round(height * scale), 3 * SMALLEST[1])
+        size = min(round(width * scale), 4 * SMALLEST[0]), min(round(height * scale), 4 * SMALLEST[1])
         if self._scaled.get_size() != size:
             self._scaled = Surface(size)
         return self._scaled
@@ -134,8 +169,18 @@ class Window:
 
     def _take(self, event: pygame.event.Event) -> None:
         page = self.page
+        with self._in_units():
+            self._hand_over(event, page)
+        following = page.take_following()
+        self._open, self.page = following is not None, following or page
+        if self._open and event.type in _DEEDS:
+            with self._in_units():
+                self.page.draw(self._canvas())  # the next event must meet the controls as they are now
+
+    def _hand_over(self, event: pygame.event.Event, page: Page) -> None:
         match event.type:
             case pygame.QUIT:
+                self._open = False  # even if closing fails
                 page.close()
                 page.go_to(None)
             case pygame.MOUSEMOTION:
@@ -151,22 +196,22 @@ class Window:
                 page.type_text(event.text)
             case pygame.DROPFILE:
                 page.drop_file(Path(event.file))
+            case pygame.DROPTEXT:
+                page.paste(event.text)
             case pygame.KEYUP:
                 self._held.discard(event.key)
                 self._is_echo = False
             case pygame.KEYDOWN:
                 self._press(event)
-        following = page.take_following()
-        self._open, self.page = following is not None, following or page
-        if self._open and event.type in _DEEDS:
-            self.page.draw(self._canvas())  # the next event must meet the controls as they are now
 
     def _press(self, event: pygame.event.Event) -> None:
         name, page = _key_name(event), self.page
         # A key that opens a text field also arrives as text.
         self._is_echo = page.controls.typing is None
-        if name == "ctrl v" and page.controls.typing:
-            page.type_text(pygame.scrap.get_text())
+        if name == "ctrl v":
+            page.paste_clipboard()
+        elif name == "f11":
+            self._settings.change(fullscreen=self._settings.fullscreen ^ (event.key not in self._held))
         elif event.key not in self._held or pygame.key.name(event.key) in _REPEATING:
             page.press_key(name)  # a held Space must not end one turn after another
         self._held.add(event.key)
