@@ -28,6 +28,7 @@ from ..systems import knowledge, movement, perception, sheets, space, views
 from ..systems.actions import Cast, Charge, Run, Travel, UseItem
 from ..systems.belief import believed
 from ..systems.bumping import one_step_of
+from ..systems.conditions import conditions
 from ..systems.economy import refusal
 from ..systems.ground import environment
 from ..systems.inventory import State, carried
@@ -210,6 +211,10 @@ class Observer:
         play = self._with(creature)
         traits: list[Trait] = [entry.trait for entry in held_by(play, creature)]
         return [part for part in (*traits, *play.rows[creature].stored()) if isinstance(part, kind)]
+
+    def conditions(self, creature: int) -> frozenset[str]:
+        """The names of those in force. It is far quicker than `sheet`."""
+        return frozenset(conditions(self._with(creature), creature))
 
     def inventory(self, creature: int) -> list[Belonging]:
         """What it carries, in the order in which it came by it."""

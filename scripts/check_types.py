@@ -1,4 +1,4 @@
-"""Run mypy on the source. It must see the checkout under the name `stonegaze`, whatever the folder is called."""
+"""Run mypy on the source and the examples. It must see the checkout as `stonegaze`, whatever its name."""
 
 import subprocess
 import sys
@@ -11,8 +11,12 @@ ROOT = Path(__file__).resolve().parent.parent
 def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         (Path(folder) / "stonegaze").symlink_to(ROOT, target_is_directory=True)
+        # Outside the package, the examples see it as a host does.
+        (Path(folder) / "examples").symlink_to(ROOT / "examples", target_is_directory=True)
+        examples = [*ROOT.glob("examples/*.py"), *ROOT.glob("examples/roguelike/*.py")]
+        checked = sys.argv[1:] or ["stonegaze", *(str(path.relative_to(ROOT)) for path in examples)]
         options = ["--config-file", str(ROOT / "pyproject.toml"), "--cache-dir", str(ROOT / ".mypy_cache")]
-        return subprocess.run([sys.executable, "-m", "mypy", *options, *sys.argv[1:]], cwd=folder).returncode
+        return subprocess.run([sys.executable, "-m", "mypy", *options, *checked], cwd=folder).returncode
 
 
 if __name__ == "__main__":

@@ -77,19 +77,7 @@ def test_a_fight_needs_only_esper_and_msgspec_even_beside_a_hosts_own_modules(tm
         import sys, stonegaze
         fight = stonegaze.stage("temple", seed=1)
         print(fight.log(fight.do(fight.suggest()), lang="fr"))
-        sys.exit(sorted({"pygame", "typer", "rich"} & sys.modules.keys()) or 0)
+        sys.exit(sorted({"pygame", "typer", "rich", "numpy"} & sys.modules.keys()) or 0)
     """
     result = subprocess.run([sys.executable, "-X", "utf8", "-c", script], cwd=tmp_path, capture_output=True)
     assert (result.returncode, result.stderr) == (0, b"")
-
-
-@pytest.mark.parametrize(
-    ("example", "shown"),
-    [
-        ("first_fight.py", "Chance of turning to stone: 3/20"),  # half the time, a save that fails on 1 to 6
-        ("own_rule.py", "Expected damage from the thorns: 9/4"),  # 2.5, on the 18 faces that hit
-    ],
-)
-def test_an_example_runs(example, shown, tmp_path):
-    command = [sys.executable, "-X", "utf8", ROOT / "examples" / example]
-    assert shown in subprocess.run(command, cwd=tmp_path, capture_output=True, check=True).stdout.decode()

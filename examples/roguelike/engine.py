@@ -14,7 +14,7 @@ from tables import HERO, LEVELS, LOOKS
 from components import Actor, Appearance, Monster, Remains
 
 PERSISTENCE = 12  # rounds for which a monster hunts a hero that it has lost
-SECOND_WIND = 20  # hit points, on reaching a new floor
+SECOND_WIND = 30  # hit points, on reaching a new floor
 _FINISHED = {"dead", "dying", "stable", "petrified"}
 _TONES = {"Damaged": (BAD, GOOD), "Felled": (GOOD, BAD), "Healed": (GOOD, PLAIN), "ActionLost": (BAD, PLAIN)}
 """For some events, the tone when they are about the hero and when about another."""
@@ -69,10 +69,10 @@ class Engine:
         (x, y), others = self.at, (figure for figure in self.figures.values() if figure.id != self.hero.id)
         return sorted(others, key=lambda foe: (foe.at[0] - x) ** 2 + (foe.at[1] - y) ** 2)
 
-    def tell(self, entry: LogEntry) -> None:
-        kind = type(entry.event).__name__
-        if kind not in ("FightEnded", "Despawned"):
-            self.log.add(entry.text, _TONES.get(kind, (PLAIN, PLAIN))[entry.creature != self.hero.id], entry.dice)
+    def tell(self, entries: list[LogEntry]) -> None:
+        for entry in entries:
+            if (kind := type(entry.event).__name__) not in ("FightEnded", "Despawned"):
+                self.log.add(entry.text, _TONES.get(kind, (PLAIN, PLAIN))[entry.creature != self.hero.id], entry.dice)
 
     def _dig_out_a_floor(self) -> None:
         depth = len(self.floors)
@@ -121,14 +121,12 @@ class Engine:
 
     def _clear_away(self, entity: int, actor: Actor) -> bool:
         """Take a monster that is finished out of the rules. A troll that is merely down is not."""
-        sheet = self.referee.fight.sheet(actor.id)
-        if _FINISHED.isdisjoint(sheet["conditions"]):
+        if _FINISHED.isdisjoint(self.referee.fight.conditions(actor.id)):
             return False
-        x, y = self.referee.fight.position(actor.id)[:2]
-        self.referee.fight.despawn(actor.id)
+        name, at = self.referee.remove(actor.id)
         esper.remove_component(entity, Actor)
-        esper.add_component(entity, Remains(actor.depth, (x, y)))
-        if sheet["name"].lower() == LEVELS[-1].guardian:
+        esper.add_component(entity, Remains(actor.depth, at))
+        if name.lower() == LEVELS[-1].guardian:
             self.ending = "The medusa is slain. You have won!"
         return True
 

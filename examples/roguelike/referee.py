@@ -16,18 +16,19 @@ __all__ = ["Belonging", "Figure", "IllegalActionError", "LogEntry", "Referee", "
 
 HEROES, MONSTERS = "heroes", "monsters"
 SYMBOLS = {WALL: "#", FLOOR: ".", DOOR: "+", RUBBLE: "~"}
+Tell = Callable[[list[LogEntry]], None]
 CONTENT = sg.read_content(Path(__file__).with_name("hero.toml"))
 
 
 class Referee:
     """The rules of one floor. Creatures go by their ids in `fight`, and live on the game's own entities."""
 
-    def __init__(self, fight: sg.Encounter, tell: Callable[[LogEntry], None]) -> None:
+    def __init__(self, fight: sg.Encounter, tell: Tell) -> None:
         self.fight = fight
-        fight.subscribe(lambda event: [tell(entry) for entry in fight.log_entries([event], side=HEROES)], side=HEROES)
+        fight.subscribe(lambda event: tell(fight.log_entries([event], side=HEROES)), side=HEROES)
 
     @classmethod
-    def new(cls, game_map: GameMap, seed: int, tell: Callable[[LogEntry], None]) -> "Referee":
+    def new(cls, game_map: GameMap, seed: int, tell: Tell) -> "Referee":
         grid = sg.Grid.from_array(game_map.tiles, order="xy", legend=SYMBOLS)
         fight = sg.Encounter(grid, seed=seed, world=esper.current_world, content=CONTENT, history=60)
         fight.set_environment(sg.Environment(light="dark"))
@@ -36,11 +37,16 @@ class Referee:
         return cls(fight, tell)
 
     @classmethod
-    def load(cls, saved: str, entities: dict[int, int], tell: Callable[[LogEntry], None]) -> "Referee":
+    def load(cls, saved: str, entities: dict[int, int], tell: Tell) -> "Referee":
         return cls(sg.Encounter.loads(saved, world=esper.current_world, entities=entities, content=CONTENT), tell)
 
     def spawn(self, entity: int, kind: str, at: Cell, *, hostile: bool) -> int:
         return self.fight.spawn(kind, at=at, side=MONSTERS if hostile else HEROES, entity=entity)
+
+    def remove(self, creature: int) -> tuple[str, Cell]:
+        name, (x, y, *_) = self.fight.sheet(creature)["name"], self.fight.position(creature)
+        self.fight.despawn(creature)
+        return name, (x, y)
 
     def sight(self) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
         """What the hero makes out, and which of it is brightly lit."""
@@ -100,6 +106,7 @@ class Referee:
         self.fight.turn(monster, None if self.fight.refusal(action) else action)
 
     def explain(self, since: int) -> list[str]:
-        """Every ruling that touched the hero's side, from a round on."""
-        events = [e for e in self.fight.events if e.round >= since and any(w.side == HEROES for w in e.witnesses)]
-        return self.fight.explain(events).splitlines()
+        """Every ruling from a round on, as long as the hero saw all whom it concerns."""
+        events = [event for event in self.fight.events if event.round >= since and event.creatures]
+        seen = {c for e in events for w in e.witnesses if w.side == HEROES for c in e.creatures if c not in w.unseen}
+        return self.fight.explain(event for event in events if seen.issuperset(event.creatures)).splitlines()

@@ -6,6 +6,7 @@ Text has cells half as wide as they are high. A square of the map is two such ce
 from contextlib import suppress
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 from tcod.tileset import Tileset
 
@@ -24,12 +25,16 @@ def halves(glyph: str) -> tuple[int, int]:
 def build() -> Tileset:
     tileset, small, large = Tileset(WIDTH, HEIGHT), _font(_MONOSPACED, 15), _font(_BOLD, 18)
     for glyph in _TEXT:
-        tileset[ord(glyph)] = np.asarray(_lettered(glyph, small, WIDTH))
+        tileset[ord(glyph)] = _white(_lettered(glyph, small, WIDTH))
     squares = {glyph: _lettered(glyph, large, 2 * WIDTH) for glyph in _TEXT} | _scenery()
     for glyph, image in squares.items():
-        for code, half in zip(halves(glyph), np.hsplit(np.asarray(image), 2), strict=True):
+        for code, half in zip(halves(glyph), np.hsplit(_white(image), 2), strict=True):
             tileset[code] = np.ascontiguousarray(half)
     return tileset
+
+
+def _white(mask: Image.Image) -> NDArray[np.uint8]:
+    return np.asarray(Image.merge("RGBA", [*Image.new("RGB", mask.size, "white").split(), mask]))
 
 
 def _font(names: tuple[str, ...], size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:

@@ -33,6 +33,8 @@ def next_keys(engine):
     if foes:
         if foes[0].name in ("Shadow", "Medusa") and (zap := use("magic missile")):
             return [*zap, "enter"]
+        if foes[0].name in ("Troll", "Medusa") and engine.odds.get(foes[0].id) is None and (zap := use("fireball")):
+            return [*zap, "enter"]
         spaces = [[(f.at[0] + dx, f.at[1] + dy) for dx in range(f.space) for dy in range(f.space)] for f in foes]
         step = engine.map.first_step(engine.at, set(chain(*spaces)).__contains__)
         return [KEYS[step] if step else "."]
