@@ -46,7 +46,7 @@ def test_a_player_fights_saves_and_carries_on_alike(game, tmp_path):
     x, y = min(game.referee.fight.position(actor.id) for _, (actor, _) in esper.get_components(Actor, Monster))
     put_hero(game, (x + 1, y + 1))
     handler = delve(game, lambda: bool(esper.get_component(Remains)))
-    assert "is dead" in screen(handler) or "is destroyed" in screen(handler)
+    assert "Delver hits" in screen(press(handler, "m"))
     assert "[d20.attack-roll]" in screen(press(handler, "x"))
     saving.save(game, tmp_path / "save.json")
     before, later = screen(handler), screen(press(handler, ".", "i", "e"))
