@@ -11,8 +11,6 @@ from collections import Counter
 from statistics import mean, quantiles
 from time import process_time
 
-from timing import print_heading
-
 from stonegaze import AI, Encounter, EndTurn, Grid
 
 LINEUPS = {
@@ -96,6 +94,10 @@ def play(fight: Encounter, players: dict[str, str], clocks: dict[str, Clock]) ->
             spent = 0.0
         fight.do(action)
     return players.get(fight.winner or "", "draw")
+
+
+def print_heading(title: str, *columns: str) -> None:
+    print(f"\n{title}\n\n| {' | '.join(columns)} |\n|{'---|' * len(columns)}")
 
 
 def main(seeds: int) -> None:

@@ -32,10 +32,10 @@ def next_turn_of(fight, creature):
     return events
 
 
-def ai_turn(fight):
+def ai_turn(fight, ai="simple"):
     """Do all that the AI would, short of ending the turn. Returns the actions."""
     actions = []
-    while not isinstance(action := fight.suggest(), EndTurn):
+    while not isinstance(action := fight.suggest(ai), EndTurn):
         fight.do(action)
         actions.append(action)
         assert len(actions) < 20

@@ -230,6 +230,11 @@ class Volley:
             self._figured[key] = total + (self._rend * hits[0] * hits[1] if len(hits) > 1 else 0)
         return self._figured[key]
 
+    @property
+    def chance(self) -> float:
+        """That its first blow lands."""
+        return hit_chance(self._blows[0].needed) * self.footing.lands
+
     def sure_wound(self) -> float:
         """The damage of a coup de grace."""
         blow = self._blows[0]

@@ -13,6 +13,7 @@ from ....components.gaze import Gaze
 from ....components.healing import DeathWard
 from ....components.knowledge import Stranger
 from ....components.monster_attacks import SnuffOut
+from ....components.poisons import Envenom, PoisonDelayed, Poisoned
 from ....components.senses import Blindsight, Concealed, Invisible, SeeInvisible
 from ....components.shapes import Polymorph, Resized
 from ....components.spell_effects import Cure, Flight, Hasted, Imbue, Imbued, Outlined, TrueSight
@@ -23,9 +24,11 @@ from ...damage_reduction import qualities
 from ...effects import Delivery, Spared, damage_dice_of, granted_at
 from ...figures import hp, max_hp, speed
 from ...light import darkvision_range, is_in_darkness
+from ...movement import pace
 from ...powers import powers_of
 from ...questions import CanAffect
 from ...reserves import uses_left
+from ..errands import errand
 from ..worth import condition_share, count_of_magic, harm_from, is_outranked, is_under, mean
 from .blows import styles
 from .signs import Signs
@@ -33,6 +36,10 @@ from .survey import Survey
 
 _A_POINT = 0.08
 """The share of blows that one point on a d20 decides."""
+_FROM_THE_UNSEEN = 6
+"""The harm that it expects in a round while something lurks."""
+_A_SLOW_WALKER = 130
+"""Over the square of its pace: what a round of haste is worth to one who has far to go."""
 _STAYS_UP = 0.6
 """The chance that one who is brought round gets to fight again."""
 
@@ -41,7 +48,8 @@ class Boons:
     def __init__(self, survey: Survey, signs: Signs) -> None:
         self._survey, self._signs, self._belief = survey, signs, survey.belief
         self._rounds = max(survey.rounds_left, 3 * (signs.invisible or signs.ethereal))
-        self._taken: dict[int, float] = {}
+        self._taken: dict[tuple[int, bool], float] = {}
+        self._hurried = bool(errand(survey.belief, survey.actor))
 
     def worth(self, friend: int, effects: Iterable[Effect], delivery: Delivery) -> float:
         belief, effects = self._belief, tuple(effects)
@@ -63,6 +71,9 @@ class Boons:
             return min(1, 1.6 * share) * survey.threat[friend] * max(1.5, self._rounds)
         if is_under(belief, delivery):
             return 0
+        if isinstance(effect, Grant) and isinstance(effect.trait, LightSource):
+            sees = darkvision_range(belief, friend) >= 0 or belief.has(friend, Blindsight)
+            return 25 * (is_in_darkness(belief, friend) and not sees)
         if isinstance(effect, Grant):
             return self._each_round(friend, granted_at(effect, delivery.level), delivery) * self._rounds
         if isinstance(effect, Imbue):
@@ -95,11 +106,13 @@ class Boons:
         urgency = max(0, min(1, 1.3 - left / max(1, whole) - max(0, left - 2.5 * self.taken(friend)) / max(1, whole)))
         return mended * min(1.5, survey.weight(friend)) * urgency
 
-    def taken(self, friend: int) -> float:
+    def taken(self, friend: int, *, in_blows: bool = False) -> float:
         """The harm that it may expect in a round: a share of each foe's, more of a near one's."""
-        if friend not in self._taken:
-            self._taken[friend] = sum(self._from(foe, friend) for foe in self._survey.foes)
-        return self._taken[friend]
+        if (friend, in_blows) not in self._taken:
+            known = sum(self._from(foe, friend, in_blows) for foe in self._survey.foes)
+            lurking = self._signs.ethereal or self._signs.invisible
+            self._taken[friend, in_blows] = max(known, _FROM_THE_UNSEEN * lurking)
+        return self._taken[friend, in_blows]
 
     def _exposure(self, foe: int, friend: int) -> float:
         spaces, grid = self._survey.spaces, self._belief.grid
@@ -109,10 +122,12 @@ class Boons:
 
         return pull(friend) / max(pull(friend), sum(map(pull, self._survey.friends))) * self._survey.activity(foe)
 
-    def _from(self, foe: int, friend: int) -> float:
+    def _from(self, foe: int, friend: int, in_blows: bool) -> float:
         survey = self._survey
-        harm = survey.threat[foe] if self._belief.has(foe, Stranger) else survey.best_harm(foe, friend)
-        return max(harm, survey.sorcery[foe].harm) * self._exposure(foe, friend)
+        blows = survey.threat[foe] if self._belief.has(foe, Stranger) else survey.best_harm(foe, friend)
+        magic = survey.sorcery[foe].harm
+        harm = blows * blows / (blows + magic) if in_blows and magic else blows if in_blows else max(blows, magic)
+        return harm * self._exposure(foe, friend)
 
     def _blows_of(self, friend: int) -> float:
         survey = self._survey
@@ -129,23 +144,25 @@ class Boons:
             return 0
         own, weight = survey.threat[friend], survey.weight(friend)
         if isinstance(trait, SeeInvisible | TrueSight):
-            return 12 + own / 2 if (signs.invisible or signs.ethereal) and not belief.has(friend, SeeInvisible) else 0
+            # To see the ethereal is only to be warned of them, and that is of no use to one who is leaving.
+            use = 1 if signs.invisible else 0.5 * (signs.ethereal and not self._hurried)
+            return (12 + own / 2) * use * (not belief.has(friend, SeeInvisible))
         if isinstance(trait, Outlined):  # a purge, which issues from a friend
             return 20 * signs.invisible * (friend == survey.actor)
-        if isinstance(trait, LightSource):
-            sees = darkvision_range(belief, friend) >= 0 or belief.has(friend, Blindsight)
-            return 10 * (is_in_darkness(belief, friend) and not sees)
         if isinstance(trait, DeathWard):
             return self._spared_by_death_ward(friend) * weight
         if isinstance(trait, Hasted):
-            return 0.5 * self._blows_of(friend) + _A_POINT * self.taken(friend)
+            hurry = self._hurried * _A_SLOW_WALKER / max(1, pace(belief, friend)) ** 2
+            return 0.5 * self._blows_of(friend) + _A_POINT * self.taken(friend) + hurry
+        if isinstance(trait, PoisonDelayed):
+            return self._spared_from_poison(friend) * weight
         if isinstance(trait, Concealed):
-            return trait.miss_chance / 100 * self.taken(friend) * weight
+            return trait.miss_chance / 100 * self.taken(friend, in_blows=True) * weight
         if isinstance(trait, Invisible):
             fleeting = delivery.duration is not None and delivery.duration.until is not None
             return 0 if fleeting else 0.55 * self.taken(friend) * weight + 0.3 * self._blows_of(friend)
         if isinstance(trait, DamageReduction):
-            return min(0.7, trait.amount / 14) * self.taken(friend) * weight
+            return min(0.7, trait.amount / 14) * self.taken(friend, in_blows=True) * weight
         if isinstance(trait, TemporaryHp):
             return min(trait.amount / 3, self.taken(friend)) * weight
         if isinstance(trait, SpellResistance):
@@ -160,7 +177,7 @@ class Boons:
     def _modifier(self, friend: int, bonus: Modifier) -> float:
         if bonus.against or is_outranked(self._belief, friend, bonus):
             return 0
-        dealt, taken = self._blows_of(friend), self.taken(friend) * self._survey.weight(friend)
+        dealt, taken = self._blows_of(friend), self.taken(friend, in_blows=True) * self._survey.weight(friend)
         close = any(not style.ranged for style in styles(self._belief, friend))
         by_stat = {"attack": dealt, "damage": dealt, "str": dealt * close, "ac": taken, "dex": taken / 2}
         return bonus.value * _A_POINT * by_stat.get(bonus.stat, taken / 3 if bonus.stat in ("saves", "con") else 0)
@@ -183,7 +200,8 @@ class Boons:
                 )
 
     def _chance_of(self, foe: int, friend: int, area: bool) -> float:
-        return max(0.35 * area, 0.6 * self._exposure(foe, friend))
+        hits = max((volley.chance for volley in self._survey.volleys(foe, friend)), default=0.6)
+        return max(0.35, self._exposure(foe, friend) / 2) if area else hits * self._exposure(foe, friend)
 
     def _resisting(self, friend: int, ward: EnergyResistance) -> float:
         belief = self._belief
@@ -206,6 +224,14 @@ class Boons:
                 harm = self._survey.vigor(friend) if isinstance(effect, SnuffOut) else harm
                 spared += harm * (1.5 if isinstance(effect, DrainEnergy) else 0.4) * self._chance_of(foe, friend, area)
         return spared
+
+    def _spared_from_poison(self, friend: int) -> float:
+        belief, venoms = self._belief, (m for m in self._menaces if isinstance(m[1], Envenom))
+        known = sum(
+            harm_from(belief, friend, (venom,), Delivery(foe, "")) * self._chance_of(foe, friend, area)
+            for foe, venom, _, area, _ in venoms
+        )
+        return max(known, 0.5 * self.taken(friend) * any(belief.has(c, Poisoned) for c in self._survey.friends))
 
     def _imbuing(self, friend: int, imbue: Imbue) -> float:
         """Most of all where it gets a blow past damage reduction, or lets it touch the incorporeal."""

@@ -41,7 +41,7 @@ def change_of_weapon(survey: Survey, ground: Ground) -> Iterator[Action]:
         measure.distance(ground.here, ground.side, *survey.spaces[foe]) <= ground.pace + 2 for foe in survey.tangible
     )
     for merit, item in sorted(merits, reverse=True):
-        if merit <= _WORTH_THE_TROUBLE * now + 1:
+        if merit <= _WORTH_THE_TROUBLE * now + 0.3:
             return
         if item not in own:
             if ground.provoked(ground.here) < 2 * (merit - now):

@@ -45,7 +45,7 @@ _STRAYING = 0.02
 """What each square away from its friends costs, in turns of fighting."""
 _AHEAD = 0.3
 """How much of its urgency is left once it is ahead of the slowest."""
-_URGENCY = 1.0
+_URGENCY = 1.3
 """What a move toward its goal is worth, in turns of fighting."""
 
 
@@ -277,7 +277,7 @@ class Prospects:
         survey = self._survey
         a_move = max(survey.threat[survey.actor], sum(survey.threat[c] for c in survey.friends) / len(survey.friends))
         moves = self._to_goal.get(cell, 2 * _FARTHEST) / max(1, self._ground.pace)
-        return _URGENCY * a_move * (_AHEAD * moves + (1 - _AHEAD) * max(moves, self._slowest - 1))
+        return _URGENCY * a_move * (_AHEAD * moves + (1 - _AHEAD) * max(moves, self._slowest - 2))
 
     @cached_property
     def _slowest(self) -> float:

@@ -18,7 +18,7 @@ from ....engine.geometry import Cube, measure
 from ....engine.geometry.features import EFFECT, SIGHT
 from ....engine.modifiers import stack
 from ....errors import StonegazeError
-from ...actions import Cast, UseItem
+from ...actions import Cast, EndTurn, UseItem
 from ...aiming import is_placed, missile_count, most_targets, range_of, works_on
 from ...checks import check_bonus
 from ...economy import actions_left
@@ -63,6 +63,12 @@ class Spellbook:
     def deeds(self) -> Iterator[Deed | None]:
         """With None after each spell, where a slice may end."""
         belief, actor = self._belief, self._actor
+        if (
+            self._ground.here[:2] in self._dead_magic
+            and (harm := self._survey.sorcery[actor].harm)
+            and self._survey.foes
+        ):
+            yield Deed(partial(self._once_outside, harm), harm)
         for power in powers_of(belief, actor):
             left = uses_left(belief, actor, power)
             if left != 0 and not recharge_left(belief, actor, power.spell.name):
@@ -79,6 +85,10 @@ class Spellbook:
             for variant in variant_names(item.spell):
                 yield from self._deeds_of(UseItem(actor, entity, variant=variant), price, item)
             yield None
+
+    def _once_outside(self, harm: float, at: Cube, to_beat: float) -> Way | None:
+        """It will choose the spell when it has its magic back, so no such plan gets as far as this action."""
+        return None if at[:2] in self._dead_magic else (harm, EndTurn(self._actor))
 
     def _deeds_of(self, action: Cast | UseItem, price: float, source: Power | Item) -> Iterator[Deed]:
         try:
@@ -131,7 +141,7 @@ class Spellbook:
         wanted = sorted((c for c in gains if gains[c] > 0), key=lambda c: -gains[c])
         if spell.area and wanted:
             aiming: _Aiming = Blast(survey, action, spell, delivery, gains).best_from
-            if isinstance(source, Power) and source.recharge and len(wanted) > 2:
+            if isinstance(source, Power) and source.recharge and len(survey.tangible) > 2:
                 aiming = partial(_for_a_crowd, aiming, gains[wanted[0]])
             yield aiming, sum(gains[c] for c in wanted)
         elif spell.missiles or most_targets(spell, delivery.level) == 1:

@@ -14,6 +14,7 @@ from ....components.knowledge import Stranger
 from ....components.magic import Power
 from ....components.shapes import Summoned
 from ....engine.play import Play
+from ... import antimagic
 from ...aiming import missile_count, range_of
 from ...conditions import can_act, conditions, is_down, is_inert
 from ...effects import Delivery, damage_dice_of
@@ -25,6 +26,7 @@ from ...powers import powers_of
 from ...reserves import uses_left
 from ...sight import can_touch
 from ...space import allegiance, are_allies, distance, space
+from ...traits import held_by
 from ..influence import worth_fighting
 from ..worth import harm_from, mean
 from .blows import Footing, Style, Volley, footing, is_on_even_terms, styles, volley_of
@@ -54,9 +56,12 @@ def _sorcery_of(power: Power) -> Sorcery:
 
 
 def sorcery(belief: Play, creature: int) -> Sorcery:
+    """What an antimagic field holds off counts too, since it has only to step out."""
     memo = belief.memo(creature)
     if Sorcery not in memo:
-        memo[Sorcery] = sorted(((_sorcery_of(p), p) for p in powers_of(belief, creature)), key=lambda way: -way[0].harm)
+        held_off = (e.trait for e in held_by(belief, creature) if e.suppressed_by in antimagic.RULES)
+        powers = (*powers_of(belief, creature), *(trait for trait in held_off if isinstance(trait, Power)))
+        memo[Sorcery] = sorted(((_sorcery_of(power), power) for power in powers), key=lambda way: -way[0].harm)
     return next((rough for rough, power in memo[Sorcery] if uses_left(belief, creature, power) != 0), Sorcery())
 
 

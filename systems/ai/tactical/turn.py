@@ -13,9 +13,11 @@ from ...conditions import can_act, conditions
 from ...economy import actions_left, is_legal, turn_of
 from ...fascination import ShakeFree
 from ...figures import ranks
+from ...mobility import gait
 from ...movement import pace, plan
+from ...space import natural_reach
 from .. import simple
-from ..errands import errand, run_errand
+from ..errands import errand, has_arrived, run_errand
 from ..influence import fascinated_friends, has_its_own_will, orders_to_give
 from ..magic import free_magic
 from ..specials import special_attacks
@@ -84,11 +86,14 @@ def _plainly_right(survey: Survey) -> Iterator[Action | None]:
 
 def _preparations(survey: Survey, ground: Ground) -> Iterator[Action]:
     belief, actor = survey.belief, survey.actor
+    goal, pressed = errand(belief, actor, eager=True), bool(ground.threateners(ground.here))
+    if goal and not has_arrived(belief, actor, goal) and not pressed:
+        return  # it needs its moves
     yield from change_of_weapon(survey, ground)
-    if not ground.threateners(ground.here) and "double move" in actions_left(belief, actor):
+    if not pressed and "double move" in actions_left(belief, actor):
         yield from lamp_to_light(survey, at_leisure=False)
     shoots = survey.sorcery[actor].harm < survey.threat[actor] * 0.9
-    if belief.has(actor, Unloaded) and shoots and not ground.threateners(ground.here):
+    if belief.has(actor, Unloaded) and shoots and not pressed:
         yield Reload(actor)
 
 
@@ -98,12 +103,20 @@ def _last_resorts(survey: Survey) -> Iterator[Action | None]:
     yield from (ShakeFree(actor, friend) for friend in fascinated_friends(belief, actor))
     if goal := errand(belief, actor, eager=True):
         yield run_errand(belief, actor, goal)
-    elif "standard" in actions_left(belief, actor) and not survey.holding_out:
+    elif "standard" in actions_left(belief, actor) and not survey.holding_out and not _must_let_them_come(survey):
         yield from () if survey.foes else recall_ground(belief, actor)
         for action in simple.close_in(belief, actor, survey.foes):
             yield _half_way(belief, action) if isinstance(action, Move) and not survey.foes else action
         if survey.foes:
             yield simple.next_action(belief, actor)
+
+
+def _must_let_them_come(survey: Survey) -> bool:
+    """Whether its foes are all on the wing and out of its reach, so that no road leads to them."""
+    belief, actor = survey.belief, survey.actor
+    aloft = (survey.spaces[foe][0][2] > natural_reach(belief, actor) and survey.activity(foe) for foe in survey.foes)
+    grounded = not gait(belief, actor, aloft=True).airborne and not survey.firepower(actor)
+    return bool(survey.foes) and grounded and all(aloft)
 
 
 def _half_way(belief: Play, move: Move) -> Action:
