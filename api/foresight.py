@@ -11,6 +11,7 @@ from ..components.turns import Action
 from ..components.words import Save, Stance
 from ..engine.branching import forecast
 from ..engine.chance import Branches
+from ..engine.choices import Choice
 from ..engine.events import Event
 from ..engine.geometry import Cube
 from ..engine.play import Play, Step
@@ -38,9 +39,15 @@ def gaze_of(fight: Observer, gazer: int) -> GazeFigures:
     return GazeFigures(gaze.range, gaze.save, gaze_dc(play, gazer, gaze).value)
 
 
-def plan_odds(fight: Observer, plan: Sequence[Action], side: str) -> Odds:
-    """Of actions taken in a row. One that has become illegal by its time is left out."""
-    belief = fight._now(side)
+def plan_odds(fight: Observer, plan: Sequence[Action], side: str, sparing: Sequence[int] = ()) -> Odds:
+    """Of actions taken in a row. One that has become illegal by its time is left out.
+
+    The foes in `sparing` are supposed to pass up their attacks of opportunity.
+    """
+    belief = fight._now(side).fork()
+    belief.assumed = {
+        Choice("opportunity", foe, ("attack", "pass"), "attack", plan[0].actor): "pass" for foe in sparing
+    }
     return Odds(belief, forecast(belief, _steps_of(fight, plan)))
 
 

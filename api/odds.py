@@ -38,7 +38,11 @@ class Odds:
     def _endings(self, creature: int) -> Iterator[Ending]:
         if creature not in self._start:
             raise unknown("creature", creature, map(str, self._start))
-        return (ending for ending in self._forecast.endings if ending.focus.covers(creature))
+        for ending in self._forecast.endings:
+            if ending.focus.covers(creature):
+                if self._setting.world.on_step:
+                    self._setting.world.on_step(1)
+                yield ending
 
     def _weigh(self, creature: int, holds: Callable[[Play], bool]) -> Fraction:
         total = Fraction(0)

@@ -50,6 +50,7 @@ class Bench:
         pygame.display.set_mode(SIZE)
         self.frames: dict[str, list[Frame]] = defaultdict(list)
         self.delays: list[float] = []
+        self.full_delays: list[float] = []
         self.turns: dict[tuple[int, int], list[float]] = defaultdict(lambda: [0, 0])
         """For each turn of the AI: how long it lasted, and for how much of that nothing was being shown."""
         self.frame("loading")
@@ -113,6 +114,9 @@ class Bench:
             delay += self.frame("hovering templates")
         if is_new and self.screen.outlook:
             self.delays.append(delay)
+            while not self.screen.outlook.is_final:
+                delay += self.frame("hovering templates")
+            self.full_delays.append(delay)
 
 
 def percentile(values: list[float], share: float) -> float:
@@ -140,6 +144,7 @@ def main(names: list[str]) -> None:
     print("\n| At 60 frames a second | Count | Median | 90th | Longest |\n" + "|---" * 5 + "|")
     for label, times in (
         ("From hover to a template's odds", [delay for bench in benches for delay in bench.delays]),
+        ("With the attacks that casting provokes", [delay for bench in benches for delay in bench.full_delays]),
         ("An AI creature's turn, at normal speed", [whole for whole, _ in turns]),
         ("Of which waiting for the AI", [waited for _, waited in turns]),
     ):

@@ -24,6 +24,7 @@ SAMPLES = 2_000
 DAMAGE = "damage"
 """The name of the tally of damage taken."""
 _SAMPLING_SEED = 0x0DD5
+_BRANCH_WORK = 10  # what the sums of one branch cost, in questions put to the rules
 
 EventKey: TypeAlias = tuple[type[Event], str, int | None]
 """An event's class, outcome and main creature."""
@@ -134,7 +135,13 @@ def _key(event: Event) -> EventKey:
     return type(event), event.outcome, getattr(event, event.involves[0]) if event.involves else None
 
 
+def _report_work(play: Play, steps: int) -> None:
+    if play.world.on_step:
+        play.world.on_step(steps)
+
+
 def _ending(chance: Fraction, play: Play, focus: Focus, course: tuple[Hashable, ...]) -> Ending:
+    _report_work(play, 2)
     return Ending(chance, focus, {entity: play.rows[entity] for entity in play.changed}, play.tallies, course)
 
 
@@ -171,6 +178,7 @@ class _Enumeration:
 
     def _successors(self, state: _State, spread: Spread) -> list[_Outcome]:
         step = state.agenda[0]
+        _report_work(state.play, 3)
         if step.rule is _leave_target:
             onward = [state._replace(agenda=state.agenda[1:], focus=state.focus._replace(inside=False))]
         elif step.rule is for_each and self._singly and all(later.rule is not rejoin for later in state.agenda):
@@ -194,6 +202,7 @@ class _Enumeration:
             self._steps += 1
             if self._steps > MAX_STEPS:
                 raise TooManyBranchesError
+            _report_work(state.play, _BRANCH_WORK)
             so_far = dice.region.open(SO_FAR, least, most)
             play = state.with_damage(so_far if least < most else least, dice)
             queued = play.take(state.agenda[0])

@@ -33,6 +33,7 @@ _BACKDROPS: dict[str, Color] = {
     "grimlock": (98, 72, 48),
     "bat": (150, 132, 104),
     "wolf": (44, 76, 60),
+    "fiendish-wolf": (40, 62, 84),
     "thoqqua": (70, 30, 22),
     "pixie": (40, 96, 70),
     "vampire-spawn": (62, 34, 78),

@@ -11,6 +11,7 @@ from ...components.turns import Action
 from ...events import AttackRolled, ContainerAimed, ContestRolled, GrappleChanged, SaveRolled
 from ...formats.messages import capitalized
 from ...systems import actions
+from ...systems.containers import PutIn
 from ...systems.coup_de_grace import CoupDeGrace
 from ...systems.domination import Dominate
 from ...systems.poison_clouds import SmashPoison, ThrowPoison
@@ -27,7 +28,8 @@ _ON_BUTTONS = frozenset({
     actions.Listen, actions.Manifest, actions.Move, actions.OpenDoor, actions.PickUp, actions.Ready, actions.Reload,
     actions.Run, actions.ShiftPlane, actions.Sniff, actions.Speak, actions.StandUp, actions.Stow, actions.ThrowFlour,
     actions.TotalDefense, actions.Track, actions.TuckAway, actions.TurnGaseous, actions.UseItem, actions.Wear,
-    actions.Wield, actions.Withdraw, TurnUndead,
+    actions.Wield, actions.Withdraw, PutIn, TurnUndead,
+    actions.Bump,  # it only picks among the others
 })  # fmt: skip
 _GAINS: dict[type[Action], str] = {Grapple: "held", Pin: "pinned", Drag: "dragged"}
 _ATTACKS = frozenset({*_GAINS, actions.AimGaze, CoupDeGrace, Dominate, Escape, SmashPoison, Squeeze, ThrowPoison, Trip})

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from math import dist
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from msgspec import structs
@@ -363,8 +364,9 @@ class Orders:
         costs = self.advice.reachable(hero, self.tactics.tumble) | dict.fromkeys(self.steps(), 0)
         beside = [c for c in _around(foe) if c in costs and scene.grid.has_line(EFFECT, c, 1, foe.at, foe.space)]
         pace = scene.view.pace  # a square with a body in it will do only if it saves a move action
-        best = min(beside, key=lambda c: (costs[c] > pace, scene.figure_at(c) is not None, costs[c]), default=None)
-        return self._walk_to(best) if best else None
+        here = scene.figures[hero].at[:2]
+        ranks = {c: (costs[c] > pace, scene.figure_at(c) is not None, costs[c], dist(c, here)) for c in beside}
+        return self._walk_to(min(ranks, key=ranks.__getitem__)) if ranks else None
 
 
 def _is_in_the_way(figure: Figure) -> bool:

@@ -65,7 +65,7 @@ def _art_of(figure: Figure, scene: Scene) -> str:
     if form := scene.forms.get(figure.id):
         return emblem_name(figure.art, form.name, f"type-{form.creature_type}")
     sheet = scene.sheets.get(figure.id)
-    return emblem_name(figure.art, *([f"type-{sheet['type']}"] if sheet else []))
+    return emblem_name(figure.art, figure.name.rstrip("0123456789 "), *([f"type-{sheet['type']}"] if sheet else []))
 
 
 def _marks_of_magic(figure: Figure, scene: Scene) -> list[Badge]:

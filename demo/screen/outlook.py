@@ -1,6 +1,7 @@
 """All that the screen says of an action before it is taken. It is worked out in slices."""
 
 from fractions import Fraction
+from functools import partial
 from typing import NamedTuple
 
 from ...components.words import Stance
@@ -21,6 +22,22 @@ class Outlook(NamedTuple):
     """For each foe that would strike on the way, its chance to hit."""
     gaze: GazeRisk | None
     """Where the move ends, with the eyes as they will be."""
+    is_final: bool = True
+
+
+def ask_for_outlook(orders: Orders, preview: Preview, pointed: Figure | None) -> Outlook | None:
+    """None until it has been worked out. A spell that provokes first gets the odds that it has if it is not lost."""
+    key = preview.plan, pointed and pointed.id, orders.match.next_stances.get(orders.hero)
+    outlook = orders.advice.soon(key, partial(outlook_of, orders, preview, pointed), haste=1)
+    if outlook is None and preview.footprint:
+        return orders.advice.soon((key, "unopposed"), partial(_if_not_lost, orders, preview, pointed), haste=2)
+    return outlook
+
+
+def _if_not_lost(orders: Orders, preview: Preview, pointed: Figure | None) -> Outlook | None:
+    forecast, say = orders.advice.forecast_unopposed(preview.action), orders.words
+    card = action_card(orders.match.scene, say, preview, forecast, pointed) if forecast else None
+    return Outlook(card._replace(refusal=say("card.if-not-lost")), {}, None, is_final=False) if card else None
 
 
 def outlook_of(orders: Orders, preview: Preview, pointed: Figure | None) -> Outlook:

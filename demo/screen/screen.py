@@ -38,7 +38,7 @@ from .indicators import draw_indicators
 from .layout import SMALLEST, Layout
 from .legend import draw_legend, legend_height
 from .log_panel import LogPanel
-from .outlook import Outlook, outlook_of
+from .outlook import Outlook, ask_for_outlook
 from .panes import Panes
 from .pointer import Pointer
 from .popup import Popup
@@ -46,7 +46,7 @@ from .question import draw_question
 from .sitting import Sitting
 from .top_bar import draw_initiative, draw_title
 
-STEPS_PER_FRAME = 160
+STEPS_PER_FRAME = 240
 """Of the rules' work: the AI's thought, commands and odds."""
 _HASTE = 10  # times as many while skipping, when smoothness no longer matters
 _GUARD = 0.4  # seconds after a skip in which the same key does not end a turn
@@ -350,8 +350,7 @@ class Screen(Page):
             return None
         preview, pointed = orders.preview_at(spot), self._pointed()
         if preview and not preview.refusal:
-            key = preview.plan, pointed and pointed.id, self.match.next_stances.get(orders.hero)
-            self.outlook = orders.advice.soon(key, partial(outlook_of, orders, preview, pointed), haste=1)
+            self.outlook = ask_for_outlook(orders, preview, pointed)
         return preview
 
     def _card(self, preview: Preview | None) -> Card | None:

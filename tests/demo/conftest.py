@@ -16,11 +16,12 @@ HALL = "\n".join(["." * 14] * 7)
 
 
 class Player:
-    def __init__(self, scenario, lang, seed, sitting):
+    def __init__(self, scenario, lang, seed, steps, sitting):
         start = partial(stage, scenario, seed=seed, policies={scenario.player: defer})
         pygame.event.clear()
         self.window = Window(Screen.of(scenario, start, lang, **{"ai": "simple", **sitting}))
-        self.screen.steps_per_frame = inf
+        self.first_screen = self.screen
+        self.screen.steps_per_frame = steps
         pygame.display.set_mode(SIZE)  # the dummy desktop is too small for it
         self.running = True
         self.wait()
@@ -121,6 +122,7 @@ def sit_down(tmp_path):
         environment="",
         lang="en",
         seed=1,
+        steps=inf,
         **sitting,
     ):
         """`add` has traits as a scenario writes them, and `given` as objects."""
@@ -135,9 +137,10 @@ def sit_down(tmp_path):
         pygame.display.init()
         scenario, extra = read_scenario(path), [(given or {}).get(name, ()) for name in (*heroes, *monsters)]
         entrants = (replace(each, add=(*each.add, *more)) for each, more in zip(scenario.entrants, extra, strict=True))
-        players.append(Player(replace(scenario, entrants=tuple(entrants)), lang, seed, sitting))
+        players.append(Player(replace(scenario, entrants=tuple(entrants)), lang, seed, steps, sitting))
         return players[-1]
 
     yield open_window
     for player in players:
-        player.fight.close()
+        player.first_screen.orders.advice.rest()
+        player.first_screen.match.close()

@@ -4,7 +4,7 @@ from zlib import crc32
 
 import pygame
 
-from stonegaze import Attack, EndTurn, Move
+from stonegaze import Attack, Cast, EndTurn, Move
 
 VAULT = "\n".join(["..........#...", "..........#...", "..........#...", "..........#..."])
 
@@ -47,3 +47,19 @@ def test_a_stranger_has_a_miss_chance_and_no_figures(sit_down):
     shown = player.reads()
     assert {"50%", "miss chance"} <= set(shown)
     assert not [text for text in shown if "werewolf" in text.lower() or text in ("to hit", "expected damage")]
+
+
+def test_a_foes_area_shows_only_where_it_is_seen(sit_down):
+    rows = "\n".join(["......#.......", "......#.......", "......#.......", "......#.......", ".............."])
+    web = '{ type = "power", spell = "web", caster_level = 5 }'
+    player = sit_down({"fighter": (6, 4)}, {"zombie": (13, 0)}, rows=rows, add={"zombie": web})
+    player.script(lambda: EndTurn(player.fight.current))
+    player.click((7, 4), "end-turn", (3, 2))
+    zombie = player.id("Zombie")
+    player.script([EndTurn(zombie), Cast(zombie, "web", at=(9, 2))].pop)
+    player.press("space")
+    scene = player.match.scene
+    assert (8, 1) in scene.explored.difference(scene.lighting)
+    assert (player.fight.grid.rows[1][8], scene.grid.rows[1][8]) == ("~", ".")
+    assert all(cell in scene.lighting for zone in scene.view.zones for cell in zone.cells)
+    assert scene.view.zones
