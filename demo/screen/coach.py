@@ -45,8 +45,10 @@ class Coach:
     def draw(self, surface: Surface, camera: Camera, say: Words, controls: Controls, rect: Rect, clock: float) -> None:
         if not self._tips:
             return
-        if sin(4 * clock) > -0.6:
-            board.draw_cells(surface, camera, self._tips[0].cells, CLEAR)
+        cells = self._tips[0].cells
+        board.draw_cells(surface, camera, cells, CLEAR)
+        for x, y in cells[:1]:
+            board.draw_label(surface, camera, say("coach.here"), (x + 0.5, y + 0.06 * sin(4 * clock)), CLEAR, "down")
         draw_box(surface, rect, mix(PANEL, CLEAR, 0.16), CLEAR, foot=PANEL, radius=8, thickness=2)
         inside = rect.inflate(-28, -20)
         controls.add("hint", rect, lambda: None)

@@ -377,7 +377,8 @@ class Screen(Page):
             pinned = match.playback.scene.figures.get(self._pinned or 0)
             if pinned and card.footer == say("card.examine-pinned"):
                 controls.add("card", rect, partial(self._examine, pinned))
-        if refusal := orders.notice or (preview.refusal if preview and card is None else ""):
+        is_a_wall = spot and match.scene.grid.rows[spot.cell[1]][spot.cell[0]] == "#"  # which needs no explaining
+        if refusal := orders.notice or (preview.refusal if preview and card is None and not is_a_wall else ""):
             draw_refusal(surface, field, refusal)
 
     def _draw_dialog(self, surface: Surface) -> None:

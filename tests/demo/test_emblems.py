@@ -17,7 +17,9 @@ def test_every_bundled_creature_has_an_emblem_that_no_other_species_has():
     species = {}
     for creature in creatures:
         name = creature.name.lower().rstrip("0123456789 ")
-        species.setdefault(emblem_name(creature.art or creature.species or name, name), set()).add(creature.species or name)
+        species.setdefault(emblem_name(creature.art or creature.species or name, name), set()).add(
+            creature.species or name
+        )
     assert "unknown" not in species
     assert {emblem: names for emblem, names in species.items() if len(names) > 1} == {}
 
