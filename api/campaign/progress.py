@@ -12,7 +12,7 @@ from ...components.base import Count, Record
 from ...errors import InvalidValueError, StonegazeError
 from ...formats.codec import codec_for, encode
 from ...formats.content import check_format
-from ...formats.files import MAP_LIMIT, FilePath, check_nesting, decode_text, read_bytes, write_atomically
+from ...formats.files import MAP_LIMIT, FilePath, check_nesting, decode_text, read_bytes
 from ...formats.mistakes import MistakeError, blaming
 from ...formats.scenarios import Scenario
 from ..ai import Players
@@ -99,9 +99,9 @@ class Campaign(Record, frozen=True, kw_only=True):
         camp = self.camp.after_victory(fight, self._dice("night", self.attempts))
         return replace(self, camps=(*self.camps[: self.at + 1], camp)).going_to(self.at + 1)
 
-    def save(self, path: FilePath) -> None:
-        """Whole or not at all. Raises `FileError`."""
-        write_atomically(path, msgspec.json.encode(encode(self)))
+    def dumps(self) -> bytes:
+        """What `load` reads."""
+        return msgspec.json.encode(encode(self))
 
     @classmethod
     def load(cls, path: FilePath) -> Self:

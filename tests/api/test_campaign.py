@@ -119,7 +119,7 @@ def test_the_shrine_restores_the_dead_the_stone_and_the_cursed_on_credit(tmp_pat
         fight.despawn(named(fight, "Wizard"))
 
     campaign = won(at(1).in_camp(replace(at(1).camp, gold=0)), befall)
-    campaign.save(tmp_path / "campaign.json")
+    (tmp_path / "campaign.json").write_bytes(campaign.dumps())
     camp = Campaign.load(tmp_path / "campaign.json").camp
     assert [camp.rites_for(name) for name in HEROES] == [["uncurse"], ["flesh"], ["raise"], ["raise"]]
     with pytest.raises(StonegazeError, match="shrine"):
