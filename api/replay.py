@@ -23,9 +23,13 @@ def replay(path: FilePath, *, plugins: Iterable[Plugin] = (), turn_order: TurnOr
 
     Raises `FileError`, saying where, if it does not come out the same. Such a save still loads.
     """
+    return replay_save(read_bytes(path, MAP_LIMIT), str(path), plugins=plugins, turn_order=turn_order)
+
+
+def replay_save(data: bytes, name: str, *, plugins: Iterable[Plugin] = (), turn_order: TurnOrder | None = None) -> int:
     codec = codec_for(plugins)
-    with blaming(str(path)):
-        save = parse_save(read_bytes(path, MAP_LIMIT), str(path), codec)
+    with blaming(name):
+        save = parse_save(data, name, codec)
         if save.forgotten:
             raise InvalidValueError(f"its history was capped, and lacks the first {save.forgotten} commands")
         world = World(grid_of(save.map))
