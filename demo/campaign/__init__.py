@@ -2,10 +2,10 @@
 
 from ..page import Page
 from ..settings import Settings
-from .journey import Journey, campaign_summary
+from .journey import Journey, campaign_progress, campaign_summary
 from .road import RoadPage
 
-__all__ = ["campaign_summary", "open_campaign"]
+__all__ = ["campaign_progress", "campaign_summary", "open_campaign"]
 
 
 def open_campaign(settings: Settings, back: Page | None) -> Page:

@@ -133,7 +133,9 @@ class CampPage(CampaignPage):
             at = room.left, reset.rect.centery
             draw_chip(surface, self.text("camp.free-slots", count=free), at, SPELL, icon="warn", anchor="midleft")
 
-    def _draw_offers(self, surface: Surface, room: Rect, offers: Sequence[Offer], icon: str = "", if_none: str = "") -> None:
+    def _draw_offers(
+        self, surface: Surface, room: Rect, offers: Sequence[Offer], icon: str = "", if_none: str = ""
+    ) -> None:
         if not offers:
             draw_icon(surface, icon, room.move(0, -40).center, 56, LINE)
             draw_text(surface, if_none, room.center, Style(16, SECONDARY), anchor="midtop", width=room.width)
@@ -145,11 +147,19 @@ class CampPage(CampaignPage):
         owned = offer.count > 0 or offer.give_up is None
         draw_box(surface, rect, RAISED if owned else PANEL, LINE if owned else mix(PANEL, LINE, 0.5))
         draw_icon(surface, offer.icon, (rect.left + 22, rect.centery), 22, GOLD if owned else MUTED)
-        right = self._draw_counter(surface, offer, offer.give_up, rect) if offer.give_up else self._draw_fee(offer, rect)
+        right = (
+            self._draw_counter(surface, offer, offer.give_up, rect) if offer.give_up else self._draw_fee(offer, rect)
+        )
         left = rect.left + 44
         name = draw_text(surface, offer.label, (left, rect.top + 2), _NAME, width=right - left, lines=1)
         if offer.is_suggested:
-            draw_text(surface, self.text("camp.suggested"), name.move(8, 1).midright, Style(11, CLEAR, "bold"), anchor="midleft")
+            draw_text(
+                surface,
+                self.text("camp.suggested"),
+                name.move(8, 1).midright,
+                Style(11, CLEAR, "bold"),
+                anchor="midleft",
+            )
         if offer.give_up and offer.price:
             draw_text(surface, offer.price, (right, rect.top + 3), Style(14, GOLD, "semibold"), anchor="topright")
         lines = 1 if offer.give_up else 2

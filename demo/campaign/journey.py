@@ -15,13 +15,16 @@ def campaign_path() -> Path:
     return folders.data_folder() / "campaign.json"
 
 
-def campaign_summary(lang: str) -> str:
-    """How far the player has come. Empty if no campaign has been begun, or if it cannot be read."""
+def campaign_progress() -> int | None:
+    """How many fights have been won. None if no campaign has been begun, or if it cannot be read."""
     try:
-        campaign = Campaign.load(campaign_path())
+        return Campaign.load(campaign_path()).won
     except StonegazeError:
-        return ""
-    return Messages(lang)("campaign.summary", won=campaign.won, total=len(CHAPTERS))
+        return None
+
+
+def campaign_summary(won: int | None, lang: str) -> str:
+    return "" if won is None else Messages(lang)("campaign.summary", won=won, total=len(CHAPTERS))
 
 
 class Journey:

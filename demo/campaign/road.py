@@ -38,12 +38,13 @@ class RoadPage(CampaignPage):
         self.focus.name = "go"
         if replayed := self._replayed:
             self._replayed = None
-            question = self.text("road.keep-replay", count=campaign.won - replayed.won)
+            later = campaign.won - replayed.won
+            question = self.text("road.keep-early-replay" if later else "road.keep-replay", count=later)
             self.ask(question, self.text("road.keep"), partial(self._take_up, replayed))
 
     def _after_victory(self, fight: Encounter) -> Page:
         before, after = self.campaign, self.campaign.after_victory(fight)
-        if after.won < before.won:
+        if before.at < before.won:
             self._replayed = after
             self.journey.keep(before.going_to(before.won))
             return self

@@ -4,6 +4,7 @@ from fractions import Fraction
 from functools import cache
 from pathlib import Path
 
+from ...api.campaign import CHAPTERS
 from ...components.creature import Creature
 from ...formats.mistakes import FileMistakeError, MistakeError
 from ...formats.scenarios import Scenario, read_scenario, scenario_names
@@ -14,7 +15,8 @@ SKIRMISHES = "skirmishes"
 
 @cache
 def bundled_names() -> list[str]:
-    return scenario_names()
+    """In the order of the campaign."""
+    return list(dict.fromkeys((*CHAPTERS, *scenario_names())))
 
 
 def skirmish_files() -> list[Path]:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from pygame import Rect, Surface
 
 from ...formats.messages import LANGUAGES
+from ..campaign import campaign_progress, campaign_summary, open_campaign
 from ..page import Page
 from ..settings import Settings
 from ..widgets import TITLE, Button, Pixel, Style, draw_box, draw_icon, draw_key, draw_text
@@ -38,11 +39,13 @@ class TitlePage(FrontPage):
         super().__init__(settings)
         self._seconds = 0.0
         self._saved: saves.SavedFight | None = None
+        self._campaign: int | None = None
         self._version = metadata.version("stonegaze")
         self.notice, self._is_warning = settings.trouble, True
 
     def enter(self) -> None:
         self._saved = next(iter(saves.saved_fights()), None)
+        self._campaign = campaign_progress()
 
     def update(self, seconds: float) -> None:
         super().update(seconds)
@@ -66,6 +69,7 @@ class TitlePage(FrontPage):
 
         return [
             *self._continuation(),
+            _Item("campaign", "flag", visit(open_campaign), campaign_summary(self._campaign, self.settings.lang)),
             _Item("encounters", "attack", visit(EncountersPage)),
             _Item("skirmish", "die", visit(SkirmishPage)),
             _Item("rules", "book", self._open_rule_book),
