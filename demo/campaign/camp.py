@@ -139,7 +139,7 @@ class CampPage(CampaignPage):
         if not offers:
             draw_icon(surface, icon, room.move(0, -40).center, 56, LINE)
             draw_text(surface, if_none, room.center, Style(16, SECONDARY), anchor="midtop", width=room.width)
-        self._offers.set_rows(_ROW if offer.give_up else _ROW + 16 for offer in offers)
+        self._offers.set_rows(_ROW if offer.give_up else _ROW + 22 for offer in offers)
         self.rows("offers", self._offers, room, lambda row, rect: self._draw_offer(surface, offers[row], rect))
 
     def _draw_offer(self, surface: Surface, offer: Offer, rect: Rect) -> None:
@@ -150,8 +150,8 @@ class CampPage(CampaignPage):
         right = (
             self._draw_counter(surface, offer, offer.give_up, rect) if offer.give_up else self._draw_fee(offer, rect)
         )
-        left = rect.left + 44
-        name = draw_text(surface, offer.label, (left, rect.top + 2), _NAME, width=right - left, lines=1)
+        left, top = rect.left + 44, rect.top + (2 if offer.give_up else 9)
+        name = draw_text(surface, offer.label, (left, top), _NAME, width=right - left, lines=1)
         if offer.is_suggested:
             draw_text(
                 surface,
@@ -162,8 +162,7 @@ class CampPage(CampaignPage):
             )
         if offer.give_up and offer.price:
             draw_text(surface, offer.price, (right, rect.top + 3), Style(14, GOLD, "semibold"), anchor="topright")
-        lines = 1 if offer.give_up else 2
-        draw_text(surface, offer.detail, (left, rect.top + 21), DETAIL, width=right - left, lines=lines)
+        draw_text(surface, offer.detail, (left, top + 19), DETAIL, width=right - left, lines=1 if offer.give_up else 2)
 
     def _draw_counter(self, surface: Surface, offer: Offer, give_up: Deed, rect: Rect) -> int:
         """Returns how far to the right the row's text may run."""
@@ -173,6 +172,7 @@ class CampPage(CampaignPage):
             refusal = self._why_not(deed)
             button = Button(place, sign, disabled=bool(refusal))
             self.button(f"{name} {offer.key}", button, partial(self._do, deed), tip=refusal)
+            self.controls.listed[-1] = self.controls.listed[-1]._replace(title=offer.label)
         style = Style(18, TEXT if offer.count else MUTED, "bold")
         draw_text(surface, str(offer.count), fewer.union(more).center, style, anchor="center")
         return fewer.left - 10

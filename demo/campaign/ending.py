@@ -5,10 +5,12 @@ from pygame import Rect, Surface
 from ...api.campaign import CHAPTERS
 from ...api.campaign.camp import DAY
 from ...api.campaign.heroes import sheet_of
+from ...api.campaign.road import ROAD
+from ..board import Token, draw_portrait
 from ..front.page import GAP
 from ..widgets import BODY, DETAIL, TITLE, Button, Style, draw_heading, draw_panel, draw_text
 from ..widgets.palette import GOLD, SECONDARY, TEXT
-from .mountain import draw_mountain
+from .mountain import draw_mountain, stop_at
 from .page import CampaignPage, draw_hero
 
 _SIDE_WIDTH = 520
@@ -20,7 +22,10 @@ class EndingPage(CampaignPage):
         room = self.header(self.text("ending.title"), self.text("summary", won=campaign.won, total=len(CHAPTERS)))
         frame = Rect(room.left, room.top, room.width - _SIDE_WIDTH - GAP, room.height)
         draw_panel(surface, frame)
-        draw_mountain(surface, frame.inflate(-20, -20), campaign.won)
+        picture = frame.inflate(-20, -20)
+        draw_mountain(surface, picture, campaign.won)
+        for number, chapter in enumerate(ROAD.chapters):
+            draw_portrait(surface, Token(chapter.emblem, foe=True), stop_at(picture, number), 56)
         side = draw_panel(surface, room.move_to(width=_SIDE_WIDTH).move_to(right=room.right)).inflate(-16, -16)
         top = draw_text(surface, self.text("ending.heading"), side.topleft, TITLE._replace(size=28)).bottom + 8
         story = self.text("ending.story")

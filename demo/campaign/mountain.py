@@ -12,13 +12,19 @@ from ..widgets.palette import GOLD, MUTED, css
 _WIDTH, _HEIGHT = 1000, 760
 _STOPS = ((125, 640), (375, 655), (635, 640), (850, 545), (600, 455), (340, 400), (575, 265), (505, 95))
 _FAR = "M0 430L90 330L170 395L255 270L350 380L640 330L790 215L880 330L940 285L1000 350V760H0Z"
-_PEAK = "M0 640L110 535L185 490L260 350L330 300L385 205L440 165L505 62L570 150L640 190L705 310L800 375L880 470L1000 540V760H0Z"
-_SHADE = "M505 62L570 150L640 190L705 310L800 375L880 470L1000 540V760H590L640 590L545 480L590 370L520 265L545 180Z"
+_EAST_FACE = "M505 62L570 150L640 190L705 310L800 375L880 470L1000 540V760"
+_PEAK = f"{_EAST_FACE}H0V640L110 535L185 490L260 350L330 300L385 205L440 165Z"
+_SHADE = f"{_EAST_FACE}H590L640 590L545 480L590 370L520 265L545 180Z"
 _SNOW = "M505 62L570 150L640 190L668 242L612 222L575 250L540 205L495 246L462 208L415 250L368 235L385 205L440 165Z"
 _CRAGS = (
     "M330 300L372 372L345 470M260 350L272 455L222 540M440 165L448 300L408 380M705 310L690 420L745 505M800 375L790 470"
 )
 _NEAR = "M0 700Q140 660 280 705T560 715T800 690T1000 705V760H0Z"
+_MOON = (
+    "".join(f'<circle r="{radius}" fill="#efe8d8" opacity=".04"/>' for radius in (52, 66, 84))
+    + '<circle r="40" fill="#efe8d8"/>'
+    + '<g fill="#cfc8ba"><circle cx="-12" cy="-11" r="8"/><circle cx="13" cy="13" r="6"/></g>'
+)
 _BOLT = "M690 0L640 52L668 58L598 128L622 70L596 64L640 0Z"
 
 
@@ -46,9 +52,7 @@ def _picture(size: tuple[int, int], won: int) -> Surface:
         + gradient("rock", (84, 94, 128), (24, 29, 44))
         + gradient("far", (44, 46, 78), (52, 44, 68))
         + f'<rect width="{_WIDTH}" height="{_HEIGHT}" fill="url(#sky)"/><g fill="#efe8d8" opacity=".7">{stars}</g>'
-        + "".join(f'<circle cx="150" cy="125" r="{r}" fill="#efe8d8" opacity=".04"/>' for r in (52, 66, 84))
-        + '<circle cx="150" cy="125" r="40" fill="#efe8d8"/>'
-        + '<g fill="#cfc8ba"><circle cx="138" cy="114" r="8"/><circle cx="163" cy="138" r="6"/></g>'
+        + f'<g transform="translate(150 125) scale({size[1] * _WIDTH / (size[0] * _HEIGHT)} 1)">{_MOON}</g>'
         + f'<path d="{_FAR}" fill="url(#far)"/><path d="{_PEAK}" fill="url(#rock)"/>'
         + f'<path d="{_SNOW}" fill="#c9d2e6" opacity=".85"/><path d="{_SHADE}" fill="#0a0c12" opacity=".3"/>'
         + f'<path d="{_CRAGS}" fill="none" stroke="#0a0c12" stroke-width="3" opacity=".22"/>'

@@ -92,6 +92,7 @@ class RoadPage(CampaignPage):
         if reached:
             goal = self.words.label(scenario.goal)
             left = draw_section(surface, left, self.text("objective"), goal, Style(16, TEXT, "semibold"))
+            left = draw_section(surface, left, self.text("lesson"), self.told(scenario.lesson), Style(14), CLEAR)
             self._draw_party(surface, left)
         else:
             draw_text(surface, self.text("road.unreached"), left.topleft, BODY, width=left.width)
