@@ -49,7 +49,7 @@ class Battles:
             journey.campaign = journey.campaign.going_to(chapter)
             return self.begin()
 
-        hooks = {"autosave": autosave, "on_end": on_end, "retry": retry, "guide": guide}
+        hooks = {"autosave": autosave, "on_end": on_end, "retry": retry}
         ways_out = {"leave": lambda: following, "carry_on": lambda fight, outcome: following}
         fields = sitting_fields(journey.settings) | hooks | ways_out
         return Screen.of(scenario, lambda: fight, journey.settings.lang, **fields)

@@ -144,7 +144,7 @@ class CampPage(CampaignPage):
 
     def _draw_offer(self, surface: Surface, offer: Offer, rect: Rect) -> None:
         rect = rect.inflate(0, -4)
-        owned = offer.count > 0 or offer.give_up is None
+        owned = offer.owned > 0 or offer.give_up is None
         draw_box(surface, rect, RAISED if owned else PANEL, LINE if owned else mix(PANEL, LINE, 0.5))
         draw_icon(surface, offer.icon, (rect.left + 22, rect.centery), 22, GOLD if owned else MUTED)
         right = (
@@ -173,8 +173,8 @@ class CampPage(CampaignPage):
             button = Button(place, sign, disabled=bool(refusal))
             self.button(f"{name} {offer.key}", button, partial(self._do, deed), tip=refusal)
             self.controls.listed[-1] = self.controls.listed[-1]._replace(title=offer.label)
-        style = Style(18, TEXT if offer.count else MUTED, "bold")
-        draw_text(surface, str(offer.count), fewer.union(more).center, style, anchor="center")
+        style = Style(18, TEXT if offer.owned else MUTED, "bold")
+        draw_text(surface, str(offer.owned), fewer.union(more).center, style, anchor="center")
         return fewer.left - 10
 
     def _draw_fee(self, offer: Offer, rect: Rect) -> int:

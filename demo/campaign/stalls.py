@@ -23,7 +23,7 @@ class Offer(NamedTuple):
     take: Deed
     give_up: Deed | None = None
     """With it, the row counts how many the hero has. Without, it is one purchase."""
-    count: int = 0
+    owned: int = 0
     price: str = ""
     is_suggested: bool = False
 
