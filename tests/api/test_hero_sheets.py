@@ -37,7 +37,7 @@ def test_a_scenario_gives_a_hero_other_spells_and_more_gear():
     fight = stage("forge")
     sheets = {fight.sheet(creature)["name"]: fight.sheet(creature) for creature in fight.creatures}
     spells = {spell["name"]: (spell["uses"], spell["caster_level"]) for spell in sheets["Wizard"]["spells"]}
-    assert (spells["acid arrow"], "cone of cold" in spells) == ((2, 10), False)
+    assert (spells["acid arrow"], "enervation" in spells) == ((2, 10), False)
     assert "+1 flaming longsword" in [item["name"] for item in sheets["Fighter"]["items"]]
 
 
