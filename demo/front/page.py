@@ -32,6 +32,7 @@ class _Question(NamedTuple):
     label: str
     agree: Callable[[], object]
     entry: Entry | None
+    hint: str
     asked_from: str
 
 
@@ -55,7 +56,7 @@ class FrontPage(Page):
 
     def say(self, key: str, /, **values: object) -> str:
         """A sentence of `front.toml`."""
-        return _messages(self.settings.lang)(f"front.{key}", **values)
+        return _messages(self.settings.lang, unit=self.settings.unit)(f"front.{key}", **values)
 
     def enter(self) -> None:
         """The page is about to be shown, for the first time or again."""
@@ -119,9 +120,11 @@ class FrontPage(Page):
         self._draw_notice(surface)
         self.controls.draw_tip(surface)
 
-    def ask(self, text: str, label: str, agree: Callable[[], object], entry: Entry | None = None) -> None:
+    def ask(
+        self, text: str, label: str, agree: Callable[[], object], entry: Entry | None = None, hint: str = ""
+    ) -> None:
         """Put a question, or ask for a line of text. `label` is that of the button which calls `agree`."""
-        self._question = _Question(text, label, agree, entry, self.focus.name)
+        self._question = _Question(text, label, agree, entry, hint, self.focus.name)
         self.focus.name = "answer" if entry else "cancel"
 
     def _draw_question(self, surface: Surface, question: _Question) -> None:
@@ -130,7 +133,13 @@ class FrontPage(Page):
         surface.blit(text, room)
         agree = partial(self._answer, question, question.agree)
         if question.entry:
-            self.field("answer", Rect(room.left, room.bottom - 88, room.width, 34), question.entry, confirm=agree)
+            self.field(
+                "answer",
+                Rect(room.left, room.bottom - 88, room.width, 34),
+                question.entry,
+                question.hint,
+                confirm=agree,
+            )
         yes = Button(Rect(room.right - 170, room.bottom - 38, 170, 38), question.label, primary=True)
         no = Button(yes.rect.move(-180, 0), self.say("cancel"), hotkey=self.words("key.escape"))
         self.button("cancel", no, partial(self._answer, question, lambda: None), "escape")
@@ -159,7 +168,7 @@ class FrontPage(Page):
         draw_icon(surface, "warn" if self._is_warning else "tick", (rect.left + 22, rect.top + 20), 18, color)
         draw_icon(surface, "cross", (rect.right - 20, rect.top + 20), 13, SECONDARY)
         surface.blit(text, (rect.left + 42, rect.top + 10))
-        self.controls.add("notice", rect, partial(setattr, self, "notice", ""), "escape")
+        self.controls.add("notice", rect, partial(setattr, self, "notice", ""), *["escape"] * self._is_warning)
 
     def press_key(self, key: str) -> None:
         typing = self.controls.typing
@@ -189,7 +198,14 @@ class FrontPage(Page):
         surface = self._surface
         draw_icon(surface, "logo", (MARGIN + 24, 36), 46, GOLD)
         draw_text(surface, title, (MARGIN + 58, 8), TITLE._replace(size=26), width=900, lines=1)
-        draw_text(surface, lead, (MARGIN + 58, 42), Style(14, SECONDARY), width=surface.width - 260, lines=1)
+        draw_text(
+            surface,
+            "" if self.notice else lead,
+            (MARGIN + 58, 42),
+            Style(14, SECONDARY),
+            width=surface.width - 260,
+            lines=1,
+        )
         back = Button(
             Rect(surface.width - MARGIN - 136, 18, 136, 36), self.say("back"), hotkey=self.words("key.escape")
         )

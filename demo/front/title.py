@@ -44,8 +44,11 @@ class TitlePage(FrontPage):
         self.notice, self._is_warning = settings.trouble, True
 
     def enter(self) -> None:
+        earlier = self._saved
         self._saved = next(iter(saves.saved_fights()), None)
         self._campaign = campaign_progress()
+        if self._saved and self._saved != earlier:
+            self.focus.name = "continue"
 
     def update(self, seconds: float) -> None:
         super().update(seconds)
@@ -106,7 +109,7 @@ class TitlePage(FrontPage):
         corner = Rect(surface.width - 112, 18, 96, 34)
         self.choices("language", corner, names, self.settings.lang, lambda lang: self.change(language=lang))
         sound = Button(
-            corner.move_to(right=corner.left - 12, width=44), icon="mute" if self.settings.muted else "sound"
+            Rect(corner.left - 56, corner.top, 44, corner.height), icon="mute" if self.settings.muted else "sound"
         )
         tip = self.say("title.unmute" if self.settings.muted else "title.mute")
         self.button("mute", sound, partial(self.change, muted=not self.settings.muted), "m", tip=tip)
