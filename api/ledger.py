@@ -15,10 +15,10 @@ from ..engine.world import NO_ROW, TABLE
 from ..errors import InvalidValueError, StonegazeError
 from ..formats.codec import encode
 from ..formats.saves import Played
-from ..systems.belief import believed
 from ..systems.referee import RULE as REFEREE
 from ..systems.referee import Edited, ForceDice, agenda
 from ..systems.space import side_of
+from ..systems.vicinity import believed_around
 from .ai import AI, Situation
 
 
@@ -69,6 +69,12 @@ class Ledger:
         play.last_event_id = self.last_event
         return play, dice
 
+    def check_open(self) -> None:
+        if self.closed:
+            raise StonegazeError("this encounter is closed")
+        if self._running:
+            raise StonegazeError("a rule or a policy cannot change the encounter in the middle of a command")
+
     def run(
         self,
         command: Command,
@@ -78,10 +84,7 @@ class Ledger:
         before_commit: Callable[[list[Event]], None] | None = None,
     ) -> list[Event]:
         """All the events of a command, to its end or to a choice that waits. `answers` settle its first choices."""
-        if self.closed:
-            raise StonegazeError("this encounter is closed")
-        if self._running:
-            raise StonegazeError("a rule or a policy cannot change the encounter in the middle of a command")
+        self.check_open()
         play, dice = self._draft()
         answered: list[tuple[Choice, str]] = []
         deciders = self.policies if policies is None else policies
@@ -116,7 +119,7 @@ class Ledger:
         if not isinstance(policy, AI):
             return policy(choice)
         play = (self._running or self.now()).fork(Branches())
-        return policy.answer(Situation(believed(play, side_of(play, choice.creature)), choice.creature), choice)
+        return policy.answer(Situation(believed_around(play, choice.creature), choice.creature), choice)
 
     def _commit(self, play: Play, dice: Streams, command: Command, answered: tuple[tuple[Choice, str], ...]) -> None:
         if play.has(TABLE, ForcedDice) and not isinstance(command, ForceDice):

@@ -1,5 +1,6 @@
 """The committed state: esper entities, and an index of them that rules read without touching esper's queries."""
 
+import threading
 import weakref
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -22,6 +23,10 @@ BUCKET = 16  # squares a side of one cell of the spatial index
 
 _PLACING = frozenset({Position, Body, Squeezing})
 _world_numbers = count(1)
+_esper_lock = threading.RLock()
+"""esper's current world is one global, which encounters on several threads must switch in turn."""
+_lodgers: "weakref.WeakValueDictionary[tuple[str, int], World]" = weakref.WeakValueDictionary()
+"""Which encounter last put a creature on each entity of a host's world."""
 
 
 class Row(dict[type[Any], Any]):
@@ -87,6 +92,8 @@ class World:
         self.grid_with, self.about_map = _memory_of(grid)
         self.answers: dict[Hashable, Any] = {}
         """What has been worked out about the committed state as a whole."""
+        self.surveys: dict[type[Any], dict[Hashable, Any]] = {}
+        """The same, of all the components of one class. It lasts until one of those changes."""
         self.name = name or f"stonegaze-{next(_world_numbers)}"
         self._discard = None if name else weakref.finalize(self, _delete_world, self.name)
 
@@ -99,24 +106,29 @@ class World:
 
     @contextmanager
     def _entered(self) -> Iterator[None]:
-        previous = esper.current_world
-        if previous == self.name:
-            yield
-            return
-        esper.switch_world(self.name)
-        try:
-            yield
-        finally:
-            esper.switch_world(previous)
+        with _esper_lock:
+            previous = esper.current_world
+            if previous == self.name:
+                yield
+                return
+            try:
+                esper.switch_world(self.name)
+                yield
+            finally:
+                esper.switch_world(previous)
 
     def detached(self, rows: dict[int, Row]) -> "World":
         """Another state on the same map, only to be read. It is in no esper world."""
         other = copy(self)
         other.rows, other.holders, other.buckets, other.entities = rows, {}, {}, {}
-        other._kinds, other.answers = None, {}
+        other._kinds, other.answers, other.surveys = None, {}, {}
+        holders = other.holders
         for entity, row in rows.items():
             for kind in row:
-                other.holders.setdefault(kind, set()).add(entity)
+                if kind in holders:
+                    holders[kind].add(entity)
+                else:
+                    holders[kind] = {entity}
             if at := row.get(Position):
                 other.buckets.setdefault((at.x // BUCKET, at.y // BUCKET), set()).add(entity)
         return other
@@ -130,8 +142,23 @@ class World:
 
     def borrow(self, our_id: int, entity: int) -> None:
         """Put the components of `our_id` on a host's entity, which then outlives them."""
+        if (earlier := _lodgers.get((self.name, entity))) is not None:
+            earlier._move_out(entity)
+        _lodgers[self.name, entity] = self
         self.entities[our_id] = entity
         self.borrowed.add(our_id)
+
+    def _move_out(self, entity: int) -> None:
+        """Another encounter wants a host's entity, so the creature on it goes to one of our own."""
+        our_id = next((our_id for our_id in self.borrowed if self.entities.get(our_id) == entity), None)
+        if our_id is None or (row := self.rows.get(our_id)) is None:
+            return
+        with self._entered():
+            if esper.try_component(entity, Position) is row.get(Position):  # or the host has cleared its world since
+                for kind in row:
+                    esper.try_remove_component(entity, kind)
+                self.entities[our_id] = esper.create_entity(*row.values())
+                self.borrowed.remove(our_id)
 
     def commit(self, rows: Mapping[int, Row], changed: Mapping[int, Iterable[type[Any]]]) -> None:
         self.answers = {}
@@ -148,6 +175,7 @@ class World:
 
     def _write(self, our_id: int, kind: type[Any], old: Component | None, new: Component | None) -> None:
         entity = self.entities[our_id]
+        self.surveys.pop(kind, None)
         if new is None or old is None:
             holders = self.holders.setdefault(kind, set())
             (holders.discard if new is None else holders.add)(our_id)
@@ -206,5 +234,5 @@ def _about_map(
 
 
 def _delete_world(name: str) -> None:
-    with suppress(KeyError, PermissionError):  # never used, or a host has made it the current one
+    with _esper_lock, suppress(KeyError, PermissionError):  # never used, or a host has made it the current one
         esper.delete_world(name)

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -11,9 +11,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ..components.base import AnyComponent, Name, Positive, Record
+from ..components.body import Identity, Side
 from ..components.creature import Creature
 from ..components.ruleset import Ruleset
 from ..components.surroundings import Environment
+from ..components.turns import Command
 from ..engine.geometry import Grid
 from ..engine.plugin import Plugin
 from ..errors import InvalidValueError
@@ -28,10 +30,13 @@ from .map_picture import check_picture
 from .maps import MapData, read_map
 from .maps.uvtt import OpenPortals
 from .mistakes import FileMistakeError, MistakeError, blaming, under
+from .moments import State, parse_state
 from .scenario_story import Task, Tip, Wording
 from .user_content import ContentSource, content_from, creatures_called
 
 FORMAT = 1
+PERSON = "person"
+PLAYERS = (PERSON, "tactical", "simple")
 _CREATURE_FIELDS = ("actor", "target", "targets", "then", "after", "watched", "creature")
 
 
@@ -79,13 +84,17 @@ class ScenarioFile(Record, frozen=True, kw_only=True):
     objective: Task | None = None
     hint: tuple[Tip, ...] = ()
     player: Name | None = None
+    played_by: dict[Name, Name] = {}  # noqa: RUF012 (msgspec copies it)
+    """Who has each side in the window: "person", or an AI. Else a person has `player`, and an AI the others."""
     seed: int | None = None
     ruleset: Ruleset = Ruleset()
     environment: Environment = Environment()
     content: str | tuple[str, ...] = ()
     """Files and folders beside it, whose creatures, spells and items it may name."""
     map: dict[str, Any] | str
-    place: tuple[Place, ...]
+    place: tuple[Place, ...] = ()
+    state: str | None = None
+    """In place of `place`: a fight under way, as the inspector writes it."""
     order: tuple[Name, ...] | None = None
     dice: tuple[Positive, ...] = ()
     command: tuple[dict[str, Any], ...] = ()
@@ -119,10 +128,13 @@ class Scenario(Struct, frozen=True, kw_only=True):
     expectations: tuple[Expectation, ...]
     content: Content = Content()
     """All that it can name beyond what is bundled."""
+    state: State | None = None
+    """Every entity of a fight under way. `entrants` then only says who is there."""
     briefing: str | Wording = ""
     lesson: str | Wording = ""
     objective: Task | None = None
     hints: tuple[Tip, ...] = ()
+    played_by: dict[str, str] = {}
 
 
 def scenario_names() -> list[str]:
@@ -158,10 +170,15 @@ def parse_scenario(document: Mapping[str, Any], source: str, codec: Codec, given
     library = Library.of(document, codec, content_from(paths, codec, given))
     own = {key: value for key, value in document.items() if key not in KINDS}
     file = codec.decode(_with_components(own, library), ScenarioFile)
-    if not 0 < len(file.place) <= MAX_CREATURES:
-        raise InvalidValueError(f"a scenario places from 1 to {MAX_CREATURES:,} creatures; got {len(file.place):,}")
-    entrants = _entrants(file.place, library, folder)
-    _check_names(file, entrants, codec)
+    with under("state"):
+        state = None if file.state is None else parse_state(file.state, codec)
+        if state is not None and (file.place or file.order):
+            raise InvalidValueError("a `state` says who stands where and who acts; leave out `place` and `order`")
+    present = _present(state or {})
+    if not 0 < (placed := len(present or file.place)) <= MAX_CREATURES:
+        raise InvalidValueError(f"a scenario places from 1 to {MAX_CREATURES:,} creatures; got {placed:,}")
+    entrants = present or _entrants(file.place, library, folder)
+    _check_names(file, entrants, codec, [f"#{entity}" for entity in state or ()])
     with under("map"):
         grid = _grid(file.map, folder, codec)
     return Scenario(
@@ -183,6 +200,15 @@ def parse_scenario(document: Mapping[str, Any], source: str, codec: Codec, given
         lesson=file.lesson,
         objective=file.objective,
         hints=file.hint,
+        played_by=file.played_by,
+        state=state,
+    )
+
+
+def _present(state: State) -> tuple[Entrant, ...]:
+    rows: Iterable[dict[type, Any]] = ({type(part): part for part in parts} for parts in state.values())
+    return tuple(
+        Entrant(Creature(name=row[Identity].name, hp=1), row[Side].name) for row in rows if {Identity, Side} <= {*row}
     )
 
 
@@ -205,12 +231,18 @@ def _with_components(document: dict[str, Any], library: Library) -> dict[str, An
     return {**document, "place": places}
 
 
-def _check_names(file: ScenarioFile, entrants: Sequence[Entrant], codec: Codec) -> None:
+def _check_names(file: ScenarioFile, entrants: Sequence[Entrant], codec: Codec, ids: Iterable[str]) -> None:
     sides = {entrant.side for entrant in entrants}
-    stand_ins = {key_of(entrant.creature.name): 0 for entrant in entrants}
+    stand_ins = {key_of(entrant.creature.name): 0 for entrant in entrants} | dict.fromkeys(ids, 0)
     with under("player"):
         if file.player is not None and file.player not in sides:
             raise unknown("side", file.player, sides)
+    for side, player in file.played_by.items():
+        with under("played_by", side):
+            if side not in sides:
+                raise unknown("side", side, sides)
+            if player not in PLAYERS:
+                raise unknown("AI", player, PLAYERS)
     for number, name in enumerate(file.order or ()):
         with under("order", number):
             id_of(name, stand_ins)
@@ -234,7 +266,14 @@ def _check_names(file: ScenarioFile, entrants: Sequence[Entrant], codec: Codec) 
                 raise MistakeError(f"objective-{fault[0].replace(' ', '-')}", task.kind, field=fault[1])
     for number, table in enumerate(file.command):
         with under("command", number):
-            codec.command(with_ids(table, stand_ins))
+            scripted(table, stand_ins, codec)
+
+
+def scripted(table: Mapping[str, Any], ids: Mapping[str, int], codec: Codec) -> tuple[Command, tuple[str, ...]]:
+    """A command of the script, and the `answers` to the choices that come up in it."""
+    with under("answers"):
+        answers = codec.decode(table.get("answers", ()), tuple[str, ...])
+    return codec.command(with_ids({key: table[key] for key in table if key != "answers"}, ids)), answers
 
 
 def _grid(written: dict[str, Any] | str, folder: Path, codec: Codec) -> Grid:
@@ -298,12 +337,19 @@ def id_of(name: object, ids: Mapping[str, int]) -> int:
 
 def with_ids(command: Mapping[str, Any], ids: Mapping[str, int]) -> dict[str, Any]:
     """A scripted command with each creature's name replaced by its id."""
+    return _recast(command, lambda name: id_of(name, ids))
 
+
+def with_names(command: Mapping[str, Any], names: Mapping[int, str]) -> dict[str, Any]:
+    return _recast(command, lambda creature: names.get(creature, f"#{creature}"))
+
+
+def _recast(command: Mapping[str, Any], other: Callable[[Any], object]) -> dict[str, Any]:
     def resolved(key: str, value: Any) -> Any:
         if key == "action" and isinstance(value, dict):
-            return with_ids(value, ids)
+            return _recast(value, other)
         if key not in _CREATURE_FIELDS or isinstance(value, dict):
             return value
-        return [id_of(name, ids) for name in value] if isinstance(value, list) else id_of(value, ids)
+        return [other(each) for each in value] if isinstance(value, list | tuple) else other(value)
 
     return {key: resolved(key, value) for key, value in command.items()}

@@ -1,7 +1,10 @@
 """Turns what the person has chosen and is pointing at into an action. Whether it is allowed is for the engine."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple, TypeAlias
+
+from msgspec import structs
 
 from ...components.turns import Action
 from ...engine.geometry import Cell
@@ -11,19 +14,22 @@ from ...systems.actions import (
     Attack,
     Cast,
     Charge,
+    EndTurn,
     FiveFootStep,
     FullAttack,
     Grope,
     Move,
+    Offensive,
     OpenDoor,
     Place,
+    Ready,
     Run,
     ThrowFlour,
     UseItem,
     Withdraw,
 )
 from ...systems.views import Figure
-from .advice import Advice
+from .advice import Advice, Preview
 from .aims import Magic
 from .match import Match
 from .scene import cells_of, has_fallen, is_absent
@@ -43,8 +49,9 @@ Mode: TypeAlias = Literal[
     "strike",
     "grope",
     "flour",
+    "point",
 ]
-_BLIND_MODES = ("attack", "strike", "grope", "flour")  # may be aimed at ground that was never seen
+_BLIND_MODES = ("attack", "strike", "grope", "flour", "point")  # may be aimed at ground that was never seen
 _WEIGHTLESS = frozenset({"ethereal", "incorporeal", "gaseous"})
 
 
@@ -68,8 +75,15 @@ class Tactics:
     nonlethal: bool = False
     two_weapons: bool = False
     rapid_shot: bool = False
+    full_manoeuvres: bool = False
     tumble: bool = False
     cast_defensively: bool = False
+
+
+class _FollowUp(NamedTuple):
+    attack: Offensive
+    known: frozenset[int]
+    """The creatures that the side knew of when it was planned."""
 
 
 class Orders:
@@ -82,13 +96,21 @@ class Orders:
         self._level: int | None = None
         self.notice = ""
         """Why the latest order was refused."""
+        self.gathering = False
+        """Whether a click sets its target aside, as with Shift."""
+        self.waypoints: tuple[Place, ...] = ()
+        self.held: Ready | None = None
+        """With it, the next order is readied instead of carried out."""
+        self._aim: Callable[[Place], Action] | None = None
+        self._follow_up: _FollowUp | None = None
         self._tactics: dict[int, Tactics] = {}
-        self._advice = Advice(match, words.lang)
+        self._advice = Advice(match, words)
 
     @property
     def advice(self) -> Advice:
-        if self._advice.scene is not self.match.scene or self._advice.lang != self.words.lang:
-            self._advice = Advice(self.match, self.words.lang)
+        if self._advice.scene is not self.match.scene or self._advice.words is not self.words:
+            self._advice.rest()
+            self._advice = Advice(self.match, self.words)
         return self._advice
 
     @property
@@ -142,35 +164,97 @@ class Orders:
 
     def choose(self, mode: Mode, magic: Magic | None = None) -> None:
         self.mode, self.magic, self.felt, self.notice = mode, magic, None, ""
+        self.gathering, self.waypoints = False, ()
+
+    def point(self, aim: Callable[[Place], Action]) -> None:
+        """Let the next click pick a square for any action."""
+        self.choose("point")
+        self._aim = aim
+
+    def hold(self, ready: Ready) -> None:
+        self.held = ready
+
+    @property
+    def is_aiming(self) -> bool:
+        """Whether there is anything to cancel."""
+        if self.match.hero is None:
+            return False
+        return bool(self.mode != "obvious" or self.changes_level or self.waypoints or self.held or self.gathering)
 
     def turn_wall(self) -> None:
         if self.magic:
             self.magic = self.magic.given(left_hand=not self.magic.action.left_hand)
 
     def reset(self) -> None:
-        self._level = None
+        self._level = self.held = None
         self.choose("obvious")
 
     def give(self, action: Action) -> None:
         """Carry out an action, or say why not."""
+        if self.held and not isinstance(action, EndTurn):
+            action = structs.replace(self.held, action=action)
         self.notice = self.advice.refusal(action)
         if not self.notice:
+            self.advice.rest()
             self.match.do(action)
             self.reset()
 
-    def click(self, spot: Spot, *, more_to_come: bool = False) -> None:
-        action = self.action_at(spot)
-        if action is None:
+    def undo(self) -> None:
+        if self.match.hero is not None:
+            self.reset()
+            self.advice.rest()
+            self.notice = self.why_no_undo()
+            self.match.undo()
+
+    def why_no_undo(self) -> str:
+        return self.match.why_no_undo and self.words(f"undo.{self.match.why_no_undo}")
+
+    def cast_on_picked(self) -> None:
+        if self.magic and self.picked:
+            self.give(self.magic.given(defensively=self.tactics.cast_defensively).action)
+
+    def follow_up(self) -> None:
+        """Make the attack that a move was for, unless the move has brought news."""
+        if self._follow_up is None or self.match.hero is None:
             return
+        (attack, known), self._follow_up = self._follow_up, None
+        scene = self.match.scene
+        if attack.actor == self.hero and scene.figures.keys() <= known and not self.advice.refusal(attack):
+            if isinstance(attack, FullAttack) and attack.target is not None:
+                attack = self._full_attack(attack.target, None)
+            self.give(attack)
+
+    def preview_at(self, spot: Spot) -> Preview | None:
+        action, foe = self.action_at(spot), self.match.scene.figure_at(spot.cell)
+        if action is None:
+            return None
+        preview = self.advice.preview(action)
+        approaches = self.mode == "obvious" and isinstance(action, Move | FiveFootStep) and not preview.refusal
+        if not approaches or self.held or foe is None or foe.side == self.match.side or not _is_in_the_way(foe):
+            return preview
+        # After a 5-foot step there is no moving on, so a single attack would only waste the others.
+        is_free = isinstance(action, FiveFootStep) and "full-round" in self.match.scene.view.actions_left
+        attack = self._full_attack(foe.id, None) if is_free else Attack(self.hero, foe.id, **self.offense())
+        return preview._replace(then=attack)
+
+    def click(self, spot: Spot, *, more_to_come: bool = False) -> None:
+        if (preview := self.preview_at(spot)) is None:
+            return
+        action, more_to_come = preview.action, more_to_come or self.gathering
+        if more_to_come and isinstance(action, FiveFootStep) and self.mode == "obvious" and not preview.then:
+            preview = self.advice.preview(action := Move(self.hero, action.to, tumble=self.tactics.tumble))
         magic = None if self.advice.refusal(action) else self.magic
         targets = action.targets if isinstance(action, Cast | UseItem) else ()
         if magic and magic.way == "wall":
             self.magic, self.notice = magic.given(at=spot.cell), ""
         elif magic and more_to_come and 0 < len(targets) < magic.most:
             self.magic, self.notice = magic.given(targets=targets), ""
+        elif more_to_come and isinstance(action, Move | Withdraw) and preview.route and not preview.then:
+            self.waypoints, self.gathering = preview.route.path, False
         elif isinstance(action, Grope) and self.felt is None and not self.advice.refusal(action):
             self.felt = spot.cell
         else:
+            self._follow_up = _FollowUp(preview.then, frozenset(self.match.scene.figures)) if preview.then else None
             self.give(action)
 
     def action_at(self, spot: Spot) -> Action | None:
@@ -214,9 +298,7 @@ class Orders:
             case "attack":
                 return Attack(hero, target, at, **self.offense())
             case "full-attack":
-                others = tuple(foe.id for foe in scene.foes_from(hero) if figure and foe.id != target)
-                then = tuple(foe for foe in others if not self.advice.refusal(Attack(hero, foe, **self.offense())))
-                return FullAttack(hero, target, at, then, tactics.two_weapons, tactics.rapid_shot, **self.offense())
+                return self._full_attack(target, at)
             case "charge":
                 return Charge(hero, figure.id, **self.offense()) if figure else None
             case "step":
@@ -224,14 +306,25 @@ class Orders:
             case "run":
                 return Run(hero, self.place(cell))
             case "withdraw":
-                return Withdraw(hero, self.place(cell))
+                return self._by_waypoints(Withdraw(hero, self.place(cell)))
+            case "point":
+                return self._aim(self.place(cell)) if self._aim else None
             case "strike":
                 return Attack(hero, at=figure.at if figure and figure.at[2] else cell, **self.offense())
             case "grope":
                 return Grope(hero, tuple(map(self.place, dict.fromkeys((self.felt or cell, cell)))))
             case "flour":
                 return ThrowFlour(hero, figure.at if figure and figure.at[2] else cell)
-        return Move(hero, self.place(cell), tumble=tactics.tumble, silently=mode == "sneak")
+        return self._by_waypoints(Move(hero, self.place(cell), tumble=tactics.tumble, silently=mode == "sneak"))
+
+    def _by_waypoints(self, move: Move | Withdraw) -> Move | Withdraw:
+        return self.advice.continued(move, self.waypoints) if self.waypoints else move
+
+    def _full_attack(self, target: int | None, at: Cell | None) -> FullAttack:
+        hero, tactics, offense = self.hero, self.tactics, self.offense()
+        others = (foe.id for foe in self.match.scene.foes_from(hero) if target not in (None, foe.id))
+        then = tuple(foe for foe in others if not self.advice.refusal(Attack(hero, foe, **offense)))
+        return FullAttack(hero, target, at, then, tactics.two_weapons, tactics.rapid_shot, **offense)
 
     def place(self, cell: Cell) -> Place:
         return (*cell, self.level) if self.level else cell
@@ -239,8 +332,7 @@ class Orders:
     def _obvious(self, cell: Cell) -> Action | None:
         hero, scene = self.hero, self.match.scene
         figure = scene.figure_at(cell)
-        is_in_the_way = figure and not has_fallen(figure) and not is_absent(figure)
-        if figure and is_in_the_way and not (figure.id == hero and self.changes_level):
+        if figure and _is_in_the_way(figure) and not (figure.id == hero and self.changes_level):
             if figure.side == scene.side:
                 return None
             attack = Attack(hero, figure.id, **self.offense())
@@ -262,14 +354,21 @@ class Orders:
 
     def _walk_to(self, cell: Cell) -> Action:
         step = FiveFootStep(self.hero, self.place(cell))
-        return Move(self.hero, step.to, tumble=self.tactics.tumble) if self.advice.refusal(step) else step
+        is_a_walk = self.waypoints or self.gathering or self.advice.refusal(step)
+        return self._by_waypoints(Move(self.hero, step.to, tumble=self.tactics.tumble)) if is_a_walk else step
 
     def _approach(self, foe: Figure) -> Action | None:
         """The shortest way to a square beside a foe."""
         scene, hero = self.match.scene, self.hero
         costs = self.advice.reachable(hero, self.tactics.tumble) | dict.fromkeys(self.steps(), 0)
         beside = [c for c in _around(foe) if c in costs and scene.grid.has_line(EFFECT, c, 1, foe.at, foe.space)]
-        return self._walk_to(min(beside, key=costs.__getitem__)) if beside else None
+        pace = scene.view.pace  # a square with a body in it will do only if it saves a move action
+        best = min(beside, key=lambda c: (costs[c] > pace, scene.figure_at(c) is not None, costs[c]), default=None)
+        return self._walk_to(best) if best else None
+
+
+def _is_in_the_way(figure: Figure) -> bool:
+    return not has_fallen(figure) and not is_absent(figure)
 
 
 def _around(figure: Figure) -> list[Cell]:

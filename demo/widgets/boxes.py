@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from pygame import Rect, Surface
+from pygame import SRCALPHA, Rect, Surface
+from pygame.transform import scale
 
 from .art import Pixel, draw_icon, gradient, render_svg
 from .fonts import DETAIL, Style
@@ -64,7 +65,7 @@ def draw_tooltip(
 ) -> Rect:
     """Draw a titled box above `beside`, or below it if there is no room, and return where it went."""
     images = [render_text(title, Style(16, TEXT, "serif"), width - 28, 2)]
-    images += [render_text(paragraph, DETAIL._replace(size=14), width - 28) for paragraph in paragraphs]
+    images += [render_text(paragraph, DETAIL._replace(size=14), width - 28) for paragraph in paragraphs if paragraph]
     rect = Rect(0, 0, max(each.get_width() for each in images) + 28, sum(each.get_height() + 3 for each in images) + 17)
     bounds = surface.get_clip().inflate(-8, -8)
     rect.midbottom = beside.centerx, beside.top - 8
@@ -80,6 +81,13 @@ def draw_tooltip(
 
 @lru_cache(maxsize=256)
 def _box(size: tuple[int, int], top: Color, foot: Color, border: Color, radius: int, thickness: int) -> Surface:
+    edge = radius + thickness + 1
+    if size[0] > 4 * edge:  # rasterising is slow, and every column between the corners is the same
+        narrow, image = _box((2 * edge + 1, size[1]), top, foot, border, radius, thickness), Surface(size, SRCALPHA)
+        middle = scale(narrow.subsurface(edge, 0, 1, size[1]), (size[0] - 2 * edge, size[1]))
+        image.blits([(middle, (edge, 0)), (narrow, (0, 0), (0, 0, edge, size[1]))])
+        image.blit(narrow, (size[0] - edge, 0), (edge + 1, 0, edge, size[1]))
+        return image
     inset, width, height = thickness / 2, size[0] - thickness, size[1] - thickness
     place = f'x="{inset}" y="{inset}" width="{width}" height="{height}" rx="{min(radius, height / 2, width / 2)}"'
     paint = f'fill="url(#fill)" stroke="{css(border)}" stroke-width="{thickness}"'
