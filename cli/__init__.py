@@ -1,6 +1,5 @@
 """The `stonegaze` command. It holds no rules."""
 
-import os
 import sys
 
 import typer
@@ -9,7 +8,7 @@ from ..errors import StonegazeError
 from ..formats.mistakes import worded
 from . import check, importing, inspect, options, play, replay, rules, run, schema, simulate, template
 from .french import language_asked, run_in_french
-from .terminal import complain
+from .terminal import complain, flush
 
 app = typer.Typer(
     add_completion=False,
@@ -42,11 +41,9 @@ def main() -> None:
                 sys.exit(run_in_french(typer.main.get_command(app)))
             app(prog_name="stonegaze")
         finally:
-            sys.stdout.flush()
+            flush()
     except StonegazeError as error:
         complain(worded(error, lang))
         sys.exit(2)
-    except BrokenPipeError:
-        # The reader has left, as `head` does. Python would complain again when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except BrokenPipeError:  # the reader has left, as `head` does
         sys.exit(0)

@@ -2,6 +2,7 @@
 
 import os
 import warnings
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -50,7 +51,8 @@ def check(
             for trouble in troubles:
                 complain(worded(trouble, words.lang))
             if not troubles:
-                say(words("cli.checked", file=name))
+                with suppress(BrokenPipeError):  # the exit status still has to tell
+                    say(words("cli.checked", file=name))
             failed = failed or bool(troubles)
     raise typer.Exit(2 if failed else 0)
 

@@ -1,6 +1,7 @@
 """`stonegaze run`."""
 
 import json
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 from typing import Annotated
@@ -43,8 +44,10 @@ def run(
         level = options.varied(options.chosen_scenario(scenario, content, against, party), switch, wield)
         players = options.chosen_ais(ai, level)
         with stage(level, seed=seed, grid=grid, at=cells, light=options.ambient(light), ai=players) as fight:
-            narrate(fight, words, as_json=as_json, explain=explain)
+            with suppress(BrokenPipeError):
+                narrate(fight, words, as_json=as_json, explain=explain)
             if save:
+                list(play_out(fight))  # what is left, if the reader went away
                 fight.save(save)
 
 

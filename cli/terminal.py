@@ -1,12 +1,13 @@
 """Writing to a terminal, where a name from a file must stay text."""
 
+import os
 import re
 import sys
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
-from ..errors import StonegazeError, UnreadBlockWarning
+from ..errors import FileError, StonegazeError, UnreadBlockWarning
 from ..formats.messages import Messages
 from ..formats.mistakes import worded
 
@@ -18,8 +19,27 @@ def printable(text: str) -> str:
 
 
 def say(text: str) -> None:
-    encoding = sys.stdout.encoding or "utf-8"
-    print(printable(text).encode(encoding, "replace").decode(encoding))
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"  # there is no stdout if it was closed
+    with _writing_out():
+        print(printable(text).encode(encoding, "replace").decode(encoding))
+
+
+def flush() -> None:
+    with suppress(BrokenPipeError), _writing_out():
+        print(end="", flush=True)
+
+
+@contextmanager
+def _writing_out() -> Iterator[None]:
+    """Raises `BrokenPipeError` if the reader has left, as `head` does, and `FileError` for any other failure."""
+    try:
+        yield
+    except OSError as error:
+        # Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            raise BrokenPipeError from None  # with its number, Typer would make it a failure
+        raise FileError(f"the output cannot be written: {str(error.strerror).lower()}") from None
 
 
 def complain(text: str) -> None:

@@ -19,8 +19,10 @@ from ..components.magic import Spell
 from ..components.poisons import Disease, Poison
 from ..components.words import Alignment, CreatureType, Material
 from ..errors import InvalidValueError
+from ..systems.spawning import MAX_CREATURES
 from .bundle import asset_names, toml_asset
 from .codec import Codec, codec_for, unknown
+from .expansion import Expansion
 from .mistakes import MistakeError, under, within
 from .mistakes import blaming as blaming
 
@@ -102,6 +104,8 @@ def tables_in(document: Mapping[str, Any], key: str) -> list[Table]:
 def _index(document: Mapping[str, Any], kind: str) -> dict[str, Table]:
     named: dict[str, Table] = {}
     for number, table in enumerate(tables_in(document, kind), 1):
+        if number > MAX_CREATURES:
+            raise InvalidValueError(f"it holds more than the limit of {MAX_CREATURES:,} `[[{kind}]]` tables")
         if not isinstance(name := table.get("name"), str):
             with under(kind, number - 1):
                 raise MistakeError("no-name", what=kind, number=number)
@@ -140,6 +144,7 @@ class Library:
         self.codec, self.content = codec, content or Content()
         self.own = {kind: self.content.tables.get(kind, {}) for kind in KINDS}
         self._creatures: dict[str, Creature] = {}
+        self._expansion = Expansion()
         self._exposures = _as_spells("poison", self.own["poison"]) | _as_spells("disease", self.own["disease"])
 
     @classmethod
@@ -198,10 +203,14 @@ class Library:
 
     def _spelled_out(self, data: Any, named_by: tuple[str, ...] = ()) -> Any:
         """The same data with each poison, disease and creature that an effect names, at any depth, written in full."""
-        if isinstance(data, list):
-            return [self._spelled_out(part, named_by) for part in data]
-        if not isinstance(data, dict):
+        if not isinstance(data, list | dict):
             return data
+        with self._expansion:
+            if isinstance(data, list):
+                return [self._spelled_out(part, named_by) for part in data]
+            return self._with_names_spelled_out(data, named_by)
+
+    def _with_names_spelled_out(self, data: Table, named_by: tuple[str, ...]) -> Table:
         table = {key: self._spelled_out(part, named_by) for key, part in data.items()}
         if (kind := NAMING_EFFECTS.get(str(table.get("type")))) and isinstance(name := table.get(kind), str):
             if name in named_by:
@@ -279,7 +288,7 @@ class Library:
 
     def _in_full(self, written: Table, makers: tuple[str, ...] = ()) -> Table:
         table = dict(written)
-        with within("creature", table["name"]):
+        with within("creature", table["name"]), self._expansion:
             for place in ("wielded", "worn", "carried"):
                 table[place] = [self._item(entry) for entry in _listed(table, place)]
             feats = [trait for feat in _listed(table, "feats") for trait in self.feat(feat)]
@@ -314,7 +323,8 @@ class Library:
             changes = {key: value for key, value in spell.items() if key != "like"}
             table["spell"] = self._table("spell", spell["like"]) | changes
         if isinstance(table.get("contents"), list):
-            table["contents"] = [self._item(entry) for entry in table["contents"]]
+            with self._expansion:
+                table["contents"] = [self._item(entry) for entry in table["contents"]]
         return table
 
     def feat(self, entry: object) -> list[Table]:

@@ -1,6 +1,7 @@
 """Reads and writes files within our limits. Every failure is a `FileError` that names the file and the cause."""
 
 import codecs
+import errno
 import os
 import re
 import shutil
@@ -8,7 +9,7 @@ import tempfile
 import tomllib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from itertools import accumulate
+from itertools import accumulate, islice
 from pathlib import Path
 from typing import Any, BinaryIO, TypeAlias
 
@@ -22,6 +23,9 @@ MEGABYTE = 1024 * 1024
 TEXT_LIMIT = 32 * MEGABYTE
 MAP_LIMIT = 256 * MEGABYTE
 NESTING_LIMIT = 64
+# A decoded value takes up to a hundred times its bytes, so the size of a file is no bound on memory.
+VALUE_LIMIT = 16 * 1024 * 1024
+RECORD_LIMIT = 2_000_000
 COLOR_CODES = re.compile(r"\x1b\[[\d;]{0,40}m")
 """What text copied from a terminal may hold."""
 
@@ -38,8 +42,10 @@ def read_bytes(path: FilePath, limit: int) -> bytes:
     """The content of a file of at most `limit` bytes."""
     try:
         with Path(path).open("rb") as file:
-            check_size(os.fstat(file.fileno()).st_size, limit, str(path))
-            data = file.read(limit + 1)  # a pipe reports no size
+            check_size(size := os.fstat(file.fileno()).st_size, limit, str(path))
+            # A read reserves all that it asks for. A pipe reports no size, so the rest comes a piece at a time.
+            rest = islice(iter(lambda: file.read(MEGABYTE), b""), limit // MEGABYTE + 1)
+            data = b"".join((file.read(size), *rest))
     except (OSError, ValueError) as error:
         raise FileError(f"{path}: cannot be read: {_cause(error, path)}") from None
     check_size(len(data), limit, str(path))
@@ -76,6 +82,13 @@ def check_nesting(json: bytes | str, name: str) -> None:
     data = json.encode(errors="replace") if isinstance(json, str) else json
     if _brackets_too_deep(_JSON_STRING.sub(b"", data)):
         raise _too_deep(name)
+
+
+def check_json(json: bytes, name: str) -> None:
+    """Refuse JSON that nests too deep, or that would take too much memory. Call it before decoding."""
+    if json.count(b",") > VALUE_LIMIT or json.count(b"{") + json.count(b"[") > RECORD_LIMIT:
+        raise FileError(f"{name}: the JSON is over the limit of {VALUE_LIMIT:,} values or {RECORD_LIMIT:,} records")
+    check_nesting(json, name)
 
 
 def parse_toml(text: str, name: str) -> dict[str, Any]:
@@ -118,7 +131,7 @@ def check_writable(path: FilePath) -> None:
     with _writing(path):
         if Path(path).is_dir():
             raise IsADirectoryError
-        if not _is_special(Path(path)):
+        if not is_special(Path(path)):
             tempfile.TemporaryFile(dir=Path(os.path.realpath(path)).parent).close()
 
 
@@ -131,14 +144,18 @@ def _writing(path: FilePath) -> Iterator[None]:
         raise FileError(f"{path}: cannot be written: {cause}") from None
 
 
-def _is_special(path: Path) -> bool:
-    """A pipe or a device must be written to, not replaced."""
-    return path.exists() and not path.is_file()
+def is_special(path: Path) -> bool:
+    """Whether it is a pipe or a device, which must be written to and not replaced."""
+    return os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path)  # noqa: PTH110, PTH112, PTH113
 
 
 @contextmanager
 def _opened(path: Path) -> Iterator[BinaryIO]:
-    target, special = Path(os.path.realpath(path)), _is_special(path)
+    target, special = Path(os.path.realpath(path)), is_special(path)
+    if target.is_dir():
+        raise IsADirectoryError
+    if target.is_file() and not os.access(target, os.W_OK):  # replacing it would need no leave
+        raise PermissionError(errno.EACCES, "it is read-only")
     temporary = None if special else target.with_name(f".stonegaze-{os.urandom(8).hex()}.tmp")
     file = temporary.open("xb") if temporary else path.open("wb")
     try:

@@ -11,6 +11,7 @@ from .rewording import in_french
 from .toml_text import Steps, line_of
 
 _MOST_LISTED = 40
+_MOST_NESTED = 4
 
 
 class MistakeError(InvalidValueError):
@@ -37,7 +38,7 @@ class MistakeError(InvalidValueError):
         if self.field:
             steps = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in self.field)
             text = say("mistakes.at", fault=text, field=f"${steps}")
-        for kind, name in reversed(self.within):
+        for kind, name in reversed(self.within[:_MOST_NESTED]):
             text = say("mistakes.within", what=_term(say, kind), name=repr(name), fault=text)
         return text
 

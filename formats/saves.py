@@ -16,9 +16,10 @@ from ..engine.geometry import Grid
 from ..engine.world import TABLE, edited
 from ..errors import InvalidValueError
 from ..systems.space import side_for
+from ..systems.spawning import MAX_CREATURES
 from .codec import Codec, encode
 from .content import check_format
-from .files import MAP_LIMIT, check_nesting, check_size, decode_text
+from .files import MAP_LIMIT, check_json, check_size, decode_text
 from .maps import MapData
 
 FORMAT = 1
@@ -71,7 +72,7 @@ def parse_save(data: str | bytes, name: str, codec: Codec) -> Save:
         raise InvalidValueError(f"a save is text or bytes; got {type(data).__name__}")
     check_size(len(data), MAP_LIMIT, name)
     text = data.removeprefix("\ufeff") if isinstance(data, str) else decode_text(data, name)
-    check_nesting(text, name)
+    check_json(text.encode(errors="replace"), name)
     try:
         document = msgspec.json.decode(text)
     except (msgspec.DecodeError, UnicodeError) as error:
@@ -93,6 +94,8 @@ def check_consistent(save: Save, grid: Grid) -> None:
     """Refuse a state that is well typed but that no fight could have reached."""
     rows: dict[int, dict[type[Any], Any]] = {e: {type(p): p for p in parts} for e, parts in save.entities.items()}
     creatures = {entity for entity, row in rows.items() if Identity in row or Position in row}
+    if len(creatures) > MAX_CREATURES:
+        raise InvalidValueError(f"the save holds more than the limit of {MAX_CREATURES:,} creatures")
     table = rows.get(TABLE, {})
     if edits := table.get(MapEdits):
         edited(grid, edits)

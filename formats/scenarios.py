@@ -24,7 +24,7 @@ from ..systems.spawning import MAX_CREATURES
 from .bundle import asset_names, toml_asset
 from .codec import Codec, codec_for, encode, unknown
 from .content import KINDS, Content, Library, check_format, key_of
-from .files import FilePath, parse_toml, read_text
+from .files import FilePath, is_special, parse_toml, read_text
 from .kits import with_kit
 from .map_picture import check_picture
 from .maps import MapData, read_map
@@ -214,7 +214,12 @@ def _present(state: State) -> tuple[Entrant, ...]:
 
 def _beside(folder: Path, path: str) -> Path:
     """A scenario written on Windows opens anywhere."""
-    return folder / path.replace("\\", "/")
+    if (written := path.replace("\\", "/")).startswith("//"):
+        raise InvalidValueError(f"{path!r} is on another machine; put it beside the scenario")
+    beside = folder / written
+    if is_special(beside):
+        raise InvalidValueError(f"{path!r} is a pipe or a device, and reading it might never end")
+    return beside
 
 
 def _with_components(document: dict[str, Any], library: Library) -> dict[str, Any]:
@@ -300,6 +305,7 @@ def _entrants(places: Sequence[Place], library: Library, folder: Path) -> tuple[
             if bool(place.at) != bool(places[0].at):
                 raise MistakeError("at-for-all-or-none")
             if place.creature not in kinds:
+                _beside(folder, place.creature)
                 found = creatures_called(place.creature.replace("\\", "/"), library, folder)
                 if len(found) > 1:
                     raise which_of(place.creature, found)

@@ -73,7 +73,11 @@ def doubling_summons(depth=40):
 
 def chain_of_spawn(depth=2000):
     link = '[[creature]]\nname = "c{}"\nhp = 1\ntraits = [{{ type = "create-spawn", creature = "c{}" }}]\n'
-    return "format = 1\n" + "".join(link.format(n, n + 1) for n in range(depth)) + IMP.format("", 1).replace("Imp ", f"c{depth}")
+    return (
+        "format = 1\n"
+        + "".join(link.format(n, n + 1) for n in range(depth))
+        + IMP.format("", 1).replace("Imp ", f"c{depth}")
+    )
 
 
 def save(creatures=1, **fields):
@@ -93,7 +97,10 @@ PAST_A_LIMIT = {
     **{f"{make.__name__} map 1,025 wide": (read_map, lambda make=make: make(1025, 4)) for make in maps.MAKERS},
     "save with a map 1,025 wide": (Encounter.load, lambda: save(map={"rows": ["." * 1025]})),
     "5,001 stat blocks": (read_creatures, lambda: "Rat: CR 1; HD 1d8; hp 4; AC 12; Str 2, Cha 2.\n" * 5001),
-    "5,001 creatures in TOML": (read_creatures, lambda: "format = 1\n" + "".join(IMP.format(n, 1) for n in range(5001))),
+    "5,001 creatures in TOML": (
+        read_creatures,
+        lambda: "format = 1\n" + "".join(IMP.format(n, 1) for n in range(5001)),
+    ),
     "5,001 creatures placed": (read_scenario, lambda: SCENARIO + PLACE * 5001),
     "5,001 creatures in a save": (Encounter.load, crowded_save),
     "stat blocks of 33 MB": (read_creatures, lambda: 33 * MEGABYTE),
@@ -103,7 +110,10 @@ PAST_A_LIMIT = {
     "save of 30 million empty lists": (Encounter.load, lambda: f'{{"stonegaze":"save","x":[{"[]," * 30_000_000}0]}}'),
     "map of 30 million empty lists": (read_map, lambda: f'{{"cells":[{"[]," * 30_000_000}[]]}}'),
     "zlib tiles of 1 GB": (read_map, lambda: maps.tmx(packed=zeros(zlib.compressobj(1)))),
-    "gzip tiles of 1 GB": (read_map, lambda: maps.tmx(packed=gzip.compress(bytes(MEGABYTE)) * 1100, compression="gzip")),
+    "gzip tiles of 1 GB": (
+        read_map,
+        lambda: maps.tmx(packed=gzip.compress(bytes(MEGABYTE)) * 1100, compression="gzip"),
+    ),
     "zstd tiles of 1 GB": (read_map, lambda: maps.tmx(packed=zstd_bomb(), compression="zstd")),
     "picture of 3.6 GB": (read_map, lambda: maps.uvtt(image=vast_picture())),
     "picture of 3.6 GB in a save": (Encounter.load, lambda: save(map={"rows": ["..."], "picture": vast_picture()})),
@@ -114,6 +124,7 @@ PAST_A_LIMIT = {
     "TOML nested 100,000 deep": (read_scenario, lambda: "format = " + "[" * 100_000),
     "summons that double 40 times": (read_creatures, doubling_summons),
     "spawn of spawn, 2,000 deep": (read_creatures, chain_of_spawn),
+    "a bag that holds itself": (read_creatures, lambda: 'format = 1\n[[item]]\nname = "bag"\ncontents = ["bag"]'),
     "1,001 dice": (roll, lambda: "1001d6"),
     "1,001 sides": (roll, lambda: "1d1001"),
     "1,001 dice in a creature": (read_creatures, lambda: "format = 1\n" + IMP.format(1, "600d6+401d4")),
@@ -124,12 +135,13 @@ _BLOCKS = {
     "plain": plain(), "HTML": LAYOUTS["HTML"], "Markdown": LAYOUTS["Markdown with a pipe table"], "run-in": RUN_IN,
     "sectioned": SECTIONED, "French": FRENCH_LAYOUTS["DokuWiki"], "spreadsheet": SHAPES["a spreadsheet"],
 }  # fmt: skip
-_RUNS = (" ", "\n", "(", "[", "<", "<a ", "|", "-", "1", "a", "a-\n", "a, ", "# a\n", "#### a\n", "AC: 1 ", "; HD 1", '"')
+_RUNS = (*' \n([<|-1a"', "<a ", "a-\n", "a, ", "# a\n", "#### a\n", "AC: 1 ", "; HD 1")
 GROWTH = {
-    **{f"{name} stat blocks": (read_creatures, lambda n, text=text: f"{text}\n" * 8 * n) for name, text in _BLOCKS.items()},
     **{
-        f"{make.__name__} map": (read_map, lambda n, make=make: make(100, 40 * n)) for make in maps.MAKERS
+        f"{name} stat blocks": (read_creatures, lambda n, text=text: f"{text}\n" * 8 * n)
+        for name, text in _BLOCKS.items()
     },
+    **{f"{make.__name__} map": (read_map, lambda n, make=make: make(100, 40 * n)) for make in maps.MAKERS},
     "creature file": (read_creatures, lambda n: "format = 1\n" + "".join(IMP.format(i, 1) for i in range(100 * n))),
     "scenario": (read_scenario, lambda n: SCENARIO + PLACE * 400 * n),
     "save": (Encounter.load, lambda n: save(15 * n)),
@@ -144,7 +156,7 @@ GROWTH = {
             ("in TOML", read_scenario, lambda text: f"{SCENARIO}{PLACE}name = x{text}x"),
         )
     },
-}  # fmt: skip
+}
 """A reader, and what makes its file at `n` times the usual size."""
 
 
@@ -168,7 +180,7 @@ def attempt(reader, path):
 def refusal(reader, path):
     seconds, message = attempt(reader, path)
     names_it = message and any(word in message for word in ("limit", "at most", "from 1 to", "more than", "entities"))
-    return bool(names_it) and seconds < 5, f"{seconds:.2f} s | {message!s:.110}"
+    return bool(names_it) and seconds < 5, f"{seconds:.2f} s | {str(message)[-110:]}"
 
 
 def growth(reader, small, large):
@@ -221,7 +233,7 @@ def main(word=""):
                 write(small, make(1))
                 write(large, make(10))
                 results.append(in_a_process(name, growth, reader, small, large))
-    print(f"{sum(results)} of {len(results)} cases pass: {len(PAST_A_LIMIT)} limits and {len(GROWTH)} kinds of growth in all.")
+    print(f"{sum(results)} of {len(results)} pass. In all: {len(PAST_A_LIMIT)} limits, {len(GROWTH)} kinds of growth.")
     return 0 if results and all(results) else 1
 
 

@@ -105,7 +105,10 @@ class Campaign:
         def one(data):
             self.note(data)
             if time.process_time() > until:
-                print(f"| {self.name} | {seconds} | {self.inputs:,} | {self.accepted:,} | {len(self.faults)} |", flush=True)
+                print(
+                    f"| {self.name} | {seconds} | {self.inputs:,} | {self.accepted:,} | {len(self.faults)} |",
+                    flush=True,
+                )
                 shutil.rmtree(self.scratch)
                 os._exit(bool(self.faults))  # libFuzzer never returns
 

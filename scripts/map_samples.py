@@ -26,7 +26,9 @@ def uvtt(width=5, height=4, **fields):
     rooms = [(x, y) for x in range(0, width - 3, 4) for y in range(0, height - 3, 4)]
     export = {
         "resolution": {"map_origin": {"x": 0, "y": 0}, "map_size": {"x": width, "y": height}, "pixels_per_grid": 2},
-        "line_of_sight": [points((x + 3, y + 2), (x + 3, y + 3.1), (x, y + 3), (x, y), (x + 3, y + 1)) for x, y in rooms],
+        "line_of_sight": [
+            points((x + 3, y + 2), (x + 3, y + 3.1), (x, y + 3), (x, y), (x + 3, y + 1)) for x, y in rooms
+        ],
         "objects_line_of_sight": [points((1, 1), (2, 1), (2, 2), (1, 1))],
         "portals": [{"bounds": points((x + 3, y + 1), (x + 3, y + 2)), "closed": True} for x, y in rooms],
         "lights": [{"position": {"x": 1.5, "y": 2.5}, "range": 3, "color": "ffFFEBBF"}],

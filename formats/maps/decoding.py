@@ -7,22 +7,16 @@ import msgspec
 
 from ...engine.geometry.layout import MAX_SIDE
 from ...errors import FileError, InvalidValueError
-from ..files import check_nesting, decode_text
+from ..files import check_json, decode_text
 
 _T = TypeVar("_T")
-
-# A decoded value takes up to a hundred times its bytes, so the size of the file is no bound on memory.
-VALUE_LIMIT = 16 * MAX_SIDE * MAX_SIDE
-RECORD_LIMIT = 2_000_000
 
 
 def decode_json(data: bytes, name: str, shape: type[_T], what: str) -> _T:
     """JSON of some shape. `what` names the kind of file in a refusal."""
     if not data.isascii() or b"\0" in data:
         data = decode_text(data, name).encode()
-    check_nesting(data, name)
-    if data.count(b",") > VALUE_LIMIT or data.count(b"{") + data.count(b"[") > RECORD_LIMIT:
-        raise FileError(f"{name}: the JSON is over the limit of {VALUE_LIMIT:,} values or {RECORD_LIMIT:,} records")
+    check_json(data, name)
     try:
         return msgspec.json.decode(data, type=shape, strict=False)
     except msgspec.ValidationError as error:

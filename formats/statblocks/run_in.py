@@ -22,7 +22,7 @@ _KEYS = {"feats": "feats", "dons": "feats", "possessions": "gear", "equipement":
 _WHO_IT_IS = re.compile(r", (?:male|female|homme|femme)\b.*", re.IGNORECASE)
 _REFERENCE = re.compile(
     r"^([^\n:;]{1,80}?)(?: \(\d{1,3}\))? ?: (?:cr [\d/]{1,5}; )?(?:hp|pv) \d[^;\n]{0,60}[;,] ?"
-    r"(?:see |voir )?(?:the )?(?:monster manual|mm\b|manuel des monstres|page)",
+    r"(?:see |voir |(?:[a-z']{2,20},? ){1,6}(?:p\. ?)?\d{1,3}\.$)",
     re.MULTILINE,
 )
 _LONGEST = 3000

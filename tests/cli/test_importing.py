@@ -159,3 +159,11 @@ def test_a_schema_is_printed(stonegaze):
 def test_rows_of_unknown_symbols_are_refused_as_a_map(stonegaze, write):
     code, _, error = stonegaze("import", write("bits.csv", "1,1,1\n1,0,1\n1,1,1\n"))
     assert code == 2 and "--legend 1=wall,0=floor" in error
+
+
+@pytest.mark.parametrize("command", [["import"], ["import", "--json"], ["check"], ["run", "--explain", "--against"]])
+def test_escapes_and_markup_in_a_block_stay_text(stonegaze, write, command):
+    name = "\x1b]0;x\x07\x9b2J {0} %s [red]\u202eImp"
+    path = write("imp.txt", weakling(name, **{"Special Attacks": name}) + weakling(name, **{"Armor Class": name}))
+    said = "".join(stonegaze(*command, path)[1:])
+    assert "{0} %s [red]" in said and set(said).isdisjoint("\x1b\x07\x9b\u202e")

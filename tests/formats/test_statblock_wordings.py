@@ -119,7 +119,7 @@ def test_a_cell_that_spans_columns_is_each_creatures():
     ("block", "fault"),
     [
         (plain(name="Typo").replace("Hit Dice", "Hit Dise"), "line 6: Typo: it has no hit dice line"),
-        ("Dire Rats (4): hp 5 each; see Monster Manual 64.\n", "line 1: Dire Rats: it only refers to"),
+        ("Dire Rats (4): hp 5 each; Book of Beasts 64.\n", "line 1: Dire Rats: it only refers to"),
     ],
 )
 def test_a_block_without_hit_dice_is_not_passed_over_in_silence(block, fault):

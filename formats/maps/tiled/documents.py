@@ -7,8 +7,8 @@ from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from ....errors import FileError
-from ...files import NESTING_LIMIT, decode_text
-from ..decoding import RECORD_LIMIT, decode_json
+from ...files import NESTING_LIMIT, RECORD_LIMIT, decode_text
+from ..decoding import decode_json
 
 Record: TypeAlias = dict[str, Any]
 
