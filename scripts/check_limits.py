@@ -135,7 +135,7 @@ _BLOCKS = {
     "plain": plain(), "HTML": LAYOUTS["HTML"], "Markdown": LAYOUTS["Markdown with a pipe table"], "run-in": RUN_IN,
     "sectioned": SECTIONED, "French": FRENCH_LAYOUTS["DokuWiki"], "spreadsheet": SHAPES["a spreadsheet"],
 }  # fmt: skip
-_RUNS = (*' \n([<|-1a"', "<a ", "a-\n", "a, ", "# a\n", "#### a\n", "AC: 1 ", "; HD 1")
+_RUNS = (*' \n([<|-1a"', "<a ", "<a b='>", "<!--", "a-\n", "a, ", "# a\n", "#### a\n", "AC: 1 ", "; HD 1")
 GROWTH = {
     **{
         f"{name} stat blocks": (read_creatures, lambda n, text=text: f"{text}\n" * 8 * n)

@@ -25,6 +25,8 @@ _LOOKALIKES = str.maketrans(
     }
 )
 _WHOLE_HTML = re.compile(r"<(?:html|body|div|p|h[1-6])[\s>]", re.IGNORECASE)
+_TAG = re.compile(r"<!--.*?(?:-->|\Z)|<(?:(?P<name>/?[a-zA-Z][\w:-]*+)|[!?])[^<>]*+>|<", re.DOTALL)
+_SPAN = re.compile(r"""\bcolspan ?= ?["']?([2-9])\b""", re.IGNORECASE)
 _MARKDOWN_HEADING = re.compile(r"^(#{1,6}) +(.*?)[ #]*$", re.MULTILINE)
 _WIKI_HEADING = re.compile(r"(={2,6}) *([^=]+?) *=+")
 _BREAKS = frozenset({"p", "br", "div", "li", "tr", "table", "caption", "dt", "hr", "pre", "blockquote", "section"})
@@ -105,7 +107,7 @@ class _Tags(HTMLParser):
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self._tag(tag, 1)
-        if tag == "td" and re.fullmatch("[2-9]", span := dict(attrs).get("colspan") or ""):
+        if tag == "td" and (span := dict(attrs).get("colspan")):
             self._spanned = int(span) - 1
 
     def handle_endtag(self, tag: str) -> None:
@@ -117,6 +119,14 @@ class _Tags(HTMLParser):
             if place and not flows:
                 self.end_line()
             self._add(f"{' ' * bool(place)}{text}".replace("\t", " ") if flows else text, self.getpos()[0] + place)
+
+
+def _bare_tag(tag: re.Match[str]) -> str:
+    """With only what we read of it. The parser would go to the end of the text from each tag that is left open."""
+    if tag[0] == "<":
+        return "&lt;"
+    span, breaks = _SPAN.search(tag[0]), "\n" * tag[0].count("\n")
+    return f"<{tag['name'] or 'wbr'}{f' colspan={span[1]}' if span else ''}{breaks}{' /' * tag[0].endswith('/>')}>"
 
 
 def _as_heading(underlined: re.Match[str]) -> str:
@@ -155,10 +165,9 @@ def _lines(source: str) -> Iterator[_Line]:
     source = COLOR_CODES.sub("", re.sub(r"\r\n?", "\n", source))
     source = _FRONT_MATTER.sub(lambda matter: "\n" * matter[0].count("\n"), source)
     source = _UNDERLINED.sub(_as_heading, source)
-    source = source.replace("<![", "<!")  # the parser raises on a marked section that it does not know
     gap = "  " if _COLUMNS_APART.search(source) else " "
     tags = _Tags(whole=bool(_WHOLE_HTML.search(source)) and not _MARKDOWN_HEADING.search(source))
-    tags.feed(as_pasted(source))
+    tags.feed(_TAG.sub(_bare_tag, as_pasted(source)))
     tags.close()
     tags.end_line()
     dokuwiki = "======" in source  # it gives the most signs to the outermost heading

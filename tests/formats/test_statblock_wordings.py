@@ -126,3 +126,7 @@ def test_a_block_without_hit_dice_is_not_passed_over_in_silence(block, fault):
     found = import_text(f"{block}\n{plain()}")
     assert [each.describe()[: len(fault)] for each in found.faults] == [fault]
     assert len(found.creatures) == 1
+
+
+def test_a_tag_left_open_hides_nothing():
+    assert only_creature(f"<a title='x>\n<!-- <b>\nold --> 1 <b 2\n{plain()}").line == 6
