@@ -14,6 +14,7 @@ from ..engine.events import Change, Event
 from ..engine.world import TABLE, Row
 from ..errors import InvalidValueError
 from ..formats.messages import folded
+from ..formats.rulebook import topic_of, topics
 from ..systems.actions import EndTurn
 from ..systems.economy import ActionBegun
 from ..systems.roguelike import ActionLost
@@ -169,10 +170,13 @@ class Timeline:
         return [event.id for event in self.events if breakpoint.matches(event)]
 
     def search(self, words: str, *, lang: str = "en") -> list[int]:
-        """The ids of the events whose sentence or rules hold all these words, whatever their case and accents."""
+        """The ids of the events whose sentence, topic or rules hold all these words; case and accents aside."""
         if lang not in self._texts:
-            told = (" ".join((self.fight.describe(event, lang=lang), *event.rules)) for event in self.events)
-            self._texts[lang] = list(map(folded, told))
+            titles = {topic.id: topic.title for topic in topics(lang)}
+            self._texts[lang] = [
+                folded(" ".join((self.fight.describe(e, lang=lang), titles.get(topic_of(e.rule), ""), *e.rules)))
+                for e in self.events
+            ]
         wanted = folded(words).split()
         return [n for n, text in enumerate(self._texts[lang], self.first) if all(word in text for word in wanted)]
 

@@ -5,13 +5,14 @@ python benchmarks/rewinding.py
 
 import gc
 import tracemalloc
+from collections import Counter
+from contextlib import suppress
 from random import Random
 from statistics import median
 
 from timing import microseconds
 
-from stonegaze import Encounter, Timeline, read_scenario, stage
-from stonegaze.api.branches import fork
+from stonegaze import Encounter, StonegazeError, Timeline, fork, read_scenario, stage
 
 EVENTS = 10_000
 JUMPS = 200
@@ -20,21 +21,18 @@ JUMPS = 200
 def long_fight() -> Encounter:
     """The temple, where the fallen are replaced so that it goes on."""
     scenario, chance = read_scenario("temple"), Random(1)
-    fight = stage(scenario, seed=1)
+    fight, wanted = stage(scenario, seed=1), Counter(entrant.side for entrant in scenario.entrants)
     while fight._ledger.last_event < EVENTS:
         for creature in fight.creatures:
             if {"dead", "petrified", "unconscious"}.intersection(fight.sheet(creature)["conditions"]):
-                side = fight.side(creature)
                 fight.despawn(creature)
-                free = [each for each in scenario.entrants if each.side == side and _is_free(fight, each.at)]
-                newcomer = chance.choice(free)
-                fight.spawn(newcomer.creature, at=newcomer.at, side=side)
+        if len(fight.creatures) < len(scenario.entrants):
+            standing = Counter(map(fight.side, fight.creatures))
+            newcomer = chance.choice([e for e in scenario.entrants if standing[e.side] < wanted[e.side]])
+            with suppress(StonegazeError):  # its square is taken
+                fight.spawn(newcomer.creature, at=newcomer.at, side=newcomer.side)
         fight.do(fight.suggest())
     return fight
-
-
-def _is_free(fight: Encounter, at: tuple[int, ...]) -> bool:
-    return all(fight.position(creature) != at for creature in fight.creatures)
 
 
 def state_alone(timeline: Timeline, event: int) -> str:

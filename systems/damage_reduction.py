@@ -24,6 +24,8 @@ class DamageReduced(Event, frozen=True):
     amount: int
     reduction: int
     bypass: str
+    counted_as: tuple[str, ...] = ()
+    """The blow's damage types, material, alignments and magic."""
 
     involves: ClassVar = ("creature", "attacker")
     audience: ClassVar = "onlookers"  # a weapon is felt to glance off, even by one who strikes blindly
@@ -78,7 +80,7 @@ def reduce_damage(play: Play, harm: Harm) -> None:
         for rule in dict.fromkeys(has[quality] for quality in way or ()):
             harm.overrule("dr.subtracts", rule, target, swing.attacker)
     if standing:
-        _absorb(play, harm, swing.attacker, standing)
+        _absorb(play, harm, swing.attacker, standing, tuple(has))
 
 
 def _exemption(swing: Swing) -> str | None:
@@ -87,11 +89,13 @@ def _exemption(swing: Swing) -> str | None:
     return "dr.dash" if "ignores dr" in swing.weapon.qualities else None
 
 
-def _absorb(play: Play, harm: Harm, attacker: int, standing: list[DamageReduction]) -> None:
+def _absorb(play: Play, harm: Harm, attacker: int, standing: list[DamageReduction], has: tuple[str, ...]) -> None:
     target, best = harm.target, max(standing, key=lambda reduction: reduction.amount)
     taken = min(best.amount, harm.amount, harm.amount if best.limit is None else best.limit)
     harm.amount -= taken
-    harm.rulings.append(DamageReduced(target, attacker, taken, best.amount, best.bypass or "-", rule="dr.subtracts"))
+    harm.rulings.append(
+        DamageReduced(target, attacker, taken, best.amount, best.bypass or "-", has, rule="dr.subtracts")
+    )
     harm.note("dr.is-noticeable", attacker, target)
     if len(standing) > 1:
         harm.note("dr.best-only", target, value=best.amount)

@@ -19,6 +19,7 @@ from ..errors import IllegalActionError, StonegazeError
 from .actions import Attack, Charge
 from .areas import trace_effect
 from .attacks import check_target
+from .damage_reduction import DamageReduced
 from .economy import refusal
 from .gaze import GazeEvent, protections, reach_of, screens
 from .knowledge import awareness
@@ -195,6 +196,8 @@ def grounds(play: Play, event: Event) -> list[Finding]:
         return []
     if isinstance(event, GazeEvent) and not event.outcome:
         return list(_gaze(play, event.gazer, event.viewer))
+    if isinstance(event, DamageReduced) and event.bypass != "-":
+        return [Finding("skipped", "dr.bypass", "no-bypass", {"has": event.counted_as, "name": event.bypass})]
     if isinstance(event, AttackRolled):
         unseen = [(a, b) for a, b in (pair, pair[::-1]) if look(play, a, b).obscured]
         return [finding for a, b in unseen for finding in _see(play, a, b) if finding.verdict != "yes"]

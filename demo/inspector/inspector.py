@@ -131,10 +131,10 @@ class Inspector(Page):
             self.controls.add(f"tab {name}", rect, partial(setattr, desk, "tab", name), str(number))
             left = rect.right
         room = below(room, 35)
-        if card := self._card.height(room) if desk.tab in _WITH_A_RULE else 0:
+        card = self._card.height(room) if desk.tab in _WITH_A_RULE else 0
+        self.tabs[desk.tab].draw(surface, Rect(room.topleft, (room.width, room.height - (card and card + 6))))
+        if card:
             self._card.draw(surface, below(room, room.height - card))
-            room.height -= card + 6
-        self.tabs[desk.tab].draw(surface, room)
 
     def _draw_notice(self, surface: Surface, board: Rect) -> None:
         color = FOE if self.desk.notice_is_a_fault else CLEAR

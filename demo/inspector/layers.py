@@ -179,7 +179,8 @@ def _draw_mark(surface: Surface, square: pygame.Rect, layer: str, mark: str) -> 
         surface.fill((255 - depth, 255 - depth, 275 - depth), square.clip(surface.get_clip()), pygame.BLEND_RGB_MULT)
         draw_icon(surface, icon, square.move(size, size).topleft, size, mix(SECONDARY, GROUND, 0.45))
     elif layer == "path":
-        draw_text(surface, mark, square.center, Style(max(square.width // 3, 9), ALLY, "bold"), anchor="center")
+        pygame.draw.aacircle(surface, GROUND, square.center, size)
+        draw_text(surface, mark, square.center, Style(size + 2, mix(ALLY, TEXT, 0.4), "bold"), anchor="center")
     elif layer in _LOOKS and _LOOKS[layer][1]:
         color, icon = _LOOKS[layer]
         faint = mark in ("concealed", "soft", "presence", "direction", "shadowy")

@@ -20,7 +20,7 @@ _BY_EVENT = {
     "TurnStarted": ("flag", TEXT),
     "RoundStarted": ("flag", TEXT),
     "FightEnded": ("flag", SPELL),
-    "Damaged": ("strike", FOE),
+    "Damaged": ("attack", FOE),
     "DamageReduced": ("total-defense", CLEAR),
     "Healed": ("heal", CLEAR),
     "SpellCast": ("cast", SPELL),
@@ -48,9 +48,11 @@ def look_of(event: Event) -> tuple[str, Color]:
     if isinstance(event, ConditionChanged):
         key = event.condition.replace(" ", "-")
         return key if key in KNOWN else "warn", GAZE if event.gained else SECONDARY
+    if look := _BY_EVENT.get(type(event).__name__):
+        return look
     if hasattr(event, "die") or hasattr(event, "roll"):
         return "die", TEXT
-    return _BY_EVENT.get(type(event).__name__) or _BY_TOPIC.get(event.rule.partition(".")[0], ("dot", SECONDARY))
+    return _BY_TOPIC.get(event.rule.partition(".")[0], ("dot", SECONDARY))
 
 
 def draw_medal(surface: Surface, icon: str, center: Pixel, color: Color, radius: int = 11) -> None:

@@ -46,7 +46,7 @@ class ReasonTree:
         if is_new:
             self._list.scroll(-self._list.offset)
             if self._focus is not None:
-                self._list.reveal(min(self._focus + 3, len(self.reasons) - 1))
+                self._list.reveal(len(self.reasons) - 1)
                 self._list.reveal(self._focus)
         controls.rows(surface, self._list, partial(self._draw_row, surface), self._press, lambda row: f"reason {row}")
         controls.key(partial(self._move, -1), "up")
@@ -81,7 +81,9 @@ class ReasonTree:
             style = Style(14, MUTED if greyed else SECONDARY if reason.verdict == "note" else TEXT)
         else:
             style = Style(15, TEXT, "semibold")
-        text = render_text(reason.text, style, max(width - rule.get_width() - 8, 90), 5)
+        text = render_text(
+            reason.text, style, max(width - rule.get_width() - 8, 90), 2 if reason.verdict == "note" else 5
+        )
         style = Style(13, MUTED, "italic") if greyed else Style(13, SECONDARY)
         return rule, text, render_text(reason.detail, style, width, 6) if reason.detail else None
 

@@ -7,7 +7,7 @@ from pygame import Rect, Surface
 
 from ...api.timeline import Breakpoint
 from ...formats import rulebook
-from ..widgets import Span, Style, draw_box, draw_text, render_text
+from ..widgets import Span, Style, draw_box, draw_text
 from ..widgets.palette import GOLD, GROUND, LINE, PANEL, TEXT, mix
 from .desk import Desk
 from .form import Form
@@ -15,6 +15,7 @@ from .looks import CODE, Press, below, draw_buttons
 from .opening import show_example
 
 _TEXT = Style(14, TEXT)
+_ROOM_FOR_ODDS = 480  # pixels; with less, the tree and the histogram need it all
 
 
 class RuleCard:
@@ -28,12 +29,12 @@ class RuleCard:
         return desk.study.kept((rule, desk.lang), lambda: rulebook.rulings_on(rule, desk.lang), for_the_run=True)
 
     def height(self, room: Rect) -> int:
-        if not self._desk.study.rule:
+        if not self._desk.study.rule or (self._desk.tab == "odds" and room.height < _ROOM_FOR_ODDS):
             return 0
         if self._unfolded and self._rulings():
             return room.height * 3 // 5
-        text = render_text(self._desk.narrator.rule_text(self._desk.study.rule), _TEXT, room.width - 32)
-        return min(text.get_height(), 18 * (5 if self._desk.tab == "rules" else 3) + 1) + 46
+        # It does not follow the length of the text, or the list above would shift between two clicks.
+        return 46 + 18 * (4 if self._desk.tab == "rules" else 3)
 
     def draw(self, surface: Surface, rect: Rect) -> None:
         desk, form, rule = self._desk, self._form, self._desk.study.rule

@@ -160,7 +160,7 @@ class Study:
 
 
 def _last_outcome(timeline: Timeline) -> int:
-    return next((event.id for event in reversed(timeline.events) if event.in_log), timeline.last)
+    return next((event.id for event in reversed(timeline.events) if event.in_log and event.creatures), timeline.last)
 
 
 def _cast_of(timeline: Timeline) -> dict[int, Member]:

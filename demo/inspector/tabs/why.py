@@ -22,6 +22,7 @@ class WhyTab:
         self._desk, self.tree = desk, ReasonTree(desk)
         self._verb: Verb = "see"
         self._action: Action | None = None
+        self._answered: Answer | None = None
 
     @property
     def line(self) -> Line:
@@ -52,6 +53,8 @@ class WhyTab:
             return
         key = "why", asker, other, self._verb, self._action, desk.lang
         answer, asked = study.kept(key, partial(self._answer, asker, other))
+        if answer is not self._answered:
+            self._answered, study.rule = answer, _deciding_rule(answer)
         color, at = CLEAR if answer.possible else FOE, (room.left + 16, room.top + 17)
         draw_medal(surface, "tick" if answer.possible else "cross", at, color, 14)
         verdict = f"{asked} {desk.say('why.yes' if answer.possible else 'why.no')}"
@@ -82,3 +85,7 @@ class WhyTab:
         study = self._desk.study
         if study.creature is not None:
             self._desk.ask_action(study.moment, study.creature, partial(self._ask, self._verb), legal_only=False)
+
+
+def _deciding_rule(answer: Answer) -> str:
+    return min(answer.reasons, key=lambda reason: (reason.verdict != "no", reason.verdict != "yes")).rule

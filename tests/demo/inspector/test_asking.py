@@ -168,3 +168,10 @@ def test_the_panel_shows_old_and_new_values(visit):
     fight.damage(hero, 4)
     fight.damage(hero, 5)
     assert "4 → 9" in visit(fight).reads()
+
+
+def test_damage_reduction_says_what_the_weapon_lacked(visit):
+    fight, hero, werewolf = duel("werewolf")
+    fight.force_dice(18)
+    stopped = next(event for event in fight.do(Attack(hero, werewolf)) if event.rule == "dr.subtracts")
+    assert "it takes silver, and this blow counts as slashing, magic, steel" in visit(fight, event=stopped.id).reads()
