@@ -33,6 +33,7 @@ _BACKDROPS: dict[str, Color] = {
     "grimlock": (98, 72, 48),
     "bat": (150, 132, 104),
     "wolf": (44, 76, 60),
+    "fiendish-wolf": (40, 62, 84),
     "thoqqua": (70, 30, 22),
     "pixie": (40, 96, 70),
     "vampire-spawn": (62, 34, 78),
@@ -119,6 +120,13 @@ def draw_token(surface: Surface, camera: Camera, token: Token) -> None:
                 spot = Rect((0, 0), [min(max(camera.cell_size * 3 // 8, 14), 26)] * 2).move_to(center=center)
                 # Within its own space, or a neighbour would cover it.
                 draw_badge(surface, badge, spot.clamp(space.inflate(4, 10)).center, spot.width)
+
+
+def draw_phantom(surface: Surface, camera: Camera, token: Token) -> None:
+    """Draw a creature faintly where it would stand."""
+    space = camera.rect_of(token.cell, token.space)
+    with clipped(surface, camera.viewport):
+        draw_portrait(surface, replace(token, translucent=True), space.center, min(space.width * 9 // 10, _LARGEST))
 
 
 def draw_badge(surface: Surface, badge: Badge, center: Pixel, size: int) -> None:

@@ -27,10 +27,10 @@ _ROWS = (
 _FLAMES = ((10, 2), (18, 2), (10, 10), (21, 10), (21, 4), (14, 11))
 _CAST = (
     Token("medusa", (18.75, 5.5), 2, foe=True),
-    Token("fighter", (14, 6), current=True),
-    Token("cleric", (12, 7)),
-    Token("wizard", (11, 5)),
-    Token("rogue", (16, 4), state="petrified"),
+    Token("fighter", (15, 6), current=True),
+    Token("cleric", (14, 7)),
+    Token("wizard", (13, 5)),
+    Token("rogue", (17, 4), state="petrified"),
     Token("basilisk", (17, 8), foe=True),
 )
 _DECOR = Decor(lamplit=True, temple=True)

@@ -11,6 +11,7 @@ from ...components.turns import Action
 from ...events import AttackRolled, ContainerAimed, ContestRolled, GrappleChanged, SaveRolled
 from ...formats.messages import capitalized
 from ...systems import actions
+from ...systems.containers import PutIn
 from ...systems.coup_de_grace import CoupDeGrace
 from ...systems.domination import Dominate
 from ...systems.poison_clouds import SmashPoison, ThrowPoison
@@ -27,7 +28,8 @@ _ON_BUTTONS = frozenset({
     actions.Listen, actions.Manifest, actions.Move, actions.OpenDoor, actions.PickUp, actions.Ready, actions.Reload,
     actions.Run, actions.ShiftPlane, actions.Sniff, actions.Speak, actions.StandUp, actions.Stow, actions.ThrowFlour,
     actions.TotalDefense, actions.Track, actions.TuckAway, actions.TurnGaseous, actions.UseItem, actions.Wear,
-    actions.Wield, actions.Withdraw, TurnUndead,
+    actions.Wield, actions.Withdraw, PutIn, TurnUndead,
+    actions.Bump,  # it only picks among the others
 })  # fmt: skip
 _GAINS: dict[type[Action], str] = {Grapple: "held", Pin: "pinned", Drag: "dragged"}
 _ATTACKS = frozenset({*_GAINS, actions.AimGaze, CoupDeGrace, Dominate, Escape, SmashPoison, Squeeze, ThrowPoison, Trip})
@@ -106,7 +108,8 @@ def _particular(scene: Scene, say: Words, action: Action, field: str, value: obj
             whom = _name_of(scene, say, action.actor, "actor", value.actor)
             return " · ".join(filter(None, (whom, label_of(say, value), particulars(scene, say, value))))
         case bool():
-            return say.label(field.replace("_", " ")) if value else ""
+            words = say.label(field.replace("_", " ")) if value else ""
+            return say.get(f"form.{'' if value else 'not-'}{field.replace('_', '-')}", words)
         case int():
             return _name_of(scene, say, action.actor, field, value)
         case str():
@@ -127,6 +130,11 @@ def _name_of(scene: Scene, say: Words, actor: int, field: str, number: int) -> s
     if field in ("item", "dose", "container"):
         carried = scene.sheets[actor]["items"] if actor in scene.sheets else []
         return next((say.label(item["name"]) for item in carried if item["id"] == number), "")
-    if field in ("actor", "target", "targets", "then", "other", "creature"):
+    if field in ("actor", "target", "targets", "then", "other", "creature", "watched"):
         return say.label(scene.figures[number].name if number in scene.figures else "something")
-    return f"{say.label(field.replace('_', ' '))} {number}"
+    if field == "height":
+        return say.length(number)
+    return (
+        say.get(f"form.{field.replace('_', '-')}", "", amount=number)
+        or f"{say.label(field.replace('_', ' '))} {number}"
+    )

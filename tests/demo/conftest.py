@@ -1,6 +1,7 @@
 """A person at the window, who has only the mouse and the keyboard."""
 
 from functools import partial
+from math import inf
 
 import pygame
 import pytest
@@ -15,10 +16,12 @@ HALL = "\n".join(["." * 14] * 7)
 
 
 class Player:
-    def __init__(self, scenario, lang, seed, sitting):
+    def __init__(self, scenario, lang, seed, steps, sitting):
         start = partial(stage, scenario, seed=seed, policies={scenario.player: defer})
         pygame.event.clear()
-        self.window = Window(Screen.of(scenario, start, lang, **sitting))
+        self.window = Window(Screen.of(scenario, start, lang, **{"ai": "simple", **sitting}))
+        self.first_screen = self.screen
+        self.screen.steps_per_frame = steps
         pygame.display.set_mode(SIZE)  # the dummy desktop is too small for it
         self.running = True
         self.wait()
@@ -47,6 +50,10 @@ class Player:
     @property
     def log(self):
         return [str(row.entry) for row in self.screen.log.rows]
+
+    def script(self, next_action):
+        """Take the AI's place."""
+        self.fight.think = lambda ai: iter([next_action()])
 
     def post(self, kind, **fields):
         pygame.event.post(pygame.event.Event(kind, **fields))
@@ -90,6 +97,8 @@ class Player:
     def reads(self):
         """Every piece of text in the next frame."""
         pieces, render = [], text._render
+        self.frame()
+        self.screen.panes.forget()
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(text, "_render", lambda *how: pieces.append(how[0]) or render(*how))
             self.frame()
@@ -113,6 +122,7 @@ def sit_down(tmp_path):
         environment="",
         lang="en",
         seed=1,
+        steps=inf,
         **sitting,
     ):
         """`add` has traits as a scenario writes them, and `given` as objects."""
@@ -127,9 +137,10 @@ def sit_down(tmp_path):
         pygame.display.init()
         scenario, extra = read_scenario(path), [(given or {}).get(name, ()) for name in (*heroes, *monsters)]
         entrants = (replace(each, add=(*each.add, *more)) for each, more in zip(scenario.entrants, extra, strict=True))
-        players.append(Player(replace(scenario, entrants=tuple(entrants)), lang, seed, sitting))
+        players.append(Player(replace(scenario, entrants=tuple(entrants)), lang, seed, steps, sitting))
         return players[-1]
 
     yield open_window
     for player in players:
-        player.fight.close()
+        player.first_screen.orders.advice.rest()
+        player.first_screen.match.close()
