@@ -103,7 +103,7 @@ def _shrugs_off(play: Play, creature: int, poison: Poison) -> bool:
     return rule is not None
 
 
-def _dc_of(play: Play, poison: Poison, source: int | None, otherwise: int = 10) -> Total:
+def poison_dc(play: Play, poison: Poison, source: int | None, otherwise: int = 10) -> Total:
     if poison.dc is not None:
         return fixed_dc(poison.dc, "poison.table")
     has_source = source is not None and play.has(source, Identity)
@@ -121,7 +121,7 @@ def expose(play: Play, creature: int, poison: Poison, source: int | None = None,
     if "petrified" in conditions(play, creature):
         play.emit(Unaffected(creature, poison.name, rule="condition.petrified"))
         return
-    dc = _dc_of(play, poison, source, usual_dc)
+    dc = poison_dc(play, poison, source, usual_dc)
     poison = replace(poison, dc=max(0, dc.value))
     with play.because(play.emit(PoisonMet(creature, poison.name, rule=_ROUTES[poison.delivery]))):
         if poison.kind == "ex":
@@ -168,7 +168,7 @@ def _suffer(play: Play, creature: int, effect: Effect, delivery: Delivery) -> No
 def second_save(play: Play, event: TimeUp) -> None:
     creature, timer = event.creature, event.timer
     if isinstance(timer, Poisoned) and not is_dead(play, creature) and not _shrugs_off(play, creature, timer.poison):
-        _save_against(play, creature, timer.poison, _dc_of(play, timer.poison, None), event.creator, SECONDARY)
+        _save_against(play, creature, timer.poison, poison_dc(play, timer.poison, None), event.creator, SECONDARY)
 
 
 @plugin.answers(Paused)
@@ -198,7 +198,7 @@ def wake_or_drop_poisons(play: Play, before: Mapping[int, Row]) -> None:
 
 def _wake(play: Play, creature: int, poison: Poison, source: int | None) -> None:
     if play.has(creature, Identity) and not _shrugs_off(play, creature, poison):
-        _take_hold(play, creature, poison, _dc_of(play, poison, None), source)
+        _take_hold(play, creature, poison, poison_dc(play, poison, None), source)
 
 
 @plugin.resolves(NeutralizePoison)

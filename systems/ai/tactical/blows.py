@@ -10,6 +10,7 @@ from ....components.healing import Regeneration
 from ....components.items import Armed, Rider, Weapon
 from ....components.knowledge import Stranger
 from ....components.monster_attacks import Rend
+from ....components.poisons import Envenom
 from ....components.senses import Concealed
 from ....components.surroundings import LightSource
 from ....engine.dice import Dice, parse_dice
@@ -21,6 +22,7 @@ from ...conditions import conditions, dex_denials, immunity, inability
 from ...effects import Delivery
 from ...figures import ability_dc, armor_class, armor_terms, attack_terms, damage_terms, has_feat, weapon_dice
 from ...knowledge import noticed
+from ...poisoning import poison_dc
 from ...positioning import FLANKING
 from ...questions import Harm, MissChance, Sight, Swing
 from ...sight import look
@@ -150,6 +152,8 @@ def hit_chance(needed: int) -> float:
 
 def _rider_harm(belief: Play, swing: Swing, target: int, rider: Rider) -> float:
     dc = ability_dc(belief, swing.attacker, rider.dc_ability, rider.dc) if rider.dc_ability else Total(rider.dc)
+    if isinstance(rider.effect, Envenom):
+        dc = poison_dc(belief, rider.effect.poison, swing.attacker)
     marks = frozenset(rider.descriptors)
     delivery = Delivery(swing.attacker, swing.weapon.name, rider.kind, save=rider.save, dc=dc, descriptors=marks)
     return max(0, harm_from(belief, target, (rider.effect,), replace(delivery, rides=True)))

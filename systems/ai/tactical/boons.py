@@ -25,6 +25,7 @@ from ...effects import Delivery, Spared, damage_dice_of, granted_at
 from ...figures import hp, max_hp, speed
 from ...light import darkvision_range, is_in_darkness
 from ...movement import pace
+from ...poisoning import poison_dc
 from ...powers import powers_of
 from ...questions import CanAffect
 from ...reserves import uses_left
@@ -40,6 +41,8 @@ _FROM_THE_UNSEEN = 6
 """The harm that it expects in a round while something lurks."""
 _A_SLOW_WALKER = 130
 """Over the square of its pace: what a round of haste is worth to one who has far to go."""
+_THINNING = 0.8
+"""Foes fall as the fight goes on, and a ward against them is then of less use."""
 _STAYS_UP = 0.6
 """The chance that one who is brought round gets to fight again."""
 
@@ -47,7 +50,7 @@ _STAYS_UP = 0.6
 class Boons:
     def __init__(self, survey: Survey, signs: Signs) -> None:
         self._survey, self._signs, self._belief = survey, signs, survey.belief
-        self._rounds = max(survey.rounds_left, 3 * (signs.invisible or signs.ethereal))
+        self._rounds = max(_THINNING * survey.rounds_left, 3 * (signs.invisible or signs.ethereal))
         self._taken: dict[tuple[int, bool], float] = {}
         self._hurried = bool(errand(survey.belief, survey.actor))
 
@@ -226,10 +229,12 @@ class Boons:
         return spared
 
     def _spared_from_poison(self, friend: int) -> float:
-        belief, venoms = self._belief, (m for m in self._menaces if isinstance(m[1], Envenom))
+        belief = self._belief
         known = sum(
-            harm_from(belief, friend, (venom,), Delivery(foe, "")) * self._chance_of(foe, friend, area)
-            for foe, venom, _, area, _ in venoms
+            harm_from(belief, friend, (venom,), Delivery(foe, "", dc=poison_dc(belief, venom.poison, foe)))
+            * self._chance_of(foe, friend, area)
+            for foe, venom, _, area, _ in self._menaces
+            if isinstance(venom, Envenom)
         )
         return max(known, 0.5 * self.taken(friend) * any(belief.has(c, Poisoned) for c in self._survey.friends))
 

@@ -92,7 +92,7 @@ def _turning_from(survey: Survey, power: Turning, undead: list[int], at: Cube, t
             and belief.grid.has_line(EFFECT, *own, *survey.spaces[foe])
         ):
             chance = 1 if dice <= power.level - 4 else hit_chance(10 + 3 * (dice - power.level) - charisma)
-            worth += chance * survey.worth_of(survey.vigor(foe), foe) * (1 if 2 * dice <= power.level else 0.7)
+            worth += chance * survey.worth_of(survey.vigor(foe), foe) * (1 if 2 * dice <= power.level else 0.8)
             left -= dice
     return worth - 2, turning.TurnUndead(actor)
 
