@@ -31,7 +31,7 @@ from .components.turns import Action
 from .engine.choices import Choice, Policy, by_default, defer
 from .engine.dice import Roll
 from .engine.events import Event
-from .engine.geometry import Door, Grid, Light, Wall
+from .engine.geometry import Cell, Door, Grid, Light, Point, Wall
 from .engine.geometry.corner_rays import Ray
 from .errors import FileError, IllegalActionError, InvalidValueError, StonegazeError, UnreadBlockWarning
 from .formats.content import Content, bestiary, diseases, poisons
@@ -94,6 +94,7 @@ from .systems.fascination import ShakeFree
 from .systems.first_aid import FirstAid
 from .systems.limbs import Reattach
 from .systems.orders import Demand, GiveOrder
+from .systems.overlays import Overlay
 from .systems.poison_clouds import SmashPoison, ThrowPoison
 from .systems.poison_handling import ApplyPoison, Swallow, WipeOff
 from .systems.psionics import GainFocus
@@ -122,6 +123,7 @@ __all__ = [
     "Breakpoint",
     "Bump",
     "Cast",
+    "Cell",
     "Charge",
     "Choice",
     "CloseDoor",
@@ -180,10 +182,12 @@ __all__ = [
     "OddsTree",
     "OpenDoor",
     "Outcome",
+    "Overlay",
     "Patch",
     "Perception",
     "PickUp",
     "Pin",
+    "Point",
     "Policy",
     "PutIn",
     "Ray",

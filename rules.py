@@ -5,12 +5,13 @@ from .engine.dice import Dice, parse_dice
 from .engine.modifiers import Term, Total
 from .engine.play import Play, TurnOrder
 from .engine.plugin import Phase, Plugin
-from .engine.world import TABLE
+from .engine.world import TABLE, Row
 from .systems.checks import fixed_dc, saving_throw, skill_check
-from .systems.conditions import can_act, conditions, is_down
+from .systems.clock import NextStop
+from .systems.conditions import can_act, conditions, immunity, is_down
 from .systems.economy import begin
 from .systems.effects import Delivery, affect, bestow
-from .systems.figures import hp, max_hp
+from .systems.figures import hp, max_hp, modifier
 from .systems.health import deal, heal
 from .systems.opportunity import provoke
 from .systems.questions import (
@@ -25,8 +26,10 @@ from .systems.questions import (
     Immune,
     Imperceptible,
     MayAct,
+    MayReact,
     MissChance,
     Options,
+    Pace,
     Restless,
     SaveBonus,
     Sensing,
@@ -36,9 +39,9 @@ from .systems.questions import (
     Swing,
 )
 from .systems.sight import sees
-from .systems.space import are_allies, distance, position
+from .systems.space import are_allies, distance, position, side_of
 from .systems.trace import ruled
-from .systems.traits import attach, detach, set_timer
+from .systems.traits import attach, detach, held_by, set_timer
 
 __all__ = [
     "TABLE",
@@ -55,13 +58,17 @@ __all__ = [
     "Immune",
     "Imperceptible",
     "MayAct",
+    "MayReact",
     "MissChance",
+    "NextStop",
     "Options",
     "Order",
+    "Pace",
     "Phase",
     "Play",
     "Plugin",
     "Restless",
+    "Row",
     "SaveBonus",
     "Sensing",
     "Sight",
@@ -83,9 +90,12 @@ __all__ = [
     "distance",
     "fixed_dc",
     "heal",
+    "held_by",
     "hp",
+    "immunity",
     "is_down",
     "max_hp",
+    "modifier",
     "parse_dice",
     "position",
     "provoke",
@@ -93,5 +103,6 @@ __all__ = [
     "saving_throw",
     "sees",
     "set_timer",
+    "side_of",
     "skill_check",
 ]

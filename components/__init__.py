@@ -1,7 +1,7 @@
 """Frozen, typed data. What is listed here is public; the rules keep their bookkeeping in the submodules."""
 
 from .ailments import Anchored, BrokenOff, Maimed
-from .base import Component, Duration, Effect, PlaceEffect, Record, Timer, Trait, Traits
+from .base import Component, Duration, Effect, Held, PlaceEffect, Record, Supernatural, Timer, Trait, Traits
 from .body import (
     Abilities,
     Body,
@@ -43,7 +43,7 @@ from .forms import Ethereal, EtherealJaunt, Gaseous, GaseousForm, Incorporeal, M
 from .gaze import Eyes, Gaze, Veil
 from .grappling import Constrict, ExtraLegs, Grab, Topple
 from .healing import DeathWard, FastHealing, Preserved, Regeneration, RevivalToll, Severed, Tended
-from .items import Ammunition, Armed, Armor, Armored, Item, Rider, Routine, Weapon
+from .items import Ammunition, Armed, Armor, Armored, Carried, Inventory, Item, Lying, Rider, Routine, Weapon
 from .magic import Aim, Area, Augment, BreathWeapon, Hazard, Power, Spell, SpellSlots, Variant, Zone
 from .minds import Familiar, FearAura, Languages
 from .monster_attacks import (
@@ -57,6 +57,7 @@ from .monster_attacks import (
     Moan,
     Rend,
     SingleActions,
+    SnuffOut,
     Spares,
     Split,
     Stench,
@@ -145,6 +146,7 @@ __all__ = [
     "BrokenOff",
     "BuyPoison",
     "CaptivatingSong",
+    "Carried",
     "Companion",
     "Component",
     "Concealed",
@@ -204,6 +206,7 @@ __all__ = [
     "Hazard",
     "Heal",
     "Health",
+    "Held",
     "Hiding",
     "HitDice",
     "Identity",
@@ -213,6 +216,7 @@ __all__ = [
     "Incorporeal",
     "Infect",
     "Inflict",
+    "Inventory",
     "Invisible",
     "Item",
     "Kill",
@@ -222,6 +226,7 @@ __all__ = [
     "LightSource",
     "LoseLevel",
     "LowLightVision",
+    "Lying",
     "Maimed",
     "Manifestation",
     "Manifested",
@@ -269,6 +274,7 @@ __all__ = [
     "SingleActions",
     "Slowed",
     "SneakAttack",
+    "SnuffOut",
     "Spares",
     "SpectralHand",
     "Speed",
@@ -282,6 +288,7 @@ __all__ = [
     "Stench",
     "Summon",
     "Summoned",
+    "Supernatural",
     "Susceptibility",
     "Swarm",
     "Teleport",

@@ -15,6 +15,7 @@ from components import Actor, Appearance, Monster, Remains
 
 PERSISTENCE = 12  # rounds for which a monster hunts a hero that it has lost
 SECOND_WIND = 30  # hit points, on reaching a new floor
+RECOVERY = 4  # quiet rounds for each hit point that comes back
 _FINISHED = {"dead", "dying", "stable", "petrified"}
 _TONES = {"Damaged": (BAD, GOOD), "Felled": (GOOD, BAD), "Healed": (GOOD, PLAIN), "ActionLost": (BAD, PLAIN)}
 """For some events, the tone when they are about the hero and when about another."""
@@ -106,6 +107,9 @@ class Engine:
                 self._wake_and_play(actor, monster)
         self.referee.fight.next_round()
         self.turns += 1
+        if not self.foes and not self.turns % RECOVERY:
+            with self.log.muted():
+                self.referee.fight.heal(self.hero.id, 1)
         self.look_around()
         hero = self.figures[self.hero.id]
         if "petrified" in hero.conditions:

@@ -1,3 +1,5 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 PLAIN, GOOD, BAD, NOTE = "plain", "good", "bad", "note"
@@ -24,6 +26,14 @@ class MessageLog:
             self.read = min(self.read, len(self.messages) - 1)
         else:
             self.messages.append(Message(text, tone, dice))
+
+    @contextmanager
+    def muted(self) -> Iterator[None]:
+        kept, self.messages = self.messages, []
+        try:
+            yield
+        finally:
+            self.messages = kept
 
     def mark_read(self) -> None:
         del self.messages[:-_KEPT]
