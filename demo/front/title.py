@@ -9,6 +9,7 @@ from typing import NamedTuple
 from pygame import Rect, Surface
 
 from ...formats.messages import LANGUAGES
+from ..campaign import campaign_progress, campaign_summary, open_campaign
 from ..page import Page
 from ..settings import Settings
 from ..widgets import TITLE, Button, Pixel, Style, draw_box, draw_icon, draw_key, draw_text
@@ -38,12 +39,14 @@ class TitlePage(FrontPage):
         super().__init__(settings)
         self._seconds = 0.0
         self._saved: saves.SavedFight | None = None
+        self._campaign: int | None = None
         self._version = metadata.version("stonegaze")
         self.notice, self._is_warning = settings.trouble, True
 
     def enter(self) -> None:
         earlier = self._saved
         self._saved = next(iter(saves.saved_fights()), None)
+        self._campaign = campaign_progress()
         if self._saved and self._saved != earlier:
             self.focus.name = "continue"
 
@@ -69,6 +72,7 @@ class TitlePage(FrontPage):
 
         return [
             *self._continuation(),
+            _Item("campaign", "flag", visit(open_campaign), campaign_summary(self._campaign, self.settings.lang)),
             _Item("encounters", "attack", visit(EncountersPage)),
             _Item("skirmish", "die", visit(SkirmishPage)),
             _Item("rules", "book", self._open_rule_book),

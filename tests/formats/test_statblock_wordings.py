@@ -119,10 +119,14 @@ def test_a_cell_that_spans_columns_is_each_creatures():
     ("block", "fault"),
     [
         (plain(name="Typo").replace("Hit Dice", "Hit Dise"), "line 6: Typo: it has no hit dice line"),
-        ("Dire Rats (4): hp 5 each; see Monster Manual 64.\n", "line 1: Dire Rats: it only refers to"),
+        ("Dire Rats (4): hp 5 each; Book of Beasts 64.\n", "line 1: Dire Rats: it only refers to"),
     ],
 )
 def test_a_block_without_hit_dice_is_not_passed_over_in_silence(block, fault):
     found = import_text(f"{block}\n{plain()}")
     assert [each.describe()[: len(fault)] for each in found.faults] == [fault]
     assert len(found.creatures) == 1
+
+
+def test_a_tag_left_open_hides_nothing():
+    assert only_creature(f"<a title='x>\n<!-- <b>\nold --> 1 <b 2\n{plain()}").line == 6
