@@ -1,6 +1,6 @@
 """The half of `Encounter` that only asks. Nothing here rolls a die or changes the fight."""
 
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from numbers import Integral
 from typing import Any, TypeVar
@@ -327,17 +327,15 @@ class Observer:
         """
         with self._worded():
             player, situation = AI.named(ai), self._situation(creature)
-            action = self._chosen(player.choose(situation))
-            paced = is_between_turns(self._now()) and player.name in AI.names()
-            return one_step_of(situation.belief, action) if paced else action
+            return self._chosen(player, situation, player.choose(situation))
 
-    def think(self, ai: str | AI = "tactical") -> Iterator[Action | None]:
+    def think(self, ai: str | AI = "tactical", *, creature: int | None = None) -> Iterator[Action | None]:
         """As `suggest`, in short slices: it yields None after each, and at last the action.
 
         The action is the same however the slices are spread. The fight must not change in between.
         """
         with self._worded():
-            return self._in_slices(AI.named(ai).think(self._situation()), self._moment())
+            return self._in_slices(AI.named(ai), self._situation(creature), self._moment())
 
     def _situation(self, creature: int | None = None) -> Situation:
         self._check_not_waiting()
@@ -354,19 +352,21 @@ class Observer:
     def _moment(self) -> tuple[int, bool]:
         return self._ledger.last_event, self._ledger.pending is None
 
-    def _in_slices(self, thought: Generator[None, None, Action], begun: tuple[int, bool]) -> Iterator[Action | None]:
+    def _in_slices(self, player: AI, situation: Situation, begun: tuple[int, bool]) -> Iterator[Action | None]:
+        thought = player.think(situation)
         while self._moment() == begun:
             try:
                 next(thought)
             except StopIteration as done:
-                yield self._chosen(done.value)
+                yield self._chosen(player, situation, done.value)
                 return
             yield None
         raise StonegazeError("the fight changed while the AI was thinking; call `think` again")
 
-    def _chosen(self, action: Action) -> Action:
+    def _chosen(self, player: AI, situation: Situation, action: Action) -> Action:
         check_instance(action, Action, "an AI to choose an action, such as EndTurn(actor)")
-        return action
+        paced = is_between_turns(self._now()) and player.name in AI.names()
+        return one_step_of(situation.belief, action) if paced else action
 
     def describe(self, event: Event, *, lang: str = "en") -> str:
         """One event as a sentence, with all that the referee knows."""

@@ -22,6 +22,7 @@ from ..formats.saves import write_save
 from ..formats.scenarios import Scenario, id_of, read_scenario, scripted
 from ..formats.user_content import ContentSource, content_from
 from ..systems.ai import simple
+from ..systems.roguelike import NextRound, is_between_turns, yet_to_act
 from ..systems.space import side_for
 from ..systems.travel import Traveller
 from .ai import AI, Players, seats
@@ -149,16 +150,23 @@ def play_out(fight: Encounter, *, ai: Players = None, max_rounds: int = MAX_ROUN
     """Let the AI act for every side, yielding each command's events, until the fight is over or a choice waits.
 
     `ai` is one AI or a mapping of side to AI, and it answers those sides' choices too. Any other side is played by
-    the AI that is its policy, or else by `simple`.
+    the AI that is its policy, or else by `simple`. With roguelike turns, every creature has one in each round.
     """
     return _played(fight, seats(ai, fight._sides), max_rounds)
 
 
 def _played(fight: Encounter, seated: Mapping[str, AI], max_rounds: int) -> Iterator[list[Event]]:
-    while not fight.over and not fight.pending and (actor := fight.current) is not None and fight.round <= max_rounds:
-        policies = {**fight.policies, **seated}
+    while not fight.over and not fight.pending and fight.round <= max_rounds:
+        policies, actor = {**fight.policies, **seated}, fight.current
+        if actor is None and is_between_turns(now := fight._now()) and (actor := yet_to_act(now)) is None:
+            yield fight._run(NextRound(), policies=policies)
+            continue
+        if actor is None:
+            return
         player = policies.get(fight.side(actor))
-        yield fight._run(fight.suggest(player if isinstance(player, AI) else "simple"), policies=policies)
+        yield fight._run(
+            fight.suggest(player if isinstance(player, AI) else "simple", creature=actor), policies=policies
+        )
 
 
 def to_its_end(scenario: Scenario, fight: Encounter) -> Encounter:

@@ -12,7 +12,7 @@ from ..engine.world import TABLE
 from ..errors import IllegalActionError
 from .actions import Attack, Bump, Charge, EndTurn, FiveFootStep, FullAttack, Move, OpenDoor, Run, Travel
 from .conditions import is_down
-from .doors import is_at_hand
+from .doors import doors_at_hand
 from .economy import act, actions_left, begin, is_legal
 from .knowledge import side_awareness
 from .questions import Options
@@ -66,11 +66,10 @@ def _door_in_the_way(play: Play, actor: int, goal: Cube) -> int | None:
     def parts(a: Cell, b: Cell) -> bool:
         return (a in here and b in there - here) or (b in here and a in there - here)
 
-    for number, door in enumerate(play.grid.doors):
-        if door.open or (not door.edges and there.isdisjoint(door.cells)):
-            continue
+    for number in doors_at_hand(play, actor):
+        door = play.grid.doors[number]
         crossed = any(parts(*pair) for pair in chain.from_iterable(unit_edges(*run) for run in door.edges))
-        if (crossed or not there.isdisjoint(door.cells)) and is_at_hand(play, actor, door):
+        if not door.open and (crossed or not there.isdisjoint(door.cells)):
             # A ghost goes through it, and a creature with no hands is told so by the door.
             return None if is_legal(play, Move(actor, path=(goal,))) else number
     return None

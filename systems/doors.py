@@ -6,7 +6,7 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from ..components.turns import MapEdits
-from ..engine.geometry import Cell, Door, measure
+from ..engine.geometry import Cell, Door, Grid, measure
 from ..engine.geometry.features import EFFECT, cells_beside, unit_edges
 from ..engine.play import Play
 from ..engine.plugin import Plugin
@@ -58,6 +58,21 @@ def _has_room(play: Play, creature: int) -> bool:
     return (side_at(play, creature, position(play, creature)) or 0) >= space(play, creature)[1]
 
 
+def _doors_by_cell(grid: Grid) -> dict[Cell, list[int]]:
+    found: dict[Cell, list[int]] = {}
+    for number, door in enumerate(grid.doors):
+        for cell in cells_beside(door):
+            found.setdefault(cell, []).append(number)
+    return found
+
+
+def doors_at_hand(play: Play, creature: int) -> list[int]:
+    """The numbers of those that its space touches."""
+    by_cell, ((x, y, _), side) = play.about_map(_doors_by_cell), space(play, creature)
+    near = {number for cell in measure.cells_of((x - 1, y - 1), side + 2) for number in by_cell.get(cell, ())}
+    return [number for number in sorted(near) if is_at_hand(play, creature, play.grid.doors[number])]
+
+
 def is_at_hand(play: Play, creature: int, door: Door) -> bool:
     """Whether its space touches the door. To touch a thin one is to touch the cells on both sides."""
     at, side = space(play, creature)
@@ -93,6 +108,5 @@ def swing_door(play: Play, action: OpenDoor | CloseDoor) -> None:
 
 @plugin.answers(Options)
 def offer(play: Play, options: Options) -> None:
-    for number, door in enumerate(play.grid.doors):
-        if is_at_hand(play, options.actor, door):
-            options.actions.append((CloseDoor if door.open else OpenDoor)(options.actor, number))
+    for number in doors_at_hand(play, options.actor):
+        options.actions.append((CloseDoor if play.grid.doors[number].open else OpenDoor)(options.actor, number))

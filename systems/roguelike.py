@@ -66,6 +66,11 @@ def _has_had_a_turn(play: Play, creature: int) -> bool:
     return play.get(creature, HadTurn) == HadTurn(play.time)
 
 
+def yet_to_act(play: Play) -> int | None:
+    """The first creature that could have a turn in this round, and has had none."""
+    return next((c for c in play.holders(Identity) if not is_inert(play, c) and not _has_had_a_turn(play, c)), None)
+
+
 def _give_the_floor(play: Play, creature: int | None) -> None:
     play.set(TABLE, replace(play.need(TABLE, Round), current=creature))
 

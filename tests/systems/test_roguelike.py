@@ -18,6 +18,7 @@ from stonegaze import (
     Timeline,
     UseItem,
     defer,
+    play_out,
     replay,
 )
 from stonegaze.components import Aim, Condition, Duration, Invisible, Regeneration, Stench, Trait
@@ -31,6 +32,7 @@ from stonegaze.events import (
     NoticeRolled,
     OpportunityTaken,
     SaveRolled,
+    Stepped,
     TurnStarted,
 )
 from stonegaze.rules import Harm, Phase, Plugin, Restless, deal
@@ -326,3 +328,11 @@ def test_a_round_starts_nobodys_turn_unless_a_rule_asks_for_it():
     fight.add(hot, Smouldering())
     events = fight.next_round()
     assert (only(events, TurnStarted).manner, only(events, Damaged).creature) == ("idle", hot)
+
+
+@pytest.mark.parametrize("ai", ["simple", "tactical"])
+def test_our_ais_play_a_fight_out_a_square_at_a_time(ai):
+    fight, _, wolf = duel("......", hero="fighter", foe="wolf", at=(5, 0))
+    assert list(fight.think(ai, creature=wolf))[-1] == fight.suggest(ai, creature=wolf)
+    steps = [len(of(events, Stepped)) for events in play_out(fight, ai=ai, max_rounds=20)]
+    assert (fight.winner, max(steps)) == ("a", 1)
