@@ -43,6 +43,8 @@ class Draft:
         self.kinds: frozenset[type[Any]] = parent.kinds if parent else world.kinds
         """The classes that some entity has, or has had since the last commit."""
         self._moved: frozenset[int] = parent._moved if parent else frozenset()
+        if parent and parent._answers is None:
+            parent._answers = {}
         self._answers: dict[Hashable, Any] | None = parent._answers if parent else world.answers
         self.unsettled: dict[int, Row] = {}
         """Each entity written since the rules last settled, as it was before."""

@@ -121,7 +121,7 @@ class World:
         """Another state on the same map, only to be read. It is in no esper world."""
         other = copy(self)
         other.rows, other.holders, other.buckets, other.entities = rows, {}, {}, {}
-        other._kinds, other.answers, other.surveys = None, {}, {}
+        other._kinds, other.answers, other.surveys, other.on_step = None, {}, {}, None
         holders = other.holders
         for entity, row in rows.items():
             for kind in row:
@@ -208,7 +208,7 @@ class World:
         elif self._discard is not None:
             self._discard()
         self.rows, self.holders, self.buckets, self.entities = rows, holders, buckets, {}
-        self._kinds = None
+        self._kinds, self.answers = None, {}
 
 
 def edited(grid: Grid, edits: MapEdits) -> Grid:

@@ -44,6 +44,13 @@ def believed(play: Play, side: str | None) -> Play:
     """A draft without the creatures that the side knows nothing of. None is the referee, who knows all."""
     if side is None:
         return play
+    # Each caller gets a fork of one belief, so that what is worked out on one is known to the next.
+    belief = play.recall((believed, side), lambda: _pieced_together(play, side)).fork(play.dice)
+    belief.assumed, belief.tallies = play.assumed, dict(play.tallies)
+    return belief
+
+
+def _pieced_together(play: Play, side: str) -> Play:
     if is_crowded(play):
         own = members(play).get(side, ())
         known = (contact.creature for member in own for contact in contacts(play, member))
@@ -59,9 +66,7 @@ def cut_down(play: Play, creatures: Set[int]) -> Play:
     table = rows[TABLE] = Row(play.rows[TABLE])
     if order := play.get(TABLE, Order):
         table.put(Order, Order(*(tuple(filter(creatures.__contains__, group)) for group in astuple(order))))
-    part = Play(replace(play.setting, world=play.world.detached(rows)), play.dice)
-    part.assumed, part.tallies = play.assumed, dict(play.tallies)
-    return part
+    return Play(replace(play.setting, world=play.world.detached(rows)), play.dice)
 
 
 def as_known(play: Play, side: str) -> Play:

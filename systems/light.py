@@ -64,14 +64,18 @@ def sheds_light(play: Play, bearer: int) -> bool:
 
 def _borne(play: Play, kind: type[T], near: Cube, distance: int) -> Iterator[tuple[Cube, int, T, int | None]]:
     """The traits of this class on creatures and on the floor: where each is, and who bears it."""
-    for bearer in play.near(near, distance):
+    for bearer in play.near(near, distance) if play.any_has(kind) else ():
         for trait in play.traits(bearer, kind):
             if sheds_light(play, bearer):
                 yield *space(play, bearer), trait, bearer
     yield from _lying(play, kind)
 
 
-def _lying(play: Play, kind: type[T]) -> Iterator[tuple[Cube, int, T, None]]:
+def _lying(play: Play, kind: type[T]) -> list[tuple[Cube, int, T, None]]:
+    return play.recall((_lying, kind), lambda: list(_search_the_floor(play, kind))) if play.any_has(Lying) else []
+
+
+def _search_the_floor(play: Play, kind: type[T]) -> Iterator[tuple[Cube, int, T, None]]:
     for thing in play.holders(Lying):
         spot, item = play.need(thing, Lying), play.get(thing, Item)
         at = spot.x, spot.y, 0
@@ -90,7 +94,7 @@ def carried_lamps(play: Play, near: Cube, multiplier: int, beyond: int = 0) -> l
 
 
 def _is_any_darkness(play: Play) -> bool:
-    return Darkness in play.kinds or (Lying in play.kinds and any(_lying(play, Darkness)))
+    return Darkness in play.kinds or (Lying in play.kinds and bool(_lying(play, Darkness)))
 
 
 def shades(play: Play, near: Cube, beyond: int = 0) -> list[tuple[Cube, int, Darkness, int | None]]:
@@ -160,7 +164,7 @@ def _by_light(play: Play, cube: Cube, multiplier: int) -> Seeing:
         return _DAYLIGHT
     if ambient == "moonlight" and multiplier > 1:
         return Seeing("bright", rules=("low-light.moonlight", "low-light.color-and-reading"))
-    level, bearer = _lamplight(play, cube, multiplier)
+    level, bearer = play.recall((_lamplight, cube, multiplier), lambda: _lamplight(play, cube, multiplier))
     if _RANK[level] <= _RANK[_AMBIENT[ambient]]:
         return Seeing(_AMBIENT[ambient])
     rules = ["d20.light-sources"]

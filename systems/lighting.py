@@ -12,7 +12,17 @@ from .conditions import conditions, is_unhampered
 from .ethereal import MATERIAL_SIGHT
 from .ground import environment, is_away, is_inside
 from .knowledge import is_awake
-from .light import Seeing, best_of, is_broad_daylight, is_engulfed, seeing
+from .light import (
+    Seeing,
+    best_of,
+    carried_lamps,
+    darkvision_range,
+    fixed_lamps,
+    is_broad_daylight,
+    is_engulfed,
+    low_light_multiplier,
+    seeing,
+)
 from .sight import HORIZON
 from .space import cells, side_of, space
 
@@ -22,7 +32,7 @@ _RANK: dict[Look | None, int] = {None: 0, "grey": 1, "shadowy": 2, "bright": 3}
 
 
 def field_of_view(grid: Grid, cell: Cell, radius: int) -> frozenset[Cell]:
-    return frozenset(grid.field_of_view(cell, min(radius, 2 * max(grid.width, grid.height))))
+    return frozenset(grid.view(cell, min(radius, 2 * max(grid.width, grid.height))))
 
 
 def _faces(grid: Grid, cell: Cell, view: set[Cell]) -> list[Cell]:
@@ -33,11 +43,24 @@ def _faces(grid: Grid, cell: Cell, view: set[Cell]) -> list[Cell]:
     return [near for near in around if near in view and not grid.flags(near) & NEAR_SIGHT]
 
 
+def _farthest_lit(play: Play, member: int) -> int:
+    """Beyond this distance from any of its cells, all is dark to it."""
+    if environment(play).light != "dark":
+        return HORIZON
+    (at, side), keenness = space(play, member), low_light_multiplier(play, member)
+    reaches = [
+        measure.distance(at, side, there, wide) + 2 * wide + max(glow.bright, glow.shadowy) * keenness
+        for there, wide, glow, _ in (*play.about_map(fixed_lamps), *carried_lamps(play, at, keenness, HORIZON))
+    ]
+    # Its own width, and a wall that is lit by the floor before it.
+    return max([darkvision_range(play, member) + 1, *reaches]) + 2 * side
+
+
 def _by_eye(play: Play, member: int, known: dict[Cell, Look]) -> Iterator[tuple[Cell, Look]]:
     if "blinded" in conditions(play, member) or is_engulfed(play, member) or is_inside(play, member, COVER):
         return
     away, daylight = is_away(play, member), is_broad_daylight(play)
-    radius = MATERIAL_SIGHT if away else HORIZON
+    radius = min(MATERIAL_SIGHT if away else HORIZON, _farthest_lit(play, member))
     view = {seen for own in cells(play, member) for seen in play.about_map(field_of_view, own, radius)}
     for cell in view:
         if known.get(cell) == "bright":
@@ -64,6 +87,10 @@ def _by_blindsight(play: Play, member: int) -> Iterator[tuple[Cell, Look]]:
 
 def lighting(play: Play, side: str) -> dict[Cell, Look]:
     """The best that any member makes of each cell. Each knows the squares that it stands in."""
+    return dict(play.recall((lighting, side), lambda: _made_out(play, side)))
+
+
+def _made_out(play: Play, side: str) -> dict[Cell, Look]:
     known: dict[Cell, Look] = {}
     for member in play.holders(Identity):
         if side_of(play, member) != side:

@@ -1,17 +1,25 @@
 """A map reduced to the obstacles that block one thing, laid out for fast questions."""
 
+from collections import Counter
 from functools import cached_property
 
 from .measure import Cell, Point
 from .rays import ALL_RAYS, CELL, NORTH, WEST, pair_table, pair_tables, trace
 
-_NEAR = 12  # up to here, an offset gets its table when first met; beyond, only if no quick test settles it
+_NEAR = 12  # up to here, an offset gets its table when first met; beyond, quick tests come first
 _TABLE_DISTANCE = 40  # farther offsets are rarely asked twice, so their tables would not pay
 _LINES_REMEMBERED = 1 << 14
 _EDGES_SWAPPED = bytes(
     code & CELL | (WEST if code & NORTH else 0) | (NORTH if code & WEST else 0) for code in range(256)
 )
 _DIGITS = {part: bytes(ord("1" if code & part else "0") for code in range(256)) for part in (CELL, NORTH, WEST)}
+_asked: Counter[Cell] = Counter()
+
+
+def _is_often_asked(dx: int, dy: int) -> bool:
+    """A table costs as much to build as some ten tracings, so an offset gets one only after that many."""
+    _asked[dx, dy] += 1
+    return _asked[dx, dy] > 10
 
 
 class Layer:
@@ -62,7 +70,7 @@ class Layer:
                 return False
             if far > _NEAR and not self._run_before_block(a, b, among.bit_length() - 1):
                 return True
-            if far > _TABLE_DISTANCE:
+            if far > _TABLE_DISTANCE or (far > _NEAR and not _is_often_asked(dx, dy)):
                 return self._has_far_line(a, b, among)
         return self.clear_rays(a, b) & among != 0
 
