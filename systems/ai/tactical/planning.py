@@ -8,6 +8,7 @@ from ....engine.geometry import measure
 from ...actions import EndTurn
 from ...economy import actions_left, is_legal, turn_of
 from ...figures import max_hp
+from ...objectives import mission_of
 from ...space import natural_reach
 from .deeds import Deed
 from .places import Ground, Place
@@ -63,6 +64,9 @@ class Planner:
         survey, belief, actor = self._survey, self._survey.belief, self._survey.actor
         if len(survey.friends) > 1 and _SPENT * survey.vigor(actor) < max_hp(belief, actor):
             return False
+        mission = mission_of(belief)
+        if mission and mission.objective.kind in ("survive", "escape"):
+            return True  # time is on the side of those who have only to last, or to leave
         engaged = any(
             measure.distance(*survey.spaces[friend], *survey.spaces[foe]) <= natural_reach(belief, foe)
             for friend in survey.friends

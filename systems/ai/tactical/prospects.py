@@ -269,7 +269,12 @@ class Prospects:
     def _straying(self, at: Cube) -> float:
         """Alone, it is out of the reach of help, and may walk into what nobody has seen."""
         nearest = min((measure.distance(at, 1, *ally) for ally in self._allies), default=0)
-        return _STRAYING * max(0, nearest - 3) * self._survey.threat[self._survey.actor]
+        return (
+            _STRAYING
+            * (4 if self._survey.holding_out else 1)
+            * max(0, nearest - 3)
+            * self._survey.threat[self._survey.actor]
+        )
 
     def _errand_left(self, cell: Cell) -> float:
         if not self.goal:
