@@ -1,6 +1,7 @@
 """The title screen."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from importlib import metadata
 from pathlib import Path
@@ -10,6 +11,7 @@ from pygame import Rect, Surface
 
 from ...formats.messages import LANGUAGES
 from ..campaign import campaign_progress, campaign_summary, open_campaign
+from ..campaign.journey import campaign_path
 from ..page import Page
 from ..settings import Settings
 from ..widgets import TITLE, Button, Pixel, Style, draw_box, draw_icon, draw_key, draw_text
@@ -40,14 +42,18 @@ class TitlePage(FrontPage):
         self._seconds = 0.0
         self._saved: saves.SavedFight | None = None
         self._campaign: int | None = None
+        self._campaign_written = self._played_at = 0.0
         self._version = metadata.version("stonegaze")
         self.notice, self._is_warning = settings.trouble, True
 
     def enter(self) -> None:
-        earlier = self._saved
         self._saved = next(iter(saves.saved_fights()), None)
         self._campaign = campaign_progress()
-        if self._saved and self._saved != earlier:
+        earlier, self._campaign_written = self._played_at, 0.0
+        with suppress(OSError):
+            self._campaign_written = 0 if self._campaign is None else campaign_path().stat().st_mtime
+        self._played_at = max(self._campaign_written, self._saved.written if self._saved else 0)
+        if self._played_at > earlier:
             self.focus.name = "continue"
 
     def update(self, seconds: float) -> None:
@@ -87,6 +93,16 @@ class TitlePage(FrontPage):
         self.go_to(rule_book(self.settings.lang, back=self))
 
     def _continuation(self) -> list[_Item]:
+        """Whichever was played last: the campaign, or a single fight."""
+        if self._campaign_written and self._campaign_written == self._played_at:
+            return [
+                _Item(
+                    "continue",
+                    "play",
+                    lambda: self.go_to(open_campaign(self.settings, self)),
+                    self.say("title.campaign"),
+                )
+            ]
         if self._saved is None:
             return []
         path, seating, _ = self._saved

@@ -1,6 +1,7 @@
 """The title screen and what it leads to, through real events."""
 
 import json
+import os
 import sys
 
 import pygame
@@ -8,6 +9,7 @@ import pytest
 from visitors import Visitor
 
 from stonegaze import scenario_names, stage
+from stonegaze.api.campaign import Campaign
 from stonegaze.cli import main
 from stonegaze.demo import folders, window
 from stonegaze.demo.front import saves
@@ -138,6 +140,18 @@ def test_a_fight_left_half_way_is_continued_after_a_restart_and_forgotten_once_i
             visitor.press("space")
             visitor.wait_for_a_turn()
     assert saves.saved_fights() == []
+    close_window(visitor)
+
+
+@pytest.mark.parametrize(("latest", "page"), [("campaign.json", "RoadPage"), ("saves/duel.json", "Screen")])
+def test_continue_takes_up_whatever_was_played_last(duel, latest, page):
+    with stage(duel) as fight:
+        saves.autosave(fight, saves.Seating(title="Duel", people=("heroes",)))
+    folders.keep(folders.data_folder() / "campaign.json", Campaign.new().dumps().encode())
+    os.utime(folders.data_folder() / latest, (2**32, 2**32))
+    visitor = Visitor()
+    visitor.press("return")
+    assert visitor.at == page
     close_window(visitor)
 
 

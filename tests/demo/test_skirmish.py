@@ -132,8 +132,7 @@ def test_a_dropped_map_is_read_with_a_legend_and_one_too_small_changes_nothing(v
         "\n".join(["#" * 18, *["#" + "." * 8 + "§" + "." * 7 + "#", "#" + "." * 16 + "#"] * 3, "#" * 18])
     )
     visitor.drop(hall)
-    assert "unknown symbol" in visitor.page.notice
-    visitor.click("legend")
+    assert "unknown symbol" in visitor.reads()
     visitor.type("§=wall")
     visitor.press("return", "return")
     assert (visitor.page, page.bench.lineup.grid.rows[1][9]) == (page, "#")

@@ -1,13 +1,14 @@
 """How hard a skirmish is: the AI plays it many times over, while the window goes on."""
 
 import threading
-from functools import partial
+from functools import cache, partial
 
 from pygame import Rect, Surface
 
 from ....api.simulation.results import CreatureFigures, Simulation
 from ....api.simulation.running import simulate
 from ....errors import StonegazeError
+from ....formats.rulebook import topic_of, topics
 from ....formats.scenarios import PERSON, Scenario
 from ...board import draw_portrait
 from ...page import Page
@@ -16,8 +17,9 @@ from ...widgets import DETAIL, Button, ScrollList, Style, draw_box, draw_heading
 from ...widgets.palette import ALLY, CLEAR, FOE, GOLD, GROUND, LINE, MUTED, SECONDARY, SPELL, TEXT, Color, mix
 from ..page import GAP, FrontPage
 from ..portraits import token_of
+from . import recruits
 
-RUNS = 200
+RUNS = 100
 _VERDICTS = (
     (0.95, "easy", "tick", CLEAR),
     (0.75, "fair", "scales", ALLY),
@@ -90,8 +92,10 @@ class DifficultyPage(FrontPage):
         self._draw_verdict(surface, left, result)
         self._draw_progress(surface, Rect(left.left, left.bottom - 44, left.width, 44), result)
         if result:
-            self._draw_threats(surface, Rect(left.left, left.top + 296, left.width, left.height - 350), result)
-            self._draw_fates(surface, right.inflate(-12, -16), result)
+            self._draw_threats(surface, Rect(left.left, left.top + 252, left.width, left.height - 306), result)
+            right = right.inflate(-12, -16)
+            right.height = self._draw_left_out(surface, right, result) - right.top
+            self._draw_fates(surface, right, result)
 
     def _percent(self, share: float) -> str:
         return self.words("units.percent", amount=min(max(round(100 * share), share > 0), 99 + (share == 1)))
@@ -126,20 +130,23 @@ class DifficultyPage(FrontPage):
         y = bar.bottom + 14
         for line in lines:
             y = draw_text(surface, line, (room.left, y), Style(15, SECONDARY), width=room.width, lines=2).bottom + 2
-        if names := ", ".join(
-            dict.fromkeys(self.words.name(n) for each in result.not_automated.values() for n in each)
-        ):
-            left_out = self.say("difficulty.left-out", names=names)
-            place = draw_text(
-                surface, left_out, (room.left, y + 2), Style(13, MUTED, "italic"), width=room.width, lines=2
-            )
-            self.controls.explain("left-out", place, self.say("difficulty.left-out-title"), [names], place)
+
+    def _draw_left_out(self, surface: Surface, room: Rect, result: Simulation) -> int:
+        """At the foot of the room, with the player's own creatures first. It returns where its top is."""
+        is_ours = {name: bool(recruits.bundled_name(creature)) for name, creature in self._creatures.items()}
+        listed = sorted(result.not_automated.items(), key=lambda item: is_ours.get(item[0], True))
+        if not (names := dict.fromkeys(self.words.name(name) for _, abilities in listed for name in abilities)):
+            return room.bottom
+        text, style = self.say("difficulty.left-out", names=", ".join(names)), Style(13, MUTED, "italic")
+        return draw_text(surface, text, room.bottomleft, style, anchor="bottomleft", width=room.width, lines=5).top - 8
 
     def _draw_threats(self, surface: Surface, room: Rect, result: Simulation) -> None:
         threats: dict[str, list[float]] = {}
-        for figures in (each for each in result.rules if each.against == result.player and each.name):
-            totals = threats.setdefault(figures.name, [0, 0])
+        for figures in (each for each in result.rules if each.against == result.player):
+            topic = _topic_titles(self.settings.lang).get(topic_of(figures.rule), figures.rule)
+            totals = threats.setdefault(self.words.label(figures.name) or topic, [0, 0])
             totals[:] = totals[0] + figures.down, totals[1] + figures.damage
+        threats = {name: totals for name, totals in threats.items() if max(totals) >= 0.05}
         y = draw_heading(surface, self.say("difficulty.threats"), room.topleft, room.width).bottom + 6
         for name, (down, damage) in sorted(threats.items(), key=lambda item: item[1], reverse=True):
             if y + 26 > room.bottom:
@@ -147,7 +154,7 @@ class DifficultyPage(FrontPage):
             toll = self.say("difficulty.toll", damage=self.words.number(damage), down=self.words.number(down))
             place = draw_text(surface, toll, (room.right, y + 1), Style(14, SECONDARY), anchor="topright")
             style, width = Style(15, TEXT, "semibold"), place.left - room.left - 8
-            draw_text(surface, self.words.label(name), (room.left, y), style, width=width, lines=1)
+            draw_text(surface, name, (room.left, y), style, width=width, lines=1)
             y += 26
 
     def _draw_progress(self, surface: Surface, room: Rect, result: Simulation | None) -> None:
@@ -189,6 +196,11 @@ class DifficultyPage(FrontPage):
         )
         for text, offset in zip(cells, (0, 110, 190), strict=True):
             draw_text(surface, text, (rect.right - 4 - offset, rect.centery), Style(15), anchor="midright")
+
+
+@cache
+def _topic_titles(lang: str) -> dict[str, str]:
+    return {topic.id: topic.title for topic in topics(lang)}
 
 
 def _draw_share(surface: Surface, rect: Rect, share: float, color: Color) -> None:

@@ -8,11 +8,13 @@ from pygame import Rect, Surface
 
 from ....components.surroundings import Environment
 from ....engine.geometry import Grid
+from ....errors import StonegazeError
 from ....formats.maps import read_map
+from ....formats.mistakes import worded
 from ...page import Page
 from ...settings import Settings
-from ...widgets import DETAIL, TITLE, Button, Entry, ScrollList, Style, draw_heading, draw_panel, draw_text
-from ...widgets.palette import MUTED, TEXT
+from ...widgets import DETAIL, TITLE, Button, Entry, ScrollList, Style, draw_heading, draw_icon, draw_panel, draw_text
+from ...widgets.palette import FOE, TEXT
 from .. import shelf
 from ..file_picker import FilePicker
 from ..map_view import MapView
@@ -31,6 +33,7 @@ class _Map(NamedTuple):
     """None for a file that cannot be read as things stand."""
     environment: Environment = Environment()
     path: Path | None = None
+    fault: str = ""
 
 
 class MapsPage(FrontPage):
@@ -56,13 +59,15 @@ class MapsPage(FrontPage):
         self.take_file(path)
 
     def _read(self, path: Path) -> None:
-        grid, given = None, {name: entry.text.strip() or None for name, entry in self._options.items()}
-        with self.refusals_shown():
-            grid = read_map(path, blocking=given["blocking"], legend=given["legend"], part=given["part"])
-        self._chosen = _Map("file", path.name, grid, path=path)
+        given = {name: entry.text.strip() or None for name, entry in self._options.items()}
+        try:
+            grid, fault = read_map(path, blocking=given["blocking"], legend=given["legend"], part=given["part"]), ""
+        except StonegazeError as error:
+            grid, fault = None, worded(error, self.settings.lang)
+        self._chosen = _Map("file", path.name, grid, path=path, fault=fault)
         self._rows = ["file", self._chosen, *self._rows[self._rows.index("arenas") :]]
         self._list.scroll(-self._list.offset)
-        self.focus.name = "use" if grid else "map file"
+        self.focus.name = "use" if grid else next((name for name in given if f"--{name}" in fault), "map file")
 
     def lay_out(self, surface: Surface) -> None:
         room = self.header(self.say("maps.title"), self.say("maps.lead"))
@@ -96,9 +101,12 @@ class MapsPage(FrontPage):
         draw_text(surface, chosen.title, room.topleft, TITLE._replace(size=26), width=room.width, lines=1)
         picture = Rect(room.left, room.top + 44, room.width, room.height - (166 if chosen.path else 100))
         if chosen.grid:
-            self._view.draw(surface, picture, chosen.grid)
+            self._view.draw_whole(surface, picture, chosen.grid)
         else:
-            draw_text(surface, self.say("maps.unread"), picture.center, Style(17, MUTED, "italic"), anchor="center")
+            draw_icon(surface, "warn", (picture.left + 12, picture.top + 22), 24, FOE)
+            at, width = (picture.left + 36, picture.top + 10), picture.width - 36
+            top = draw_text(surface, self.say("maps.unread"), at, Style(19, FOE, "serif")).bottom + 8
+            draw_text(surface, chosen.fault, (at[0], top), Style(15), width=width, lines=16)
         use = Button(
             Rect(room.right - 260, room.bottom - 46, 260, 46),
             self.say("maps.use"),

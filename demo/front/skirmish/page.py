@@ -208,7 +208,7 @@ class SkirmishPage(FrontPage):
         tools = {
             "map": ("map", "m", lambda: self.go_to(MapsPage(self.settings, self, self.bench))),
             "light": (_LIGHT_ICONS[light], "l", self._next_light),
-            "arrange": ("die", "a", lambda: self._edit(lineup.placed_afresh())),
+            "arrange": ("die", "a", self._place_all),
             "side": ("flag", "n", lambda: self._edit(lineup.played(spare or "", self.settings.opponents))),
             "undo": ("undo", "z", self._undo),
             "open": ("folder", "o", lambda: self.go_to(FilePicker(self.settings, self, "any", self.take_file))),
@@ -237,6 +237,10 @@ class SkirmishPage(FrontPage):
         gauge = Button(rect, self.say("skirmish.how-hard"), "scales", "D", color=GOLD, disabled=not is_ready)
         self.button("how-hard", gauge, self._weigh, "d", tip=why_not or self.say("skirmish.tip.how-hard"))
         self.button("fight", fight, self._fight, "f", tip=why_not)
+
+    def _place_all(self) -> None:
+        self._edit(self._lineup.placed_afresh())
+        self.placing.view.refit()
 
     def _recruit_for(self, side: str) -> None:
         self.go_to(self._bestiary(side))
