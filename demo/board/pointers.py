@@ -42,7 +42,7 @@ def draw_target_line(
     """Draw a ray between two points in squares: solid if clear, dashed and ending in a cross if blocked."""
     points = [Vector2(camera.to_screen(point)) for point in (start, end)]
     length = points[0].distance_to(points[1])
-    dashes = [(far, far + 5) for far in range(0, round(length) - 4, 10)] if blocked else [(0, length)]
+    dashes = [(far, far + 7) for far in range(0, round(length) - 6, 15)] if blocked else [(0, length)]
     with clipped(surface, camera.viewport):
         for color, width in ((GROUND, 4), (FOE if blocked else CLEAR, 2)):
             for dash in dashes:

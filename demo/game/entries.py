@@ -17,6 +17,8 @@ class Entry(NamedTuple):
     choose: "Callable[[], Menu | None]"
     detail: str = ""
     refusal: str = ""
+    note: str = ""
+    """What it does, shown while it is the chosen row."""
 
 
 class Menu(NamedTuple):

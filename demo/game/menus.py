@@ -20,6 +20,7 @@ from .entries import Entry, Menu, doing
 from .orders import Mode, Orders
 from .rarities import offered, readiable
 from .scene import has_fallen
+from .spell_notes import summary
 from .spellbook import from_an_item
 
 _ONE_ATTACK = 5  # the highest base attack bonus that gives no second attack
@@ -34,12 +35,21 @@ def items(orders: Orders) -> Menu:
         counted = item.use in ("wand", "flour") or item.ammunition is not None
         icon = "lamp" if _is_lamp(item) else "flour" if item.use == "flour" else icon
         detail = say("menu.uses", count=line["charges"]) if counted else say(f"menu.{line['state']}")
-        entries.append(Entry(say.label(line["name"]), icon, partial(_item, orders, line), detail))
+        entries.append(Entry(say.label(line["name"]), icon, partial(_item, orders, line), detail, note=_about(orders, item)))
     for patch in orders.match.scene.view.items:
         if _is_near(orders, patch.cells):
             label = say("do.pick-up", name=say.name(patch.name))
             entries.append(doing(orders, actions.PickUp(hero, patch.name), "items", label))
     return Menu(say("action.items"), entries)
+
+
+def _about(orders: Orders, item: Item) -> str:
+    say, weapon = orders.words, item.weapon
+    if weapon is None:
+        return summary(say, item.spell, item.caster_level) if item.spell else ""
+    words = (*weapon.damage_types, weapon.material, *weapon.alignments)
+    reach = say("note.increment", length=say.length(weapon.increment)) if weapon.increment else ""
+    return " · ".join(filter(None, (weapon.damage, *(say.name(word) for word in words if word != "steel"), reach)))
 
 
 def _item(orders: Orders, line: dict[str, Any]) -> Menu:

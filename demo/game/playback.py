@@ -22,6 +22,7 @@ Point = tuple[float, float]
 
 REMARK_SECONDS = 1.3
 _LINE_SECONDS = 0.15
+_UNHURRIED, _BRISKEST = 8, 0.35  # one command with more lines than this, such as a fireball in a crowd, is told faster
 _LUNGE, _REEL = 0.4, 0.1  # squares
 _FLIGHT = 0.7  # the share of an attack's time that the blow takes to land
 _SECONDS: dict[type[Event], float] = {
@@ -80,6 +81,7 @@ class Playback:
         self._waiting: deque[Event] = deque()
         self._playing: Event | None = None
         self._began = self._ends = 0.0
+        self._tempo = 1.0
         self._ahead: set[int] = set()
 
     @property
@@ -95,6 +97,8 @@ class Playback:
     def queue(self, happened: Iterable[Event], after: Scene, footprint: Footprint | None) -> None:
         self._waiting.extend(event for event in happened if self._witness(event))
         self._next, self._footprint = after, footprint
+        lines = sum(event.in_log for event in self._waiting)
+        self._tempo = max(_UNHURRIED / max(lines, _UNHURRIED), _BRISKEST)
 
     def advance(self, seconds: float) -> None:
         self.clock += seconds
@@ -204,7 +208,8 @@ class Playback:
         if isinstance(event, events.AttackRolled | events.SpellCast | events.GazeDodged) and len(shown) == 2:
             self.ray = self.center_of(shown[0]), self.center_of(shown[1])
         is_worth_a_pause = event.in_log or isinstance(event, events.Stepped | events.TurnStarted | events.AreaFilled)
-        return _SECONDS.get(type(event), _LINE_SECONDS) if is_worth_a_pause else 0
+        tempo = self._tempo if event.in_log and not isinstance(event, events.AttackRolled) else 1
+        return tempo * _SECONDS.get(type(event), _LINE_SECONDS) if is_worth_a_pause else 0
 
     def _show(self, event: Event, creature: int) -> None:
         figure = self.figures[creature]

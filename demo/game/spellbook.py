@@ -16,6 +16,7 @@ from .aims import Magic
 from .entries import Entry, Menu
 from .offers import option_label
 from .orders import Orders
+from .spell_notes import summary
 from .words import Words
 
 _AREA_ICONS = {"aura": "emanation", "emanation": "burst", "cone": "cone", "line": "line", "wall": "wall"}
@@ -74,9 +75,11 @@ def icon_of(spell: Spell) -> str:
 
 def _entry(orders: Orders, label: str, title: str, magic: Magic, steps: list[_Step], detail: str = "") -> Entry:
     icon, refusal = icon_of(magic.spell), _why_not(orders, magic, steps)
+    is_settled = all(step.key != "variant" for step in steps)
+    note = summary(orders.words, magic.spell if is_settled else magic.listed, magic.level)
     if steps:
-        return Entry(f"{label}…", icon, partial(_menu, orders, title, magic, steps), detail, refusal)
-    return Entry(label, icon, partial(orders.choose, "magic", magic), detail, refusal)
+        return Entry(f"{label}…", icon, partial(_menu, orders, title, magic, steps), detail, refusal, note)
+    return Entry(label, icon, partial(orders.choose, "magic", magic), detail, refusal, note)
 
 
 def _menu(orders: Orders, title: str, magic: Magic, steps: list[_Step]) -> Menu:

@@ -13,6 +13,7 @@ from ...systems.actions import Cast, Offensive, UseItem
 from ...systems.views import Figure
 from ..game.advice import Forecast, GazeRisk, Preview, expected_hits, miss_chance
 from ..game.offers import chance_caption, chance_of
+from ..game.orders import Orders
 from ..game.scene import Scene
 from ..game.words import Words
 from ..widgets.palette import CLEAR, FOE, GAZE, GOLD, SPELL
@@ -58,6 +59,13 @@ def card_meanwhile(scene: Scene, say: Words, preview: Preview, pointed: Figure |
         headlines = (_WAITING, say("card.to-hit")), (_WAITING, say("card.expected"))
         return headed(scene, say, pointed)._replace(headlines=headlines, footer=say("card.working"))
     return creature_card(scene, say, pointed)._replace(refusal=preview.refusal) if pointed else None
+
+
+def bows_in_the_pack(orders: Orders) -> Line | None:
+    """For a foe that is out of reach."""
+    stowed = (orders.advice.item(line["id"]) for line in orders.sheet["items"] if line["state"] == "stowed")
+    bows = [orders.words.name(item.name) for item in stowed if item.weapon and item.weapon.ranged == "projectile"]
+    return Line("ranged-attack", orders.words("card.in-the-pack"), color=GOLD, note=", ".join(bows)) if bows else None
 
 
 def gaze_warning(say: Words, risks: Mapping[Stance, GazeRisk], stance: Stance) -> Line:

@@ -42,10 +42,12 @@ class Coach:
     def _words(self, say: Words) -> Surface:
         return render_text(in_language(self._tips[0].text, say.lang), Style(15), SIDE - 28, 11)
 
-    def draw(self, surface: Surface, camera: Camera, say: Words, controls: Controls, rect: Rect, clock: float) -> None:
+    def draw(self, surface: Surface, camera: Camera, say: Words, controls: Controls, rect: Rect, match: Match) -> None:
         if not self._tips:
             return
-        cells = self._tips[0].cells
+        hero, clock = match.scene.figures.get(match.hero or 0), match.playback.clock
+        is_wanted = hero and "standard" in match.scene.view.actions_left and hero.at[:2] not in self._tips[0].cells
+        cells = self._tips[0].cells if is_wanted else ()
         board.draw_cells(surface, camera, cells, CLEAR)
         for x, y in cells[:1]:
             board.draw_label(surface, camera, say("coach.here"), (x + 0.5, y + 0.06 * sin(4 * clock)), CLEAR, "down")

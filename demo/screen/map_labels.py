@@ -16,6 +16,7 @@ from ..game.aims import Magic
 from ..game.orders import Orders
 from ..game.playback import Playback
 from ..game.scene import Scene, cells_of
+from ..game.spell_notes import shape_of
 from ..game.words import Words
 from ..widgets.palette import FOE, GAZE, GOLD, SPELL, TEXT, WHITE
 from .action_cards import gaze_figure
@@ -82,15 +83,12 @@ def label_preview(
 
 
 def _label_area(surface: Surface, camera: Camera, scene: Scene, say: Words, magic: Magic, footprint: Footprint) -> None:
-    area, shown = magic.spell.area, scene.explored.intersection(footprint.cells)
-    if area is None or not shown:
+    if not (shown := scene.explored.intersection(footprint.cells)):
         return
-    size = area.size * (magic.level if area.per_level else 1)
-    shape = "" if area.shape == "wall" else say(f"shape.{area.shape}", length=say.length(size))
     foot = max(y for _, y in shown)
     row = sorted(x for x, y in shown if y == foot)
     point = (row[0] + row[-1] + 1) / 2, foot + 1 + (_LINE + 3) / camera.cell_size
-    text = " · ".join(filter(None, (say.label(magic.listed.name), shape)))
+    text = " · ".join(filter(None, (say.label(magic.listed.name), shape_of(say, magic.spell, magic.level))))
     board.draw_label(surface, camera, text, point, SPELL, spellbook.icon_of(magic.spell))
 
 

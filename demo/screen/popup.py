@@ -86,6 +86,8 @@ class Popup:
         keys = self._orders.words("menu.keys" if rows == len(menu.entries) else "menu.long", count=len(menu.entries))
         refusal = menu.entries[self._row].refusal if menu.entries else self._orders.words("menu.empty")
         note, style = (refusal, DETAIL._replace(color=FOE)) if refusal else (keys, DETAIL)
+        if not refusal and menu.entries[self._row].note:
+            note, style = menu.entries[self._row].note, DETAIL._replace(color=TEXT)
         if weighed and not refusal:
             note, style = weighed[1], DETAIL._replace(color=GOLD)
         draw_text(surface, note, (room.left, room.bottom - 16), style, anchor="midleft", width=room.width, lines=2)

@@ -18,7 +18,7 @@ from ..board import Decor
 from ..game.advice import Preview
 from ..game.clues import clues_at
 from ..game.match import Match
-from ..game.orders import Orders
+from ..game.orders import Orders, Spot
 from ..game.words import Words
 from ..inspector import Inspector
 from ..page import Page
@@ -26,7 +26,7 @@ from ..widgets import Pixel
 from ..widgets.palette import GROUND
 from . import dialogs, toolbar
 from .action_bar import ActionBar
-from .action_cards import card_meanwhile
+from .action_cards import bows_in_the_pack, card_meanwhile
 from .banner import draw_banner, draw_refusal
 from .card_texts import creature_card, with_clues
 from .cards import Card, draw_card
@@ -75,6 +75,7 @@ class Screen(Page):
         self._paused = self._helping = self._reviewing = self._has_ended = self._full_legend = self._skipping = False
         self._saved_turn: tuple[int, int] | None = None
         self._pinned: int | None = None
+        self._clicked: Spot | None = None
         self._dragged, self._guard, self._heard = 0, 0.0, ""
         if self.settings.lang != lang:
             self.settings.override(language=lang)
@@ -318,6 +319,7 @@ class Screen(Page):
         if self.orders.magic and self.orders.magic.way == "self" and self.pointer.spot is None:
             self.pointer.nudge(self.match.scene, self.match.hero, 0, 0)  # Enter is enough where there is no aiming
         if self.pointer.spot and self.match.hero is not None:
+            self._clicked = self.pointer.spot
             self.orders.click(self.pointer.spot, more_to_come=more_to_come)
 
     def _pointed(self) -> Figure | None:
@@ -356,7 +358,11 @@ class Screen(Page):
     def _card(self, preview: Preview | None) -> Card | None:
         scene, say, spot, pointed = self.match.playback.scene, self.orders.words, self.pointer.spot, self._pointed()
         card = self.outlook.card if self.outlook else preview and card_meanwhile(scene, say, preview, pointed)
+        if card and preview and (preview.reason == "out-of-reach" or card.footer == say("card.approach")):
+            card = card._replace(warning=card.warning or bows_in_the_pack(self.orders))
         pinned = scene.figures.get(self._pinned or 0)
+        if not self.match.waiting and self.pointer.spot == self._clicked:
+            pointed = None  # the pointer was only left there, and a card would hide what comes of the click
         if (figure := pointed or pinned) and (card is None or (figure is pinned and preview is None)):
             footer = say("card.examine" if pointed else "card.examine-pinned")
             card = creature_card(scene, say, figure)._replace(footer=footer)
@@ -371,7 +377,7 @@ class Screen(Page):
         if match.question:
             on_top = camera.to_screen(match.playback.center_of(match.question.creature))[1] > field.bottom - 260
             field = draw_question(surface, field, say, match, match.question, controls, on_top=on_top)
-        self._coach.draw(surface, camera, say, controls, self.layout.hint, match.playback.clock)
+        self._coach.draw(surface, camera, say, controls, self.layout.hint, match)
         if card:
             rect = draw_card(surface, card, field, self.field.worth_seeing(match.playback, spot, preview))
             pinned = match.playback.scene.figures.get(self._pinned or 0)

@@ -17,6 +17,7 @@ from ..widgets.palette import GOLD, SECONDARY, TEXT
 from .looks import color_of, token_of
 
 _WIDE, _NARROW, _GAP = 140, 58, 4
+_REST = 26  # for the number of those that do not fit
 _NAME = Style(13, TEXT, "semibold")
 
 
@@ -40,6 +41,9 @@ def draw_initiative(
     figures = [each for each in listed if each.side == side or each.id == acting or not has_fallen(each)]
     fitting = max((room.width - _WIDE) // (_NARROW + _GAP) + 1, 1)
     if len(figures) > fitting:
+        room = Rect(room.topleft, (room.width - _REST, room.height))
+        fitting = max((room.width - _WIDE) // (_NARROW + _GAP) + 1, 1)
+        draw_text(surface, f"+{len(figures) - fitting}", (room.right + _REST // 2, 35), DETAIL, anchor="center")
         first = next((place for place, figure in enumerate(figures) if figure.id == acting), 0)
         figures = (figures[first:] + figures[:first])[:fitting]
     shared = min((room.width - _WIDE) // max(len(figures) - 1, 1) - _GAP, _WIDE - 20)

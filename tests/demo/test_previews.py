@@ -143,3 +143,10 @@ def test_what_is_shown_is_heard(sit_down, monkeypatch):
     player.fight.force_dice(10, 8)
     player.click((2, 3))
     assert heard == ["hit", "fall", "victory"]
+
+
+def test_the_list_of_spells_says_what_each_does(sit_down):
+    player = sit_down({"wizard": (1, 3)}, {"ogre": (11, 3)})
+    player.click("spells")
+    player.hover("Fireball")
+    assert "7d6 damage (fire) · 20 ft radius · range 680 ft · Reflex for half" in player.reads()
