@@ -35,7 +35,9 @@ def items(orders: Orders) -> Menu:
         counted = item.use in ("wand", "flour") or item.ammunition is not None
         icon = "lamp" if _is_lamp(item) else "flour" if item.use == "flour" else icon
         detail = say("menu.uses", count=line["charges"]) if counted else say(f"menu.{line['state']}")
-        entries.append(Entry(say.label(line["name"]), icon, partial(_item, orders, line), detail, note=_about(orders, item)))
+        entries.append(
+            Entry(say.label(line["name"]), icon, partial(_item, orders, line), detail, note=_about(orders, item))
+        )
     for patch in orders.match.scene.view.items:
         if _is_near(orders, patch.cells):
             label = say("do.pick-up", name=say.name(patch.name))

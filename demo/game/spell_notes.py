@@ -1,11 +1,11 @@
 """What a spell does, in a line, read from its own data."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ...components.base import Effect, type_name
+from ...components.body import Modifier
 from ...components.effects import Damage, Grant, Heal, Inflict
 from ...components.magic import Spell
-from ...components.body import Modifier
 from ...formats.messages import capitalized
 from ...systems.aiming import most_targets, range_of
 from ...systems.effects import damage_dice_of
@@ -13,7 +13,7 @@ from .words import Words
 
 
 def summary(say: Words, spell: Spell, level: int) -> str:
-    effects = (_effect(say, effect, level) for effect in spell.effects)
+    effects = (_effect(say, effect, level) for effect in _flattened((*spell.effects, *spell.hazards)))
     parts = dict.fromkeys(filter(None, (*effects, *_aim(say, spell, level), _save(say, spell))))
     return capitalized(" · ".join(parts))
 
@@ -23,6 +23,14 @@ def shape_of(say: Words, spell: Spell, level: int) -> str:
     if (area := spell.area) is None or area.shape == "wall":
         return ""
     return say(f"shape.{area.shape}", length=say.length(area.size * (level if area.per_level else 1)))
+
+
+def _flattened(parts: Iterable[object]) -> Iterator[Effect]:
+    """With those inside hazards, further saves and the like."""
+    for part in parts:
+        if isinstance(part, Effect):
+            yield part
+        yield from _flattened(getattr(part, "effects", ()))
 
 
 def _aim(say: Words, spell: Spell, level: int) -> Iterator[str]:

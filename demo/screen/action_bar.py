@@ -104,13 +104,12 @@ class ActionBar:
         draw_portrait(surface, token, (rect.left + 48, rect.centery), 72)
         self._draw_conditions(surface, Rect(rect.topleft, (96, rect.height)), figure)
         style = Style(21, TEXT, "serif")
-        style = style._replace(size=15) if render_text(say.label(figure.name), style).get_width() > 164 else style
-        name = draw_text(
-            surface, say.label(figure.name), (left, rect.top + 23), style, anchor="midleft", width=164, lines=1
-        )
+        style = style._replace(size=14) if render_text(say.label(figure.name), style).get_width() > 164 else style
+        at = left, rect.top + 22
+        name = draw_text(surface, say.label(figure.name), at, style, anchor="midleft", width=164, lines=2)
         if token.hp is None or figure.id not in scene.sheets:
             return
-        if name.width < 120:
+        if name.width < 120 and style.size > 14:
             armor = say("card.ac", ac=scene.sheets[figure.id]["ac"])
             draw_text(surface, armor, (name.right + 7, name.top + 8), DETAIL)
         draw_hp_bar(surface, Rect(left, rect.top + 42, 112, 12), *token.hp, color_of(figure, scene.side))

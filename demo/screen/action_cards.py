@@ -17,7 +17,7 @@ from ..game.orders import Orders
 from ..game.scene import Scene
 from ..game.words import Words
 from ..widgets.palette import CLEAR, FOE, GAZE, GOLD, SPELL
-from .card_texts import conditions_of, creature_card, headed, whereabouts
+from .card_texts import conditions_of, creature_card, defenses, headed, whereabouts
 from .cards import Card, Line
 from .looks import EYE_ICONS, color_of
 
@@ -36,9 +36,13 @@ def action_card(scene: Scene, say: Words, preview: Preview, forecast: Forecast, 
         card = _attack_card(scene, say, action.actor, forecast, pointed)._replace(footer=say("card.move-and-strike"))
     elif isinstance(action, Cast | UseItem):
         card = _magic_card(scene, say, action, preview, forecast)
+    elif pointed and preview.then:
+        known = defenses(say, scene.sheets[pointed.id]) if pointed.id in scene.sheets else ()
+        lines = (*risks, *whereabouts(scene, say, pointed), *conditions_of(scene, say, pointed), *known)
+        return headed(scene, say, pointed)._replace(lines=lines, footer=say("card.approach"))
     elif pointed:
         card = creature_card(scene, say, pointed)
-        return card._replace(lines=(*risks, *card.lines), footer=say("card.approach") if preview.then else "")
+        return card._replace(lines=(*risks, *card.lines))
     elif risks:
         card = Card(say("card.risky-move"), say.length(preview.route.cost) if preview.route else "", accent=FOE)
     else:
@@ -48,13 +52,15 @@ def action_card(scene: Scene, say: Words, preview: Preview, forecast: Forecast, 
     return card if odds.exact else card._replace(footer=say("card.sampled"))
 
 
-def card_meanwhile(scene: Scene, say: Words, preview: Preview, pointed: Figure | None) -> Card | None:
+def card_meanwhile(orders: Orders, preview: Preview, pointed: Figure | None) -> Card | None:
     """What is known at once: the refusal, or whom the action is about."""
-    action = preview.action
+    scene, say, action = orders.match.scene, orders.words, preview.action
     if not preview.refusal and isinstance(action, Cast | UseItem):
-        caught = (_named(scene, say, figure, _WAITING) for figure in _caught(scene, action, preview))
-        title = _magic_title(scene, say, action)
-        return Card(title, say("card.working"), accent=SPELL, lines=tuple(caught), footer=say("card.cast"))
+        caught, is_harmful = _caught(scene, action, preview), orders.magic and not orders.magic.spell.harmless
+        lines = tuple(_named(scene, say, figure, _WAITING) for figure in caught)
+        card = Card(_magic_title(scene, say, action), say("card.working"), accent=SPELL, lines=lines)
+        friends = sum(figure.side == scene.side for figure in caught) if is_harmful and preview.footprint else 0
+        return card._replace(warning=_friendly_fire(say, friends), footer=say("card.cast"))
     if pointed and not preview.refusal and (preview.then or isinstance(action, Offensive)):
         headlines = (_WAITING, say("card.to-hit")), (_WAITING, say("card.expected"))
         return headed(scene, say, pointed)._replace(headlines=headlines, footer=say("card.working"))
@@ -194,8 +200,12 @@ def _magic_card(scene: Scene, say: Words, action: Cast | UseItem, preview: Previ
         card = card._replace(headlines=((str(len(foes)), say("card.foes-caught")), (total, say("card.expected"))))
     return card._replace(
         footer=say("card.wall-start" if is_begun else "card.cast"),
-        warning=Line("warn", say("card.allies-caught", count=len(friends)), color=FOE) if friends else None,
+        warning=_friendly_fire(say, len(friends)),
     )
+
+
+def _friendly_fire(say: Words, allies: int) -> Line | None:
+    return Line("warn", say("card.allies-caught", count=allies), color=FOE) if allies else None
 
 
 def _named(scene: Scene, say: Words, figure: Figure, value: str, note: str = "") -> Line:

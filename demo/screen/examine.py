@@ -8,6 +8,9 @@ from pygame import Rect, Surface
 
 from ...components.base import Trait, type_name
 from ...components.items import Armed, Rider
+from ...components.magic import BreathWeapon, Power
+from ...systems.breath import as_a_power
+from ..game.spell_notes import summary
 from ...formats.messages import capitalized
 from ...systems.traits import name_of_trait
 from ...systems.views import Figure
@@ -84,7 +87,7 @@ def _columns(scene: Scene, say: Words, figure: Figure) -> dict[str, list[Line]]:
     return {
         "body": [*state, *enchantments(scene, say, figure.id), *_body(say, sheet), *defenses(say, sheet)],
         "attacks": list(_attacks(scene, say, figure)),
-        "magic": list(_magic_and_gear(say, sheet)),
+        "magic": list(_magic_and_gear(say, sheet, scene.traits[figure.id])),
     }
 
 
@@ -129,11 +132,14 @@ def _ability(say: Words, trait: Trait) -> Line:
     return Line("right", say.label(name_of_trait(trait)), kind, GAZE)
 
 
-def _magic_and_gear(say: Words, sheet: dict[str, Any]) -> Iterator[Line]:
+def _magic_and_gear(say: Words, sheet: dict[str, Any], traits: list[Trait]) -> Iterator[Line]:
+    powers = (as_a_power(trait) if isinstance(trait, BreathWeapon) else trait for trait in traits)
+    spells = {power.spell.name: power.spell for power in powers if isinstance(power, Power)}
     for spell in sorted(sheet["spells"], key=lambda spell: -spell["level"]):
         dc = "" if spell["dc"] is None else say("menu.dc", dc=spell["dc"])
         uses = "" if spell["uses"] is None else f"×{spell['uses']}"
-        yield Line("cast", say.label(spell["name"]), " ".join(filter(None, (dc, uses))), SPELL)
+        note = summary(say, spells[spell["name"]], spell["caster_level"]) if spell["name"] in spells else ""
+        yield Line("cast", say.label(spell["name"]), " ".join(filter(None, (dc, uses))), SPELL, note)
     for item in sheet["items"]:
         yield Line("items", say.label(item["name"]), say(f"menu.{item['state']}"), CLEAR)
     if sheet["feats"]:

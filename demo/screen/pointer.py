@@ -12,13 +12,11 @@ class Pointer:
         self._field = field
         self.spot: Spot | None = None
         self.by_keys = False
-        self.still_for = 0.0
 
-    def update(self, seconds: float, mouse: Pixel | None) -> None:
+    def update(self, mouse: Pixel | None) -> None:
         """`mouse` is None while it is over something else than the map."""
-        self.still_for += seconds
         if not self.by_keys:
-            self._move_to(self._field.spot_at(mouse) if mouse else None)
+            self.spot = self._field.spot_at(mouse) if mouse else None
 
     def nudge(self, scene: Scene, hero: int | None, dx: int, dy: int) -> None:
         """The keyboard's cursor sets out from the hero."""
@@ -36,14 +34,15 @@ class Pointer:
         now = self.spot.cell if self.spot and self.by_keys else None
         self._jump_to(*cells[(cells.index(now) + step) % len(cells) if now in cells else min(step, 0)])
 
+    def let_go(self) -> None:
+        """So that the keyboard's cursor sets out afresh, and Tab from the nearest foe."""
+        if self.by_keys:
+            self.spot = None
+
     def _jump_to(self, x: int, y: int) -> None:
         self.by_keys = True
-        self._move_to(Spot((x, y), (x, y)))
+        self.spot = Spot((x, y), (x, y))
         self._field.center_on((x + 0.5, y + 0.5), if_hidden=True)
-
-    def _move_to(self, spot: Spot | None) -> None:
-        if spot != self.spot:
-            self.spot, self.still_for = spot, 0
 
 
 def _home(scene: Scene, hero: int | None) -> Figure | None:

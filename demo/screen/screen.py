@@ -113,7 +113,7 @@ class Screen(Page):
         asked = match.question.creature if match.question else match.playback.acting
         if asked is not None and asked in match.playback.figures:
             self.field.follow(match.playback.center_of(asked), seconds)
-        self.pointer.update(seconds, None if self.controls.under(mouse) else mouse)
+        self.pointer.update(None if self.controls.under(mouse) else mouse)
         # A frame that has something new to draw is long enough without a slice of work.
         is_quiet = shown == (match.playback.revision, self.pointer.spot) or self.steps_per_frame == inf
         if is_running and (is_quiet or (match.playback.idle and not match.waiting) or self._skipping):
@@ -128,18 +128,13 @@ class Screen(Page):
         match = self.match
         if match.hero is not None:
             self.orders.advice.work(self.steps_per_frame)
-        match.work(self.steps_per_frame * (_HASTE if self._skipping else 1))
-        if self._skipping or self.settings.speed == "instant":
+        is_hurried = self._skipping or self.settings.speed == "instant"
+        match.work(self.steps_per_frame * (_HASTE if is_hurried else 1))
+        if is_hurried:
             match.playback.skip()
         self.orders.follow_up()
         if self._skipping and match.waiting:
             self._skipping, self._guard = False, _GUARD
-        if (
-            match.hero is not None
-            and not match.playback.cues
-            and self._saved_turn != (match.scene.view.round, match.hero)
-        ):
-            match.playback.cues.append("turn")
 
     def _skip(self) -> None:
         self._skipping = True
@@ -166,6 +161,8 @@ class Screen(Page):
         match, sitting = self.match, self.sitting
         if match.hero is not None and self._saved_turn != (turn := (match.scene.view.round, match.hero)):
             self._saved_turn = turn
+            self.pointer.let_go()
+            match.playback.cues.append("turn")
             self._autosave()
         elif (outcome := match.outcome) and not self._has_ended:
             self._has_ended = True
@@ -221,7 +218,7 @@ class Screen(Page):
         if control := self.controls.under(pixel):
             control.press()
         else:
-            self.pointer.update(0, pixel)
+            self.pointer.update(pixel)
             self._click(more_to_come=shift)
 
     def release_mouse(self, pixel: Pixel, button: int) -> None:
@@ -232,7 +229,7 @@ class Screen(Page):
             self._examination = None
             self.orders.reset()
         elif not self.controls.under(pixel):
-            self.pointer.update(0, pixel)
+            self.pointer.update(pixel)
             self._pinned = None
             self._examine(self._pointed())
 
@@ -357,11 +354,11 @@ class Screen(Page):
 
     def _card(self, preview: Preview | None) -> Card | None:
         scene, say, spot, pointed = self.match.playback.scene, self.orders.words, self.pointer.spot, self._pointed()
-        card = self.outlook.card if self.outlook else preview and card_meanwhile(scene, say, preview, pointed)
+        card = self.outlook.card if self.outlook else preview and card_meanwhile(self.orders, preview, pointed)
         if card and preview and (preview.reason == "out-of-reach" or card.footer == say("card.approach")):
             card = card._replace(warning=card.warning or bows_in_the_pack(self.orders))
         pinned = scene.figures.get(self._pinned or 0)
-        if not self.match.waiting and self.pointer.spot == self._clicked:
+        if self.popup.menu or (self.match.hero is None and self.pointer.spot == self._clicked):
             pointed = None  # the pointer was only left there, and a card would hide what comes of the click
         if (figure := pointed or pinned) and (card is None or (figure is pinned and preview is None)):
             footer = say("card.examine" if pointed else "card.examine-pinned")
