@@ -13,7 +13,7 @@ from ..components.items import Carried, Item
 from ..components.objectives import Mission
 from ..components.ruleset import Ruleset
 from ..components.surroundings import Environment
-from ..components.turns import Action, Order, Round, Victory
+from ..components.turns import Action, HostTurns, Order, Round, Victory
 from ..engine.branching import forecast
 from ..engine.choices import Choice
 from ..engine.events import Event
@@ -152,6 +152,11 @@ class Observer:
     def current(self) -> int | None:
         """Whose turn it is."""
         return (self._now().get(TABLE, Round) or Round(0)).current
+
+    @property
+    def has_initiative(self) -> bool:
+        """False once the fight has been started with roguelike turns."""
+        return not self._now().has(TABLE, HostTurns)
 
     @property
     def creatures(self) -> list[int]:

@@ -163,10 +163,8 @@ def _played(fight: Encounter, seated: Mapping[str, AI], max_rounds: int) -> Iter
             continue
         if actor is None:
             return
-        player = policies.get(fight.side(actor))
-        yield fight._run(
-            fight.suggest(player if isinstance(player, AI) else "simple", creature=actor), policies=policies
-        )
+        player = policy if isinstance(policy := policies.get(fight.side(actor)), AI) else "simple"
+        yield fight._run(fight.suggest(player, creature=actor), policies=policies)
 
 
 def to_its_end(scenario: Scenario, fight: Encounter) -> Encounter:

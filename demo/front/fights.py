@@ -56,6 +56,8 @@ class Fights:
         try:
             if not fight.creatures:
                 raise StonegazeError(Messages(self._settings.lang)("front.saves.nobody", file=path))
+            if not fight.has_initiative:
+                raise StonegazeError(Messages(self._settings.lang)("front.saves.roguelike", file=path))
             if not fight.round:
                 fight.start()
             sides, seating = list(map(fight.side, fight.creatures)), saves.seating_of(path)

@@ -72,7 +72,7 @@ class Engine:
 
     def tell(self, entries: list[LogEntry]) -> None:
         for entry in entries:
-            if (kind := type(entry.event).__name__) not in ("FightEnded", "Despawned"):
+            if (kind := type(entry.event).__name__) not in ("FightEnded", "Despawned") and entry.outcome != "move":
                 self.log.add(entry.text, _TONES.get(kind, (PLAIN, PLAIN))[entry.creature != self.hero.id], entry.dice)
 
     def _dig_out_a_floor(self) -> None:

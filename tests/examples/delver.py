@@ -5,7 +5,7 @@ from itertools import chain
 from input_handlers import MOVES, Inventory, Playing
 
 KEYS = {step: key for key, step in MOVES.items()}
-UPGRADES = ("+1 silver longsword", "+1 flaming longsword", "ring of", "cloak of", "gauntlets of")
+UPGRADES = ("+1 silver longsword", "+1 flaming longsword", "ring of", "bull's strength", "cloak of", "gauntlets of")
 
 
 def press(handler, *keys):
@@ -28,7 +28,7 @@ def next_keys(engine):
         return ["."]
     if (hero.eyes == "open") == any(foe.gazes for foe in foes) and hero.eyes != "shut":
         return ["e"] if hero.eyes == "open" else ["e", "e"]
-    if hero.hp < hero.max_hp * (0.3 if foes else 0.6) and (drink := use("cure")):
+    if hero.hp < hero.max_hp * (0.2 if foes else 0.6) and (drink := use("cure")):
         return drink
     if foes:
         if foes[0].name in ("Shadow", "Medusa") and (zap := use("magic missile")):
@@ -38,6 +38,8 @@ def next_keys(engine):
         spaces = [[(f.at[0] + dx, f.at[1] + dy) for dx in range(f.space) for dy in range(f.space)] for f in foes]
         step = engine.map.first_step(engine.at, set(chain(*spaces)).__contains__)
         return [KEYS[step] if step else "."]
+    if hero.hp < hero.max_hp * 0.8:
+        return ["."]
     here = engine.map.items_seen.get(engine.at)
     flaming = any("flaming" in held.item.name and held.state == "wielded" for held in pack.values())
     if here and here != "longsword" and not (flaming and "silver" in here):

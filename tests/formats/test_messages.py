@@ -129,8 +129,9 @@ def test_the_vocabulary_has_french_names(kind):
 
 
 def test_every_kind_of_trait_has_a_french_name():
+    bases = Trait, components.Supernatural
     kinds = (kind for kind in vars(components).values() if isinstance(kind, type) and issubclass(kind, Trait))
-    assert without_french(type_name(kind.__name__).replace("-", " ") for kind in kinds if kind is not Trait) == []
+    assert without_french(type_name(kind.__name__).replace("-", " ") for kind in kinds if kind not in bases) == []
 
 
 def test_the_sources_of_terms_and_what_provokes_have_french_names():

@@ -65,7 +65,7 @@ def test_turns_come_in_any_order_and_only_next_round_moves_the_clock():
     fight.turn(hero, Bump(hero, 1, 1))
     assert (fight.round, fight.current, fight.position(hero), fight.position(foe)) == (1, None, (1, 1), (8, 8))
     assert fight.log(fight.next_round()) == []
-    assert (fight.round, fight.time, fight.current) == (2, 1, None)
+    assert (fight.round, fight.time, fight.current, fight.has_initiative) == (2, 1, None, False)
 
 
 def test_a_bump_at_a_foe_is_a_full_attack_and_one_blow_for_the_staggered():
