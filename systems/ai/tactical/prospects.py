@@ -45,7 +45,7 @@ _STRAYING = 0.02
 """What each square away from its friends costs, in turns of fighting."""
 _AHEAD = 0.3
 """How much of its urgency is left once it is ahead of the slowest."""
-_URGENCY = 1.0
+_URGENCY = 1.3
 """What a move toward its goal is worth, in turns of fighting."""
 
 
@@ -269,7 +269,12 @@ class Prospects:
     def _straying(self, at: Cube) -> float:
         """Alone, it is out of the reach of help, and may walk into what nobody has seen."""
         nearest = min((measure.distance(at, 1, *ally) for ally in self._allies), default=0)
-        return _STRAYING * max(0, nearest - 3) * self._survey.threat[self._survey.actor]
+        return (
+            _STRAYING
+            * (4 if self._survey.holding_out else 1)
+            * max(0, nearest - 3)
+            * self._survey.threat[self._survey.actor]
+        )
 
     def _errand_left(self, cell: Cell) -> float:
         if not self.goal:
@@ -277,7 +282,7 @@ class Prospects:
         survey = self._survey
         a_move = max(survey.threat[survey.actor], sum(survey.threat[c] for c in survey.friends) / len(survey.friends))
         moves = self._to_goal.get(cell, 2 * _FARTHEST) / max(1, self._ground.pace)
-        return _URGENCY * a_move * (_AHEAD * moves + (1 - _AHEAD) * max(moves, self._slowest - 1))
+        return _URGENCY * a_move * (_AHEAD * moves + (1 - _AHEAD) * max(moves, self._slowest - 2))
 
     @cached_property
     def _slowest(self) -> float:
