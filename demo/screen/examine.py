@@ -9,13 +9,13 @@ from pygame import Rect, Surface
 from ...components.base import Trait, type_name
 from ...components.items import Armed, Rider
 from ...components.magic import BreathWeapon, Power
-from ...systems.breath import as_a_power
-from ..game.spell_notes import summary
 from ...formats.messages import capitalized
+from ...systems.breath import as_a_power
 from ...systems.traits import name_of_trait
 from ...systems.views import Figure
 from ..board import draw_portrait
 from ..game.scene import Scene
+from ..game.spell_notes import summary
 from ..game.words import Words
 from ..widgets import DETAIL, Button, ScrollList, Style, draw_heading, draw_text
 from ..widgets.controls import Controls
