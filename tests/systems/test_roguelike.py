@@ -18,6 +18,7 @@ from stonegaze import (
     Timeline,
     UseItem,
     defer,
+    play_out,
     replay,
 )
 from stonegaze.components import Aim, Condition, Duration, Invisible, Regeneration, Stench, Trait
@@ -31,6 +32,7 @@ from stonegaze.events import (
     NoticeRolled,
     OpportunityTaken,
     SaveRolled,
+    Stepped,
     TurnStarted,
 )
 from stonegaze.rules import Harm, Phase, Plugin, Restless, deal
@@ -63,7 +65,7 @@ def test_turns_come_in_any_order_and_only_next_round_moves_the_clock():
     fight.turn(hero, Bump(hero, 1, 1))
     assert (fight.round, fight.current, fight.position(hero), fight.position(foe)) == (1, None, (1, 1), (8, 8))
     assert fight.log(fight.next_round()) == []
-    assert (fight.round, fight.time, fight.current) == (2, 1, None)
+    assert (fight.round, fight.time, fight.current, fight.has_initiative) == (2, 1, None, False)
 
 
 def test_a_bump_at_a_foe_is_a_full_attack_and_one_blow_for_the_staggered():
@@ -326,3 +328,11 @@ def test_a_round_starts_nobodys_turn_unless_a_rule_asks_for_it():
     fight.add(hot, Smouldering())
     events = fight.next_round()
     assert (only(events, TurnStarted).manner, only(events, Damaged).creature) == ("idle", hot)
+
+
+@pytest.mark.parametrize("ai", ["simple", "tactical"])
+def test_our_ais_play_a_fight_out_a_square_at_a_time(ai):
+    fight, _, wolf = duel("......", hero="fighter", foe="wolf", at=(5, 0))
+    assert list(fight.think(ai, creature=wolf))[-1] == fight.suggest(ai, creature=wolf)
+    steps = [len(of(events, Stepped)) for events in play_out(fight, ai=ai, max_rounds=20)]
+    assert (fight.winner, max(steps)) == ("a", 1)
