@@ -25,6 +25,7 @@ SLOT = re.compile(r"\{(\w+)(?::(length|[^{}|]*\|[^{}|]*))?\}")
 _SPELT_OUT = str.maketrans({"’": "'", "œ": "oe"})
 _FIVE_FOOT = re.compile(r"\b5-f(?:oo)?t(?= step)")  # the rule's name, which is a length too
 _SQUARES = re.compile(r"\b(\d+d)?(\d+)[ \u00a0-](?:squares?|cases?)\b")
+_PREFIX = re.compile(r"(?:(\+\d+)|(cold iron|ghost touch|\w+)) ")
 _JOINED = re.compile(r" (and|or) ")
 _NUMBERED = re.compile(r"(.+) (\d+)")
 
@@ -115,8 +116,19 @@ class Messages:
         found = self._sentences.get(f"names.{name.lower()}")
         if found is None:
             numbered = _NUMBERED.fullmatch(name)
-            return f"{self.name(numbered[1])} {numbered[2]}" if numbered else self._joined(name)
+            return f"{self.name(numbered[1])} {numbered[2]}" if numbered else self._improved(name) or self._joined(name)
         return capitalized(found) if name[:1].isupper() else found
+
+    def _improved(self, name: str) -> str:
+        """An item of ours under prefixes, which French puts after it: "+1 silver dagger". Empty for anything else."""
+        rest, after = name.lower(), list[str]()
+        while self.lang == "fr" and f"names.{rest}" not in self and (found := _PREFIX.match(rest)):
+            if (suffix := found[1] or self._sentences.get(f"agreement.suffix.{found[2]}")) is None:
+                break
+            rest, after = rest[found.end() :], [suffix, *after]
+        item = self._sentences.get(f"names.{rest}") if after else None
+        said = " ".join((item, *after)) if item else ""
+        return capitalized(said) if name[:1].isupper() else said
 
     def _joined(self, name: str) -> str:
         """Terms of ours joined by "and" or "or", as in "silver and magic". Anything else stays as it is."""

@@ -147,7 +147,7 @@ def test_a_fight_left_half_way_is_continued_after_a_restart_and_forgotten_once_i
 def test_continue_takes_up_whatever_was_played_last(duel, latest, page):
     with stage(duel) as fight:
         saves.autosave(fight, saves.Seating(title="Duel", people=("heroes",)))
-    folders.keep(folders.data_folder() / "campaign.json", Campaign.new().dumps().encode())
+    folders.keep(folders.data_folder() / "campaign.json", Campaign.new().dumps())
     os.utime(folders.data_folder() / latest, (2**32, 2**32))
     visitor = Visitor()
     visitor.press("return")

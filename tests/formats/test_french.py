@@ -152,3 +152,15 @@ def test_the_unit_reaches_refusals_and_the_rule_book(lang, unit, refusal, rule):
         assert refusal in plain(str(fight.refusal(Move(mover, to=(19, 11)), lang=lang)))
         assert rule in plain(rule_texts(lang)["gaze.range"])
         assert ("1.5 m step" in Messages("en")("refusals.one-square-only")) == (unit == "metres")
+
+
+@pytest.mark.parametrize(
+    ("name", "french"),
+    [
+        ("+3 cold iron glaive", "coutille en fer froid +3"),
+        ("Masterwork sling", "Fronde de maître"),
+        ("Old sling", "Old sling"),
+    ],
+)
+def test_any_improved_item_of_ours_has_a_french_name(name, french):
+    assert Messages("fr").name(name) == french
