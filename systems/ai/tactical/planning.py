@@ -135,8 +135,10 @@ class Planner:
             self._has_looked_far = True
             yield from self._add_places(self._ground.far(self._goal))
         nearer = [place for place in self.places if self._gains_ground(place)]
-        if not nearer and (best is None or (best.deed and best.deed.is_waiting)) and self._has_somewhere_to_be():
-            return None
+        idle = best is None or (best.deed is not None and best.deed.is_waiting)
+        turns_back = best is not None and self._loses_ground(best.place)
+        if not nearer and (idle or turns_back) and self._has_somewhere_to_be():
+            return None  # a door, most likely
         walks = self.places if self._may_wait else nearer
         if walks and (best is None or walks[0].merit > best.score):
             return Plan(walks[0].merit, walks[0])
@@ -154,6 +156,11 @@ class Planner:
     def _gains_ground(self, place: Place) -> bool:
         now, then = self._prospects.squares_to_go(self._ground.here), self._prospects.squares_to_go(place.at)
         return now is not None and then is not None and then < now
+
+    def _loses_ground(self, place: Place) -> bool:
+        """Whether it leads more than a step away from its goal."""
+        now, then = self._prospects.squares_to_go(self._ground.here), self._prospects.squares_to_go(place.at)
+        return bool(self._prospects.goal) and now is not None and then is not None and then > now + 1
 
     def _best_deed(self) -> Thinking[Plan | None]:
         steps = [place for place in self.places if place.by in ("staying", "step")]
