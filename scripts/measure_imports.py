@@ -4,8 +4,10 @@ The corpus is not part of the project; it is looked for in ../shared/corpus. Exi
 """
 
 import json
+import re
 import sys
 from collections import Counter
+from html import unescape
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -14,7 +16,7 @@ sys.path.insert(0, str(ROOT / "tests"))
 from answer_key import FRENCH_TWINS, differences  # noqa: E402
 from statblocks import sheet_of  # noqa: E402
 
-from stonegaze import Encounter, Grid, StonegazeError, import_creatures, play_out, read_map, stage  # noqa: E402
+from stonegaze import Encounter, Grid, StonegazeError, import_text, play_out, read_map, stage  # noqa: E402
 from stonegaze.formats.maps import looks_like_a_map  # noqa: E402
 
 ROUNDS = 20
@@ -27,10 +29,17 @@ def report(what, done, missed, allowed=0):
     return done > 0 and len(missed) <= allowed * done
 
 
-def imported(folder):
+def as_pasted(page):
+    """An HTML page as a browser copies it: with no headings, and with tabs between cells."""
+    text = re.sub(r"\s+|<br ?/?>", " ", re.sub(r"(?s)<head.*?</head>", "", page))
+    text = re.sub(r"</(?:tr|p|h\d|li|caption|div)>", "\n", re.sub(r" ?</t[dh]> ?(?=<t[dh])", "\t", text))
+    return unescape(re.sub("<[^>]*>", "", text))
+
+
+def imported(folder, changed=str):
     """By file and name."""
-    files = sorted(folder.iterdir())
-    return {(path.stem, e.creature.name.casefold()): e for path in files for e in import_creatures(path).creatures}
+    files = {path.stem: import_text(changed(path.read_text(encoding="utf-8"))) for path in sorted(folder.iterdir())}
+    return {(stem, each.creature.name.casefold()): each for stem, found in files.items() for each in found.creatures}
 
 
 def against_the_key(markup, found, key):
@@ -82,6 +91,7 @@ def main(corpus):
     markdown, html = (imported(corpus / "statblocks-en" / folder) for folder in ("markdown", "html"))
     french = imported(corpus / "statblocks-fr" / "drs35")
     met = [*against_the_key("Markdown", markdown, key), *against_the_key("HTML", html, key)]
+    met += against_the_key("pasted", imported(corpus / "statblocks-en" / "html", as_pasted), key)
     met.append(report("French blocks equal to their twins", len(FRENCH_TWINS), [*french_twins(french, markdown, key)]))
     everyone = [*markdown.values(), *french.values()]
     met.append(report("Seeded fights", len(everyone), [*failed_fights(each.creature for each in everyone)]))
@@ -94,7 +104,7 @@ def main(corpus):
     entries = Counter()
     for each in markdown.values():
         entries.update(automated=len(each.report.automated), text=len(each.report.text))
-    print(f"| Attacks, feats, spells and abilities automated | {entries['automated']} of {entries.total()} |")
+    print(f"| Entries of the reports that are automated | {entries['automated']} of {entries.total()} |")
     return 0 if all(met) else 1
 
 

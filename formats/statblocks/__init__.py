@@ -96,6 +96,7 @@ def read_blocks(text: str, library: Library) -> Iterator[ImportedCreature | Faul
             if isinstance(block, Unread):
                 raise block.error
             block.paragraphs += prose.paragraphs_for(block)
+            block.text_end = prose.next_title(block)
             if "dragon" in block.fields:
                 block.paragraphs = at_its_age(block)
             draft = draft_of(block, library)

@@ -27,6 +27,8 @@ class Block:
     columns: int = 1
     paragraphs: list[Paragraph] = field(default_factory=list)
     """The likeliest to be its own come first."""
+    text_end: int = 0
+    """Paragraphs before this place are surely its own. Later ones may open the entry of another family."""
 
 
 class BlockError(Exception):

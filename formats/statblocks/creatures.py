@@ -53,7 +53,7 @@ def _read_unlisted_paragraphs(draft: Draft) -> None:
     """A creature with a table to itself has the abilities described under it, even those that it forgot to list."""
     for paragraph in draft.block.paragraphs if draft.block.columns == 1 and "dragon" not in draft.block.fields else ():
         title = plain(paragraph.name, draft.block.lang)
-        if paragraph.kind and not paragraph.borrowed and title not in draft.consulted:
+        if paragraph.kind and draft.block.end <= paragraph.at < draft.block.text_end and title not in draft.consulted:
             draft.consulted.add(title)
             if not any(title in plain(entry, draft.block.lang) for entry in (*draft.automated, *draft.text)):
                 _read_ability(draft, paragraph.name)

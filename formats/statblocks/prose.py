@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from .blocks import Block, Paragraph
 from .page import Page, fold, tidy
+from .vocabulary import words
 
 _KINDS = {"ex": "ex", "ext": "ex", "su": "su", "sur": "su", "sp": "sp", "mag": "sp", "ps": "sp", "psi": "sp"}
 _LEAD = re.compile(
@@ -17,6 +18,7 @@ _LEAD = re.compile(
     r"|^[| ]*(?P<stopped>pouvoirs (?:magiques|psioniques)|sorts|spell-like abilities|psionics)(?:\.|$)",
     re.MULTILINE,
 )
+_TITLE = re.compile(r"(?<=\n)[a-z][a-z ,'-]{1,40}(?<![,-])$", re.MULTILINE)
 _LONGEST = 2500
 
 
@@ -85,6 +87,19 @@ class Prose:
             if not _is_a_title(page, heading):
                 found += self._between(heading.at, min(block.at, self._family_text_end(heading.at)), borrowed=True)
         return found
+
+    def next_title(self, block: Block) -> int:
+        """Pasted text has no headings, but a short line that is no sentence still looks like one."""
+        end = self._next_block(block.at)
+        titles = _TITLE.finditer(self._page.folded, block.end, end)
+        return next(
+            (
+                title.start()
+                for title in titles
+                if self._page.text[title.start()].isupper() and title[0] not in words(block.lang)["not-names"]
+            ),
+            end,
+        )
 
     def _family_text_end(self, at: int) -> int:
         first = self._next_block(at)

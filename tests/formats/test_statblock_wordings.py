@@ -130,3 +130,9 @@ def test_a_block_without_hit_dice_is_not_passed_over_in_silence(block, fault):
 
 def test_a_tag_left_open_hides_nothing():
     assert only_creature(f"<a title='x>\n<!-- <b>\nold --> 1 <b 2\n{plain()}").line == 6
+
+
+def test_what_opens_the_next_family_is_not_taken_for_an_unlisted_ability():
+    family = "Effigy\nEffigies are made of straw.\nCombat\nImmunity to Magic (Ex): Spells fail against them.\n"
+    lurker, _ = import_text(f"{plain()}{family}{plain(name='Straw Effigy')}").creatures
+    assert "spell-immunity" not in [each["type"] for each in lurker.table["traits"]]
