@@ -76,6 +76,7 @@ class Ground:
         self.terrain = Terrain(belief, actor, self._moves * self.pace + 1, way=way)
         self.swipes = {foe: worth for foe in survey.foes if (worth := self._swipe(foe))}
         """What an attack of opportunity would cost, from each foe that could make one."""
+        self._threateners: dict[Cube, list[int]] = {}
         self._reaches = {foe: self._reach_of(foe) for foe in self.swipes}
 
     def _swipe(self, foe: int) -> float:
@@ -90,6 +91,11 @@ class Ground:
         return max((style.reach for style in styles(self._survey.belief, foe) if not style.ranged), default=0)
 
     def threateners(self, at: Cube) -> list[int]:
+        if at not in self._threateners:
+            self._threateners[at] = self._threateners_at(at)
+        return self._threateners[at]
+
+    def _threateners_at(self, at: Cube) -> list[int]:
         spaces, grid = self._survey.spaces, self._survey.belief.grid
         return [
             foe

@@ -10,6 +10,7 @@ from ....components.turning import Turning
 from ....components.wards import Antimagic
 from ....engine.geometry import Cell, Cube, measure
 from ....engine.geometry.features import EFFECT, SIGHT
+from ....engine.geometry.measure import distance, gap, length
 from ....engine.geometry.walking import Wave
 from ...antimagic import fields
 from ...areas import covered
@@ -161,9 +162,9 @@ class Prospects:
         way = gait(belief, foe, aloft=True)
         stride, awake = pace(belief, foe, way=way), survey.activity(foe)
         elsewhere, held = 0.0, False
-        nearest = sorted(survey.friends, key=lambda friend: measure.distance(at, side, *survey.spaces[friend]))
+        nearest = sorted(survey.friends, key=lambda friend: distance(at, side, *survey.spaces[friend]))
         for friend in nearest[:4] if awake else ():
-            away = measure.distance(at, side, *survey.spaces[friend])
+            away = distance(at, side, *survey.spaces[friend])
             if friend != actor:
                 might = self._might(foe, friend)
                 blow = might.full if away <= might.reach + 1 else might.single * (away <= might.reach + stride)
@@ -218,25 +219,28 @@ class Prospects:
     def merit(self, at: Cube) -> float:
         cell, side = at[:2], self._ground.side
         smothered, danger = cell in self.dead_magic, 0.0
-        promises = []
+        promises, (x, y, z) = [], at
+        allies = [distance(at, side, *ally) for ally in self._allies]
         for foe in self._foes:
-            away, walk = measure.distance(at, side, foe.at, foe.side), foe.walk.get(cell)
+            (i, j, k), wide = foe.at, foe.side
+            rise = gap(z, side, k, wide)
+            away, walk = length(gap(x, side, i, wide), gap(y, side, j, wide), rise), foe.walk.get(cell)
             in_line = away <= 1 or not foe.at_range or self._sight.has_line(cell, foe.at[:2])
-            rise = measure.gap(at[2], side, foe.at[2], foe.side)
             walk = away + _FARTHEST if walk is None else walk if walk > away else away
             danger += _danger_of_blows(foe, away if foe.floats else walk, rise)
             if foe.at_range:
-                danger += self._danger_from_afar(foe, at, away, in_line, smothered)
+                danger += self._danger_from_afar(foe, at, away, in_line, allies)
             if foe.shunned and away <= TOO_CLOSE:
                 danger += self._survey.threat[self._survey.actor]
             if foe.mine is not _POWERLESS:
                 promises.append(self._promise(foe.mine, away, walk, rise, in_line, smothered))
         lasting = sum(harm for cells, harm in self._hazards if cell in cells)
-        lasting += self._straying(at)
+        lasting += self._straying(at, allies)
         return self._zeal * max(promises, default=0) - self._caution * danger - lasting - self._errand_left(cell)
 
-    def _danger_from_afar(self, foe: _Foe, at: Cube, away: int, in_line: bool, smothered: bool) -> float:
-        theirs, side = foe.theirs, self._ground.side
+    def _danger_from_afar(self, foe: _Foe, at: Cube, away: int, in_line: bool, allies: list[int]) -> float:
+        """`allies` says how far off each is."""
+        theirs, smothered = foe.theirs, at[:2] in self.dead_magic
         shot = theirs.shot if away <= theirs.range + foe.pace else 0
         if shot and in_line and self._survey.belief.grid.cover(foe.at, at) != "none":
             shot *= 0.6
@@ -244,7 +248,7 @@ class Prospects:
         harm = max(shot, spell) * (1 if in_line else 0.4)
         danger = _SHARE_AFAR * harm + (1 - _SHARE_AFAR) * max(0, harm - foe.elsewhere) * _PICKED_OUT
         if spell and foe.blasts:
-            danger += _BUNCHED * spell * sum(measure.distance(at, side, *ally) <= 3 for ally in self._allies)
+            danger += _BUNCHED * spell * sum(apart <= 3 for apart in allies)
         return danger + foe.gaze * (away <= foe.gaze_range + 1 and in_line and not smothered)
 
     def _promise(self, mine: _Might, away: int, walk: int, rise: int, in_line: bool, smothered: bool) -> float:
@@ -266,9 +270,10 @@ class Prospects:
                 best = max(best, 0.8 * worth - delay * max(0, walk - min(reach, stride)))
         return best
 
-    def _straying(self, at: Cube) -> float:
+    def _straying(self, at: Cube, allies: list[int]) -> float:
         """Alone, it is out of the reach of help, and may walk into what nobody has seen."""
-        nearest = min((measure.distance(at, 1, *ally) for ally in self._allies), default=0)
+        apart = allies if self._ground.side == 1 else [distance(at, 1, *ally) for ally in self._allies]
+        nearest = min(apart, default=0)
         return (
             _STRAYING
             * (4 if self._survey.holding_out else 1)

@@ -42,6 +42,7 @@ class Quarry:
         most = belief.need(actor, HitDice).base_attack if has_feat(belief, actor, "power attack") else 0
         most *= not belief.has(foe, Stranger)  # its armor class is anyone's guess
         self._powers = sorted({0, min(2, most), most // 2, most})
+        self._covers: dict[tuple[Cube, bool], bool] = {}
         self._crowd: list[Cube] | None = None
 
     def deeds(self) -> Iterator[Deed]:
@@ -85,8 +86,11 @@ class Quarry:
         if self._crowd is None:
             others = (c for c in (*survey.friends, *survey.foes) if c not in (survey.actor, self.foe))
             self._crowd = [cube for c in others if not is_helpless(belief, c) for cube in cubes(belief, c)]
-        crowd = self._crowd if ranged or away > 1 else ()
-        return belief.grid.cover(at, self._aim[0], self._ground.side, self._aim[1], not ranged, crowd) != "none"
+        if (at, ranged) not in self._covers:
+            crowd = self._crowd if ranged or away > 1 else ()
+            cover = belief.grid.cover(at, self._aim[0], self._ground.side, self._aim[1], not ranged, crowd)
+            self._covers[at, ranged] = cover != "none"
+        return self._covers[at, ranged]
 
     def _strike(self, volley: Volley, at: Cube, full: bool, edge: int = 0) -> tuple[float, int]:
         """Its worth from a place in reach, and the Power Attack that gives it."""

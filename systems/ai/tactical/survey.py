@@ -105,6 +105,7 @@ class Survey:
         self.sorcery: dict[int, Sorcery] = {}
         self._volleys: dict[tuple[int, int], list[Volley]] = {}
         self._footings: dict[tuple[int, int, bool, bool], Footing] = {}
+        self._vigors: dict[int, int] = {}
         self._weights: dict[int, float] = {}
 
     def take_stock(self) -> Iterator[None]:
@@ -159,9 +160,10 @@ class Survey:
 
     def vigor(self, creature: int) -> int:
         """The harm that would put it down."""
-        if self.belief.has(creature, Stranger):
-            return _A_STRANGER
-        return max(1, hp(self.belief, creature) - self.belief.need(creature, Health).nonlethal + 1)
+        if creature not in self._vigors:
+            left = hp(self.belief, creature) - self.belief.need(creature, Health).nonlethal
+            self._vigors[creature] = _A_STRANGER if self.belief.has(creature, Stranger) else max(1, left + 1)
+        return self._vigors[creature]
 
     def firepower(self, creature: int) -> float:
         """Its threat, if it can bring that to bear from afar."""
