@@ -354,10 +354,11 @@ class Observer:
             raise IllegalActionError("d20.initiative", "not-its-turn", creature=creature)
         return Situation(believed_around(self._now(), actor), actor)
 
-    def _moment(self) -> tuple[int, bool]:
-        return self._ledger.last_event, self._ledger.pending is None
+    def _moment(self) -> tuple[object, ...]:
+        ledger = self._ledger  # a move may be taken back and another made, so the count of events is not enough
+        return ledger.last_event, ledger.trace[-1].command if ledger.trace else None, ledger.pending is None
 
-    def _in_slices(self, player: AI, situation: Situation, begun: tuple[int, bool]) -> Iterator[Action | None]:
+    def _in_slices(self, player: AI, situation: Situation, begun: tuple[object, ...]) -> Iterator[Action | None]:
         thought = player.think(situation)
         while self._moment() == begun:
             try:

@@ -1,4 +1,6 @@
 import pickle
+import re
+from pathlib import Path
 
 import pytest
 from arena import arena, dummy, start
@@ -100,3 +102,10 @@ def test_the_ai_of_a_staged_fight_plays_it_out_and_survives_pickling():
 def test_a_bad_ai_is_refused_by_name(ai, complaint):
     with pytest.raises(InvalidValueError, match=complaint):
         list(play_out(duel()[0], ai=ai))
+
+
+def test_the_examples_in_the_docs_run():
+    page = (Path(__file__).parents[2] / "docs" / "ai.md").read_text(encoding="utf-8")
+    names = {}
+    exec("\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), names)
+    assert names["fight"].round == 2

@@ -120,3 +120,12 @@ def test_a_name_cannot_drive_the_terminal(stonegaze, tmp_path):
     out = stonegaze("run", path, "--seed", 1)[1]
     assert "\x1b" not in out
     assert r"\x1b[2J{target} has initiative" in out
+
+
+def test_a_run_seats_an_ai_on_every_side_or_on_one(stonegaze):
+    def story(*ais):
+        duel = "--party", "rogue", "--against", "ghoul", "--seed", 1
+        return stonegaze("run", *duel, *(word for ai in ais for word in ("--ai", ai)))
+
+    assert story("heroes=tactical") == story("monsters=simple", "tactical") != story()
+    assert [story(ai)[0] for ai in ("clever", "gods=simple")] == [2, 2]

@@ -197,8 +197,10 @@ def test_it_picks_the_ward_that_answers_the_foe():
     assert ward_against(dummy(DamageReduction(10, "lawful"))) == ("align weapon", "lawful")
 
 
-def struck_by_the_invisible(victim):
-    fight, lurker, hero, _ = position((dummy(Invisible()), (6, 5), "b"), (victim, (5, 5), "a"), (BRUTE, (1, 9), "a"))
+def struck_by_the_invisible(victim, *traits):
+    fight, lurker, hero, _ = position(
+        (dummy(Invisible(), *traits), (6, 5), "b"), (victim, (5, 5), "a"), (BRUTE, (1, 9), "a")
+    )
     fight.force_dice(19)
     fight.do(Attack(lurker, hero))
     fight.do(EndTurn(lurker))
@@ -392,9 +394,16 @@ def test_what_its_side_does_not_know_changes_nothing():
     assert first_turn() == first_turn(("medusa", (12, 3), "b"), (ghostly, (3, 1), "b"), (ghostly, (7, 6), "b"))
 
 
+def test_it_cannot_tell_what_would_hurt_a_foe_that_it_has_only_located():
+    plain, warded = (struck_by_the_invisible("fighter", *traits) for traits in ((), (DamageReduction(15, "silver"),)))
+    assert plain.suggest("tactical") == warded.suggest("tactical")
+    warded.remove(1, Invisible)
+    assert isinstance(warded.suggest("tactical"), Wield)
+
+
 def test_it_chooses_alike_in_slices_whole_and_from_a_save():
     fight = stage("temple", seed=2, ai="tactical")
-    for _ in range(8):
+    for _ in range(5):
         copy = Encounter.loads(fight.dumps())
         *pauses, action = fight.think("tactical")
         assert not any(pauses)

@@ -1,4 +1,4 @@
-"""When to change weapons: for one that gets past a foe's defenses, or that can get at it at all."""
+"""What to take in hand: a weapon that gets past a foe's defenses or can get at it at all, and a lamp."""
 
 from collections.abc import Iterator
 

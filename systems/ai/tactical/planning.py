@@ -102,8 +102,12 @@ class Planner:
         return None
 
     def _add_places(self, places: Iterator[Place]) -> Thinking[None]:
-        fresh = [place for place in places if self._survey.belief.grid.contains(place.at, self._ground.side)]
-        self._prospects.measure_to(fresh)
+        fresh = []
+        for count, place in enumerate(places):
+            fresh += [place] * self._survey.belief.grid.contains(place.at, self._ground.side)
+            if count % _SLICE == 1:
+                yield
+        yield from self._prospects.measure_to(fresh)
         for count, place in enumerate(fresh):
             if count % _SLICE == 0:
                 yield
@@ -192,7 +196,7 @@ class Planner:
         for quarry in self._quarries:
             if found := quarry.charge():
                 place, (worth, action) = found
-                self._prospects.measure_to([place])
+                yield from self._prospects.measure_to([place])
                 score = worth + self._prospects.merit(place.at) - place.toll - _INERTIA["move"]
                 if worth > 0 and (best is None or score > best.score):
                     best = Plan(score, place, None, action, worth, is_a_charge=True)

@@ -127,13 +127,14 @@ class Prospects:
         self._waves.append((Wave(self._floor, start, 4 * _FARTHEST, barred=barred), {}))
         return self._waves[-1][1]
 
-    def measure_to(self, places: Sequence[Place]) -> None:
+    def measure_to(self, places: Sequence[Place]) -> Iterator[None]:
         floor = self._floor
         wanted = floor.board(place.at[:2] for place in places)
         for wave, squares in self._waves:
             for halves, ring in wave.rings.items():
                 if ring & wanted:
                     squares.update(dict.fromkeys(floor.cells(ring & wanted), halves // 2))
+            yield
 
     def _might(self, attacker: int, target: int) -> _Might:
         survey, belief = self._survey, self._survey.belief
