@@ -19,7 +19,7 @@ from .conditions import can_act, conditions, is_down
 from .ground import is_away
 from .space import allegiance, cells, distance, has_line, position, side_of
 from .traits import attach, detach
-from .turns import announce_victory
+from .turns import announce_victory, declare_victory
 
 plugin = Plugin("objectives")
 
@@ -86,6 +86,9 @@ def set_objective(play: Play, command: SetObjective) -> None:
         if play.has(captive, Identity):
             _wake(play, captive)
     play.clear(TABLE, Mission)
+    if former and former.outcome:
+        play.clear(TABLE, Victory)
+        declare_victory(play, {})
     if objective is None:
         return
     captives = objective.creatures if objective.kind == "rescue" else ()

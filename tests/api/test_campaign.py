@@ -73,6 +73,7 @@ def test_a_night_closes_wounds_but_leaves_ability_damage_and_negative_levels():
         assert fight.sheet(named(fight, "Rogue"))["hp"] == 34
         highest = [spell["uses"] for spell in fight.sheet(named(fight, "Wizard"))["spells"] if spell["level"] == 4]
         assert sum(highest) == 2 - 1
+    assert troubles(campaign.after_a_day().camp, "Fighter") == [("ability-damaged", 3 - 2)]
 
 
 def test_a_poison_takes_its_second_toll_in_camp_and_the_report_tells_of_it():

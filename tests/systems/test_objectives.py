@@ -36,6 +36,14 @@ def test_felling_the_named_foe_wins_though_others_stand():
     assert fight.winner == "heroes"
 
 
+def test_a_new_objective_reopens_a_fight_that_the_last_one_decided():
+    fight, _, (chief, _) = field()
+    begun(fight, Objective("defeat", "heroes", (chief,)))
+    fight.damage(chief, 200)
+    fight.set_objective(Objective("escape", "heroes", cells=WAY_OUT))
+    assert (fight.over, fight.mission.needed) == (False, 2)
+
+
 def test_an_escape_needs_everyone_who_is_standing():
     fight, (ann, bob), _ = field()
     begun(fight, Objective("escape", "heroes", cells=WAY_OUT))
