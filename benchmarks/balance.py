@@ -14,7 +14,7 @@ from pathlib import Path
 from stonegaze import Encounter, StonegazeError, play_out, stage
 from stonegaze.api.campaign import CHAPTERS, Campaign
 from stonegaze.api.campaign.camp import Camp
-from stonegaze.api.campaign.road import scenario_of
+from stonegaze.api.campaign.road import scenario_of, suggested
 from stonegaze.api.simulation.intervals import rate
 
 COLUMNS = ("tactical", "simple", "carried")
@@ -34,9 +34,12 @@ def alone(name: str, ai: str, seed: int) -> bool:
 
 
 def made_ready(camp: Camp) -> Camp:
-    """A thrifty party: it pays only for those who cannot march, and then for the suggested gear if it can."""
+    """A thrifty party: it pays only for those who cannot march, and trades its purchases for the suggested gear."""
     while unfit := camp.unfit:
         camp = camp.after_rite(unfit[0], camp.rites_for(unfit[0])[0])
+    for hero in camp.heroes:
+        for item in set(hero.pack) - set(suggested(camp.chapter, hero.name, "carried")):
+            camp = camp.sell(hero.name, item)
     for hero, item in camp.suggested_gear():
         with suppress(StonegazeError):
             camp = camp.buy(hero, item)
@@ -68,7 +71,8 @@ def table(results: dict[tuple[str, str], dict[int, bool]], seeds: int) -> Iterat
         for column in COLUMNS:
             wins = [won for seed, won in results[column, name].items() if seed < seeds]
             share = rate(sum(wins), len(wins))
-            cells.append(f"{share.value:.0%} ({100 * share.low:.0f}-{100 * share.high:.0f}) of {len(wins)}")
+            interval = f"{100 * share.low:.0f}-{100 * share.high:.0f}"
+            cells.append(f"{share.value:.0%} ({interval}) of {len(wins)}" if wins else "")
         yield f"| `{name}` | {' | '.join(cells)} |"
 
 
