@@ -51,12 +51,15 @@ def label_standing_marks(surface: Surface, camera: Camera, playback: Playback, s
 
 @lru_cache(maxsize=4)
 def _place_for_a_label(scene: Scene, cells: frozenset[Cell]) -> tuple[float, float] | None:
-    """On the upper edge of an area, clear of creatures and of the banner along the top of the map."""
+    """On the upper edge of an area, clear of creatures; or under it, where the banner would be in the way."""
     taken = {cell for figure in scene.figures.values() for cell in cells_of(figure)}
     edge = [(x, y) for x, y in cells if (x, y - 1) not in cells]
     clear = [(x, y) for x, y in edge if y > 1 and taken.isdisjoint((x + dx, y - 1) for dx in (-1, 0, 1))] or edge
     row = sorted(cell for cell in clear if cell[1] == min(y for _, y in clear))
-    return (row[len(row) // 2][0] + 0.5, row[0][1]) if row else None
+    if not row:
+        return None
+    x, y = row[len(row) // 2]
+    return x + 0.5, y if y > 1 else max(below for beside, below in cells if beside == x) + 1.8
 
 
 def label_preview(

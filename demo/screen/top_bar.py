@@ -92,5 +92,5 @@ def _shortened(name: str, width: int, style: Style = _NAME) -> str:
     stem, _, number = name.rpartition(" ")
     while number.isdigit() and len(stem) > 2 and render_text(name, style).get_width() > width:
         stem = stem[:-1].rstrip()
-        name = f"{stem}. {number}"
+        name = f"{stem}…{number}"
     return name
