@@ -1,6 +1,6 @@
 """Long work on a fight, a slice at a time, so that a screen can draw in between.
 
-A slice is a number of steps and never a time: a step is a question put to the rules, or a fact asked of the map.
+A slice is a number of steps and never a time: a step is a question put to the rules, or as much other work.
 """
 
 from collections.abc import Callable

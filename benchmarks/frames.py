@@ -23,10 +23,10 @@ from stonegaze.demo.screen.screen import Screen
 from stonegaze.demo.settings import Settings
 from stonegaze.demo.window import SIZE, Window
 
-SCENARIOS = ("gatehouse", "temple", "crypt", "summit")
+SCENARIOS = ("gatehouse", "mine", "summit")
 FRAME = 1 / 60
-ROUNDS = 3
-SWEEP, RESTS = 120, 4  # frames in which the pointer crosses the map, and creatures that it then rests on
+ROUNDS = 2
+SWEEP, RESTS = 60, 3  # frames in which the pointer crosses the map, and creatures that it then rests on
 
 
 class Frame(NamedTuple):
@@ -97,7 +97,7 @@ class Bench:
                 continue
             field = screen.layout.field
             for step in range(SWEEP):
-                self.point((field.left + field.width * step // SWEEP, field.centery + 90 * (step // 30 % 3 - 1)))
+                self.point((field.left + field.width * step // SWEEP, field.centery + 90 * (step // 20 % 3 - 1)))
             for foe in self.match.scene.foes_from(orders.hero)[:RESTS]:
                 self.rest_on(screen.field.camera.rect_of(foe.at[:2]).move(-3, -3).center)
         orders.reset()

@@ -24,7 +24,7 @@ SAMPLES = 2_000
 DAMAGE = "damage"
 """The name of the tally of damage taken."""
 _SAMPLING_SEED = 0x0DD5
-_BRANCH_WORK = 10  # what the sums of one branch cost, in questions put to the rules
+_BRANCH_WORK, _SUMS_A_STEP = 10, 100  # what branches and their arithmetic cost, in questions put to the rules
 
 EventKey: TypeAlias = tuple[type[Event], str, int | None]
 """An event's class, outcome and main creature."""
@@ -165,7 +165,9 @@ class _Enumeration:
         }
         while longest := max(waiting):
             for state, spreads in waiting.pop(longest).values():
+                _report_work(state.play, len(spreads) // 4)
                 for after, key, spread, events in self._successors(state, summed(spreads)):
+                    _report_work(state.play, 1 + len(events) // 3)
                     waiting.setdefault(len(after.agenda), {}).setdefault(key, (after, []))[1].append(spread)
                     for event, count in Counter(events).items():
                         self._events[event] = self._events.get(event, 0) + spread.chance * count
@@ -211,6 +213,7 @@ class _Enumeration:
                 _check_only_touched(focus.only, play)
             dice.region.closed = True
             victim, amount = _set_damage_aside(play, state.victim)
+            _report_work(play, len(spread.ways) * len(dice.open_roll[1]) // _SUMS_A_STEP)
             reached = spread.moved(dice.region, dice.open_roll, *parts_of(amount))
             course = self._chronicle.extended(state.course, play.events) if events else state.course
             after = _State(play, play.past_idle((*queued, *state.agenda[1:])), focus, victim, course)

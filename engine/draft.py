@@ -202,7 +202,7 @@ class Draft:
     def about_map(self, fact: Callable[..., F], *args: Hashable) -> F:
         """`fact(grid, *args)`, remembered for as long as the map stays as it is."""
         if self.world.on_step:
-            self.world.on_step(1)
+            self.world.on_step(2)
         found: F = self.world.about_map(self.get(TABLE, MapEdits), fact, *args)
         return found
 

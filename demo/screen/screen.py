@@ -48,6 +48,7 @@ from .top_bar import draw_initiative, draw_title
 
 STEPS_PER_FRAME = 240
 """Of the rules' work: the AI's thought, commands and odds."""
+_FOR_ODDS = 1.75  # times as many while nothing moves on the map
 _HASTE = 10  # times as many while skipping, when smoothness no longer matters
 _GUARD = 0.4  # seconds after a skip in which the same key does not end a turn
 _DRAG = 6  # pixels that tell a drag from a click
@@ -127,7 +128,7 @@ class Screen(Page):
     def _work(self) -> None:
         match = self.match
         if match.hero is not None:
-            self.orders.advice.work(self.steps_per_frame)
+            self.orders.advice.work(self.steps_per_frame * _FOR_ODDS)
         is_hurried = self._skipping or self.settings.speed == "instant"
         match.work(self.steps_per_frame * (_HASTE if is_hurried else 1))
         if is_hurried:
