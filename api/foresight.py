@@ -60,7 +60,7 @@ def rehearse(fight: Observer, plan: Sequence[Action], side: str) -> list[Event]:
 
 def gaze_odds(fight: Observer, creature: int, at: Cube, stance: Stance) -> Odds:
     """Of starting a turn in a place and a stance, if the gazers that its side knows of stay where they are."""
-    belief = fight._now(fight.side(creature))
+    belief = fight._now(fight.side(creature)).fork()
     belief.clear(creature, GazeLuck)
     belief.substitute(creature, Position(*at))
     belief.substitute(creature, Eyes(stance))
@@ -70,7 +70,7 @@ def gaze_odds(fight: Observer, creature: int, at: Cube, stance: Stance) -> Odds:
 
 def continued(fight: Observer, move: Move | Withdraw, path: tuple[Place, ...]) -> Move | Withdraw:
     """A move that follows a path first, and goes on from there as a move would. With no way on, it is refused."""
-    belief = fight._now(fight.side(move.actor))
+    belief = fight._now(fight.side(move.actor)).fork()
     belief.substitute(move.actor, Position(*path[-1]))
     try:
         onward: Sequence[Place] = course_of(belief, move)[1]

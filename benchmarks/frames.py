@@ -109,12 +109,12 @@ class Bench:
 
     def rest_on(self, pixel: tuple[int, int]) -> None:
         delay = self.point(pixel)
-        is_new = self.screen.outlook is None
-        while self.screen.outlook is None and self.screen.orders.advice.is_busy:
+        is_new = self.screen.attention.outlook is None
+        while self.screen.attention.outlook is None and self.screen.orders.advice.is_busy:
             delay += self.frame("hovering templates")
-        if is_new and self.screen.outlook:
+        if is_new and self.screen.attention.outlook:
             self.delays.append(delay)
-            while not self.screen.outlook.is_final:
+            while not self.screen.attention.outlook.is_final:
                 delay += self.frame("hovering templates")
             self.full_delays.append(delay)
 

@@ -16,7 +16,7 @@ from ...api.undo import last_event, take_back
 from ...components.turns import Action
 from ...engine.choices import Choice, defer
 from ...engine.events import Event
-from ...errors import StonegazeError
+from ...errors import IllegalActionError, StonegazeError
 from ...events import SaveRolled
 from ...formats.codec import unknown
 from ...systems.actions import Cast, EndTurn, Speak, TotalDefense, UseItem
@@ -64,6 +64,8 @@ class Match:
         """Known only once the last blow has been shown."""
         self.why_no_undo = "nothing"
         """Empty while the latest move can be taken back."""
+        self.was_thwarted = False
+        """Set when an order that looked legal to the side is refused, for a reason that it may not be told."""
         self.next_stances: dict[int, str] = {}
         self.always_ask_eyes = False
         self._out_of_danger: set[int] = set()
@@ -112,7 +114,7 @@ class Match:
         self.fight.close()
 
     def do(self, action: Action) -> None:
-        self._begin(partial(self._do, action))
+        self._begin(partial(self._try, action))
 
     def answer(self, option: str) -> None:
         self._begin(partial(self._answer, option))
@@ -153,6 +155,14 @@ class Match:
         while (action := next(thought)) is None:
             spend(self.fight, _STEPS_PER_THOUGHT)
         return action
+
+    def _try(self, action: Action) -> _Result:
+        try:
+            return self._do(action)
+        except IllegalActionError:
+            if self.fight.refusal(action) is None:
+                raise
+            return partial(setattr, self, "was_thwarted", True)
 
     def _do(self, action: Action) -> _Result:
         before = _Before(last_event(self.fight), {side: seat.scene for side, seat in self._seats.items()})

@@ -216,6 +216,8 @@ class Orders:
 
     def follow_up(self) -> None:
         """Make the attack that a move was for, unless the move has brought news."""
+        if self.match.was_thwarted:
+            self.match.was_thwarted, self.notice, self._follow_up = False, self.words("hint.thwarted"), None
         if self._follow_up is None or self.match.hero is None:
             return
         (attack, known), self._follow_up = self._follow_up, None

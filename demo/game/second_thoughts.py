@@ -31,6 +31,7 @@ def _has_learned(before: Scene, after: Scene, mover: int) -> bool:
     return (
         after.explored != before.explored
         or after.grid != before.grid
+        or not set(new.last_seen) <= {*old.last_seen, *(figure.at[:2] for figure in old.creatures)}  # a glimpse
         or any(replace(figure, awareness="seen") != _as_if_seen(before, figure.id) for figure in others)
         or not all(set(getattr(new, marks)) <= set(getattr(old, marks)) for marks in ("hints", "items", "zones"))
     )

@@ -27,6 +27,8 @@ from ..widgets.palette import GROUND
 from . import dialogs, toolbar
 from .action_bar import ActionBar
 from .action_cards import bows_in_the_pack, card_meanwhile
+from .attention import Attention
+from .interludes import Following, Interludes
 from .banner import draw_banner, draw_refusal
 from .card_texts import creature_card, with_clues
 from .cards import Card, draw_card
@@ -51,6 +53,7 @@ STEPS_PER_FRAME = 240
 _FOR_ODDS = 1.75  # times as many while nothing moves on the map
 _HASTE = 10  # times as many while skipping, when smoothness no longer matters
 _GUARD = 0.4  # seconds after a skip in which the same key does not end a turn
+_ENDING_GUARD = 1.5
 _DRAG = 6  # pixels that tell a drag from a click
 _ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 
@@ -68,15 +71,12 @@ class Screen(Page):
         self.popup = Popup(self.orders)
         self.panes = Panes(self.controls)
         self.steps_per_frame: float = STEPS_PER_FRAME
-        self.outlook: Outlook | None = None
-        """Of the action under the pointer, once it has been worked out."""
+        self.attention = Attention(self.orders, self.pointer)
+        self._interludes = Interludes(self, self.match, sitting, self._leave)
         self._bar = ActionBar(self.orders, self.controls, self.popup.show, self._skip)
         self._coach = Coach(sitting.guide)
-        self._examination: Examination | None = None
-        self._paused = self._helping = self._reviewing = self._has_ended = self._full_legend = self._skipping = False
+        self._has_ended = self._full_legend = self._skipping = False
         self._saved_turn: tuple[int, int] | None = None
-        self._pinned: int | None = None
-        self._clicked: Spot | None = None
         self._dragged, self._guard, self._heard = 0, 0.0, ""
         if self.settings.lang != lang:
             self.settings.override(language=lang)
@@ -108,7 +108,7 @@ class Screen(Page):
         match, mouse = self.match, self.controls.mouse
         self._follow_settings()
         shown = match.playback.revision, self.pointer.spot
-        is_running = not (self._paused or self._helping or self._examination)
+        is_running = self._interludes.opened is None
         if is_running:
             match.playback.advance(seconds * self.settings.pace)
         asked = match.question.creature if match.question else match.playback.acting
@@ -166,7 +166,7 @@ class Screen(Page):
             match.playback.cues.append("turn")
             self._autosave()
         elif (outcome := match.outcome) and not self._has_ended:
-            self._has_ended = True
+            self._has_ended, self._guard = True, _ENDING_GUARD
             match.playback.cues.append("defeat" if outcome == "defeat" else "victory")
             if sitting.on_end:
                 sitting.on_end(match.fight, outcome)
@@ -188,7 +188,7 @@ class Screen(Page):
     def close(self) -> None:
         self._leave(None)
 
-    def _leave(self, following: Callable[[], Page | None] | None) -> None:
+    def _leave(self, following: Following) -> None:
         self.orders.advice.rest()
         self._autosave()
         page = following() if following else None
@@ -200,6 +200,11 @@ class Screen(Page):
         self.match.finish_command()
         decor = self.field.decor
         self.go_to(Inspector(self.match.fight, self.orders.words.lang, event=event, back=self, decor=decor))
+
+    def press_key(self, key: str) -> None:
+        """The Enter that dealt the last blow, pressed once too often, must not dismiss the ending."""
+        if key != "return" or not (self._has_ended and self._guard):
+            super().press_key(key)
 
     def move_mouse(self, pixel: Pixel, dragging: bool) -> None:
         dx, dy = pixel[0] - self.controls.mouse[0], pixel[1] - self.controls.mouse[1]
@@ -225,18 +230,18 @@ class Screen(Page):
     def release_mouse(self, pixel: Pixel, button: int) -> None:
         if button != pygame.BUTTON_RIGHT or self._dragged > _DRAG:
             return
-        if self.popup.menu or self._examination or self.orders.is_aiming:
+        if self.popup.menu or self._interludes.opened or self.orders.is_aiming:
             self.popup.show(None)
-            self._examination = None
+            self._interludes.open(None)
             self.orders.reset()
         elif not self.controls.under(pixel):
             self.pointer.update(pixel)
-            self._pinned = None
-            self._examine(self._pointed())
+            self.attention.pin(None)
+            self._interludes.examine(self.attention.pointed)
 
     def turn_wheel(self, notches: int) -> None:
         mouse = self.controls.mouse
-        if self._examination:
+        if self._interludes.opened:
             self.controls.turn_wheel(notches)
         elif self.popup.menu:
             self.popup.scroll(-32 * notches)
@@ -254,13 +259,14 @@ class Screen(Page):
         self.layout, controls = layout, self.controls
         controls.clear()
         self._listen()
-        preview, self.field.hurried = self._preview(), self.steps_per_frame != inf
-        self.field.draw(surface, self.orders, self.pointer.spot, preview, self.outlook)
+        self.attention.refresh(in_a_menu=self.popup.menu is not None)
+        self.field.hurried = self.steps_per_frame != inf
+        self.field.draw(surface, self.orders, self.pointer.spot, self.attention.preview, self.attention.outlook)
         self._draw_panes(surface)
-        self._draw_over_field(surface, preview)
+        self._draw_over_field(surface)
         self.log.listen(controls)
         self.popup.draw(surface, controls)
-        self._draw_dialog(surface)
+        self._interludes.draw(surface, self.orders.words, controls)
         controls.draw_tip(surface)
 
     def _draw_panes(self, surface: Surface) -> None:
@@ -274,13 +280,13 @@ class Screen(Page):
             draw_initiative(surface, strip, say, playback, controls, self._look_at)
 
         def legend() -> None:
-            goal, toggle = self._goal(), self._toggle("_full_legend")
+            goal, toggle = self._goal(), partial(setattr, self, "_full_legend", not self._full_legend)
             draw_legend(
                 surface, layout.legend, say, playback.scene, goal, controls, in_full=self._full_legend, toggle=toggle
             )
 
         def buttons() -> None:
-            pause = partial(setattr, self, "_paused", True)
+            pause = partial(self._interludes.open, "pause")
             toolbar.draw_wide_buttons(
                 surface, layout.settings, say, self.settings, controls, inspect=self._inspect, pause=pause
             )
@@ -308,67 +314,35 @@ class Screen(Page):
         key(partial(self.pointer.cycle, scene, hero, -1), "shift tab")
         key(self._click, "return")
         key(partial(self._click, more_to_come=True), "shift return")
-        key(self._pin, "i")
-        key(partial(self._examine, self._pointed() or scene.figures.get(self._pinned or hero or 0)), "x")
-        key(self._help, "h")
+        pointed = self.attention.pointed
+        key(partial(self.attention.pin, pointed.id if pointed else None), "i")
+        key(partial(self._interludes.examine, pointed or self.attention.pinned or scene.figures.get(hero or 0)), "x")
+        key(self._interludes.help, "h")
         key(self._cancel, "escape")
 
     def _click(self, *, more_to_come: bool = False) -> None:
         if self.orders.magic and self.orders.magic.way == "self" and self.pointer.spot is None:
             self.pointer.nudge(self.match.scene, self.match.hero, 0, 0)  # Enter is enough where there is no aiming
         if self.pointer.spot and self.match.hero is not None:
-            self._clicked = self.pointer.spot
+            self.attention.clicked = self.pointer.spot
             self.orders.click(self.pointer.spot, more_to_come=more_to_come)
-
-    def _pointed(self) -> Figure | None:
-        return self.match.playback.scene.figure_at(self.pointer.spot.cell) if self.pointer.spot else None
-
-    def _pin(self) -> None:
-        figure = self._pointed()
-        self._pinned = figure.id if figure and figure.id != self._pinned else None
-
-    def _examine(self, figure: Figure | None) -> None:
-        self._examination = Examination(figure.id) if figure else None
 
     def _look_at(self, creature: int) -> None:
         if creature in self.match.playback.figures:
             self.field.center_on(self.match.playback.center_of(creature), if_hidden=True)
-            self._pinned = creature if creature != self._pinned else None
+            self.attention.pin(creature)
 
     def _cancel(self) -> None:
-        if self._reviewing:
-            self._reviewing = False
-        elif self._pinned is None and not self.orders.notice and not self.orders.is_aiming:
-            self._paused = True
-        self._pinned = None
+        if self._interludes.is_reviewing:
+            self._interludes.is_reviewing = False
+        elif not (self.attention.pinned or self.orders.notice or self.orders.is_aiming):
+            self._interludes.open("pause")
+        self.attention.pin(None)
         self.orders.reset()
 
-    def _preview(self) -> Preview | None:
-        """It also asks for the outlook."""
-        orders, spot, self.outlook = self.orders, self.pointer.spot, None
-        if self.match.hero is None or spot is None or self.popup.menu:
-            return None
-        preview, pointed = orders.preview_at(spot), self._pointed()
-        if preview and not preview.refusal:
-            self.outlook = ask_for_outlook(orders, preview, pointed)
-        return preview
-
-    def _card(self, preview: Preview | None) -> Card | None:
-        scene, say, spot, pointed = self.match.playback.scene, self.orders.words, self.pointer.spot, self._pointed()
-        card = self.outlook.card if self.outlook else preview and card_meanwhile(self.orders, preview, pointed)
-        if card and preview and (preview.reason == "out-of-reach" or card.footer == say("card.approach")):
-            card = card._replace(warning=card.warning or bows_in_the_pack(self.orders))
-        pinned = scene.figures.get(self._pinned or 0)
-        if self.popup.menu or (self.match.hero is None and self.pointer.spot == self._clicked):
-            pointed = None  # the pointer was only left there, and a card would hide what comes of the click
-        if (figure := pointed or pinned) and (card is None or (figure is pinned and preview is None)):
-            footer = say("card.examine" if pointed else "card.examine-pinned")
-            card = creature_card(scene, say, figure)._replace(footer=footer)
-        return with_clues(card, say, clues_at(scene, say, spot.cell) if spot else [])
-
-    def _draw_over_field(self, surface: Surface, preview: Preview | None) -> None:
-        match, orders, controls, spot = self.match, self.orders, self.controls, self.pointer.spot
-        say, field, camera, card = orders.words, self.layout.field, self.field.camera, self._card(preview)
+    def _draw_over_field(self, surface: Surface) -> None:
+        match, orders, controls, attention = self.match, self.orders, self.controls, self.attention
+        say, field, camera = orders.words, self.layout.field, self.field.camera
         draw_banner(surface, Rect(field.topleft, (field.width - toolbar.WIDTH, field.height)), orders, controls)
         toolbar.draw_toolbar(surface, orders, self.field, self.settings, controls)
         draw_indicators(surface, field, orders, controls)
@@ -376,46 +350,10 @@ class Screen(Page):
             on_top = camera.to_screen(match.playback.center_of(match.question.creature))[1] > field.bottom - 260
             field = draw_question(surface, field, say, match, match.question, controls, on_top=on_top)
         self._coach.draw(surface, camera, say, controls, self.layout.hint, match)
-        if card:
-            rect = draw_card(surface, card, field, self.field.worth_seeing(match.playback, spot, preview))
-            pinned = match.playback.scene.figures.get(self._pinned or 0)
-            if pinned and card.footer == say("card.examine-pinned"):
-                controls.add("card", rect, partial(self._examine, pinned))
-        is_a_wall = spot and match.scene.grid.rows[spot.cell[1]][spot.cell[0]] == "#"  # which needs no explaining
-        if refusal := orders.notice or (preview.refusal if preview and card is None and not is_a_wall else ""):
+        if card := attention.card(in_a_menu=self.popup.menu is not None):
+            worth_seeing = self.field.worth_seeing(match.playback, self.pointer.spot, attention.preview)
+            rect = draw_card(surface, card, field, worth_seeing)
+            if card.footer == say("card.examine-pinned"):
+                controls.add("card", rect, partial(self._interludes.examine, attention.pinned))
+        if refusal := orders.notice or ("" if card else attention.refusal()):
             draw_refusal(surface, field, refusal)
-
-    def _draw_dialog(self, surface: Surface) -> None:
-        say, match, sitting = self.orders.words, self.match, self.sitting
-        ways_out = [Way("retry", partial(self._leave, sitting.retry), "n")] if sitting.retry else []
-        ways_out.append(Way("to-title" if sitting.leave else "quit", partial(self._leave, sitting.leave), "q"))
-        if match.awaited is not None:
-            ready = Way("ready", match.hand_over, "space")
-            dialogs.draw_curtain(surface, say, self.controls, match.awaited, [ready])
-        elif self._examination and self._examination.creature in match.playback.scene.figures:
-            self._examination.draw(surface, say, match.playback.scene, self.controls, partial(self._examine, None))
-        elif self._helping:
-            dialogs.draw_help(surface, say, self.controls, [Way("resume", self._toggle("_helping"), "escape")])
-        elif self._paused:
-            ways = [Way("resume", self._toggle("_paused"), "escape")]
-            ways += [Way("settings", partial(self._visit, sitting.settings), "s")] if sitting.settings else []
-            ways += [Way("help", self._help, "h"), *ways_out]
-            dialogs.draw_pause(surface, say, self.controls, say.name(sitting.title), ways)
-        elif (outcome := match.outcome) and not self._reviewing:
-            ways = [*ways_out[:-1], Way("review", self._toggle("_reviewing"), "escape"), ways_out[-1]]
-            if sitting.carry_on and outcome != "defeat":
-                onward = partial(self._leave, partial(sitting.carry_on, match.fight, outcome))
-                ways.insert(0, Way("carry-on", onward, "return"))
-            dialogs.draw_ending(surface, say, self.controls, match, ways)
-
-    def _visit(self, page: Callable[[Page], Page]) -> None:
-        self.go_to(page(self))
-
-    def _help(self) -> None:
-        if self.sitting.help:
-            self._visit(self.sitting.help)
-        else:
-            self._helping = True
-
-    def _toggle(self, flag: str) -> Callable[[], None]:
-        return partial(setattr, self, flag, not getattr(self, flag))

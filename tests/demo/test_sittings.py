@@ -1,6 +1,6 @@
 """Who plays at the window, and the ways out of a fight."""
 
-from stonegaze import Encounter
+from stonegaze import Attack, Encounter
 from stonegaze.demo.page import Page
 from stonegaze.demo.screen.screen import Screen
 from stonegaze.demo.screen.sitting import Sitting
@@ -60,3 +60,22 @@ def test_the_pause_menu_retries_and_leaves(sit_down):
     player.frame()
     assert player.window.page is title
     player.window.page = Screen(Encounter.loads(fight.dumps()), "en", Sitting(people=("heroes",)))
+
+
+def test_one_enter_too_many_does_not_dismiss_the_ending(sit_down):
+    onward = []
+    player = sit_down({"fighter": (1, 3)}, {"skeleton": (2, 3)}, carry_on=lambda _, outcome: onward.append(outcome))
+    player.fight.force_dice(10, 8)
+    player.press("tab", "return", "return")
+    assert "Victory" in player.reads()
+    player.frame(2)
+    player.press("return")
+    assert onward == ["victory"]
+
+
+def test_an_order_that_only_looked_legal_is_refused_without_the_reason(sit_down):
+    player = sit_down({"fighter": (1, 3)}, {"ogre": (11, 3)})
+    player.match.do(Attack(player.id("Fighter"), player.id("Ogre")))
+    player.wait()
+    assert "Something that you cannot make out prevents that." in player.reads()
+    assert player.match.hero == player.id("Fighter")
