@@ -12,35 +12,27 @@ from pygame import Rect, Surface
 from ...api.encounter import Encounter
 from ...api.guide import Guide
 from ...formats.scenarios import Scenario
-from ...systems.views import Figure
 from .. import sounds
 from ..board import Decor
-from ..game.advice import Preview
-from ..game.clues import clues_at
 from ..game.match import Match
-from ..game.orders import Orders, Spot
+from ..game.orders import Orders
 from ..game.words import Words
 from ..inspector import Inspector
 from ..page import Page
 from ..widgets import Pixel
 from ..widgets.palette import GROUND
-from . import dialogs, toolbar
+from . import toolbar
 from .action_bar import ActionBar
-from .action_cards import bows_in_the_pack, card_meanwhile
 from .attention import Attention
-from .interludes import Following, Interludes
 from .banner import draw_banner, draw_refusal
-from .card_texts import creature_card, with_clues
-from .cards import Card, draw_card
+from .cards import draw_card
 from .coach import Coach
-from .dialogs import Way
-from .examine import Examination
 from .field import Field
 from .indicators import draw_indicators
+from .interludes import Following, Interludes
 from .layout import SMALLEST, Layout
 from .legend import draw_legend, legend_height
 from .log_panel import LogPanel
-from .outlook import Outlook, ask_for_outlook
 from .panes import Panes
 from .pointer import Pointer
 from .popup import Popup
