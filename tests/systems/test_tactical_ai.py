@@ -32,6 +32,7 @@ from stonegaze.components import (
     DamageReduction,
     Environment,
     Ethereal,
+    EtherealJaunt,
     Feat,
     Gaze,
     Health,
@@ -379,6 +380,15 @@ def test_two_wary_sides_still_come_to_blows():
     fight, *_ = position((wary, (0, 0), "a"), (wary, (0, 2), "a"), (wary, (19, 11), "b"), (wary, (19, 9), "b"))
     list(play_out(fight, ai="tactical", max_rounds=15))
     assert fight.over
+
+
+def test_two_who_cannot_find_each_other_across_the_planes_meet_in_the_end():
+    fight = arena(*["." * 16] * 2)
+    lurker = fight.spawn(dummy(Ethereal(), EtherealJaunt(), speed=STILL, hp=1), at=(0, 0), side="a")
+    fight.spawn(dummy(attacks=(BOW,), speed=STILL, base_attack=15), at=(15, 0), side="b")
+    fight.start()
+    list(play_out(fight, ai="tactical", max_rounds=30))
+    assert fight.sheet(lurker)["hp"] < 1
 
 
 def test_what_its_side_does_not_know_changes_nothing():

@@ -29,6 +29,8 @@ from .planning import Planner, Thinking
 from .signs import read_signs
 from .survey import Survey
 
+_A_LONG_SEARCH = 20  # rounds
+
 
 def think(belief: Play, actor: int) -> Thinking[Action]:
     """It yields after each slice of work, and returns the next action."""
@@ -51,6 +53,8 @@ def _decide(belief: Play, actor: int) -> Thinking[Action | None]:
     if action := (yield from _first_legal(belief, _plainly_right(survey))):
         return action
     left, turn = actions_left(belief, actor), turn_of(belief, actor)
+    if not survey.foes and _lets_itself_be_found(belief, actor):
+        return (yield from _first_legal(belief, [ShiftPlane(actor)] * belief.has(actor, Ethereal)))
     if belief.has(actor, EtherealJaunt) and belief.has(actor, Ethereal) and not survey.tangible:
         if survey.foes and "standard" in left and (action := (yield from stalk(belief, actor))):
             return action
@@ -70,6 +74,12 @@ def _decide(belief: Play, actor: int) -> Thinking[Action | None]:
     if action is None or isinstance(action, EndTurn):
         return (yield from _first_legal(belief, _with_time_to_spare(survey, ground)))
     return action
+
+
+def _lets_itself_be_found(belief: Play, actor: int) -> bool:
+    """Two who search for each other may miss for ever. So now and then one stands still, or steps out of the ether."""
+    its_rounds = (4, 5) if belief.has(actor, EtherealJaunt) else (0, 1)
+    return belief.round > _A_LONG_SEARCH and belief.round % 8 in its_rounds and not errand(belief, actor, eager=True)
 
 
 def _plainly_right(survey: Survey) -> Iterator[Action | None]:
