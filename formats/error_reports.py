@@ -11,7 +11,7 @@ from .files import check_nesting, decode_text
 from .mistakes import MistakeError, blaming
 
 FORMAT = 1
-_MARK = re.compile(rb'\s*+\{\s*+"stonegaze"\s*+:\s*+"error-report"')
+_MARK = re.compile(rb'"stonegaze"\s*+:\s*+"error-report"')
 
 
 class Call(Struct, frozen=True):
@@ -47,7 +47,7 @@ class ErrorReport(Struct, frozen=True, kw_only=True):
 
 
 def is_error_report(data: bytes) -> bool:
-    return _MARK.match(data) is not None
+    return _MARK.search(data.replace(b"\0", b"")) is not None  # UTF-16 too
 
 
 def parse_error_report(data: bytes, name: str) -> ErrorReport:
