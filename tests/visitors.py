@@ -85,16 +85,17 @@ class Visitor:
             self.page.update(2)
         raise AssertionError("the game never came back to the player")
 
-    def _rendered(self):
+    def _rendered(self, *clicks):
         calls, render = [], text._render
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(text, "_render", lambda *how: calls.append(how) or render(*how))
+            self.click(*clicks)
             self.frame()
         return calls
 
-    def reads(self):
-        """All the text of the next frame."""
-        return "\n".join("".join(span.text for span in how[0]) for how in self._rendered())
+    def reads(self, *clicks):
+        """All the text that is set during some clicks and the next frame."""
+        return "\n".join("".join(span.text for span in how[0]) for how in self._rendered(*clicks))
 
     def cut_short(self):
         """Each text of the next frame that does not fit."""

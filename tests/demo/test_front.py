@@ -102,6 +102,17 @@ def test_settings_are_changed_by_mouse_or_keys_and_kept():
     assert (Settings.load().language, Settings.load().muted) == (None, False)
 
 
+def test_a_unit_and_a_language_chosen_in_mid_fight_reach_its_screen(duel):
+    visitor = Visitor()
+    visitor.drop(duel)
+    visitor.wait_for_a_turn()
+    visitor.press("escape", "s")
+    assert "1.5 m step" in visitor.reads("distances metres", "back")
+    visitor.click("settings")
+    assert "Pas de 1\u00a0case" in visitor.reads("distances squares", "language fr", "back")
+    close_window(visitor)
+
+
 def test_a_damaged_settings_file_is_told_of_on_the_title():
     folders.keep(folders.settings_folder() / "settings.toml", b"volume = [")
     assert "could not be read" in Visitor().reads()
