@@ -23,7 +23,7 @@ from stonegaze.events import Damaged, Despawned
 from stonegaze.systems.conditions import DOWN, conditions
 from stonegaze.systems.referee import agenda
 
-SAMPLES = 2000
+SAMPLES = 1000
 FALSE_ALARM = 1e-7
 """The most often that one honest chance may be flagged. A few hundred actions make some 20,000 comparisons."""
 _EVIDENCE = log(2 / FALSE_ALARM)

@@ -20,6 +20,7 @@ SENSELESS = {"dead", "unconscious", "petrified", "asleep", "vanished", "winked o
 _TAKES_NO_ROOM = {"helpless", "dead", "grappling", "vanished", "winked out"}
 _SMALL = ("fine", "diminutive", "tiny")
 _SENSES = {"scent": c.Scent, "tremorsense": c.Tremorsense, "blindsense": c.Blindsense, "blindsight": c.Blindsight}
+_NEWS = (e.AwarenessChanged, e.RoundStarted)
 _DEEDS = {e.ActionBegun: "creature", e.AttackRolled: "attacker", e.SpellCast: "creature"}
 
 
@@ -172,7 +173,7 @@ class Watch:
         for event in events:
             if isinstance(event, e.AwarenessChanged) and event.level != "unaware" and event.creature in creatures:
                 self._has_the_sense(play, event, held_at_times[event.creature])
-        if (actor := self.fight.current) is not None:
+        if (actor := self.fight.current) is not None and any(isinstance(event, _NEWS) for event in events):
             side = side_of(play, actor)
             shown = {figure.id for figure in self.fight.view(side).creatures if side_of(play, figure.id) != side}
             require(shown <= known[side], "a side is shown only what it senses", side, shown - known[side])

@@ -19,7 +19,7 @@ from random_fights import SIDES, imported_from, legal_action, meddle, question, 
 
 from stonegaze import AI, Action, Creature, Encounter, EndTurn, StonegazeError, defer, replay
 from stonegaze.api.staging import MAX_ROUNDS
-from stonegaze.components import Health
+from stonegaze.systems.conditions import is_inert
 
 PLAYERS = ("simple", "random", "tactical", "random", "simple", "roguelike")
 STALE_ROUNDS = 12
@@ -76,7 +76,7 @@ class Soak:
     def _play_roguelike_turns(self) -> None:
         while self._goes_on():
             for creature in self.fight.creatures:
-                if creature in self.fight.creatures and not self.fight.get(creature, Health).dead:
+                if creature in self.fight.creatures and not is_inert(self.fight._now(), creature):
                     self._act(creature)
             self._command(Encounter.next_round)
 
@@ -164,7 +164,8 @@ class Soak:
 
 
 def _require_whole(text: str) -> None:
-    require(not (gap := re.search(r".*(\{\w+[:}]|\bNone\b).*", text)), "every sentence is whole", gap and gap[0])
+    gap = re.search(r"\{\w+[:}]|\bNone\b", text)
+    require(not gap, "every sentence is whole", gap and text[max(0, gap.start() - 80) : gap.end() + 80])
 
 
 def main() -> int:
