@@ -18,7 +18,7 @@ from ..board import Decor
 from ..game.advice import Preview
 from ..game.clues import clues_at
 from ..game.match import Match
-from ..game.orders import Orders
+from ..game.orders import Orders, Spot
 from ..game.words import Words
 from ..inspector import Inspector
 from ..page import Page
@@ -26,7 +26,7 @@ from ..widgets import Pixel
 from ..widgets.palette import GROUND
 from . import dialogs, toolbar
 from .action_bar import ActionBar
-from .action_cards import card_meanwhile
+from .action_cards import bows_in_the_pack, card_meanwhile
 from .banner import draw_banner, draw_refusal
 from .card_texts import creature_card, with_clues
 from .cards import Card, draw_card
@@ -38,7 +38,7 @@ from .indicators import draw_indicators
 from .layout import SMALLEST, Layout
 from .legend import draw_legend, legend_height
 from .log_panel import LogPanel
-from .outlook import Outlook, outlook_of
+from .outlook import Outlook, ask_for_outlook
 from .panes import Panes
 from .pointer import Pointer
 from .popup import Popup
@@ -46,7 +46,7 @@ from .question import draw_question
 from .sitting import Sitting
 from .top_bar import draw_initiative, draw_title
 
-STEPS_PER_FRAME = 160
+STEPS_PER_FRAME = 240
 """Of the rules' work: the AI's thought, commands and odds."""
 _HASTE = 10  # times as many while skipping, when smoothness no longer matters
 _GUARD = 0.4  # seconds after a skip in which the same key does not end a turn
@@ -75,6 +75,7 @@ class Screen(Page):
         self._paused = self._helping = self._reviewing = self._has_ended = self._full_legend = self._skipping = False
         self._saved_turn: tuple[int, int] | None = None
         self._pinned: int | None = None
+        self._clicked: Spot | None = None
         self._dragged, self._guard, self._heard = 0, 0.0, ""
         if self.settings.lang != lang:
             self.settings.override(language=lang)
@@ -112,7 +113,7 @@ class Screen(Page):
         asked = match.question.creature if match.question else match.playback.acting
         if asked is not None and asked in match.playback.figures:
             self.field.follow(match.playback.center_of(asked), seconds)
-        self.pointer.update(seconds, None if self.controls.under(mouse) else mouse)
+        self.pointer.update(None if self.controls.under(mouse) else mouse)
         # A frame that has something new to draw is long enough without a slice of work.
         is_quiet = shown == (match.playback.revision, self.pointer.spot) or self.steps_per_frame == inf
         if is_running and (is_quiet or (match.playback.idle and not match.waiting) or self._skipping):
@@ -127,18 +128,13 @@ class Screen(Page):
         match = self.match
         if match.hero is not None:
             self.orders.advice.work(self.steps_per_frame)
-        match.work(self.steps_per_frame * (_HASTE if self._skipping else 1))
-        if self._skipping or self.settings.speed == "instant":
+        is_hurried = self._skipping or self.settings.speed == "instant"
+        match.work(self.steps_per_frame * (_HASTE if is_hurried else 1))
+        if is_hurried:
             match.playback.skip()
         self.orders.follow_up()
         if self._skipping and match.waiting:
             self._skipping, self._guard = False, _GUARD
-        if (
-            match.hero is not None
-            and not match.playback.cues
-            and self._saved_turn != (match.scene.view.round, match.hero)
-        ):
-            match.playback.cues.append("turn")
 
     def _skip(self) -> None:
         self._skipping = True
@@ -165,6 +161,8 @@ class Screen(Page):
         match, sitting = self.match, self.sitting
         if match.hero is not None and self._saved_turn != (turn := (match.scene.view.round, match.hero)):
             self._saved_turn = turn
+            self.pointer.let_go()
+            match.playback.cues.append("turn")
             self._autosave()
         elif (outcome := match.outcome) and not self._has_ended:
             self._has_ended = True
@@ -220,7 +218,7 @@ class Screen(Page):
         if control := self.controls.under(pixel):
             control.press()
         else:
-            self.pointer.update(0, pixel)
+            self.pointer.update(pixel)
             self._click(more_to_come=shift)
 
     def release_mouse(self, pixel: Pixel, button: int) -> None:
@@ -231,7 +229,7 @@ class Screen(Page):
             self._examination = None
             self.orders.reset()
         elif not self.controls.under(pixel):
-            self.pointer.update(0, pixel)
+            self.pointer.update(pixel)
             self._pinned = None
             self._examine(self._pointed())
 
@@ -318,6 +316,7 @@ class Screen(Page):
         if self.orders.magic and self.orders.magic.way == "self" and self.pointer.spot is None:
             self.pointer.nudge(self.match.scene, self.match.hero, 0, 0)  # Enter is enough where there is no aiming
         if self.pointer.spot and self.match.hero is not None:
+            self._clicked = self.pointer.spot
             self.orders.click(self.pointer.spot, more_to_come=more_to_come)
 
     def _pointed(self) -> Figure | None:
@@ -350,14 +349,17 @@ class Screen(Page):
             return None
         preview, pointed = orders.preview_at(spot), self._pointed()
         if preview and not preview.refusal:
-            key = preview.plan, pointed and pointed.id, self.match.next_stances.get(orders.hero)
-            self.outlook = orders.advice.soon(key, partial(outlook_of, orders, preview, pointed), haste=1)
+            self.outlook = ask_for_outlook(orders, preview, pointed)
         return preview
 
     def _card(self, preview: Preview | None) -> Card | None:
         scene, say, spot, pointed = self.match.playback.scene, self.orders.words, self.pointer.spot, self._pointed()
-        card = self.outlook.card if self.outlook else preview and card_meanwhile(scene, say, preview, pointed)
+        card = self.outlook.card if self.outlook else preview and card_meanwhile(self.orders, preview, pointed)
+        if card and preview and (preview.reason == "out-of-reach" or card.footer == say("card.approach")):
+            card = card._replace(warning=card.warning or bows_in_the_pack(self.orders))
         pinned = scene.figures.get(self._pinned or 0)
+        if self.popup.menu or (self.match.hero is None and self.pointer.spot == self._clicked):
+            pointed = None  # the pointer was only left there, and a card would hide what comes of the click
         if (figure := pointed or pinned) and (card is None or (figure is pinned and preview is None)):
             footer = say("card.examine" if pointed else "card.examine-pinned")
             card = creature_card(scene, say, figure)._replace(footer=footer)
@@ -372,13 +374,14 @@ class Screen(Page):
         if match.question:
             on_top = camera.to_screen(match.playback.center_of(match.question.creature))[1] > field.bottom - 260
             field = draw_question(surface, field, say, match, match.question, controls, on_top=on_top)
-        self._coach.draw(surface, camera, say, controls, self.layout.hint, match.playback.clock)
+        self._coach.draw(surface, camera, say, controls, self.layout.hint, match)
         if card:
             rect = draw_card(surface, card, field, self.field.worth_seeing(match.playback, spot, preview))
             pinned = match.playback.scene.figures.get(self._pinned or 0)
             if pinned and card.footer == say("card.examine-pinned"):
                 controls.add("card", rect, partial(self._examine, pinned))
-        if refusal := orders.notice or (preview.refusal if preview and card is None else ""):
+        is_a_wall = spot and match.scene.grid.rows[spot.cell[1]][spot.cell[0]] == "#"  # which needs no explaining
+        if refusal := orders.notice or (preview.refusal if preview and card is None and not is_a_wall else ""):
             draw_refusal(surface, field, refusal)
 
     def _draw_dialog(self, surface: Surface) -> None:

@@ -15,7 +15,7 @@ from stonegaze.formats.bundle import PACKAGE, asset_names, toml_asset
 from stonegaze.formats.messages import LANGUAGES, Messages, catalogue, user_language
 from stonegaze.formats.rulebook import rule_texts
 
-ONE_WAY = {"names", "help"}  # their keys are the English
+ONE_WAY = {"names", "help", "errors", "agreement"}  # English needs none of these
 FILES = sorted({name.partition(".")[0] for lang in LANGUAGES for name in asset_names(f"messages/{lang}")} - ONE_WAY)
 EVENTS = {
     type_name(name): kind
@@ -129,8 +129,9 @@ def test_the_vocabulary_has_french_names(kind):
 
 
 def test_every_kind_of_trait_has_a_french_name():
+    bases = Trait, components.Supernatural
     kinds = (kind for kind in vars(components).values() if isinstance(kind, type) and issubclass(kind, Trait))
-    assert without_french(type_name(kind.__name__).replace("-", " ") for kind in kinds if kind is not Trait) == []
+    assert without_french(type_name(kind.__name__).replace("-", " ") for kind in kinds if kind not in bases) == []
 
 
 def test_the_sources_of_terms_and_what_provokes_have_french_names():

@@ -13,6 +13,7 @@ from ....components.surroundings import Ambient
 from ....errors import StonegazeError
 from ....formats.file_kinds import kind_of
 from ....formats.files import MAP_LIMIT, read_bytes
+from ....formats.maps.detection import format_of
 from ....formats.scenarios import PLAYERS, Scenario, read_scenario
 from ...board import draw_portrait
 from ...page import Page
@@ -26,7 +27,7 @@ from ..page import GAP, FrontPage
 from ..portraits import draw_row_plate, token_of
 from .bestiary import BestiaryPage
 from .difficulty import DifficultyPage
-from .lineup import SIDE_NAMES, TITLE, Lineup
+from .lineup import SIDE_NAMES, Lineup
 from .maps import MapsPage
 from .placing import Placing, draw_side_number
 from .workbench import Workbench, shelf_path
@@ -55,7 +56,9 @@ class SkirmishPage(FrontPage):
 
     def take_file(self, path: Path) -> Page:
         """The page that goes on with a map, a scenario or creatures. Raises `StonegazeError`."""
-        match kind_of(read_bytes(path, MAP_LIMIT)):
+        kind = kind_of(data := read_bytes(path, MAP_LIMIT))
+        # A picture or JSON holds no stat block, and the map reader can say why it is no map either.
+        match "map" if kind == "unknown" and format_of(data) in ("image", "json") else kind:
             case "scenario":
                 self.bench.take(read_scenario(path))
                 return self
@@ -245,11 +248,17 @@ class SkirmishPage(FrontPage):
 
     def _ask_for_title(self) -> None:
         self._lineup.scenario()  # refuses one that is no fight yet
-        entry = Entry(self.words.name(self._lineup.title))
-        self.ask(self.say("skirmish.name-it"), self.say("skirmish.tool.save"), lambda: self._save_as(entry.text), entry)
+        entry, title = Entry(), self.words.name(self._lineup.title)
+        self.ask(
+            self.say("skirmish.name-it"),
+            self.say("skirmish.tool.save"),
+            lambda: self._save_as(entry.text.strip() or title),
+            entry,
+            title,
+        )
 
     def _save_as(self, typed: str) -> None:
-        title = typed.strip()[:_LONGEST_TITLE] or TITLE
+        title = typed[:_LONGEST_TITLE]
         if os.path.lexists(shelf_path(title)):
             self.ask(
                 self.say("skirmish.replace-it", title=title), self.say("skirmish.replace"), partial(self._save, title)
