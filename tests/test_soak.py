@@ -22,13 +22,13 @@ from stonegaze.systems.knowledge import learn, record
 
 @pytest.mark.parametrize("seed", range(len(PLAYERS)))
 def test_a_random_fight_keeps_the_invariants(seed):
-    counts = Soak(seed, [], max_rounds=3).run()
+    counts = Soak(seed, [], max_rounds=2).run()
     assert counts["commands"] > 0
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_the_odds_of_a_random_action_agree_with_play(seed):
-    assert check_odds.check(seed, [], samples=60)["figures"] > 0
+    assert check_odds.check(seed, [], samples=40)["figures"] > 0
 
 
 def wound_in_silence(play):

@@ -77,7 +77,7 @@ class Tally:
 
     def _creatures(self) -> tuple[CreatureFigures, ...]:
         counts, runs = self._counts, self._runs
-        placed = [Who(entrant.creature.name, entrant.side) for entrant in self._scenario.entrants]
+        placed = dict.fromkeys(Who(entrant.creature.name, entrant.side) for entrant in self._scenario.entrants)
         latecomers = sorted({who for who, _ in counts if isinstance(who, Who) and who.latecomer})
         return tuple(
             CreatureFigures(

@@ -21,12 +21,14 @@ from stonegaze import (
     EndTurn,
     SimulationInterrupted,
     StonegazeError,
+    Timeline,
     play_out,
     read_scenario,
     simulate,
     stage,
     vary,
 )
+from stonegaze.api.excerpts import as_scenario
 from stonegaze.api.simulation import intervals, workers
 from stonegaze.api.simulation.bouts import Bout
 from stonegaze.events import Damaged
@@ -112,6 +114,16 @@ def test_summoned_creatures_have_a_row_of_their_own(tmp_path):
     rows = simulate(path, 3, jobs=1).creatures
     assert [row.latecomer for row in rows[:2]] == [False, False]
     assert {row.latecomer for row in rows[2:]} == {True}
+
+
+def test_a_fight_under_way_is_taken_up_with_its_dead(tmp_path):
+    with stage(DUEL, seed=1) as fight:
+        fight.damage(2, 99)
+        (path := tmp_path / "moment.toml").write_text(as_scenario(Timeline(fight), fight.events[-1].id), "utf-8")
+    result = simulate(path, 2, jobs=1)
+    assert [(row.name, row.dead.value) for row in result.creatures] == [("Ann", 0), ("Bob", 1)]
+    with pytest.raises(StonegazeError, match="weapons cannot be changed"):
+        vary(path, wield={"Ann": "club"})
 
 
 def test_a_fight_that_nobody_can_win_is_a_draw_at_the_limit():
