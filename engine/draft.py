@@ -43,6 +43,8 @@ class Draft:
         self.kinds: frozenset[type[Any]] = parent.kinds if parent else world.kinds
         """The classes that some entity has, or has had since the last commit."""
         self._moved: frozenset[int] = parent._moved if parent else frozenset()
+        if parent and parent._answers is None:
+            parent._answers = {}
         self._answers: dict[Hashable, Any] | None = parent._answers if parent else world.answers
         self.unsettled: dict[int, Row] = {}
         """Each entity written since the rules last settled, as it was before."""
@@ -200,7 +202,7 @@ class Draft:
     def about_map(self, fact: Callable[..., F], *args: Hashable) -> F:
         """`fact(grid, *args)`, remembered for as long as the map stays as it is."""
         if self.world.on_step:
-            self.world.on_step(1)
+            self.world.on_step(2)
         found: F = self.world.about_map(self.get(TABLE, MapEdits), fact, *args)
         return found
 

@@ -16,6 +16,7 @@ from ..game.aims import Magic
 from ..game.orders import Orders
 from ..game.playback import Playback
 from ..game.scene import Scene, cells_of
+from ..game.spell_notes import shape_of
 from ..game.words import Words
 from ..widgets.palette import FOE, GAZE, GOLD, SPELL, TEXT, WHITE
 from .action_cards import gaze_figure
@@ -50,12 +51,15 @@ def label_standing_marks(surface: Surface, camera: Camera, playback: Playback, s
 
 @lru_cache(maxsize=4)
 def _place_for_a_label(scene: Scene, cells: frozenset[Cell]) -> tuple[float, float] | None:
-    """On the upper edge of an area, clear of creatures and of the banner along the top of the map."""
+    """On the upper edge of an area, clear of creatures; or under it, where the banner would be in the way."""
     taken = {cell for figure in scene.figures.values() for cell in cells_of(figure)}
     edge = [(x, y) for x, y in cells if (x, y - 1) not in cells]
     clear = [(x, y) for x, y in edge if y > 1 and taken.isdisjoint((x + dx, y - 1) for dx in (-1, 0, 1))] or edge
     row = sorted(cell for cell in clear if cell[1] == min(y for _, y in clear))
-    return (row[len(row) // 2][0] + 0.5, row[0][1]) if row else None
+    if not row:
+        return None
+    x, y = row[len(row) // 2]
+    return x + 0.5, y if y > 1 else max(below for beside, below in cells if beside == x) + 1.8
 
 
 def label_preview(
@@ -82,15 +86,12 @@ def label_preview(
 
 
 def _label_area(surface: Surface, camera: Camera, scene: Scene, say: Words, magic: Magic, footprint: Footprint) -> None:
-    area, shown = magic.spell.area, scene.explored.intersection(footprint.cells)
-    if area is None or not shown:
+    if not (shown := scene.explored.intersection(footprint.cells)):
         return
-    size = area.size * (magic.level if area.per_level else 1)
-    shape = "" if area.shape == "wall" else say(f"shape.{area.shape}", length=say.length(size))
     foot = max(y for _, y in shown)
     row = sorted(x for x, y in shown if y == foot)
     point = (row[0] + row[-1] + 1) / 2, foot + 1 + (_LINE + 3) / camera.cell_size
-    text = " · ".join(filter(None, (say.label(magic.listed.name), shape)))
+    text = " · ".join(filter(None, (say.label(magic.listed.name), shape_of(say, magic.spell, magic.level))))
     board.draw_label(surface, camera, text, point, SPELL, spellbook.icon_of(magic.spell))
 
 

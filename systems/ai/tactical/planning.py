@@ -8,6 +8,7 @@ from ....engine.geometry import measure
 from ...actions import EndTurn
 from ...economy import actions_left, is_legal, turn_of
 from ...figures import max_hp
+from ...objectives import mission_of
 from ...space import natural_reach
 from .deeds import Deed
 from .places import Ground, Place
@@ -63,6 +64,9 @@ class Planner:
         survey, belief, actor = self._survey, self._survey.belief, self._survey.actor
         if len(survey.friends) > 1 and _SPENT * survey.vigor(actor) < max_hp(belief, actor):
             return False
+        mission = mission_of(belief)
+        if mission and mission.objective.kind in ("survive", "escape"):
+            return True  # time is on the side of those who have only to last, or to leave
         engaged = any(
             measure.distance(*survey.spaces[friend], *survey.spaces[foe]) <= natural_reach(belief, foe)
             for friend in survey.friends
@@ -98,8 +102,12 @@ class Planner:
         return None
 
     def _add_places(self, places: Iterator[Place]) -> Thinking[None]:
-        fresh = [place for place in places if self._survey.belief.grid.contains(place.at, self._ground.side)]
-        self._prospects.measure_to(fresh)
+        fresh = []
+        for count, place in enumerate(places):
+            fresh += [place] * self._survey.belief.grid.contains(place.at, self._ground.side)
+            if count % _SLICE == 1:
+                yield
+        yield from self._prospects.measure_to(fresh)
         for count, place in enumerate(fresh):
             if count % _SLICE == 0:
                 yield
@@ -131,8 +139,10 @@ class Planner:
             self._has_looked_far = True
             yield from self._add_places(self._ground.far(self._goal))
         nearer = [place for place in self.places if self._gains_ground(place)]
-        if not nearer and (best is None or (best.deed and best.deed.is_waiting)) and self._has_somewhere_to_be():
-            return None
+        idle = best is None or (best.deed is not None and best.deed.is_waiting)
+        turns_back = best is not None and self._loses_ground(best.place)
+        if not nearer and (idle or turns_back) and self._has_somewhere_to_be():
+            return None  # a door, most likely
         walks = self.places if self._may_wait else nearer
         if walks and (best is None or walks[0].merit > best.score):
             return Plan(walks[0].merit, walks[0])
@@ -150,6 +160,11 @@ class Planner:
     def _gains_ground(self, place: Place) -> bool:
         now, then = self._prospects.squares_to_go(self._ground.here), self._prospects.squares_to_go(place.at)
         return now is not None and then is not None and then < now
+
+    def _loses_ground(self, place: Place) -> bool:
+        """Whether it leads more than a step away from its goal."""
+        now, then = self._prospects.squares_to_go(self._ground.here), self._prospects.squares_to_go(place.at)
+        return bool(self._prospects.goal) and now is not None and then is not None and then > now + 1
 
     def _best_deed(self) -> Thinking[Plan | None]:
         steps = [place for place in self.places if place.by in ("staying", "step")]
@@ -181,7 +196,7 @@ class Planner:
         for quarry in self._quarries:
             if found := quarry.charge():
                 place, (worth, action) = found
-                self._prospects.measure_to([place])
+                yield from self._prospects.measure_to([place])
                 score = worth + self._prospects.merit(place.at) - place.toll - _INERTIA["move"]
                 if worth > 0 and (best is None or score > best.score):
                     best = Plan(score, place, None, action, worth, is_a_charge=True)

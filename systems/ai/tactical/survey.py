@@ -14,6 +14,7 @@ from ....components.knowledge import Stranger
 from ....components.magic import Power
 from ....components.shapes import Summoned
 from ....engine.play import Play
+from ... import antimagic
 from ...aiming import missile_count, range_of
 from ...conditions import can_act, conditions, is_down, is_inert
 from ...effects import Delivery, damage_dice_of
@@ -25,6 +26,7 @@ from ...powers import powers_of
 from ...reserves import uses_left
 from ...sight import can_touch
 from ...space import allegiance, are_allies, distance, space
+from ...traits import held_by
 from ..influence import worth_fighting
 from ..worth import harm_from, mean
 from .blows import Footing, Style, Volley, footing, is_on_even_terms, styles, volley_of
@@ -54,9 +56,12 @@ def _sorcery_of(power: Power) -> Sorcery:
 
 
 def sorcery(belief: Play, creature: int) -> Sorcery:
+    """What an antimagic field holds off counts too, since it has only to step out."""
     memo = belief.memo(creature)
     if Sorcery not in memo:
-        memo[Sorcery] = sorted(((_sorcery_of(p), p) for p in powers_of(belief, creature)), key=lambda way: -way[0].harm)
+        held_off = (e.trait for e in held_by(belief, creature) if e.suppressed_by in antimagic.RULES)
+        powers = (*powers_of(belief, creature), *(trait for trait in held_off if isinstance(trait, Power)))
+        memo[Sorcery] = sorted(((_sorcery_of(power), power) for power in powers), key=lambda way: -way[0].harm)
     return next((rough for rough, power in memo[Sorcery] if uses_left(belief, creature, power) != 0), Sorcery())
 
 
@@ -100,6 +105,7 @@ class Survey:
         self.sorcery: dict[int, Sorcery] = {}
         self._volleys: dict[tuple[int, int], list[Volley]] = {}
         self._footings: dict[tuple[int, int, bool, bool], Footing] = {}
+        self._vigors: dict[int, int] = {}
         self._weights: dict[int, float] = {}
 
     def take_stock(self) -> Iterator[None]:
@@ -154,9 +160,10 @@ class Survey:
 
     def vigor(self, creature: int) -> int:
         """The harm that would put it down."""
-        if self.belief.has(creature, Stranger):
-            return _A_STRANGER
-        return max(1, hp(self.belief, creature) - self.belief.need(creature, Health).nonlethal + 1)
+        if creature not in self._vigors:
+            left = hp(self.belief, creature) - self.belief.need(creature, Health).nonlethal
+            self._vigors[creature] = _A_STRANGER if self.belief.has(creature, Stranger) else max(1, left + 1)
+        return self._vigors[creature]
 
     def firepower(self, creature: int) -> float:
         """Its threat, if it can bring that to bear from afar."""
