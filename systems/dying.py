@@ -59,18 +59,21 @@ def from_hit_points(play: Play, held: ConditionsHeld) -> None:
 
 @plugin.settles(order=25)
 def die_of_wounds(play: Play, before: Mapping[int, Row]) -> None:
-    # Death is stored, not derived, so that hit points which come back later do not undo it.
     for creature, row in before.items():
-        if row.memo is play.memo(creature) or (health := play.get(creature, Health)) is None:
-            continue
-        living, left = is_living(play, creature), hp(play, creature)
-        if health.dead:
-            if left != DEAD_AT:  # its maximum has changed since
-                kill(play, creature)
-        elif left <= (DEAD_AT if living else 0) or (living and score(play, creature, "con") == 0):
+        if row.memo is not play.memo(creature) and play.has(creature, Health):
+            succumb(play, creature)
+
+
+def succumb(play: Play, creature: int) -> None:
+    """Die, if its wounds are enough. Death is stored, so that hit points which come back later do not undo it."""
+    living, left = is_living(play, creature), hp(play, creature)
+    if play.need(creature, Health).dead:
+        if left != DEAD_AT:  # its maximum has changed since
             kill(play, creature)
-            if not living:
-                ruled(play, "d20.nonliving", creature)
+    elif left <= (DEAD_AT if living else 0) or (living and score(play, creature, "con") == 0):
+        kill(play, creature)
+        if not living:
+            ruled(play, "d20.nonliving", creature)
 
 
 @plugin.on(Phase.ROUND_END)

@@ -27,7 +27,7 @@ from .checks import fixed_dc, saving_throw
 from .clock import DAY, HOUR
 from .conditions import immunity
 from .durations import TimeUp
-from .dying import die_of_wounds
+from .dying import succumb
 from .effects import Delivery, Unaffected
 from .figures import lost_from_dc, modifier, total_hit_dice
 from .health import can_mend, kill
@@ -124,7 +124,7 @@ def drain(play: Play, effect: DrainEnergy, delivery: Delivery) -> None:
         else:
             for _ in range(levels):
                 _bestow(play, victim, dc, effect.hours_up_to and min(effect.hours_up_to, delivery.level))
-            die_of_wounds(play, {victim: play.rows[victim]})
+            succumb(play, victim)
         if play.need(victim, Health).dead:
             doom(play, victim, drainer)
 
