@@ -14,7 +14,7 @@ from tables import HERO, LEVELS, LOOKS
 from components import Actor, Appearance, Monster, Remains
 
 PERSISTENCE = 12  # rounds for which a monster hunts a hero that it has lost
-SECOND_WIND = 30  # hit points, on reaching a new floor
+HARDENING = 8  # hit points gained on reaching a new floor
 RECOVERY = 4  # quiet rounds for each hit point that comes back
 _FINISHED = {"dead", "dying", "stable", "petrified"}
 _TONES = {"Damaged": (BAD, GOOD), "Felled": (GOOD, BAD), "Healed": (GOOD, PLAIN), "ActionLost": (BAD, PLAIN)}
@@ -196,5 +196,6 @@ class Engine:
                 continue  # a monster stands there
         self.log.add(f"You are in {LEVELS[hero.depth].name}.", NOTE)
         if new:
-            self.referee.fight.heal(hero.id, SECOND_WIND)
+            self.referee.harden(hero.id, HARDENING, f"surviving {LEVELS[depth - 1].name}")
+            self.log.add(f"You are hardened: +{HARDENING} hit points, and +1 to hit, to AC and to saves.", GOOD)
         self.look_around()

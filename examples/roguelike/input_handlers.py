@@ -29,8 +29,8 @@ x                          the rulings behind the last round
 m                          earlier messages
 Esc                        save and quit
 
-Steel does little to skeletons, werewolves and shadows.
-A troll stays down only if it burns.
+A hammer breaks skeletons, and silver bites werewolves.
+A troll stays down only if it burns. Wounds mend in quiet.
 Drinking or reading beside a foe gives it a free blow."""
 _PAGE = render.ROWS - 8
 

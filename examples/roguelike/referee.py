@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 import stonegaze as sg
 from stonegaze import Belonging, Figure, IllegalActionError, LogEntry, StonegazeError
-from stonegaze.components import Eyes
+from stonegaze.components import Eyes, Modifier
 
 __all__ = ["Belonging", "Figure", "IllegalActionError", "LogEntry", "Referee", "StonegazeError"]
 
@@ -93,6 +93,10 @@ class Referee:
         """With one bump. None if the foe is out of reach."""
         blow = sg.FullAttack(hero, foe)
         return None if self.fight.refusal(blow) else float(self.fight.odds(blow, side=HEROES).chance(foe, "down"))
+
+    def harden(self, hero: int, hp: int, lesson: str) -> None:
+        for stat in ("attack", "ac", "saves", "hp"):
+            self.fight.add(hero, Modifier(stat, hp if stat == "hp" else 1, source=lesson))
 
     def switch_eyes(self, hero: int) -> None:
         stance = (self.fight.get(hero, Eyes) or Eyes()).stance

@@ -35,7 +35,7 @@ LEVELS = (
     Level(
         "The Ossuary",
         (130, 130, 165),
-        ("ghoul", "skeleton", "skeleton", "grimlock", "shadow"),
+        ("ghoul", "skeleton", "skeleton", "grimlock", "zombie"),
         "werewolf",
         (_MODERATE, _MODERATE, "+1 flaming longsword", "cloak of resistance +2", "scroll of fireball"),
     ),
@@ -64,7 +64,6 @@ LOOKS: dict[str, tuple[str, Color]] = {
     "medium viper": ("S", (130, 225, 100)),
     "medusa": ("M", (240, 130, 200)),
     "ogre": ("O", (230, 175, 100)),
-    "shadow": ("W", (150, 130, 220)),
     "skeleton": ("s", (240, 235, 215)),
     "troglodyte": ("t", (195, 200, 95)),
     "troll": ("T", (100, 205, 130)),

@@ -31,7 +31,7 @@ def next_keys(engine):
     if hero.hp < hero.max_hp * (0.2 if foes else 0.6) and (drink := use("cure")):
         return drink
     if foes:
-        if foes[0].name in ("Shadow", "Medusa") and (zap := use("magic missile")):
+        if foes[0].name == "Medusa" and (zap := use("magic missile")):
             return [*zap, "enter"]
         if foes[0].name in ("Troll", "Medusa") and engine.odds.get(foes[0].id) is None and (zap := use("fireball")):
             return [*zap, "enter"]
@@ -54,6 +54,6 @@ def delve(engine, until):
     while not engine.ending and not until():
         turns = engine.turns
         handler = press(handler, *(keys := next_keys(engine)))
-        if engine.turns == turns and keys[0] in MOVES:
+        if engine.turns == turns and (keys[0] in MOVES or keys[0] == "i"):
             handler = press(handler, ".")
     return handler

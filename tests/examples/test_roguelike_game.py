@@ -75,7 +75,7 @@ def test_items_digging_and_stairs(game):
 
     put_hero(game, game.map.down)
     assert LEVELS[1].name in screen(press(handler, ">"))
-    assert f"f  {name}" in screen(press(handler, "i"))
+    assert (game.figures[game.hero.id].max_hp, f"f  {name}" in screen(press(handler, "i"))) == (64 + 8, True)
     press(handler, "<")
     assert (game.hero.depth, game.at) == (0, game.map.down)
 
