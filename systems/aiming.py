@@ -18,7 +18,7 @@ from .actions import Cast, UseItem
 from .areas import Template, place, straight_squared, trace_effect, wall_cells
 from .attacks import check_target, on_map
 from .sight import sees
-from .space import cubes, distance, natural_reach, position, space
+from .space import cells, cubes, distance, natural_reach, position, space
 from .trace import Ruled
 
 _SHORT_WALL = 3  # squares to each side
@@ -134,10 +134,20 @@ def _check_in_range(play: Play, caster: int, target: int, spell: Spell, level: i
     return [Ruled(caster, target, away, rule=rule), *rulings]
 
 
+def _corner_in_line(play: Play, caster: int, target: int) -> tuple[Cube, Cube]:
+    """A corner of its space, and its cell at that corner. The top-left one, unless only another is in line."""
+    grid, own, first = play.grid, cells(play, caster), position(play, target)
+    for x, y in (cell for cell in cells(play, target) if not grid.flags(cell) & EFFECT):
+        for corner in measure.cells_of((x, y), 2):
+            if any(grid.corner_cover(corner, cell, (x, y)) != "total" for cell in own):
+                return (*corner, first[2]), (x, y, first[2])
+    return first, first
+
+
 def _aim_at_creature(play: Play, caster: int, target: int, area: Area, aim: Aim) -> Aim:
     if area.shape == "emanation":
-        at = position(play, target)
-        return replace(aim, at=at, origin=aim.origin or at)
+        at, origin = _corner_in_line(play, caster, target)
+        return replace(aim, at=at, origin=aim.origin or origin)
     own = position(play, caster)
     return replace(aim, at=min(cubes(play, target), key=lambda cube: straight_squared(own, cube)))
 
@@ -182,8 +192,8 @@ def _wall_through(play: Play, own: Cube, at: Cube, aim: Aim) -> Aim:
     dx, dy = (0, 1) if abs(at[0] - own[0]) >= abs(at[1] - own[1]) else (1, 0)
 
     def end(sign: int) -> Cube:
-        cells = ((at[0] + sign * n * dx, at[1] + sign * n * dy, at[2]) for n in range(_SHORT_WALL, 0, -1))
-        return next((cell for cell in cells if play.grid.contains(cell) and _is_open_from(play, at, cell)), at)
+        ends = ((at[0] + sign * n * dx, at[1] + sign * n * dy, at[2]) for n in range(_SHORT_WALL, 0, -1))
+        return next((cell for cell in ends if play.grid.contains(cell) and _is_open_from(play, at, cell)), at)
 
     return replace(aim, at=end(-1), to=end(1))
 
@@ -194,11 +204,11 @@ def _is_open_from(play: Play, start: Point, cell: Point) -> bool:
 
 def cut_to_fit(play: Play, wall: Template) -> Template:
     """The wall as far as the first barrier."""
-    cells = wall_cells(play.grid, wall)
-    if not cells or play.grid.flags(cells[0]) & EFFECT:
+    along = wall_cells(play.grid, wall)
+    if not along or play.grid.flags(along[0]) & EFFECT:
         raise IllegalActionError("line-of-effect.required", "inside-a-barrier", at=wall.origin[:2])
-    stop = next((cell for last, cell in pairwise(cells) if not _is_open_from(play, last, cell)), None)
+    stop = next((cell for last, cell in pairwise(along) if not _is_open_from(play, last, cell)), None)
     if stop is None:
         return wall
-    length = measure.length(stop[0] - cells[0][0], stop[1] - cells[0][1])
+    length = measure.length(stop[0] - along[0][0], stop[1] - along[0][1])
     return replace(wall, area=replace(wall.area, size=max(1, length)))

@@ -75,7 +75,10 @@ def main() -> None:
     else:
         engine = Engine(random.randrange(1_000_000) if options.seed is None else options.seed)
         engine.begin()
-    play(Playing(engine), options.save)
+    try:
+        play(Playing(engine), options.save)
+    except OSError as error:
+        sys.exit(f"The game could not be saved: {error}")
 
 
 if __name__ == "__main__":

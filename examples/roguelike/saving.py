@@ -56,7 +56,7 @@ def load(path: Path) -> Engine:
     try:
         game = json.loads(path.read_text(encoding="utf-8"))
         if game["format"] != FORMAT:
-            raise ValueError(f"it is of format {game['format']}, and this game reads {FORMAT}")
+            raise ValueError(f"it is of format {game['format']!r}, and this game reads {FORMAT}")
         _fill(engine, game)
     except (OSError, ValueError, LookupError, TypeError, StonegazeError) as error:
         engine.close()

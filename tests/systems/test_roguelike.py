@@ -8,6 +8,7 @@ from arena import arena, dummy, of, only
 from stonegaze import (
     AI,
     Bump,
+    Cast,
     Delay,
     Encounter,
     EndTurn,
@@ -336,3 +337,29 @@ def test_our_ais_play_a_fight_out_a_square_at_a_time(ai):
     assert list(fight.think(ai, creature=wolf))[-1] == fight.suggest(ai, creature=wolf)
     steps = [len(of(events, Stepped)) for events in play_out(fight, ai=ai, max_rounds=20)]
     assert (fight.winner, max(steps)) == ("a", 1)
+
+
+def test_a_burst_aimed_at_a_foe_seen_from_a_corridor_finds_a_corner_that_is_in_line():
+    fight = arena("###....", "###....", ".......", "###....")
+    wizard, foe = fight.spawn("wizard", at=(0, 2), side="a"), fight.spawn(dummy(), at=(4, 1), side="b")
+    fight.start(initiative=False)
+    assert fight.grid.corner_cover((4, 1), (0, 2)) == "total"
+    assert foe in fight.footprint(Cast(wizard, "fireball", target=foe)).creatures
+
+
+def test_more_sleepers_far_away_add_no_work_to_a_turn_a_door_or_a_round():
+    def questions_asked(sleepers):
+        rooms = ["..+.." + "#" * 195, *["#" * 200, "#" * 170 + ".#" * 15] * 10]
+        fight, hero, _ = duel(*rooms, at=(4, 0))
+        for number in range(sleepers):
+            at = 170 + number % 15 * 2, 2 + number // 15 * 2
+            fight.apply(fight.spawn(dummy(Regeneration(1), Stench()), at=at, side="b"), "asleep", rounds=99)
+        work = []
+        fight._ledger.setting.world.on_step = work.append
+        for _ in range(3):
+            fight.turn(hero, Bump(hero, 1, 0))
+            fight.next_round()
+        assert fight.position(hero) == (2, 0)
+        return sum(work)
+
+    assert 0 < questions_asked(66) == questions_asked(80)
