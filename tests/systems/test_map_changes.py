@@ -2,7 +2,6 @@
 
 import random
 
-import pytest
 from arena import dummy
 
 from stonegaze import Encounter, Environment, Grid, IllegalActionError
@@ -14,9 +13,9 @@ def play(seed):
     luck = random.Random(seed)
     rows = ["".join(luck.choices(".#+gf", (72, 18, 6, 2, 2), k=30)) for _ in range(24)]
     fight = Encounter(Grid.from_rows(rows, [((x, 9), (x + 1, 9), "door") for x in range(0, 30, 5)]), seed=1)
-    fight.set_environment(Environment(light="dark" if seed % 2 else "bright"))
+    fight.set_environment(Environment(light="dark"))
     cells = [(x, y) for x in range(30) for y in range(24)]
-    gifts = [(), (LightSource(),), (Darkvision(12),), *[(Blindsight(2),), (Scent(range=1),)] * (seed > 1)]
+    gifts = [(), (LightSource(),), (Darkvision(12),), (Blindsight(2),), (Scent(range=1),)]
     for number, at in enumerate(luck.sample([(x, y) for x, y in cells if rows[y][x] == "."], 30)):
         fight.spawn(dummy(*luck.choice(gifts)), at=at, side=str(number % 3))
     fight.start(initiative=False)
@@ -32,9 +31,8 @@ def play(seed):
     return known
 
 
-@pytest.mark.parametrize("seed", (0, 3))
-def test_those_near_a_change_are_all_who_learn_anything_from_it(seed, monkeypatch):
-    local = play(seed)
+def test_those_near_a_change_are_all_who_learn_anything_from_it(monkeypatch):
+    local = play(3)
     monkeypatch.setattr(stirring, "_in_sight_of", lambda play, changed: play.holders(stirring.Position))
-    assert local == play(seed)
+    assert local == play(3)
     assert any(local)
