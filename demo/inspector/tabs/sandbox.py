@@ -9,11 +9,13 @@ from pygame import Rect, Surface
 
 from ....api import reflection
 from ....api.encounter import Encounter
+from ....api.staging import play_out
 from ....components.base import Bookkeeping, Component, Traits
 from ....components.body import Health, Position
 from ....components.conditions import Condition, InflictedCondition
 from ....components.surroundings import Ambient
 from ....components.turns import Action
+from ....engine.events import Event
 from ....engine.geometry import Cell
 from ....errors import InvalidValueError
 from ...widgets import Option
@@ -202,10 +204,11 @@ class SandboxTab:
     def _ask_action(self) -> None:
         study = self._desk.study
         resting = study.timeline.at(study.timeline.resting_point(study.event))
-        if resting.current is None:
+        actor = resting.current if resting.has_initiative else study.creature
+        if actor is None:
             self._let_the_ai_act()
         else:
-            self._desk.ask_action(resting, resting.current, self._act, legal_only=True)
+            self._desk.ask_action(resting, actor, self._act, legal_only=True)
 
     def _let_the_ai_act(self) -> None:
         self._act(None)
@@ -213,5 +216,11 @@ class SandboxTab:
     def _act(self, action: Action | None) -> None:
         desk = self._desk
         desk.study.pinned = False
-        events = desk.study.edit(lambda fight: fight.do(action or fight.suggest()) if fight.round else fight.start())
+
+        def play_on(fight: Encounter) -> list[Event]:
+            if action is None and not fight.has_initiative:  # the next creature's turn, or else the next round
+                return next(play_out(fight, max_rounds=fight.round), None) or fight.next_round()
+            return fight.do(action or fight.suggest()) if fight.round else fight.start()
+
+        events = desk.study.edit(play_on)
         desk.tell(" ".join(desk.study.timeline.fight.log(events, lang=desk.lang)[:4]))

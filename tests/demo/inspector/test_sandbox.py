@@ -175,3 +175,15 @@ def test_one_call_inspects_a_hosts_fight_and_gives_its_window_back(petrified, tm
     inspect(petrified, screenshot=tmp_path / "a.png")
     assert pygame.image.load(tmp_path / "a.png").get_size() == (1440, 900)
     assert petrified.do(petrified.suggest())
+
+
+def test_roguelike_turns_are_played_on_by_hand_and_by_the_ai(visit):
+    fight = Encounter(Grid.from_rows(["......"]), seed=1)
+    hero, wolf = fight.spawn("fighter", at=(0, 0), side="heroes"), fight.spawn("wolf", at=(5, 0), side="monsters")
+    fight.start(initiative=False)
+    master = visit(fight)
+    master.click("tab sandbox", (0, 0), "act")
+    master.answer("step or strike")
+    master.click("ai", "ai")
+    played = master.study.timeline.fight
+    assert (played.position(hero), played.position(wolf), played.round) == ((1, 0), (4, 0), 2)
