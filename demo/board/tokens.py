@@ -87,6 +87,7 @@ class Token:
     badges: tuple[Badge, ...] = ()
     guises: frozenset[Guise] = frozenset()
     height: int = 0  # squares; below the ground if negative
+    nonlethal: int = 0
 
 
 def draw_token(surface: Surface, camera: Camera, token: Token) -> None:
@@ -111,6 +112,7 @@ def draw_token(surface: Surface, camera: Camera, token: Token) -> None:
             draw_hp_bar(
                 surface, bar, *token.hp, SECONDARY if token.state == "petrified" else FOE if token.foe else ALLY
             )
+            _draw_bruises(surface, bar.inflate(-2, -2), *token.hp, token.nonlethal)
         if camera.cell_size >= _SMALLEST_WITH_BADGES:
             shown = token.badges
             if len(shown) > len(_BADGE_ANGLES):
@@ -120,6 +122,14 @@ def draw_token(surface: Surface, camera: Camera, token: Token) -> None:
                 spot = Rect((0, 0), [min(max(camera.cell_size * 3 // 8, 14), 26)] * 2).move_to(center=center)
                 # Within its own space, or a neighbour would cover it.
                 draw_badge(surface, badge, spot.clamp(space.inflate(4, 10)).center, spot.width)
+
+
+def _draw_bruises(surface: Surface, bar: Rect, hp: int, maximum: int, nonlethal: int) -> None:
+    """Stripes over as much of the bar as nonlethal damage has matched."""
+    if nonlethal > 0 and maximum > 0:
+        start, end = (bar.width * min(max(points, 0), maximum) // maximum for points in (hp - nonlethal, hp))
+        for x in range(start, end, 3):
+            surface.fill(GROUND, (bar.left + x, bar.top, 2, bar.height))
 
 
 def draw_phantom(surface: Surface, camera: Camera, token: Token) -> None:
@@ -139,7 +149,9 @@ def draw_portrait(surface: Surface, token: Token, center: Pixel, size: int = 40)
         _draw_centered(surface, _question_mark(size), center)
     else:
         _draw_centered(
-            surface, _disc(replace(token, cell=(0, 0), hp=None, current=False, badges=(), height=0), size), center
+            surface,
+            _disc(replace(token, cell=(0, 0), hp=None, current=False, badges=(), height=0, nonlethal=0), size),
+            center,
         )
 
 

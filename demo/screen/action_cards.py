@@ -17,7 +17,7 @@ from ..game.orders import Orders
 from ..game.scene import Scene
 from ..game.words import Words
 from ..widgets.palette import CLEAR, FOE, GAZE, GOLD, SPELL
-from .card_texts import conditions_of, creature_card, defenses, headed, whereabouts
+from .card_texts import conditions_of, creature_card, defenses, headed, recovery, whereabouts
 from .cards import Card, Line
 from .looks import EYE_ICONS, color_of
 
@@ -117,7 +117,7 @@ def _attack_card(scene: Scene, say: Words, actor: int, forecast: Forecast, targe
     for attack in {a["name"]: a for a in scene.sheets[actor]["attacks"] if a["name"] in weapons}.values():
         icon = "ranged-attack" if attack["ranged"] == "projectile" else "attack"
         lines.append(Line(icon, say.label(attack["name"]), attack["damage"]))
-    lines += _reductions(scene, say, odds, target)
+    lines += (*_reductions(scene, say, odds, target), *recovery(say, scene.sheets[target.id]))
     if amounts := [amount for amount in odds.damage(target.id) if amount]:
         lines.append(Line("strike", say("card.damage-range"), f"{amounts[0]}–{amounts[-1]}"))
     lines.append(Line("dead", say("card.fell"), say.percent(odds.chance(target.id, "down")), GOLD))

@@ -80,15 +80,19 @@ def weapon_line(say: Words, attack: dict[str, Any]) -> Line:
     return Line(icon, say.label(attack["name"]), f"{attack['bonus']:+} · {attack['damage']}")
 
 
-def defenses(say: Words, sheet: dict[str, Any]) -> Iterator[Line]:
+def recovery(say: Words, sheet: dict[str, Any]) -> Iterator[Line]:
     if sheet["nonlethal"]:
-        yield Line("heal", say("card.nonlethal"), str(sheet["nonlethal"]))
-    for reduction in sheet["damage_reduction"]:
-        value = f"{reduction['amount']}/{say.name(reduction['bypass'] or '—')}"
-        yield Line("total-defense", say("card.reduction"), value, FOE)
+        yield Line("staggered", say("card.nonlethal"), str(sheet["nonlethal"]))
     for key in ("regeneration", "fast_healing"):
         if sheet[key]:
             yield Line("heal", say.label(key.replace("_", " ")), str(sheet[key]), CLEAR)
+
+
+def defenses(say: Words, sheet: dict[str, Any]) -> Iterator[Line]:
+    yield from recovery(say, sheet)
+    for reduction in sheet["damage_reduction"]:
+        value = f"{reduction['amount']}/{say.name(reduction['bypass'] or '—')}"
+        yield Line("total-defense", say("card.reduction"), value, FOE)
     yield from wards(say, sheet)
     if sheet["immunities"]:
         yield Line("not-applied", say("card.immune", to=", ".join(map(say.name, sheet["immunities"]))))

@@ -57,6 +57,7 @@ def token_of(figure: Figure, scene: Scene) -> Token:
         badges=tuple(badges),
         guises=frozenset(guise for guise, worn in guises.items() if worn),
         height=figure.at[2],
+        nonlethal=scene.sheets[figure.id]["nonlethal"] if figure.id in scene.sheets else 0,
     )
 
 
