@@ -1,4 +1,4 @@
-"""All of the game's glue to Stonegaze. No other file imports it, and no file holds a rule of combat."""
+"""All of the game's glue to Stonegaze. No other file imports it, though some call `Referee.fight` directly."""
 
 from collections.abc import Callable
 from pathlib import Path
