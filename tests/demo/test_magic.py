@@ -272,7 +272,7 @@ def test_a_form_lends_its_emblem_and_size(duel):
 def test_a_creature_with_no_emblem_has_that_of_its_type(duel):
     player = duel("")
     scene, ogre = player.match.scene, player.id("Ogre")
-    assert token_of(replace(scene.figures[ogre], art="ettin"), scene).art == "type-giant"
+    assert token_of(replace(scene.figures[ogre], name="Ettin", art="ettin"), scene).art == "type-giant"
 
 
 def test_spell_resistance_is_on_the_cards_and_remarked_on(duel):
