@@ -31,15 +31,16 @@ def attacks() -> Iterator[Line]:
         fighter = fight.spawn("fighter", at=(0, 0), side="heroes")
         post = fight.spawn(Creature(name="post", hp=100_000, ac=20), at=(1, 0), side="monsters")
         fight.start([fighter, post])
-        for number in range(2100):
-            if number == 100:  # warm by now
+        for batch in range(21):
+            if batch == 1:  # warm by now
                 theirs, ours = Stopwatch(), Stopwatch()
-            with ours:
-                fight.do(Attack(fighter, post))
-            ours.did += 1
-            fight.do(EndTurn(fighter))
-            fight.do(EndTurn(post))
-            roll_both(theirs, 10)
+            for _ in range(100):
+                with ours:
+                    fight.do(Attack(fighter, post))
+                fight.do(EndTurn(fighter))
+                fight.do(EndTurn(post))
+            ours.did += 100
+            roll_both(theirs, 1000)
     yield Line("fighter against AC 20", theirs.microseconds, ours.microseconds)
 
 
