@@ -6,7 +6,7 @@ from functools import cached_property
 from .measure import Cell, Point
 from .rays import ALL_RAYS, CELL, NORTH, WEST, pair_table, pair_tables, trace
 
-_NEAR = 12  # up to here, an offset gets its table when first met; beyond, quick tests come first
+_NEAR = 12  # up to here, an offset gets its table when first met; beyond, once it is often asked
 _TABLE_DISTANCE = 40  # farther offsets are rarely asked twice, so their tables would not pay
 _LINES_REMEMBERED = 1 << 14
 _EDGES_SWAPPED = bytes(
@@ -17,9 +17,9 @@ _asked: Counter[Cell] = Counter()
 
 
 def _is_often_asked(dx: int, dy: int) -> bool:
-    """A table costs as much to build as some ten tracings, so an offset gets one only after that many."""
+    """A table costs as much to build as some twenty tracings, so an offset gets one only after that many."""
     _asked[dx, dy] += 1
-    return _asked[dx, dy] > 10
+    return _asked[dx, dy] > 20
 
 
 class Layer:
@@ -66,12 +66,8 @@ class Layer:
             far = max(abs(dx), abs(dy))
             if self.empty:
                 return True
-            if far > _NEAR and self._is_cut(a, b):
-                return False
-            if far > _NEAR and not self._run_before_block(a, b, among.bit_length() - 1):
-                return True
             if far > _TABLE_DISTANCE or (far > _NEAR and not _is_often_asked(dx, dy)):
-                return self._has_far_line(a, b, among)
+                return not self._is_cut(a, b) and self._has_far_line(a, b, among)
         return self.clear_rays(a, b) & among != 0
 
     def plain_line(self, a: Point, b: Point) -> bool | None:
