@@ -136,7 +136,7 @@ class Watch:
         for pair in sorted(sharing - self._sharing):
             held = held_at_times[pair[0]] | held_at_times[pair[1]]
             small = any(play.need(each, c.Body).size in _SMALL for each in pair)
-            apart = len({"ethereal" in self._held[each] for each in pair}) > 1
+            apart = len({play.has(each, c.Ethereal) for each in pair}) > 1
             swept_up = any(play.has(each, Whirling) or play.has(each, SweptUp) for each in pair)
             require(small or apart or swept_up or held & _TAKES_NO_ROOM, "no illegal overlap", pair)
         self._sharing = sharing
@@ -148,7 +148,8 @@ class Watch:
                 require(mutual and "dead" not in self._held[creature], "a grapple takes two, both alive", pair)
                 require(at_arms_length(play, *pair), "grapplers stay in reach", pair)
             aloft = position(play, creature)[2] > 0 and not play.has(creature, SweptUp)
-            floats = self._held[creature] & {"ethereal", "incorporeal", "gaseous", "grappling", "winked out"}
+            weightless = any(play.has(creature, form) for form in (c.Ethereal, c.Incorporeal, c.Gaseous))
+            floats = weightless or self._held[creature] & {"grappling", "winked out"}
             flies = speed(play, creature, "fly").value or speed(play, creature, "climb").value
             require(not aloft or floats or flies, "nobody hangs in the air", creature)
             require(all(map(play.grid.contains, cells(play, creature))), "all are on the map", creature)

@@ -64,13 +64,13 @@ class Despawned(Event, frozen=True):
 
 
 @plugin.resolves(Spawn)
-def spawn(play: Play, command: Spawn) -> int:
+def spawn(play: Play, command: Spawn, *, mid_action: bool = False) -> int:
     made = command.creature
     entity = take_place(play, command.at, made.size, command.side)
     build_body(play, entity, made)
     with play.because(play.emit(Spawned(entity, made.name, rule="d20.space-and-reach"))):
         _equip(play, entity, made)
-        find_footing(play, entity, made.name)
+        find_footing(play, entity, made.name, mid_action=mid_action)
     return entity
 
 
@@ -96,14 +96,14 @@ def take_place(play: Play, place: Place, size: Size, side: str) -> int:
     return entity
 
 
-def find_footing(play: Play, entity: int, name: str) -> None:
+def find_footing(play: Play, entity: int, name: str, *, mid_action: bool = False) -> None:
     """Refuse a newcomer for which there is no room, and give it its place in a fight under way."""
     if error := obstruction(play, entity, position(play, entity)):
         error.details["creature"] = name  # it will never have had an id
         raise error
     fit_in(play, entity)
     if play.has(TABLE, Order):
-        join(play, entity)
+        join(play, entity, mid_action=mid_action)
 
 
 def build_body(play: Play, entity: int, made: Creature) -> None:

@@ -51,4 +51,4 @@ def _split(play: Play, creature: int, split: Split) -> None:
         return
     play.set(creature, replace(health, damage=max_hp(play, creature) - left // 2))
     with play.because(play.emit(Divided(creature, left // 2, rule=RULE))):
-        arrive(play, Arrive(pack(play, creature), place, side_of(play, creature)))
+        arrive(play, Arrive(pack(play, creature), place, side_of(play, creature)), mid_action=True)

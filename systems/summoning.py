@@ -55,7 +55,8 @@ def summon(play: Play, effect: Summon, delivery: Delivery) -> None:
         with play.because(play.emit(CreatureSummoned(caster, effect.creature.name, at is not None, rule=RULE))):
             if at is None:
                 return
-            newcomer = spawn(play, Spawn(effect.creature, at, side_of(play, caster) if caster else MASTERLESS))
+            side = side_of(play, caster) if caster else MASTERLESS
+            newcomer = spawn(play, Spawn(effect.creature, at, side), mid_action=True)
             if caster and play.has(TABLE, Order):
                 move_in_order(play, newcomer, caster, after=True)
             bestow(play, Summoned(), replace(delivery, rule=RULE), newcomer)

@@ -71,7 +71,7 @@ def _renumbered(play: Play, held: tuple[Held, ...]) -> Iterator[Held]:
 
 
 @plugin.resolves(Arrive)
-def arrive(play: Play, command: Arrive) -> None:
+def arrive(play: Play, command: Arrive, *, mid_action: bool = False) -> None:
     traveller = command.traveller
     parts = {type(part): part for part in traveller.parts if _travels(part)}
     if missing := [kind.__name__ for kind in _ESSENTIAL if kind not in parts]:
@@ -92,4 +92,4 @@ def arrive(play: Play, command: Arrive) -> None:
     store(play, entity, tuple(unpacked))
     name = play.need(entity, Identity).name
     with play.because(play.emit(Spawned(entity, name, rule="d20.space-and-reach"))):
-        find_footing(play, entity, name)
+        find_footing(play, entity, name, mid_action=mid_action)

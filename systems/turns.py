@@ -241,12 +241,17 @@ def move_in_order(play: Play, creature: int, beside: int, *, after: bool) -> Non
         play.set(creature, count)
 
 
-def join(play: Play, creature: int) -> None:
-    """Give a latecomer its place: by initiative if the others rolled, else last."""
+def join(play: Play, creature: int, *, mid_action: bool = False) -> None:
+    """Give a latecomer its place: by initiative if the others rolled, else last.
+
+    If it comes in the middle of an action, its place decides nothing before that ends, so the odds do not branch on it.
+    """
     order = play.need(TABLE, Order)
     counts = [] if play.has(TABLE, HostTurns) else [play.get(other, InitiativeCount) for other in order.creatures]
     place = len(order.creatures)
-    if any(counts):
+    if any(counts) and mid_action and play.last_event_id is None:
+        play.emit(InitiativeRolled(creature, 1, initiative_bonus(play, creature), rule="d20.initiative"))
+    elif any(counts):
         rank = _roll_initiative(play, creature)
 
         def beats(other: int, count: InitiativeCount) -> bool:

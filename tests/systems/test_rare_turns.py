@@ -1,10 +1,13 @@
 """Rules that meet only in rare corners of random fights."""
 
+from fractions import Fraction
+
 from arena import arena, dummy, of
 
-from stonegaze import Run
+from stonegaze import Attack, Cast, Run, Weapon
 from stonegaze import components as c
-from stonegaze.events import ActionLost
+from stonegaze.engine import branching
+from stonegaze.events import ActionLost, InitiativeRolled
 from stonegaze.rules import Phase, Plugin
 from stonegaze.systems.traits import detach
 
@@ -19,3 +22,29 @@ def test_a_roguelike_turn_that_was_accepted_is_not_refused_once_the_creature_com
     off_the_map = Run(sleeper, (-9, 0))
     assert fight.refusal(off_the_map) is None
     assert len(of(fight.do(off_the_map), ActionLost)) == 1
+
+
+def first_in_a_rolled_order(actor, other):
+    fight = arena()
+    fight.spawn(actor, at=(0, 0), side="reds")
+    fight.spawn(other, at=(1, 0), side="blues")
+    fight.force_dice(20, 1)
+    fight.start()
+    return fight, *fight.creatures
+
+
+def test_the_odds_of_a_summons_do_not_branch_on_each_newcomers_initiative(monkeypatch):
+    monkeypatch.setattr(branching, "MAX_STEPS", 200)
+    monkeypatch.setattr(branching, "SAMPLES", 1)
+    pack = c.Spell("pack", 1, (c.Summon(dummy(), count="1d2+1"),), range=4)
+    fight, caster, _ = first_in_a_rolled_order(dummy(c.Power(pack, kind="sp")), dummy())
+    odds = fight.odds(Cast(caster, "pack", at=(3, 3)))
+    assert (odds.exact, odds.expected_events(InitiativeRolled)) == (True, Fraction(5, 2))
+
+
+def test_nor_do_those_of_a_cut_that_splits_its_target():
+    knife = Weapon("knife", "1", damage_types=("slashing",))
+    fight, cutter, ooze = first_in_a_rolled_order(dummy(attacks=(knife,)), dummy(c.Split()))
+    odds = fight.odds(Attack(cutter, ooze))
+    assert odds.expected_events(InitiativeRolled) == Fraction(11, 20)  # a hit, on 10 to 20
+    assert len(odds._forecast.endings) < 10
