@@ -9,9 +9,8 @@ from ..components.body import Position
 from ..components.gaze import Eyes, Gaze, GazeLuck
 from ..components.turns import Action
 from ..components.words import Save, Stance
-from ..engine.branching import forecast
+from ..engine.branching import estimate, forecast
 from ..engine.chance import Branches
-from ..engine.choices import Choice
 from ..engine.events import Event
 from ..engine.geometry import Cube
 from ..engine.play import Play, Step
@@ -39,16 +38,13 @@ def gaze_of(fight: Observer, gazer: int) -> GazeFigures:
     return GazeFigures(gaze.range, gaze.save, gaze_dc(play, gazer, gaze).value)
 
 
-def plan_odds(fight: Observer, plan: Sequence[Action], side: str, sparing: Sequence[int] = ()) -> Odds:
+def plan_odds(fight: Observer, plan: Sequence[Action], side: str, samples: int | None = None) -> Odds:
     """Of actions taken in a row. One that has become illegal by its time is left out.
 
-    The foes in `sparing` are supposed to pass up their attacks of opportunity.
+    With `samples`, they are only an estimate from so many runs.
     """
-    belief = fight._now(side).fork()
-    belief.assumed = {
-        Choice("opportunity", foe, ("attack", "pass"), "attack", plan[0].actor): "pass" for foe in sparing
-    }
-    return Odds(belief, forecast(belief, _steps_of(fight, plan)))
+    belief, steps = fight._now(side), _steps_of(fight, plan)
+    return Odds(belief, forecast(belief, steps) if samples is None else estimate(belief, steps, samples))
 
 
 def rehearse(fight: Observer, plan: Sequence[Action], side: str) -> list[Event]:

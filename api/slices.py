@@ -28,7 +28,7 @@ class Job(Generic[T]):
         self._world, self._work = fight._ledger.setting.world, work
         self._thread: Thread | None = None
         self._resumed, self._paused = Semaphore(0), Semaphore(0)
-        self._left = 0.0
+        self._left, self.spent = 0.0, 0
         self._is_abandoned = self.done = False
         self._results: list[T] = []
         self._error: BaseException | None = None
@@ -76,7 +76,7 @@ class Job(Generic[T]):
         self._paused.release()
 
     def _step(self, steps: int) -> None:
-        self._left -= steps
+        self._left, self.spent = self._left - steps, self.spent + steps
         if self._left <= 0 and not self._is_abandoned:
             self._paused.release()
             self._resumed.acquire()

@@ -26,6 +26,7 @@ from stonegaze.demo.window import SIZE, Window
 SCENARIOS = ("gatehouse", "mine", "summit")
 FRAME = 1 / 60
 ROUNDS = 2
+PATIENCE = 5000  # milliseconds that the pointer rests; odds that take longer count as "inf"
 SWEEP, RESTS = 60, 3  # frames in which the pointer crosses the map, and creatures that it then rests on
 
 
@@ -50,7 +51,7 @@ class Bench:
         pygame.display.set_mode(SIZE)
         self.frames: dict[str, list[Frame]] = defaultdict(list)
         self.delays: list[float] = []
-        self.full_delays: list[float] = []
+        self.exact_delays: list[float] = []
         self.turns: dict[tuple[int, int], list[float]] = defaultdict(lambda: [0, 0])
         """For each turn of the AI: how long it lasted, and for how much of that nothing was being shown."""
         self.frame("loading")
@@ -108,15 +109,14 @@ class Bench:
         return self.frame(state)
 
     def rest_on(self, pixel: tuple[int, int]) -> None:
-        delay = self.point(pixel)
-        is_new = self.screen.attention.outlook is None
-        while self.screen.attention.outlook is None and self.screen.orders.advice.is_busy:
+        attention, delay, first = self.screen.attention, self.point(pixel), inf
+        if attention.outlook or not attention.preview or attention.preview.refusal:
+            return
+        while not (attention.outlook and attention.outlook.is_final) and delay < PATIENCE:
             delay += self.frame("hovering templates")
-        if is_new and self.screen.attention.outlook:
-            self.delays.append(delay)
-            while not self.screen.attention.outlook.is_final:
-                delay += self.frame("hovering templates")
-            self.full_delays.append(delay)
+            first = min(first, delay) if attention.outlook else first
+        self.delays.append(first)
+        self.exact_delays.append(delay if delay < PATIENCE else inf)
 
 
 def percentile(values: list[float], share: float) -> float:
@@ -143,12 +143,14 @@ def main(names: list[str]) -> None:
     turns = [turn for bench in benches for turn in bench.turns.values()]
     print("\n| At 60 frames a second | Count | Median | 90th | Longest |\n" + "|---" * 5 + "|")
     for label, times in (
-        ("From hover to a template's odds", [delay for bench in benches for delay in bench.delays]),
-        ("With the attacks that casting provokes", [delay for bench in benches for delay in bench.full_delays]),
+        ("From hover to a template's first figures", [delay for bench in benches for delay in bench.delays]),
+        ("To its exact odds", [delay for bench in benches for delay in bench.exact_delays]),
         ("An AI creature's turn, at normal speed", [whole for whole, _ in turns]),
         ("Of which waiting for the AI", [waited for _, waited in turns]),
     ):
         print_row(label, len(times), *(percentile(times, share) for share in (0.5, 0.9, 1)), digits=0)
+    late = sum(delay == inf for bench in benches for delay in bench.exact_delays)
+    print(f"\nExact odds that took more than {PATIENCE // 1000} s: {late}.")
 
 
 if __name__ == "__main__":

@@ -128,7 +128,12 @@ def forecast(play: Play, agenda: Sequence[Step], chronicle: Chronicle = _UNTOLD)
         except _EntangledError:
             return _Enumeration(chronicle, singly=False).run(start)
     except TooManyBranchesError:
-        return _sampled(start, chronicle)
+        return _sampled(start, chronicle, SAMPLES)
+
+
+def estimate(play: Play, agenda: Sequence[Step], samples: int) -> Forecast:
+    """A few runs on dice of their own, for whoever cannot wait."""
+    return _sampled(_State(play, tuple(Step(step.rule, step.args) for step in agenda), Focus()), _UNTOLD, samples)
 
 
 def _key(event: Event) -> EventKey:
@@ -257,13 +262,13 @@ def _check_only_touched(target: int | None, play: Play) -> None:
             raise _EntangledError
 
 
-def _sampled(start: _State, chronicle: Chronicle) -> Forecast:
+def _sampled(start: _State, chronicle: Chronicle, samples: int) -> Forecast:
     dice = Streams(_SAMPLING_SEED, {})
     endings = []
     events: Counter[EventKey] = Counter()
-    for _ in range(SAMPLES):
+    for _ in range(samples):
         play = start.play.fork(dice)
         play.run(start.agenda)
         events.update(map(_key, play.events))
-        endings.append(_ending(Fraction(1, SAMPLES), play, start.focus, chronicle.extended((), play.events)))
-    return Forecast(endings, {key: Fraction(count, SAMPLES) for key, count in events.items()}, exact=False)
+        endings.append(_ending(Fraction(1, samples), play, start.focus, chronicle.extended((), play.events)))
+    return Forecast(endings, {key: Fraction(count, samples) for key, count in events.items()}, exact=False)

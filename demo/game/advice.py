@@ -18,7 +18,7 @@ from ...components.words import Stance
 from ...engine.events import Event
 from ...engine.geometry import Cell, Cube
 from ...errors import IllegalActionError
-from ...events import AttackRolled, Damaged, OpportunityTaken, SaveRolled
+from ...events import AttackRolled, Damaged, SaveRolled
 from ...systems.actions import Cast, Charge, FullAttack, Move, Offensive, Place, Run, Travel, UseItem, Withdraw
 from ...systems.breath import as_a_power
 from ...systems.views import Footprint, Route
@@ -80,6 +80,10 @@ class Advice:
             self._wanted[key] = haste, work
         return self._answers.get(key)
 
+    def steps_spent(self, key: Hashable) -> float:
+        """On work that is still under way."""
+        return self._jobs[key].spent if key in self._jobs else 0
+
     @property
     def is_busy(self) -> bool:
         return bool(self._wanted)
@@ -124,17 +128,11 @@ class Advice:
             self._previews[action] = preview
         return self._previews[action]
 
-    def forecast(self, *plan: Action) -> Forecast:
+    def forecast(self, *plan: Action, samples: int | None = None) -> Forecast:
         """It can take many frames."""
         # The card is about one foe, and each further one multiplies the work.
         plan = tuple(replace(action, then=()) if isinstance(action, FullAttack) else action for action in plan)
-        return Forecast(plan_odds(self._fight, plan, self._side), rehearse(self._fight, plan, self._side))
-
-    def forecast_unopposed(self, action: Action) -> Forecast | None:
-        """As if nobody took an attack of opportunity, which is far quicker. None if nobody would."""
-        events = rehearse(self._fight, [action], self._side)
-        foes = [event.attacker for event in events if isinstance(event, OpportunityTaken)]
-        return Forecast(plan_odds(self._fight, [action], self._side, foes), events) if foes else None
+        return Forecast(plan_odds(self._fight, plan, self._side, samples), rehearse(self._fight, plan, self._side))
 
     def blows_in(self, action: Offensive) -> int:
         events = rehearse(self._fight, [action], self._side)

@@ -209,6 +209,8 @@ class Match:
 
     def _end(self) -> None:
         self.outcome = "ended" if not self.people else "victory" if self.fight.winner in self.people else "defeat"
+        if self.outcome == "defeat":  # the fallen see nothing, and would be left with a black map
+            self.seat.witness([], self.seat.look_back(), None)
 
     def _call(self, seat: Seat) -> None:
         """People change places behind a curtain only while one knows of a creature that the other does not."""

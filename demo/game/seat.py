@@ -1,6 +1,7 @@
 """One side's place at the window: what it knows, and how much of that it has been shown."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from ...api.encounter import Encounter
 from ...engine.events import Event
@@ -18,6 +19,11 @@ class Seat:
 
     def look(self, before: Scene | None) -> Scene:
         return look_on(self._fight, self.side) if self.onlooker else look(self._fight, self.side, before)
+
+    def look_back(self) -> Scene:
+        """Once the fight is over, there is nothing left to hide."""
+        scene = look_on(self._fight, self.side)
+        return replace(scene, explored=scene.explored | self.scene.explored)
 
     def witness(self, events: Iterable[Event], scene: Scene, footprint: Footprint | None) -> None:
         self.scene = scene

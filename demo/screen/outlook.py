@@ -15,6 +15,9 @@ from .action_cards import action_card, gaze_warning
 from .cards import Card, Line
 from .looks import EYE_ICONS
 
+_PATIENCE = 20_000  # steps: most of a second
+_SAMPLES = 40
+
 
 class Outlook(NamedTuple):
     card: Card | None
@@ -22,27 +25,21 @@ class Outlook(NamedTuple):
     """For each foe that would strike on the way, its chance to hit."""
     gaze: GazeRisk | None
     """Where the move ends, with the eyes as they will be."""
-    is_final: bool = True
+    is_final: bool
 
 
 def ask_for_outlook(orders: Orders, preview: Preview, pointed: Figure | None) -> Outlook | None:
-    """None until it has been worked out. A spell that provokes first gets the odds that it has if it is not lost."""
-    key = preview.plan, pointed and pointed.id, orders.match.next_stances.get(orders.hero)
-    outlook = orders.advice.soon(key, partial(outlook_of, orders, preview, pointed), haste=1)
-    if outlook is None and preview.footprint:
-        return orders.advice.soon((key, "unopposed"), partial(_if_not_lost, orders, preview, pointed), haste=2)
+    """None until it has been worked out. If the exact odds are long in coming, an estimate is fitted in."""
+    advice, key = orders.advice, (preview.plan, pointed and pointed.id, orders.match.next_stances.get(orders.hero))
+    outlook = advice.soon(key, partial(outlook_of, orders, preview, pointed), haste=1)
+    if outlook is None and advice.steps_spent(key) > _PATIENCE:
+        return advice.soon((key, "rough"), partial(outlook_of, orders, preview, pointed, _SAMPLES), haste=2)
     return outlook
 
 
-def _if_not_lost(orders: Orders, preview: Preview, pointed: Figure | None) -> Outlook | None:
-    forecast, say = orders.advice.forecast_unopposed(preview.action), orders.words
-    card = action_card(orders.match.scene, say, preview, forecast, pointed) if forecast else None
-    return Outlook(card._replace(refusal=say("card.if-not-lost")), {}, None, is_final=False) if card else None
-
-
-def outlook_of(orders: Orders, preview: Preview, pointed: Figure | None) -> Outlook:
+def outlook_of(orders: Orders, preview: Preview, pointed: Figure | None, samples: int | None = None) -> Outlook:
     scene, say, advice, action = orders.match.scene, orders.words, orders.advice, preview.action
-    hero, forecast = scene.figures[action.actor], advice.forecast(*preview.plan)
+    hero, forecast = scene.figures[action.actor], advice.forecast(*preview.plan, samples=samples)
     card, gaze = action_card(scene, say, preview, forecast, pointed), None
     if scene.gazes and (end := _end_of(preview)):
         risks = {stance: advice.gaze_risk(hero.id, end, stance) for stance in EYE_ICONS}
@@ -54,9 +51,11 @@ def outlook_of(orders: Orders, preview: Preview, pointed: Figure | None) -> Outl
             card = card._replace(warning=gaze_warning(say, risks, stance))
     if card and pointed and isinstance(action, Attack) and pointed.id in scene.sheets:
         card = card._replace(lines=(*card.lines, *_with_every_attack(orders, action, pointed)))
+    if card and samples:
+        card = card._replace(footer=say("card.rough", count=samples))
     strikers = {e.attacker for e in forecast.rehearsal if isinstance(e, AttackRolled) and e.target == hero.id}
     blows = {foe: forecast.odds.expected_events(AttackRolled, "hit", "critical", creature=foe) for foe in strikers}
-    return Outlook(card, {foe: min(chance, Fraction(1)) for foe, chance in blows.items()}, gaze)
+    return Outlook(card, {foe: min(chance, Fraction(1)) for foe, chance in blows.items()}, gaze, samples is None)
 
 
 def _end_of(preview: Preview) -> Cube | None:

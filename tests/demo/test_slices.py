@@ -106,3 +106,16 @@ def test_random_clicks_and_keys_break_nothing(sit_down):
     begun = len(player.fight.events)
     press_anything(player, Random(3), 60)
     assert len(player.fight.events) > begun
+
+
+def test_slow_odds_are_preceded_by_a_guess_that_says_so(sit_down, monkeypatch):
+    monkeypatch.setattr("stonegaze.demo.screen.outlook._PATIENCE", 50)
+    monkeypatch.setattr("stonegaze.demo.screen.outlook._SAMPLES", 3)
+    player, footers = sit_down({"fighter": (1, 3)}, {"ogre": (2, 3)}, steps=100), []
+    player.press("3")
+    player.hover((2, 3))
+    while not ((outlook := player.screen.attention.outlook) and outlook.is_final):
+        footers += [outlook.card.footer] if outlook else []
+        player.frame()
+    assert footers[0].startswith("A rough guess from 3 tries.")
+    assert outlook.card.footer == "Click to attack."
