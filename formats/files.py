@@ -84,10 +84,15 @@ def check_nesting(json: bytes | str, name: str) -> None:
         raise _too_deep(name)
 
 
-def check_json(json: bytes, name: str) -> None:
-    """Refuse JSON that nests too deep, or that would take too much memory. Call it before decoding."""
-    if json.count(b",") > VALUE_LIMIT or json.count(b"{") + json.count(b"[") > RECORD_LIMIT:
-        raise FileError(f"{name}: the JSON is over the limit of {VALUE_LIMIT:,} values or {RECORD_LIMIT:,} records")
+def check_json(json: bytes, name: str, *, in_step: bool = False) -> None:
+    """Refuse JSON that nests too deep, or that would take too much memory. Call it before decoding.
+
+    With `in_step`, a larger file may hold more, as long as it is no denser than those that we write.
+    """
+    size = len(json) if in_step else 0
+    values, records = max(VALUE_LIMIT, size // 4), max(RECORD_LIMIT, size // 12)
+    if json.count(b",") > values or json.count(b"{") + json.count(b"[") > records:
+        raise FileError(f"{name}: the JSON is over the limit of {values:,} values or {records:,} records")
     check_nesting(json, name)
 
 

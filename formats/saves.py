@@ -63,7 +63,9 @@ class Save(Record, frozen=True, kw_only=True):
 
 
 def write_save(save: Save) -> str:
-    return msgspec.json.encode(encode(save)).decode()
+    data = msgspec.json.encode(encode(save))
+    check_size(len(data), MAP_LIMIT, "the save")  # it would never open, and must not replace one that does
+    return data.decode()
 
 
 def parse_save(data: str | bytes, name: str, codec: Codec) -> Save:
@@ -72,7 +74,7 @@ def parse_save(data: str | bytes, name: str, codec: Codec) -> Save:
         raise InvalidValueError(f"a save is text or bytes; got {type(data).__name__}")
     check_size(len(data), MAP_LIMIT, name)
     text = data.removeprefix("\ufeff") if isinstance(data, str) else decode_text(data, name)
-    check_json(text.encode(errors="replace"), name)
+    check_json(text.encode(errors="replace"), name, in_step=True)
     try:
         document = msgspec.json.decode(text)
     except (msgspec.DecodeError, UnicodeError) as error:

@@ -192,7 +192,8 @@ def growth(reader, small, large):
         attempt(reader, path)
         peaks.append(max(MEGABYTE // 10, tracemalloc.get_traced_memory()[1]))
         tracemalloc.stop()
-    ratios = times[1] / times[0], peaks[1] / peaks[0]
+    tens = max(1, large.stat().st_size / small.stat().st_size / 10)  # a save holds what each knows of each other
+    ratios = times[1] / times[0] / tens, peaks[1] / peaks[0] / tens
     return max(ratios) <= MOST_GROWTH, "time x{:.0f} | memory x{:.0f}".format(*ratios)
 
 

@@ -73,6 +73,18 @@ def test_a_save_is_counted_before_it_is_decoded(monkeypatch):
         Encounter.loads(json.dumps({"stonegaze": "save", "padding": [[]] * 10}))
 
 
+def test_a_save_that_we_write_is_one_that_we_open(monkeypatch):
+    monkeypatch.setattr(files, "RECORD_LIMIT", 10)
+    monkeypatch.setattr(files, "VALUE_LIMIT", 10)
+    with arena() as fight:
+        for x in range(20):
+            fight.spawn("bat", at=(x, 0), side="a")
+        Encounter.loads(fight.dumps()).close()
+        monkeypatch.setattr(saves, "MAP_LIMIT", 1000)
+        with pytest.raises(FileError, match="limit of 1,000 bytes"):
+            fight.dumps()
+
+
 def test_a_small_file_takes_little_memory_whatever_the_limit(written):
     tracemalloc.start()
     files.read_bytes(written("#"), files.MAP_LIMIT)
