@@ -19,6 +19,7 @@ from stonegaze import (
     OpenDoor,
     Ready,
     ShiftPlane,
+    Sing,
     ThrowFlour,
     TurnUndead,
     Wear,
@@ -373,6 +374,19 @@ def test_it_opens_doors_to_hunt_down_an_unseen_foe():
         fight.do(actions[-1])
     assert fight.winner == "a"
     assert len(of(actions, OpenDoor)) == 2
+
+
+def test_it_takes_on_the_foe_that_none_of_its_friends_can_touch():
+    fight, _, _, _, wraith = position(
+        ("wraith", (5, 5), "a"), ("mummy", (1, 1), "a"), ("wight", (6, 5), "b"), ("wraith", (6, 6), "b")
+    )
+    assert first(turn(fight), Attack).target == wraith
+
+
+def test_it_sings_only_where_the_song_takes_more_foes_than_friends():
+    for side, sings in (("b", True), ("a", False)):
+        fight, *_ = position(("harpy", (5, 5), "a"), (WARRIOR, (9, 5), "b"), (WARRIOR, (1, 1), side))
+        assert isinstance(fight.suggest("tactical"), Sing) == sings
 
 
 def test_two_wary_sides_still_come_to_blows():

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from ....components.body import Health, Identity
 from ....components.effects import Damage
+from ....components.forms import Incorporeal
 from ....components.gaze import Gaze
 from ....components.healing import Regeneration
 from ....components.knowledge import Stranger
@@ -34,6 +35,8 @@ from .blows import Footing, Style, Volley, footing, is_on_even_terms, styles, vo
 _HEEDED = 8
 """Of each side, only so many of the nearest count, so that a crowd costs no more than a band."""
 _A_STRANGER = 45  # hit points
+_ITS_TASK = 5
+"""What a foe counts for when nobody else can touch it: the fight cannot be won any other way."""
 _PLAIN = Footing()
 
 
@@ -189,8 +192,16 @@ class Survey:
             mission = mission_of(self.belief)
             if mission and creature in mission.objective.creatures:
                 weight = 2 * max(1, weight)
+            weight *= _ITS_TASK if self._is_left_to_it(creature) else 1
             self._weights[creature] = weight * (0.5 if self.belief.has(creature, Summoned) else 1)
         return self._weights[creature]
+
+    def _is_left_to_it(self, foe: int) -> bool:
+        """Whether the foe is incorporeal, and beyond the weapons and the magic of all of the actor's friends."""
+        others = [friend for friend in self.friends if friend != self.actor]
+        if foe not in self.foes or not others or not self.belief.has(foe, Incorporeal):
+            return False
+        return not any(self.sorcery[friend].reach or self.best_harm(friend, foe) for friend in others)
 
     def worth_of(self, harm: float, creature: int) -> float:
         """Harm beyond what fells it is wasted."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from ....components.body import Identity
 from ....components.forms import Ethereal, EtherealJaunt
 from ....components.items import Unloaded
 from ....components.senses import Hiding
@@ -9,12 +10,13 @@ from ....components.turns import Action
 from ....engine.play import Play
 from ...actions import EndTurn, Hide, Move, Reload, ShiftPlane
 from ...bonds import BreakFree
-from ...conditions import can_act, conditions
+from ...conditions import can_act, conditions, immunity
 from ...economy import actions_left, is_legal, turn_of
 from ...fascination import ShakeFree
 from ...figures import ranks
 from ...mobility import gait
 from ...movement import pace, plan
+from ...song import Sing
 from ...space import natural_reach
 from .. import simple
 from ..errands import errand, has_arrived, run_errand
@@ -89,9 +91,22 @@ def _plainly_right(survey: Survey) -> Iterator[Action | None]:
     if foes:
         yield free_magic(belief, actor)
     if "standard" in actions_left(belief, actor):
-        yield from special_attacks(belief, actor, foes)
+        specials = special_attacks(belief, actor, foes)
+        yield from (action for action in specials if not isinstance(action, Sing) or _song_would_pay(survey))
     elif belief.has(actor, EtherealJaunt) and not belief.has(actor, Ethereal):
         yield ShiftPlane(actor)
+
+
+def _song_would_pay(survey: Survey) -> bool:
+    """A song takes friend and foe alike, all but the singer's own kind."""
+    belief, actor = survey.belief, survey.actor
+    kind = belief.need(actor, Identity).species
+
+    def hearers(creatures: list[int]) -> int:
+        others = (c for c in creatures if belief.need(c, Identity).species != kind)
+        return sum(not immunity(belief, c, "mind-affecting") for c in others)
+
+    return hearers(survey.foes) > hearers(survey.friends)
 
 
 def _preparations(survey: Survey, ground: Ground) -> Iterator[Action]:
