@@ -14,7 +14,8 @@ from ..engine.geometry.features import PLATE
 from ..engine.play import Play
 from ..engine.plugin import Plugin
 from ..engine.world import Row
-from .conditions import conditions, inability, knock_prone
+from .conditions import conditions, inability, is_helpless, knock_prone
+from .displacement import make_room
 from .figures import speed
 from .ground import environment, floor_level, is_buried
 from .health import deal
@@ -75,6 +76,8 @@ def _fall(play: Play, creature: int) -> None:
         if "paralyzed" in conditions(play, creature) and speed(play, creature, "fly").value:
             ruled(play, "paralysis.flier-falls", creature, value=squares)
         put(play, creature, (x, y, z - squares), FALLING)
+        if z >= squares and not is_helpless(play, creature):  # at the foot of a chasm there may be nowhere else
+            play.then(make_room, creature)
         if dice := min(squares // 2, MOST_FALLING_DICE):
             knock_prone(play, creature, FALLING)
             roll = play.roll(creature, Dice(((dice, 6),)))

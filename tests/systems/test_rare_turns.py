@@ -48,3 +48,11 @@ def test_nor_do_those_of_a_cut_that_splits_its_target():
     odds = fight.odds(Attack(cutter, ooze))
     assert odds.expected_events(InitiativeRolled) == Fraction(11, 20)  # a hit, on 10 to 20
     assert len(odds._forecast.endings) < 10
+
+
+def test_one_who_falls_on_another_ends_up_beside_it():
+    fight = arena()
+    below = fight.spawn(dummy(), at=(3, 3), side="reds")
+    faller = fight.spawn(dummy(), at=(3, 3, 4), side="blues")
+    x, y = fight.position(faller)
+    assert (fight.position(below), abs(x - 3) + abs(y - 3)) == ((3, 3), 1)
