@@ -42,7 +42,7 @@ from .top_bar import draw_initiative, draw_title
 
 STEPS_PER_FRAME = 240
 """Of the rules' work: the AI's thought, commands and odds."""
-_FOR_ODDS = 1.75  # times as many while nothing moves on the map
+_FOR_ODDS = 1.2  # times as many while nothing moves on the map
 _HASTE = 10  # times as many while skipping, when smoothness no longer matters
 _GUARD = 0.4  # seconds after a skip in which the same key does not end a turn
 _ENDING_GUARD = 1.5
