@@ -138,7 +138,8 @@ class Watch:
             small = any(play.need(each, c.Body).size in _SMALL for each in pair)
             apart = len({play.has(each, c.Ethereal) for each in pair}) > 1
             swept_up = any(play.has(each, Whirling) or play.has(each, SweptUp) for each in pair)
-            require(small or apart or swept_up or held & _TAKES_NO_ROOM, "no illegal overlap", pair)
+            in_a_pit = all(position(play, each)[2] == -self.fight.environment.chasm_depth for each in pair)
+            require(small or apart or swept_up or in_a_pit or held & _TAKES_NO_ROOM, "no illegal overlap", pair)
         self._sharing = sharing
 
     def _bodies_make_sense(self, play, creatures: list[int]) -> None:

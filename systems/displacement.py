@@ -11,7 +11,7 @@ from ..engine.geometry import Cube, measure
 from ..engine.play import Play
 from ..engine.plugin import Plugin
 from ..engine.world import Row
-from .footing import obstruction
+from .footing import fit_in, obstruction
 from .space import position
 from .stepping import put
 
@@ -43,8 +43,10 @@ def _outward(x: int, y: int, z: int) -> Iterator[Cube]:
 
 
 def make_room(play: Play, creature: int) -> None:
-    error = obstruction(play, creature, position(play, creature)) if play.has(creature, Position) else None
-    if error is None:
+    if not play.has(creature, Position):
+        return
+    if (error := obstruction(play, creature, position(play, creature))) is None:
+        fit_in(play, creature)  # there may be room only if it squeezes
         return
     on_map = (at for at in _outward(*position(play, creature)) if play.grid.contains(at))
     if free := next((at for at in on_map if not obstruction(play, creature, at)), None):

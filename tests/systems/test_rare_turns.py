@@ -56,3 +56,10 @@ def test_one_who_falls_on_another_ends_up_beside_it():
     faller = fight.spawn(dummy(), at=(3, 3, 4), side="blues")
     x, y = fight.position(faller)
     assert (fight.position(below), abs(x - 3) + abs(y - 3)) == ((3, 3), 1)
+
+
+def test_a_big_creature_that_turns_solid_half_in_a_wall_squeezes():
+    fight = arena("....", "####")
+    giant = fight.spawn(dummy(c.Ethereal(), size="large"), at=(1, 0), side="reds")
+    fight.remove(giant, c.Ethereal)
+    assert (fight.position(giant), fight.get(giant, c.Squeezing)) == ((1, 0), c.Squeezing())
