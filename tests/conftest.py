@@ -1,7 +1,10 @@
 import os
+import secrets
 from itertools import count
+from random import Random
 
 import pytest
+from hypothesis import settings
 
 os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
 os.environ.setdefault("SDL_AUDIODRIVER", "dummy")
@@ -9,6 +12,9 @@ os.environ.setdefault("SDL_AUDIODRIVER", "dummy")
 from rule_marks import RuleMarks
 
 _HOMES = count()
+
+settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
+settings.load_profile("repeatable")
 
 
 class PlainFolders:
@@ -22,6 +28,12 @@ class PlainFolders:
 def _own_home(tmp_path_factory, monkeypatch):
     """No test reads or writes the settings and saves of whoever runs it. The folder is made only if it is used."""
     monkeypatch.setenv("STONEGAZE_HOME", str(tmp_path_factory.getbasetemp() / f"home-{next(_HOMES)}"))
+
+
+@pytest.fixture(autouse=True)
+def _same_luck(monkeypatch):
+    """A fight with no seed draws the same one in every run, so that no test passes only some of the time."""
+    monkeypatch.setattr(secrets, "randbits", Random(0).getrandbits)
 
 
 def pytest_configure(config):

@@ -83,7 +83,11 @@ def test_a_scenario_names_creatures_and_a_map_beside_it(write):
         ]""",
     )
     with stage(pickle.loads(pickle.dumps(read_scenario(path)))) as fight:
-        assert [fight.sheet(each)["name"] for each in fight.creatures] == ["Marsh Lurker 1", "Marsh Lurker 2", "Quasit"]
+        assert [fight.sheet(each)["name"] for each in sorted(fight.creatures)] == [
+            "Marsh Lurker 1",
+            "Marsh Lurker 2",
+            "Quasit",
+        ]
         assert fight.grid.rows[0] == "#" + "." * 13
         fight.despawn(first := fight.creatures[0])
         assert fight.spawn("marsh lurker", at=(1, 0), side="a") > first

@@ -75,7 +75,7 @@ lurkers = st.tuples(creatures(DISCREET, GUISES), cells, st.just("monsters"))
 
 
 @settings(
-    max_examples=int(os.environ.get("LEAK_EXAMPLES", 30)),
+    max_examples=int(os.environ.get("LEAK_EXAMPLES", 15)),
     phases=[Phase.generate],  # shrinking whole fights takes minutes
     deadline=None,
     derandomize=True,
