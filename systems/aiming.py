@@ -17,8 +17,9 @@ from ..errors import IllegalActionError
 from .actions import Cast, UseItem
 from .areas import Template, place, straight_squared, trace_effect, wall_cells
 from .attacks import check_target, on_map
-from .sight import sees
-from .space import cells, cubes, distance, natural_reach, position, space
+from .knowledge import side_awareness
+from .sight import can_touch, sees
+from .space import cells, cubes, distance, natural_reach, position, side_of, space
 from .trace import Ruled
 
 _SHORT_WALL = 3  # squares to each side
@@ -122,7 +123,9 @@ def _check_in_range(play: Play, caster: int, target: int, spell: Spell, level: i
         return []
     if spell.range == "personal":
         raise IllegalActionError("range.spell-range", "personal-only", name=spell.name)
-    check_target(play, caster, target, descriptors_of(spell))
+    # What an unseen creature is proof against shows only when the spell fails: a refusal would give it away.
+    if side_awareness(play, side_of(play, caster), target) != "located" or not can_touch(play, caster, target):
+        check_target(play, caster, target, descriptors_of(spell))
     away, touching = distance(play, caster, target), spell.range == "touch"
     rule = "ray.flat-range" if spell.ray else "range.spell-range"
     limit = natural_reach(play, caster) if touching else range_of(spell, level)

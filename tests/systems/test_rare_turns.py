@@ -7,7 +7,7 @@ from arena import arena, dummy, of
 from stonegaze import Attack, Cast, Run, Weapon
 from stonegaze import components as c
 from stonegaze.engine import branching
-from stonegaze.events import ActionLost, InitiativeRolled
+from stonegaze.events import ActionLost, InitiativeRolled, Unaffected
 from stonegaze.rules import Phase, Plugin
 from stonegaze.systems.traits import detach
 
@@ -63,3 +63,14 @@ def test_a_big_creature_that_turns_solid_half_in_a_wall_squeezes():
     giant = fight.spawn(dummy(c.Ethereal(), size="large"), at=(1, 0), side="reds")
     fight.remove(giant, c.Ethereal)
     assert (fight.position(giant), fight.get(giant, c.Squeezing)) == ((1, 0), c.Squeezing())
+
+
+def test_a_spell_is_wasted_on_an_unseen_creature_that_is_proof_against_it_and_not_refused():
+    doom = c.Spell("doom", 1, (c.Damage("5"),), range="touch", descriptors=("death",))
+    fight = arena()
+    caster = fight.spawn(dummy(c.Power(doom, kind="sp"), c.Blindsense(3)), at=(0, 0), side="reds")
+    undead = fight.spawn(dummy(c.Invisible(), creature_type="undead"), at=(1, 0), side="blues")
+    fight.start(order=[caster, undead])
+    assert fight.refusal(touch := Cast(caster, "doom", undead), side="reds") is None
+    fight.force_dice(19, 99, 99)
+    assert [event.rule for event in of(fight.do(touch), Unaffected)] == ["d20.undead-traits"]
