@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from ..api.encounter import Encounter
-from ..api.staging import stage, to_its_end
+from ..api.staging import play_out, stage, to_its_end
 from ..formats.file_kinds import kind_of
 from ..formats.files import MAP_LIMIT, read_bytes, write_atomically
 from ..formats.mistakes import MistakeError
@@ -65,6 +65,8 @@ def inspect(
             cells, players = options.starting_cells(at), options.chosen_ais(ai, level)
             with stage(level, seed=seed, grid=grid, at=cells, light=options.ambient(light), ai=players) as fight:
                 decor = Decor(temple=level.source == "temple" and grid is None)
+                if seed is not None:  # the very fight that `run` and `simulate` play
+                    list(play_out(fight))
                 page = Inspector(to_its_end(level, fight), language, decor=decor)
             if tested := next((wish.rule for wish in level.expectations if wish.rule), None):
                 page.study.stop_at_first(tested)

@@ -5,6 +5,7 @@ from stonegaze import Encounter
 DUEL = """format = 1
 map = { rows = ["....", "...."] }
 place = [{ creature = "fighter", side = "heroes", at = [0, 0] }, { creature = "wolf", side = "b", at = [3, 1] }]
+expect = [{ creature = "fighter", sheet = { nonlethal = 0 } }]
 """
 
 

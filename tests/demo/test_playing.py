@@ -181,3 +181,13 @@ def test_a_loss_in_french_and_quitting(sit_down):
     assert {"Défaite", "Recommencer"} <= set(player.reads())
     player.press("q")
     assert not player.running
+
+
+def test_f2_opens_the_inspector_on_the_fight_and_comes_back(sit_down):
+    player = sit_down({"fighter": (1, 1)}, {"ogre": (6, 1)})
+    game, events = player.screen, player.fight.events
+    player.press("f2", wait=False)
+    player.frame()
+    assert list(player.screen.study.timeline.events) == events
+    player.press("f2")
+    assert player.screen is game
