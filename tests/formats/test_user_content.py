@@ -89,8 +89,9 @@ def test_a_scenario_names_creatures_and_a_map_beside_it(write):
             "Quasit",
         ]
         assert fight.grid.rows[0] == "#" + "." * 13
-        fight.despawn(first := fight.creatures[0])
-        assert fight.spawn("marsh lurker", at=(1, 0), side="a") > first
+        place = fight.position(first := fight.creatures[0])
+        fight.despawn(first)
+        assert fight.spawn("marsh lurker", at=place, side="a") > first
 
 
 def test_what_a_scenario_adds_may_name_spells_and_poisons(write):
