@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 
 from msgspec.structs import replace
 
@@ -73,7 +74,7 @@ def stage(
     fight.policies.update({entrant.side: simple.answer for entrant in scenario.entrants})
     if not scenario.script or moved:
         fight.policies.update(policies)
-    try:
+    with _setting_up(fight, scenario):
         fight.set_environment(replace(scenario.environment, light=light or scenario.environment.light))
         ids = {}
         for entrant, place in zip(scenario.entrants, places, strict=True):
@@ -94,11 +95,18 @@ def stage(
         fight.start(None if scenario.order is None else [id_of(name, ids) for name in scenario.order])
         for table in () if moved else scenario.script:
             fight._run(*scripted(table, ids, fight._codec))
+    fight.policies.update(policies)
+    return fight
+
+
+@contextmanager
+def _setting_up(fight: Encounter, scenario: Scenario) -> Iterator[None]:
+    """A refusal is the file's fault, and leaves no fight open."""
+    try:
+        yield
     except StonegazeError as error:
         fight.close()
         raise FileError(f"{scenario.source}: {error}") from None
-    fight.policies.update(policies)
-    return fight
 
 
 def _resumed(
@@ -114,7 +122,7 @@ def _resumed(
     text = write_save(as_save(state, scenario.grid, scenario.ruleset, seed))
     answering = {entrant.side: simple.answer for entrant in scenario.entrants}
     fight = Encounter.loads(text, plugins=plugins, policies=answering, content=content, source=scenario.source)
-    try:
+    with _setting_up(fight, scenario):
         if light:
             fight.set_environment(replace(fight.environment, light=light))
         if scenario.dice:
@@ -124,9 +132,6 @@ def _resumed(
             fight._run(*scripted(table, ids, fight._codec))
         if not fight.round:
             fight.start()
-    except StonegazeError as error:
-        fight.close()
-        raise FileError(f"{scenario.source}: {error}") from None
     fight.policies.update(policies)
     return fight
 

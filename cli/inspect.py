@@ -1,6 +1,5 @@
 """`stonegaze inspect`."""
 
-import os
 from pathlib import Path
 from typing import Annotated
 
@@ -8,9 +7,9 @@ import typer
 
 from ..api.encounter import Encounter
 from ..api.staging import play_out, stage, to_its_end
-from ..formats.file_kinds import kind_of
-from ..formats.files import MAP_LIMIT, read_bytes, write_atomically
+from ..formats.files import write_atomically
 from ..formats.mistakes import MistakeError
+from ..formats.scenarios import is_save
 from . import options
 from .terminal import say, speaking
 
@@ -56,7 +55,7 @@ def inspect(
         if rule is not None and file is None:
             page = Inspector.of_rule(rule, language)
             say(page.desk.notice)
-        elif file and os.path.isfile(file) and kind_of(read_bytes(file, MAP_LIMIT)) == "save":  # noqa: PTH113
+        elif file and is_save(file):
             with Encounter.load(file, content=content) as fight:
                 page = Inspector(fight, language)
         else:
@@ -64,10 +63,11 @@ def inspect(
             level = options.varied(options.chosen_scenario(file, content, against, party), switch, wield)
             cells, players = options.starting_cells(at), options.chosen_ais(ai, level)
             with stage(level, seed=seed, grid=grid, at=cells, light=options.ambient(light), ai=players) as fight:
-                decor = Decor(temple=level.source == "temple" and grid is None)
-                if seed is not None:  # the very fight that `run` and `simulate` play
+                if seed is None:
+                    to_its_end(level, fight)
+                else:  # the very fight that `run` and `simulate` play
                     list(play_out(fight))
-                page = Inspector(to_its_end(level, fight), language, decor=decor)
+                page = Inspector(fight, language, decor=Decor.of(level, grid))
             if tested := next((wish.rule for wish in level.expectations if wish.rule), None):
                 page.study.stop_at_first(tested)
         if rule is not None and file is not None and not page.study.stop_at_first(rule):

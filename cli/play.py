@@ -1,6 +1,5 @@
 """`stonegaze play`."""
 
-import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -9,11 +8,9 @@ import typer
 from ..api.encounter import Encounter
 from ..api.staging import stage
 from ..demo.installation import require_pygame
-from ..formats.file_kinds import kind_of
-from ..formats.files import MAP_LIMIT, read_bytes
 from ..formats.lengths import lengths_in
 from ..formats.mistakes import MistakeError
-from ..formats.scenarios import scenario_names
+from ..formats.scenarios import is_save, scenario_names
 from . import options
 from .run import narrate
 from .terminal import complain, say, speaking
@@ -61,7 +58,7 @@ def play(
         complain(settings.trouble)
     changes = any((against, party, content, map_file, at, blocking, legend, part, light))
     with speaking(settings.lang) as words, lengths_in(settings.unit):
-        save = Path(scenario) if scenario and _is_save(scenario) else None
+        save = Path(scenario) if scenario and is_save(scenario) else None
         if save and (changes or ai or seed is not None):
             raise MistakeError("save-is-fixed", file=save)
         level = None if save else options.chosen_scenario(scenario, content, against, party)
@@ -94,11 +91,6 @@ def play(
             with stage(level, ai=ais, **staging) if level else _unattended(Path(str(save))) as fight:
                 say(words("cli.no-display"))
                 narrate(fight, words)
-
-
-def _is_save(name: str) -> bool:
-    is_file = name not in scenario_names() and os.path.isfile(name)  # noqa: PTH113 (never raises)
-    return is_file and kind_of(read_bytes(name, MAP_LIMIT)) == "save"
 
 
 def _unattended(save: Path) -> Encounter:

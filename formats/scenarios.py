@@ -24,7 +24,8 @@ from ..systems.spawning import MAX_CREATURES
 from .bundle import asset_names, toml_asset
 from .codec import Codec, codec_for, encode, unknown
 from .content import KINDS, Content, Library, check_format, key_of
-from .files import FilePath, is_special, parse_toml, read_text
+from .file_kinds import kind_of
+from .files import MAP_LIMIT, FilePath, is_special, parse_toml, read_bytes, read_text
 from .kits import with_kit
 from .map_picture import check_picture
 from .maps import MapData, read_map
@@ -139,6 +140,12 @@ class Scenario(Struct, frozen=True, kw_only=True):
 
 def scenario_names() -> list[str]:
     return asset_names("scenarios")
+
+
+def is_save(name: str) -> bool:
+    """Of what a person gave for a scenario or a save. A bundled scenario's name outranks a file's."""
+    is_file = name not in scenario_names() and os.path.isfile(name)  # noqa: PTH113 (never raises)
+    return is_file and kind_of(read_bytes(name, MAP_LIMIT)) == "save"
 
 
 def read_scenario(source: FilePath, *, plugins: Iterable[Plugin] = (), content: ContentSource = None) -> Scenario:

@@ -1,5 +1,6 @@
 import os
 import secrets
+import sys
 from itertools import count
 from random import Random
 
@@ -10,6 +11,8 @@ os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
 os.environ.setdefault("SDL_AUDIODRIVER", "dummy")
 
 from rule_marks import RuleMarks
+
+from stonegaze.cli import main
 
 _HOMES = count()
 
@@ -34,6 +37,18 @@ def _own_home(tmp_path_factory, monkeypatch):
 def _same_luck(monkeypatch):
     """A fight with no seed draws the same one in every run, so that no test passes only some of the time."""
     monkeypatch.setattr(secrets, "randbits", Random(0).getrandbits)
+
+
+@pytest.fixture
+def stonegaze(monkeypatch, capsys):
+    def run(*args):
+        monkeypatch.setattr(sys, "argv", ["stonegaze", *map(str, args)])
+        monkeypatch.setenv("LC_ALL", "C")
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code, *capsys.readouterr()
+
+    return run
 
 
 def pytest_configure(config):

@@ -12,7 +12,33 @@ from stonegaze.demo.window import Window
 MODIFIERS = {"ctrl": pygame.KMOD_LCTRL, "shift": pygame.KMOD_LSHIFT}
 
 
-class Visitor:
+class Person:
+    """Whoever has a `window`, and can `click` in it."""
+
+    def frame(self, seconds=0.0):
+        self.running = self.window.frame(seconds)
+
+    def post(self, kind, **fields):
+        pygame.event.post(pygame.event.Event(kind, **fields))
+
+    def type(self, words):
+        self.post(pygame.TEXTINPUT, text=words)
+        self.frame()
+
+    def _rendered(self, *clicks):
+        calls, render = [], text._render
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(text, "_render", lambda *how: calls.append(how) or render(*how))
+            self.click(*clicks)
+            self.frame()
+        return calls
+
+    def reads(self, *clicks):
+        """All the text that is set during some clicks and the next frame."""
+        return "\n".join("".join(span.text for span in how[0]) for how in self._rendered(*clicks))
+
+
+class Visitor(Person):
     def __init__(self, lang="en", size=(1280, 720), *, rescued=False):
         """Unless `rescued`, an error in the game is the test's."""
         pygame.display.init()
@@ -32,12 +58,6 @@ class Visitor:
     def at(self):
         return type(self.page).__name__
 
-    def frame(self, seconds=0.0):
-        self.running = self.window.frame(seconds)
-
-    def post(self, kind, **fields):
-        pygame.event.post(pygame.event.Event(kind, **fields))
-
     def press(self, *names):
         for name in names:
             first, _, rest = name.partition(" ")
@@ -52,10 +72,6 @@ class Visitor:
                 return
             self.press("tab")
         raise AssertionError(f"Tab never comes to {name}")
-
-    def type(self, words):
-        self.post(pygame.TEXTINPUT, text=words)
-        self.frame()
 
     def pixel(self, place):
         """Of a control by its name, or of a square of a skirmish."""
@@ -84,18 +100,6 @@ class Visitor:
                 return self.frame()
             self.page.update(2)
         raise AssertionError("the game never came back to the player")
-
-    def _rendered(self, *clicks):
-        calls, render = [], text._render
-        with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(text, "_render", lambda *how: calls.append(how) or render(*how))
-            self.click(*clicks)
-            self.frame()
-        return calls
-
-    def reads(self, *clicks):
-        """All the text that is set during some clicks and the next frame."""
-        return "\n".join("".join(span.text for span in how[0]) for how in self._rendered(*clicks))
 
     def cut_short(self):
         """Each text of the next frame that does not fit."""

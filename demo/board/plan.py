@@ -9,6 +9,7 @@ from pygame import Rect
 
 from ...engine.geometry import Cell, Grid
 from ...engine.geometry.features import unit_edges
+from ...formats.scenarios import Scenario
 
 SIDES = ((0, -1), (1, 0), (0, 1), (-1, 0))
 AROUND = (*SIDES, (-1, -1), (1, -1), (1, 1), (-1, 1))
@@ -21,6 +22,11 @@ class Decor(NamedTuple):
     """Whether all bright light comes from flames and the like, and so is warm."""
     temple: bool = False
     """Whether it has a carpet and banners."""
+
+    @classmethod
+    def of(cls, scenario: Scenario, grid: Grid | None = None) -> "Decor":
+        """A scenario's own, unless it is played on another `grid`."""
+        return cls(temple=scenario.source == "temple" and (grid is None or grid.rows == scenario.grid.rows))
 
 
 PLAIN = Decor()

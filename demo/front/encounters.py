@@ -145,7 +145,7 @@ class EncountersPage(FrontPage):
             placed = (placed_token(each, foe=each.side != level.player) for each in level.entrants if each.at)
             # What the foes are is told, but where they lurk is not.
             tokens = [token for token in placed if not token.foe or choice.source not in shelf.bundled_names()]
-            decor = Decor(temple=level.source == "temple")
+            decor = Decor.of(level)
             self._map.draw(
                 surface, Rect(room.left, room.top + 44, room.width, y - room.top - 54), level.grid, tokens, decor
             )

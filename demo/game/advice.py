@@ -84,10 +84,6 @@ class Advice:
         """On work that is still under way."""
         return self._jobs[key].spent if key in self._jobs else 0
 
-    @property
-    def is_busy(self) -> bool:
-        return bool(self._wanted)
-
     def work(self, steps: float) -> None:
         """On what was asked for since the last call, the most pressing first."""
         wanted, self._wanted = self._wanted, {}

@@ -12,7 +12,7 @@ from pygame import Rect, Surface
 from ...api.encounter import Encounter
 from ...api.examples import open_example
 from ...errors import StonegazeError
-from ..board import Decor
+from ..board.plan import PLAIN, Decor
 from ..page import Page
 from ..widgets import Pixel, Style, draw_box, draw_panel, draw_text, render_text
 from ..widgets.palette import CLEAR, FOE, GOLD, GROUND, LINE, SECONDARY, TEXT, mix
@@ -35,7 +35,6 @@ from .top_bar import draw_top_bar
 _GAP, _TOP, _TIMELINE = 10, 68, 182
 _DRAG = 6  # pixels that tell a drag from a click
 _WITH_A_RULE = ("cause", "why", "odds", "events", "rules")
-_PLAIN = Decor()
 
 
 class _Tab(Protocol):
@@ -52,7 +51,7 @@ class Inspector(Page):
         *,
         event: int | None = None,
         back: Page | None = None,
-        decor: Decor = _PLAIN,
+        decor: Decor = PLAIN,
         kind: RunKind = "fight",
     ) -> None:
         super().__init__()

@@ -5,9 +5,7 @@ from pathlib import Path
 from ...api.encounter import Encounter
 from ...api.examples import Example, open_example
 from ...api.staging import stage, to_its_end
-from ...formats.file_kinds import kind_of
-from ...formats.files import MAP_LIMIT, read_bytes
-from ...formats.scenarios import read_scenario, scenario_names
+from ...formats.scenarios import is_save, read_scenario, scenario_names
 from ..board import Decor
 from .desk import Desk
 
@@ -21,13 +19,13 @@ def open_file(desk: Desk, name: str) -> None:
     """A save, or a scenario, which is played through."""
     plugins = desk.study.timeline.fight._plugins
     path = name if name in scenario_names() else Path(name).expanduser()
-    if isinstance(path, Path) and kind_of(read_bytes(path, MAP_LIMIT)) == "save":
-        fight = Encounter.load(path, plugins=plugins)
+    if is_save(str(path)):
+        fight, decor = Encounter.load(path, plugins=plugins), Decor()
     else:
         scenario = read_scenario(path, plugins=plugins)
-        fight = to_its_end(scenario, stage(scenario, plugins=plugins))
+        fight, decor = to_its_end(scenario, stage(scenario, plugins=plugins)), Decor.of(scenario)
     with fight:
-        desk.study.take_up(fight, "fight", decor=Decor(temple=name == "temple"))
+        desk.study.take_up(fight, "fight", decor=decor)
     desk.tab = "cause"
 
 

@@ -84,7 +84,7 @@ class Screen(Page):
             return cls.of(scenario, start, screen.orders.words.lang, **{**sitting, "preferences": screen.settings})
 
         fight = start()
-        decor = Decor(temple=scenario.source == "temple" and fight.grid.rows == scenario.grid.rows)
+        decor = Decor.of(scenario, fight.grid)
         usual = Sitting(
             title=scenario.title,
             goal=scenario.goal,

@@ -2,7 +2,6 @@
 
 import json
 import os
-import sys
 
 import pygame
 import pytest
@@ -10,7 +9,6 @@ from visitors import Visitor
 
 from stonegaze import scenario_names, stage
 from stonegaze.api.campaign import Campaign
-from stonegaze.cli import main
 from stonegaze.demo import folders, window
 from stonegaze.demo.front import saves
 from stonegaze.demo.screen import screen
@@ -36,26 +34,14 @@ def duel(tmp_path):
 
 
 @pytest.fixture
-def command(monkeypatch, capsys):
-    def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["stonegaze", *map(str, arguments)])
-        monkeypatch.setenv("LC_ALL", "C")
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return stop.value.code, *capsys.readouterr()
-
-    return run
-
-
-@pytest.fixture
-def opened(monkeypatch, command):
+def opened(monkeypatch, stonegaze):
     """The page that a command would show."""
 
     def run(*arguments):
         pages = []
         monkeypatch.setattr(window, "show", lambda page, *_: pages.append(page))
         monkeypatch.setattr("stonegaze.demo.sounds.prepare", lambda settings: None)
-        assert command(*arguments)[0] == 0
+        assert stonegaze(*arguments)[0] == 0
         return pages[0]
 
     return run
@@ -200,8 +186,8 @@ def test_encounters_lists_ours_and_the_players_and_opens_a_file_that_is_browsed_
     assert Settings.load().folder == str(duel.parent)
 
 
-def test_the_command_lists_scenarios_and_opens_the_title_a_scenario_or_a_save(command, opened, duel):
-    assert command("play", "--list") == (0, "".join(f"{name}\n" for name in scenario_names()), "")
+def test_the_command_lists_scenarios_and_opens_the_title_a_scenario_or_a_save(stonegaze, opened, duel):
+    assert stonegaze("play", "--list") == (0, "".join(f"{name}\n" for name in scenario_names()), "")
     assert [type(opened(*arguments)).__name__ for arguments in ((), ("play",))] == ["TitlePage"] * 2
     assert opened("--lang", "fr").settings.lang == "fr"
     with stage(duel, seed=5) as fight:
@@ -213,7 +199,7 @@ def test_the_command_lists_scenarios_and_opens_the_title_a_scenario_or_a_save(co
     ]
     assert [page.sitting.people for page in pages] == [("heroes",), ("heroes",), ()]
     assert (pages[0].match.fight.seed, pages[1].sitting.ai) == (5, {"monsters": "simple"})
-    assert "is a save" in command("play", save, "--seed", 1)[2]
+    assert "is a save" in stonegaze("play", save, "--seed", 1)[2]
     for page in pages:
         page.match.fight.close()
 
@@ -233,7 +219,7 @@ def break_the_screen(monkeypatch):
 
 
 @pytest.mark.parametrize("sabotage", [break_the_rules, break_the_ai, break_the_screen])
-def test_an_unexpected_error_leaves_a_report_that_brings_it_back(duel, command, sabotage):
+def test_an_unexpected_error_leaves_a_report_that_brings_it_back(duel, stonegaze, sabotage):
     visitor = Visitor(rescued=True)
     visitor.drop(duel)
     visitor.wait_for_a_turn()
@@ -246,20 +232,20 @@ def test_an_unexpected_error_leaves_a_report_that_brings_it_back(duel, command, 
         (report,) = folders.files_in("errors", ".json")
         assert f"stonegaze replay {report}" in visitor.reads()
         assert str(report) in visitor.complaints[0]
-        code, _, err = command("replay", report)
+        code, _, err = stonegaze("replay", report)
         assert (code, "ZeroDivisionError" in err, "happens again" in err) == (1, True, True)
-    code, out, _ = command("replay", report)
+    code, out, _ = stonegaze("replay", report)
     assert (code, "plays again without the error" in out) == (0, True)
     visitor.click("title", "continue")
     assert visitor.at == "Screen"
     close_window(visitor)
 
 
-def test_a_report_can_ask_nothing_of_a_fight_but_to_be_played_or_read(duel, command, tmp_path):
+def test_a_report_can_ask_nothing_of_a_fight_but_to_be_played_or_read(duel, stonegaze, tmp_path):
     with stage(duel) as fight:
         report = {"stonegaze": "error-report", "format": 1, "version": "1", "error": "KeyError", "traceback": ""}
         report |= {"fight": json.loads(fight.dumps())}
     report["call"] = {"method": "save", "arguments": {"path": str(tmp_path / "written")}}
     (path := tmp_path / "report.json").write_text(json.dumps(report))
-    code, _, err = command("replay", path)
+    code, _, err = stonegaze("replay", path)
     assert (code, "damaged" in err, (tmp_path / "written").exists()) == (2, True, False)

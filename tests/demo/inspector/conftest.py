@@ -2,15 +2,15 @@
 
 import pygame
 import pytest
+from visitors import Person
 
 from stonegaze import Encounter, EndTurn, Grid
 from stonegaze.components import Eyes
 from stonegaze.demo.inspector import Inspector
-from stonegaze.demo.widgets import text
 from stonegaze.demo.window import SIZE, Window
 
 
-class Visitor:
+class Visitor(Person):
     def __init__(self, page):
         pygame.display.init()
         pygame.event.clear()
@@ -18,20 +18,10 @@ class Visitor:
         pygame.display.set_mode(SIZE)
         self.frame()
 
-    def frame(self, seconds=0.0):
-        self.running = self.window.frame(seconds)
-
-    def post(self, kind, **fields):
-        pygame.event.post(pygame.event.Event(kind, **fields))
-
     def press(self, *names, mod=0):
         for name in names:
             for kind in (pygame.KEYDOWN, pygame.KEYUP):
                 self.post(kind, key=pygame.key.key_code(name), mod=mod, scancode=0)
-        self.frame()
-
-    def type(self, words):
-        self.post(pygame.TEXTINPUT, text=words)
         self.frame()
 
     def answer(self, *answers):
@@ -72,14 +62,6 @@ class Visitor:
     def click(self, *places, button=pygame.BUTTON_LEFT):
         for place in places:
             self.drag(self.pixel(place), button=button)
-
-    def reads(self):
-        """All the text of the next frame, a line for each piece."""
-        pieces, render = [], text._render
-        with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(text, "_render", lambda *how: pieces.append(how[0]) or render(*how))
-            self.frame()
-        return "\n".join("".join(span.text for span in spans) for spans in pieces)
 
     @property
     def told(self):
