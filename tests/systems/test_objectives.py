@@ -100,6 +100,12 @@ def test_a_captive_wakes_when_an_ally_comes_and_must_then_walk_to_safety():
     assert fight.winner == "heroes"
 
 
+def test_nobody_is_freed_from_two_squares_away():
+    fight, (ann, _), _, captive = with_captive()
+    assert of(fight.do(Move(ann, (2, 0))), CaptiveFreed) == []
+    assert Grid.distance(fight.position(ann), fight.position(captive)) == 2
+
+
 def test_nobody_is_freed_through_a_wall():
     fight, (ann, _), _, _ = with_captive(walls=[((4, 0), (4, 5), "glass")])
     assert of(fight.do(Move(ann, (3, 0))), CaptiveFreed) == []
