@@ -57,7 +57,7 @@ class Breakpoint(Struct, frozen=True, kw_only=True):
 
     def matches(self, event: Event) -> bool:
         return (
-            (self.rule is None or any(self.rule in (rule, rule.partition(".")[0]) for rule in event.rules))
+            (self.rule is None or any(self.rule in (rule, topic_of(rule)) for rule in event.rules))
             and self.event in (None, type_name(type(event).__name__))
             and self.creature in (None, *event.creatures)
             and self.condition in (None, getattr(event, "gained", None) and getattr(event, "condition", None))

@@ -16,21 +16,19 @@ from ..formats.content import Content
 from ..formats.file_kinds import kind_of
 from ..formats.files import MAP_LIMIT, read_bytes
 from ..formats.importing import import_creatures, warn_of
-from ..formats.maps import read_map
 from ..formats.mistakes import worded
 from ..formats.scenarios import read_scenario, scenario_names
 from ..formats.user_content import content_from, read_content
 from . import options
+from .fight_options import MapReading
 from .terminal import complain, say, speaking
 
 
 def check(
     files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Files, or folders of content.")],
     content: options.ContentOption = None,
-    open_portals: options.PortalsOption = options.Portals.WINDOW,
-    blocking: options.BlockingOption = None,
-    legend: options.LegendOption = None,
-    part: options.PartOption = None,
+    *,
+    reading: MapReading,
     lang: options.LanguageOption = None,
 ) -> None:
     """Validate scenarios, creatures, stat blocks, maps and saves. A scenario's expectations must hold."""
@@ -42,7 +40,7 @@ def check(
             with warnings.catch_warnings(record=True) as unread:
                 try:
                     if (kind := _kind_of(name)) in ("map", "unknown"):
-                        read_map(name, open_portals=open_portals.value, blocking=blocking, legend=legend, part=part)
+                        reading.read(name)
                     else:
                         _check(name, kind, known, words.lang)
                 except StonegazeError as error:

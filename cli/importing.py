@@ -1,29 +1,24 @@
 """`stonegaze import`."""
 
 import json
-import os
-import re
-import shlex
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from ..api.encounter import Encounter
-from ..components.creature import Creature
-from ..engine.geometry import Grid
+from ..api.pieces import sheet_alone
 from ..formats.exporting import creature_files, map_files, safe_stem, write_files
 from ..formats.file_kinds import kind_of
 from ..formats.files import MAP_LIMIT, read_bytes, read_text
 from ..formats.importing import Import, import_text, is_our_toml, warn_of
-from ..formats.maps import looks_like_a_map, map_summary, read_map
+from ..formats.maps import looks_like_a_map, map_summary
 from ..formats.maps.detection import might_be_a_map
 from ..formats.messages import Messages
+from ..formats.shell import command_line
 from ..formats.user_content import read_content
 from . import options
+from .fight_options import FightOptions, MapReading
 from .terminal import say, speaking
-
-_ROOM_FOR_ANY = 6  # squares
 
 
 def import_file(
@@ -32,23 +27,18 @@ def import_file(
     force: options.ForceOption = False,
     as_json: Annotated[bool, typer.Option("--json", help="Write a list of sheets, or a map's summary.")] = False,
     content: options.ContentOption = None,
-    open_portals: options.PortalsOption = options.Portals.WINDOW,
-    blocking: options.BlockingOption = None,
-    legend: options.LegendOption = None,
-    part: options.PartOption = None,
+    *,
+    reading: MapReading,
     lang: options.LanguageOption = None,
 ) -> None:
     """Read stat blocks or a map, say what was understood, and perhaps write it as our own files."""
     with speaking(options.language(lang)) as words:
         data = read_bytes(file, MAP_LIMIT)
-        as_a_map = legend or part or blocking
-        if looks_like_a_map(data) or (kind_of(data) == "unknown" and (as_a_map or might_be_a_map(data))):
-            grid = read_map(file, open_portals=open_portals.value, blocking=blocking, legend=legend, part=part)
+        if looks_like_a_map(data) or (kind_of(data) == "unknown" and (reading.calls_for_a_map or might_be_a_map(data))):
+            grid = reading.read(file)
             files = map_files(grid, file) if out else {}
-            given = {"--blocking": blocking, "--legend": legend, "--part": [part] if part else None}
-            given["--open-portals"] = ["door"] if open_portals is options.Portals.DOOR else None
-            flags = [word for flag, values in given.items() for value in values or () for word in (flag, value)]
-            again = _command("--map", out / next(iter(files))) if out else _command("--map", file, *flags)
+            where = [out / next(iter(files))] if out else [file, *reading.flags()]
+            again = command_line("stonegaze", "play", "--map", *where)
             lines = [json.dumps(map_summary(grid)) if as_json else words("import.map", file=file, **map_summary(grid))]
             advice = words("import.to-fight-there", command=again)
         else:
@@ -58,11 +48,11 @@ def import_file(
             # A file of ours may have spells and items of its own, so it stays whole.
             whole = {f"{safe_stem(file.stem)}.toml": text.encode()} if is_our_toml(text) else None
             files = (whole or creature_files(found.creatures)) if out else {}
-            sheets = (_sheet(each.creature) for each in found.creatures)
+            sheets = (sheet_alone(each.creature) for each in found.creatures)
             lines = [json.dumps(list(sheets), indent=2)] if as_json else _reports(found, words)
             first = f"{file}:{found.creatures[0].creature.name}" if len(found.creatures) > 1 else file
-            flags = [word for folder in content or () for word in ("--content", str(folder))]
-            again = _command("--against", out / next(iter(files)) if out and not whole else first, *flags)
+            foes = out / next(iter(files)) if out and not whole else first
+            again = command_line("stonegaze", "play", "--against", foes, *FightOptions(content=content).flags())
             advice = words("import.to-fight", command=again)
         if out:
             write_files(out, files, overwrite=force)
@@ -77,19 +67,3 @@ def _reports(found: Import, words: Messages) -> list[str]:
         lines.append(words("import.heading", name=each.creature.name, line=each.line))
         lines += (f"  {line}" for line in each.report.describe(words.lang))
     return [*lines, words("import.summary", count=len(found.creatures), faults=len(found.faults))]
-
-
-def _sheet(creature: Creature) -> dict[str, Any]:
-    with Encounter(Grid.from_rows(["." * _ROOM_FOR_ANY] * _ROOM_FOR_ANY), seed=0) as fight:
-        return fight.sheet(fight.spawn(creature, at=(0, 0), side="monsters"))
-
-
-def _command(*arguments: object) -> str:
-    """Quoted for the user's shell, since a name comes from a stranger's file."""
-
-    def quoted(word: str) -> str:
-        if os.name != "nt":
-            return shlex.quote(word)
-        return word if re.fullmatch(r"[\w.:\\/-]+", word) else '"' + re.sub('["$`%]', "", word) + '"'
-
-    return " ".join(("stonegaze play", *(quoted(str(word)) for word in arguments)))

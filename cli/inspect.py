@@ -1,5 +1,6 @@
 """`stonegaze inspect`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -11,6 +12,7 @@ from ..formats.files import write_atomically
 from ..formats.mistakes import MistakeError
 from ..formats.scenarios import is_save
 from . import options
+from .fight_options import FightOptions
 from .terminal import say, speaking
 
 
@@ -20,19 +22,8 @@ def inspect(
     ] = None,
     rule: Annotated[str | None, typer.Option(metavar="ID", help="Open a live example of this rule or topic.")] = None,
     event: Annotated[int | None, typer.Option(metavar="N", help="Stop at this event.")] = None,
-    against: options.AgainstOption = None,
-    party: options.PartyOption = None,
-    content: options.ContentOption = None,
-    map_file: options.MapOption = None,
-    at: options.AtOption = None,
-    open_portals: options.PortalsOption = options.Portals.WINDOW,
-    blocking: options.BlockingOption = None,
-    legend: options.LegendOption = None,
-    part: options.PartOption = None,
-    light: options.LightOption = None,
-    ai: options.AIOption = None,
-    switch: options.SwitchOption = None,
-    wield: options.WieldOption = None,
+    *,
+    setup: FightOptions,
     seed: options.SeedOption = None,
     lang: options.LanguageOption = None,
     screenshot: Annotated[
@@ -56,18 +47,18 @@ def inspect(
             page = Inspector.of_rule(rule, language)
             say(page.desk.notice)
         elif file and is_save(file):
-            with Encounter.load(file, content=content) as fight:
+            if seed is not None or any(replace(setup, content=None).flags()):
+                raise MistakeError("save-is-fixed", file=file)
+            with Encounter.load(file, content=setup.content) as fight:
                 page = Inspector(fight, language)
         else:
-            grid = options.chosen_map(map_file, open_portals, blocking, legend, part)
-            level = options.varied(options.chosen_scenario(file, content, against, party), switch, wield)
-            cells, players = options.starting_cells(at), options.chosen_ais(ai, level)
-            with stage(level, seed=seed, grid=grid, at=cells, light=options.ambient(light), ai=players) as fight:
+            staging, level = setup.staging(), setup.scenario(file)
+            with stage(level, seed=seed, ai=setup.ais(level), **staging) as fight:
                 if seed is None:
                     to_its_end(level, fight)
                 else:  # the very fight that `run` and `simulate` play
                     list(play_out(fight))
-                page = Inspector(fight, language, decor=Decor.of(level, grid))
+                page = Inspector(fight, language, decor=Decor.of(level, staging["grid"]))
             if tested := next((wish.rule for wish in level.expectations if wish.rule), None):
                 page.study.stop_at_first(tested)
         if rule is not None and file is not None and not page.study.stop_at_first(rule):

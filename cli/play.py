@@ -1,7 +1,8 @@
 """`stonegaze play`."""
 
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -12,6 +13,7 @@ from ..formats.lengths import lengths_in
 from ..formats.mistakes import MistakeError
 from ..formats.scenarios import is_save, scenario_names
 from . import options
+from .fight_options import FightOptions
 from .run import narrate
 from .terminal import complain, say, speaking
 
@@ -27,17 +29,8 @@ def play(
         ),
     ] = None,
     list_names: Annotated[bool, typer.Option("--list", help="Print the bundled scenarios' names.")] = False,
-    against: options.AgainstOption = None,
-    party: options.PartyOption = None,
-    content: options.ContentOption = None,
-    map_file: options.MapOption = None,
-    at: options.AtOption = None,
-    open_portals: options.PortalsOption = options.Portals.WINDOW,
-    blocking: options.BlockingOption = None,
-    legend: options.LegendOption = None,
-    part: options.PartOption = None,
-    light: options.LightOption = None,
-    ai: options.AIOption = None,
+    *,
+    setup: FightOptions,
     seed: options.SeedOption = None,
     lang: Annotated[
         options.Language | None, typer.Option(help="Defaults to the game's settings, then to your locale.")
@@ -56,15 +49,15 @@ def play(
     settings.override(**{"language": lang.value} if lang else {})
     if settings.trouble:
         complain(settings.trouble)
-    changes = any((against, party, content, map_file, at, blocking, legend, part, light))
+    changes = any(replace(setup, ai=None).flags())
+    is_adjusted = changes or bool(setup.ai) or seed is not None
     with speaking(settings.lang) as words, lengths_in(settings.unit):
         save = Path(scenario) if scenario and is_save(scenario) else None
-        if save and (changes or ai or seed is not None):
+        if save and is_adjusted:
             raise MistakeError("save-is-fixed", file=save)
-        level = None if save else options.chosen_scenario(scenario, content, against, party)
-        grid, cells = options.chosen_map(map_file, open_portals, blocking, legend, part), options.starting_cells(at)
-        staging: dict[str, Any] = {"seed": seed, "grid": grid, "at": cells, "light": options.ambient(light)}
-        ais = options.chosen_ais(ai, level, settings.opponents) if level and ai else {}
+        level, staging = None if save else setup.scenario(scenario), {"seed": seed, **setup.staging()}
+        ais = setup.ais(level, settings.opponents) if level and setup.ai else {}
+
         require_pygame(settings.lang)
         from ..demo import window
         from ..demo.front.fights import Fights, seating_for
@@ -76,7 +69,7 @@ def play(
                 return fights.resume(Path(str(save)))
             source = level.source if level.source in scenario_names() else str(Path(level.source).absolute())
             # An AI for every side leaves people theirs, unless it names them.
-            kept = set(seating_for(level).people) - {entry.rpartition("=")[0].strip() for entry in ai or ()}
+            kept = set(seating_for(level).people) - setup.named_ais().keys()
             seated = {side: name for side, name in ais.items() if side not in kept}
             return fights.begin(level, seating_for(level, "" if changes else source, seated), **staging)
 
@@ -84,7 +77,7 @@ def play(
             window.save_screenshot(open_fight(None), screenshot)
         elif window.has_display():
             game = Game(settings, complain)
-            game.run(open_fight if scenario or changes or ai or seed is not None else lambda title: title)
+            game.run(open_fight if scenario or is_adjusted else lambda title: title)
             if game.has_failed:
                 raise typer.Exit(1)
         else:

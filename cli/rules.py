@@ -20,10 +20,10 @@ def rules(
     """Show the rule book, with the code that implements each rule."""
     words = Messages(options.language(lang))
     book = rulebook.rules(words.lang)
-    chosen = [rule for rule in book if wanted in (None, rule.id, rule.id.partition(".")[0])]
+    chosen = [rule for rule in book if wanted in (None, rule.id, rulebook.topic_of(rule.id))]
     if not chosen:
         by_topic = "." not in (wanted or "")
-        raise unknown("rule", wanted, {rule.id.partition(".")[0] if by_topic else rule.id for rule in book})
+        raise unknown("rule", wanted, {rulebook.topic_of(rule.id) if by_topic else rule.id for rule in book})
     if as_json:
         say(json.dumps(encode(chosen), indent=2))
         return

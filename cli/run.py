@@ -14,24 +14,14 @@ from ..engine.events import Event
 from ..formats.codec import encode
 from ..formats.messages import Messages
 from . import options
+from .fight_options import FightOptions
 from .terminal import say, speaking
 
 
 def run(
     scenario: options.OptionalScenario = None,
-    against: options.AgainstOption = None,
-    party: options.PartyOption = None,
-    content: options.ContentOption = None,
-    map_file: options.MapOption = None,
-    at: options.AtOption = None,
-    open_portals: options.PortalsOption = options.Portals.WINDOW,
-    blocking: options.BlockingOption = None,
-    legend: options.LegendOption = None,
-    part: options.PartOption = None,
-    light: options.LightOption = None,
-    ai: options.AIOption = None,
-    switch: options.SwitchOption = None,
-    wield: options.WieldOption = None,
+    *,
+    setup: FightOptions,
     seed: options.SeedOption = None,
     as_json: Annotated[bool, typer.Option("--json", help="Write every event as a line of JSON.")] = False,
     explain: Annotated[bool, typer.Option("--explain", help="Show the tree of causes, rule by rule.")] = False,
@@ -40,10 +30,8 @@ def run(
 ) -> None:
     """Play a fight with the AI on every side."""
     with speaking(options.language(lang)) as words:
-        grid, cells = options.chosen_map(map_file, open_portals, blocking, legend, part), options.starting_cells(at)
-        level = options.varied(options.chosen_scenario(scenario, content, against, party), switch, wield)
-        players = options.chosen_ais(ai, level)
-        with stage(level, seed=seed, grid=grid, at=cells, light=options.ambient(light), ai=players) as fight:
+        staging, level = setup.staging(), setup.scenario(scenario)
+        with stage(level, seed=seed, ai=setup.ais(level), **staging) as fight:
             with suppress(BrokenPipeError):
                 narrate(fight, words, as_json=as_json, explain=explain)
             if save:

@@ -1,12 +1,10 @@
 """`stonegaze simulate`."""
 
 import json
-import os
-import shlex
-import subprocess
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
@@ -20,8 +18,9 @@ from ..api.simulation.wording import Wording
 from ..api.staging import MAX_ROUNDS
 from ..errors import StonegazeError
 from ..formats.files import check_writable, write_atomically, writing_atomically
-from ..formats.scenarios import Scenario
+from ..formats.shell import command_line
 from . import options
+from .fight_options import FightOptions
 from .simulation_report import report
 from .terminal import complain, say, speaking
 
@@ -48,19 +47,8 @@ def simulate(
     max_rounds: Annotated[
         int, typer.Option(metavar="N", help="Call a fight a draw after this many rounds.")
     ] = MAX_ROUNDS,
-    against: options.AgainstOption = None,
-    party: options.PartyOption = None,
-    content: options.ContentOption = None,
-    map_file: options.MapOption = None,
-    at: options.AtOption = None,
-    open_portals: options.PortalsOption = options.Portals.WINDOW,
-    blocking: options.BlockingOption = None,
-    legend: options.LegendOption = None,
-    part: options.PartOption = None,
-    light: options.LightOption = None,
-    ai: options.AIOption = None,
-    switch: options.SwitchOption = None,
-    wield: options.WieldOption = None,
+    *,
+    setup: FightOptions,
     versus: Annotated[str | None, _versus("SCENARIO", "Compare with this scenario, on the same seeds.")] = None,
     versus_switch: Annotated[list[str] | None, _versus("NAME=VALUE", "Compare with this switch changed.")] = None,
     versus_wield: Annotated[list[str] | None, _versus("CREATURE=WEAPON", "Compare with this weapon changed.")] = None,
@@ -78,19 +66,17 @@ def simulate(
     """Play many fights with the AI on every side, and add them up."""
     language = options.language(lang)
     words = Wording(language)
-    # Each fight is described by the options that `inspect` would take, so that the command for it can be printed.
-    original: dict[str, Any] = {
-        **{"scenario": scenario, "against": against, "party": party, "content": content, "map": map_file, "at": at},
-        **{"open-portals": None if open_portals is options.Portals.WINDOW else open_portals, "blocking": blocking},
-        **{"legend": legend, "part": part, "light": light, "ai": ai, "switch": switch, "wield": wield},
-    }
-    replaced = {"scenario": versus, "party": versus_party, "against": versus_against}
-    added = {"switch": versus_switch, "wield": versus_wield, "ai": versus_ai}
-    changes = {key: value for key, value in replaced.items() if value}
-    changes |= {key: [*(original[key] or ()), *value] for key, value in added.items() if value}
-    if versus_ai and not all("=" in entry for entry in versus_ai):
-        changes["ai"] = versus_ai  # or the original's AI for one side would outrank the variant's for all
-    described = [original, original | changes] if changes else [original]
+    variant = replace(
+        setup,
+        party=versus_party or setup.party,
+        against=versus_against or setup.against,
+        switch=[*(setup.switch or ()), *(versus_switch or ())],
+        wield=[*(setup.wield or ()), *(versus_wield or ())],
+        # An AI for all of the variant's sides must not be outranked by the original's AI for one.
+        ai=[*(setup.ai or ()), *(versus_ai or ())] if all("=" in entry for entry in versus_ai or ()) else versus_ai,
+    )
+    compares = any((versus, versus_party, versus_against, versus_switch, versus_wield, versus_ai))
+    described = [(scenario, setup), (versus or scenario, variant)] if compares else [(scenario, setup)]
     latest: list[Simulation] = []
 
     def tell(result: Simulation) -> None:
@@ -103,13 +89,12 @@ def simulate(
             if not result.complete:
                 complain(words("stopped", runs=result.runs, planned=result.planned))
             return
-        for line in report(result, words, [partial(_command, each) for each in described]):
+        for line in report(result, words, [partial(_command, *each) for each in described]):
             say(line)
 
     with speaking(language):
-        grid = options.chosen_map(map_file, open_portals, blocking, legend, part)
-        levels = [_scenario(each) for each in described]
-        players = [options.chosen_ais(each["ai"], level) for each, level in zip(described, levels, strict=True)]
+        staging, levels = setup.staging(), [each.scenario(name) for name, each in described]
+        players = [each.ais(level) for (_, each), level in zip(described, levels, strict=True)]
         for path in filter(None, (csv, chart)):
             check_writable(path)  # now, rather than after an hour of fights
         play = partial(
@@ -118,14 +103,12 @@ def simulate(
             runs,
             seed=seed,
             ai=players[0],
-            versus=levels[1] if changes else None,
-            versus_ai=players[1] if changes else None,
-            grid=grid,
-            at=options.starting_cells(at),
-            light=options.ambient(light),
+            versus=levels[1] if compares else None,
+            versus_ai=players[1] if compares else None,
             max_rounds=max_rounds,
             jobs=jobs,
             scheduler=scheduler,
+            **staging,
         )
         failure: BaseException | None = None
         with ExitStack() as stack:
@@ -149,22 +132,11 @@ def simulate(
             raise failure
 
 
-def _scenario(given: Mapping[str, Any]) -> Scenario:
-    level = options.chosen_scenario(given["scenario"], given["content"], given["against"], given["party"])
-    return options.varied(level, given["switch"], given["wield"])
-
-
-def _command(given: Mapping[str, Any], seed: int) -> str:
+def _command(scenario: str | None, setup: FightOptions, seed: int) -> str:
+    """The one that opens a fight in the inspector."""
     # With new foes, naming no scenario means a hall of their own; otherwise it means the default.
-    scenario = given["scenario"] or (None if given["against"] else options.DEFAULT_SCENARIO)
-    parts = ["stonegaze", "inspect", *filter(None, [scenario])]
-    for option, value in given.items():
-        if option != "scenario" and value:
-            parts += (
-                part for each in (value if isinstance(value, list) else [value]) for part in (f"--{option}", str(each))
-            )
-    parts += ["--seed", str(seed)]
-    return subprocess.list2cmdline(parts) if os.name == "nt" else shlex.join(parts)
+    named = [] if setup.against and not scenario else [scenario or options.DEFAULT_SCENARIO]
+    return command_line("stonegaze", "inspect", *named, *setup.flags(), "--seed", seed)
 
 
 @contextmanager

@@ -1,8 +1,12 @@
 """Writing to a terminal, where a name from a file must stay text."""
 
+import codecs
+import errno
+import io
 import os
 import re
 import sys
+import unicodedata
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -12,6 +16,22 @@ from ..formats.messages import Messages
 from ..formats.mistakes import worded
 
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_STAND_INS = {"−": "-", "–": "-", "—": "-", "→": "->", "×": "x", "·": "*", "’": "'", "«": '"', "»": '"', "œ": "oe"}
+
+
+def allow_any_encoding() -> None:
+    """On Windows, output that is redirected is in an old code page, which has no minus sign or narrow space."""
+    codecs.register_error("stonegaze-plain", _plainer)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="stonegaze-plain")
+
+
+def _plainer(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    letter = error.object[error.start]
+    plain = _STAND_INS.get(letter) or unicodedata.normalize("NFKD", letter).encode("ascii", "ignore").decode()
+    return plain or "?", error.start + 1
 
 
 def printable(text: str) -> str:
@@ -19,9 +39,8 @@ def printable(text: str) -> str:
 
 
 def say(text: str) -> None:
-    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"  # there is no stdout if it was closed
     with _writing_out():
-        print(printable(text).encode(encoding, "replace").decode(encoding))
+        print(printable(text))
 
 
 def flush() -> None:
@@ -37,7 +56,7 @@ def _writing_out() -> Iterator[None]:
     except OSError as error:
         # Python would complain again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if isinstance(error, BrokenPipeError):
+        if isinstance(error, BrokenPipeError) or (sys.platform == "win32" and error.errno == errno.EINVAL):
             raise BrokenPipeError from None  # with its number, Typer would make it a failure
         raise FileError(f"the output cannot be written: {str(error.strerror).lower()}") from None
 

@@ -27,6 +27,7 @@ _FIVE_FOOT = re.compile(r"\b5-f(?:oo)?t(?= step)")  # the rule's name, which is 
 _SQUARES = re.compile(r"\b(\d+d)?(\d+)[ \u00a0-](?:squares?|cases?)\b")
 _PREFIX = re.compile(r"(?:(\+\d+)|(cold iron|ghost touch|\w+)) ")
 _JOINED = re.compile(r" (and|or) ")
+_FRENCH_LOCALE = re.compile("fr(?![a-z])|french", re.IGNORECASE)  # Windows spells the language out
 _NUMBERED = re.compile(r"(.+) (\d+)")
 
 
@@ -35,7 +36,7 @@ def user_language() -> str:
     names = [os.environ.get(variable) for variable in ("LC_ALL", "LC_MESSAGES", "LANG")]
     with suppress(ValueError):
         names.append(locale.getlocale()[0])
-    return "fr" if next(filter(None, names), "").lower().startswith("fr") else "en"
+    return "fr" if _FRENCH_LOCALE.match(next(filter(None, names), "")) else "en"
 
 
 def _flattened(table: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, str]]:

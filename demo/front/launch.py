@@ -1,7 +1,5 @@
 """Running the game, so that an unexpected error ends in a report and a page that says where it is."""
 
-import os
-import shlex
 from collections.abc import Callable
 from functools import partial
 
@@ -10,6 +8,7 @@ from pygame import Rect, Surface
 from ...errors import StonegazeError
 from ...formats.messages import Messages
 from ...formats.mistakes import worded
+from ...formats.shell import command_line
 from .. import sounds, window
 from ..page import Page
 from ..settings import Settings
@@ -72,7 +71,6 @@ class Game:
         except (StonegazeError, OSError) as trouble:
             news = say("front.error.unwritten", error=what, cause=worded(trouble, lang))
         else:
-            quoted = f'"{path}"' if os.name == "nt" else shlex.quote(str(path))
-            news = say("front.error.written", error=what, file=path, command=f"stonegaze replay {quoted}")
+            news = say("front.error.written", error=what, file=path, command=command_line("stonegaze", "replay", path))
         self._complain(news)
         return news

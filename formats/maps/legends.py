@@ -1,12 +1,12 @@
 """Legends, which say what symbols stand for, and the grid that rows make under one."""
 
 import re
-import shlex
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 from ...engine.geometry import Door, Grid, Light
 from ...errors import InvalidValueError
+from ..shell import command_line
 from .decoding import check_extent
 from .vocabulary import DOOR, FLOOR, LIGHT, OPEN_DOOR, WALL, chosen, described, named, words
 
@@ -147,5 +147,5 @@ def _check_symbols(rows: Sequence[Row], meanings: Mapping[str, str], unclear: Ma
         f"{symbol}={'wall' if symbol in _LIKELY_WALLS and symbol not in unclear else 'floor'}" for symbol in shown
     ]
     raise InvalidValueError(
-        f"{unknown[first]}: {fault}; say what it stands for, perhaps with --legend {shlex.quote(','.join(guesses))}"
+        f"{unknown[first]}: {fault}; say what it stands for, perhaps with --legend {command_line(','.join(guesses))}"
     )

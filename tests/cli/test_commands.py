@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -129,3 +130,8 @@ def test_a_run_seats_an_ai_on_every_side_or_on_one(stonegaze):
 
     assert story("heroes=tactical") == story("monsters=simple", "tactical") != story()
     assert [story(ai)[0] for ai in ("clever", "gods=simple")] == [2, 2]
+
+
+def test_the_version_is_that_of_the_project(stonegaze):
+    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    assert stonegaze("--version") == (0, f"stonegaze {project['version']}\n", "")

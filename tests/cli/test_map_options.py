@@ -1,9 +1,6 @@
 import json
-import sys
 
 import pytest
-
-from stonegaze.cli import main
 
 HALL = ["T" * 16, *["T" + "." * 14 + "T"] * 8, "T" * 16]
 TILES = [7 if cell == "T" else 1 for row in HALL for cell in row]
@@ -12,12 +9,10 @@ LAYER = {"type": "tilelayer", "name": "Cave", "data": TILES, **SIZE}
 
 
 @pytest.fixture
-def run(monkeypatch, capsys):
+def run(stonegaze):
     def run(*args):
-        monkeypatch.setattr(sys, "argv", ["stonegaze", "run", "temple", "--seed", "1", "--lang", "en", *map(str, args)])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return stop.value.code, "".join(capsys.readouterr())
+        code, out, err = stonegaze("run", "temple", "--seed", 1, *args)
+        return code, out + err
 
     return run
 

@@ -6,10 +6,9 @@ from typing import Any
 
 from pygame import Rect, Surface
 
-from ....api.encounter import Encounter
+from ....api.pieces import sheet_alone
 from ....components.base import type_name
 from ....components.creature import Creature
-from ....engine.geometry import Grid
 from ....formats.messages import capitalized
 from ....systems.sheets import FEET
 from ...board import Token, draw_portrait
@@ -18,7 +17,6 @@ from ...widgets.palette import CLEAR, GOLD, GROUND, LINE, SECONDARY, SPELL, TEXT
 from ..page import FrontPage
 from .recruits import Recruit
 
-_ROOM_FOR_ANY = 6  # squares
 _BODY = Style(15, mix(SECONDARY, TEXT, 0.6))
 _SHOWN_ELSEWHERE = frozenset(
     {
@@ -28,10 +26,7 @@ _SHOWN_ELSEWHERE = frozenset(
 )
 
 
-@lru_cache(maxsize=64)
-def sheet_of(creature: Creature) -> dict[str, Any]:
-    with Encounter(Grid.from_rows(["." * _ROOM_FOR_ANY] * _ROOM_FOR_ANY), seed=0) as fight:
-        return fight.sheet(fight.spawn(creature, at=(0, 0), side="monsters"))
+sheet_of = lru_cache(maxsize=64)(sheet_alone)
 
 
 class StatCard:
