@@ -9,6 +9,7 @@ from .api.observer import Belonging, Perception
 from .api.odds import Odds
 from .api.odds_tree import OddsTree, Outcome
 from .api.pieces import DamageResult, Roller, dice_odds, resolve_damage
+from .api.playing import play_out
 from .api.replay import replay
 from .api.simulation.results import (
     CreatureFigures,
@@ -20,7 +21,7 @@ from .api.simulation.results import (
     SimulationInterrupted,
 )
 from .api.simulation.running import simulate
-from .api.staging import play_out, stage
+from .api.staging import stage
 from .api.timeline import Breakpoint, Moment, Span, Timeline
 from .components.creature import Creature
 from .components.items import Weapon
@@ -35,7 +36,8 @@ from .engine.geometry import Cell, Door, Grid, Light, Point, Wall
 from .engine.geometry.corner_rays import Ray
 from .errors import FileError, IllegalActionError, InvalidValueError, StonegazeError, UnreadBlockWarning
 from .formats.content import Content, bestiary, diseases, poisons
-from .formats.importing import Import, import_creatures, import_text, read_creatures
+from .formats.creature_texts import Import
+from .formats.importing import import_creatures, import_text, read_creatures
 from .formats.maps import read_map
 from .formats.narration import LogEntry
 from .formats.reasons import Reason

@@ -26,10 +26,10 @@ from ..engine.plugin import Plugin
 from ..engine.world import World
 from ..errors import InvalidValueError
 from ..formats.codec import codec_for, unknown
-from ..formats.content import Library, blaming
+from ..formats.content import Library
 from ..formats.files import MAP_LIMIT, FilePath, read_bytes, write_atomically
+from ..formats.mistakes import blaming
 from ..formats.saves import parse_save, write_save
-from ..formats.scenarios import grid_of
 from ..formats.user_content import ContentSource, content_from
 from ..systems.actions import EndTurn
 from ..systems.aiming import lowest_caster_level
@@ -390,7 +390,7 @@ class Encounter(Examiner):
         with blaming(source):
             save = parse_save(data, source, codec_for(plugins))
             fight = cls(
-                grid_of(save.map),
+                save.map.to_grid(),
                 seed=save.seed,
                 ruleset=save.switches,
                 plugins=plugins,

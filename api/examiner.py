@@ -45,7 +45,8 @@ class Examiner(Observer):
 
     def can_do(self, action: Action, *, lang: str = "en") -> Answer:
         """Whether an action is legal, and under which rule it is not."""
-        return self._answer(why.why_action(self._with(self._checked(action).actor), self._checked(action)), lang)
+        action = self._checked(action)
+        return self._answer(why.why_action(self._with(action.actor), action), lang)
 
     def conceivable(self, creature: int) -> list[Action]:
         """As `legal`, with the actions that would be refused."""

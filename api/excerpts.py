@@ -9,7 +9,8 @@ from ..components.turns import ForcedDice
 from ..formats.codec import encode
 from ..formats.content import key_of
 from ..formats.moments import State, fits_in_toml, moment_text
-from ..formats.scenarios import FORMAT, with_names
+from ..formats.scenarios import FORMAT
+from ..formats.scripted_commands import with_names
 from .branches import dice_of
 from .timeline import Timeline
 

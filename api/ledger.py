@@ -1,7 +1,7 @@
 """Runs commands on drafts and commits those that finish. All that changes in a fight goes through here."""
 
 from collections import deque
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 from zlib import crc32
 
@@ -9,7 +9,7 @@ from ..components.base import type_name
 from ..components.turns import Command, ForcedDice
 from ..engine.chance import Branches, Streams
 from ..engine.choices import Choice, Deferred, Policy, by_default
-from ..engine.events import Event
+from ..engine.events import Change, Event
 from ..engine.play import Play, Setting, Step
 from ..engine.world import NO_ROW, TABLE
 from ..errors import InvalidValueError, StonegazeError
@@ -40,6 +40,11 @@ class Ran(NamedTuple):
     events: list[Event]
     dice_before: dict[int, int]
     """Where each stream that it drew from stood."""
+
+    def undoing(self) -> Iterator[Change]:
+        """The changes that take it back."""
+        latest_first = (change for event in reversed(self.events) for change in reversed(event.changes))
+        return (Change(change.entity, change.new, change.old) for change in latest_first)
 
 
 class Ledger:

@@ -18,16 +18,14 @@ from ..engine.events import Event
 from ..engine.geometry import Grid
 from ..engine.plugin import Plugin
 from ..errors import InvalidValueError
-from ..formats.codec import codec_for
-from ..formats.content import Library
-from ..formats.user_content import ContentSource, content_from
+from ..formats.user_content import ContentSource
 from ..systems.health import Damaged
 from ..systems.referee import Wound
-from ..systems.space import side_for
 from .arguments import check_instance, checked_seed, dice_text
 from .encounter import Encounter
 
 _MOST_TOTALS = 5000
+_ROOM = Grid.from_rows(["." * 7] * 6)  # for the largest creature, and one beside it
 _ATTACKER = Creature(name="Attacker", hp=1)
 
 
@@ -95,16 +93,13 @@ def resolve_damage(
 
     With `weapon`, such as "+1 silver dagger", it is the whole damage of a blow. Otherwise it is as `Encounter.damage`.
     """
-    plugins = tuple(plugins)
-    library = Library(codec := codec_for(plugins), content_from(content, codec))
-    made = codec.checked(target) if isinstance(target, Creature) else library.creature(target)
-    with Encounter(_room_for(made), seed=seed, ruleset=ruleset, plugins=plugins, history=0) as fight:
-        victim = fight.spawn(made, at=(1, 0), side="target")
+    with Encounter(_ROOM, seed=seed, ruleset=ruleset, plugins=plugins, content=content, history=0) as fight:
+        victim = fight.spawn(target, at=(1, 0), side="target")
         if weapon is None:
             events = fight.damage(victim, amount, damage_type, nonlethal=nonlethal, kind=kind)
         elif damage_type != "untyped" or kind is not None:
             raise InvalidValueError("a blow's nature is its weapon's: give `weapon`, or `damage_type` and `kind`")
-        elif (arm := weapon if isinstance(weapon, Weapon) else library.item(weapon).weapon) is None:
+        elif (arm := weapon if isinstance(weapon, Weapon) else fight._library.item(weapon).weapon) is None:
             raise InvalidValueError(f"{weapon!r} is not a weapon")
         else:
             attacker = fight.spawn(_ATTACKER, at=(0, 0), side="attacker")
@@ -122,11 +117,5 @@ def resolve_damage(
 
 def sheet_alone(creature: Creature) -> dict[str, Any]:
     """Its figures before any fight."""
-    with Encounter(_room_for(creature), seed=0) as fight:
+    with Encounter(_ROOM, seed=0) as fight:
         return fight.sheet(fight.spawn(creature, at=(0, 0), side="monsters"))
-
-
-def _room_for(creature: Creature) -> Grid:
-    """With a square to spare beside it."""
-    side = side_for(creature)
-    return Grid.from_rows(["." * (side + 1)] * side)

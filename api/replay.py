@@ -8,10 +8,9 @@ from ..engine.plugin import Plugin
 from ..engine.world import World
 from ..errors import InvalidValueError, StonegazeError
 from ..formats.codec import codec_for
-from ..formats.content import blaming
 from ..formats.files import MAP_LIMIT, FilePath, read_bytes
+from ..formats.mistakes import blaming
 from ..formats.saves import Save, parse_save
-from ..formats.scenarios import grid_of
 from ..systems.turns import Initiative
 from .encounter import Encounter
 from .ledger import Ledger
@@ -32,7 +31,7 @@ def replay_save(data: bytes, name: str, *, plugins: Iterable[Plugin] = (), turn_
         save = parse_save(data, name, codec)
         if save.forgotten:
             raise InvalidValueError(f"its history was capped, and lacks the first {save.forgotten} commands")
-        world = World(grid_of(save.map))
+        world = World(save.map.to_grid())
         ledger = Ledger(Setting(world, codec.registry, save.switches, turn_order or Initiative()), save.seed, None)
         try:
             check_turn_order(ledger, save)

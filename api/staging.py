@@ -1,4 +1,4 @@
-"""Setting a scenario up as an encounter, playing it out, and checking what it expects."""
+"""Setting a scenario up as an encounter."""
 
 import secrets
 from collections.abc import Iterable, Iterator, Mapping
@@ -10,7 +10,6 @@ from ..components.base import Trait
 from ..components.objectives import Objective
 from ..components.surroundings import Ambient
 from ..engine.choices import Policy
-from ..engine.events import Event
 from ..engine.geometry import Cell, Grid
 from ..engine.plugin import Plugin
 from ..errors import FileError, StonegazeError
@@ -20,16 +19,14 @@ from ..formats.files import FilePath
 from ..formats.moments import State, as_save
 from ..formats.placement import place_sides
 from ..formats.saves import write_save
-from ..formats.scenarios import Scenario, id_of, read_scenario, scripted
+from ..formats.scenarios import Scenario, read_scenario
+from ..formats.scripted_commands import id_of, scripted
 from ..formats.user_content import ContentSource, content_from
 from ..systems.ai import simple
-from ..systems.roguelike import NextRound, is_between_turns, yet_to_act
 from ..systems.space import side_for
 from ..systems.travel import Traveller
 from .ai import AI, Players, seats
 from .encounter import Encounter
-
-MAX_ROUNDS = 200
 
 
 def stage(
@@ -127,7 +124,7 @@ def _resumed(
             fight.set_environment(replace(fight.environment, light=light))
         if scenario.dice:
             fight.force_dice(*scenario.dice)
-        ids = _ids(fight)
+        ids = ids_by_name(fight)
         for table in scenario.script:
             fight._run(*scripted(table, ids, fight._codec))
         if not fight.round:
@@ -136,7 +133,7 @@ def _resumed(
     return fight
 
 
-def _ids(fight: Encounter) -> dict[str, int]:
+def ids_by_name(fight: Encounter) -> dict[str, int]:
     return {key: each for each in fight.creatures for key in (key_of(fight._names[each]), f"#{each}")}
 
 
@@ -149,46 +146,3 @@ def _placed(scenario: Scenario, grid: Grid, at: Mapping[str, Cell]) -> list[tupl
             raise unknown("side", side, sides)
     cells = {side: iter(places) for side, places in place_sides(grid, sides, at).items()}
     return [next(cells[entrant.side]) for entrant in scenario.entrants]
-
-
-def play_out(fight: Encounter, *, ai: Players = None, max_rounds: int = MAX_ROUNDS) -> Iterator[list[Event]]:
-    """Let the AI act for every side, yielding each command's events, until the fight is over or a choice waits.
-
-    `ai` is one AI or a mapping of side to AI, and it answers those sides' choices too. Any other side is played by
-    the AI that is its policy, or else by `simple`. With roguelike turns, every creature has one in each round.
-    """
-    return _played(fight, seats(ai, fight._sides), max_rounds)
-
-
-def _played(fight: Encounter, seated: Mapping[str, AI], max_rounds: int) -> Iterator[list[Event]]:
-    while not fight.over and not fight.pending and fight.round <= max_rounds:
-        policies, actor = {**fight.policies, **seated}, fight.current
-        if actor is None and is_between_turns(now := fight._now()) and (actor := yet_to_act(now)) is None:
-            yield fight._run(NextRound(), policies=policies)
-            continue
-        if actor is None:
-            return
-        player = policy if isinstance(policy := policies.get(fight.side(actor)), AI) else "simple"
-        yield fight._run(fight.suggest(player, creature=actor), policies=policies)
-
-
-def to_its_end(scenario: Scenario, fight: Encounter) -> Encounter:
-    """A staged scenario, played out. One that is a test ends with its script, unless it expects a winner."""
-    if not scenario.expectations or any(wish.winner for wish in scenario.expectations):
-        list(play_out(fight))
-    return fight
-
-
-def unmet(scenario: Scenario, fight: Encounter) -> Iterator[str]:
-    """A sentence for each of the scenario's expectations that does not hold."""
-    ids = _ids(fight)
-    rules = {rule for event in fight.events for rule in event.rules}
-    for wish in scenario.expectations:
-        if wish.rule is not None and wish.rule not in rules:
-            yield f"expected the rule {wish.rule} in the trace"
-        if wish.winner is not None and fight.winner != wish.winner:
-            yield f"expected {wish.winner} to win; the winner is {fight.winner or 'nobody'}"
-        sheet = fight.sheet(ids[name]) if (name := key_of(wish.creature or "")) in ids else {}
-        for key, value in wish.sheet.items():
-            if sheet.get(key) != value:
-                yield f"expected the {key} of {wish.creature} to be {value!r}; got {sheet.get(key)!r}"

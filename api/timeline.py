@@ -97,7 +97,7 @@ class Timeline:
         """The ids of the first and last events. `first - 1` stands for the time before them all."""
         self._starts = [ran.events[0].id for ran in self._commands]
         now = {entity: {type(part): part for part in row.stored()} for entity, row in ledger.setting.world.rows.items()}
-        undone = (Change(c.entity, c.new, c.old) for ran in reversed(self._finished) for c in _backwards(ran.events))
+        undone = (change for ran in reversed(self._finished) for change in ran.undoing())
         self._keyframes = [_changed(now, undone)]
         for start in range(0, len(self.events) - _KEYFRAME + 1, _KEYFRAME):
             self._keyframes.append(_changed(self._keyframes[-1], _changes(self.events[start : start + _KEYFRAME])))
@@ -235,10 +235,6 @@ def _joined(spans: Iterable[Span]) -> list[Span]:
 
 def _changes(events: Iterable[Event]) -> Iterator[Change]:
     return (change for event in events for change in event.changes)
-
-
-def _backwards(events: Sequence[Event]) -> Iterator[Change]:
-    return (change for event in reversed(events) for change in reversed(event.changes))
 
 
 def _changed(state: Mapping[int, dict[type[Any], Component]], changes: Iterable[Change]) -> State:

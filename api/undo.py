@@ -19,11 +19,11 @@ def take_back(fight: Encounter, moment: int) -> None:
     draft = Draft(ledger.setting.world)
     while ledger.last_event > moment:
         ran = ledger.trace.pop()
-        for change in (change for event in reversed(ran.events) for change in reversed(event.changes)):
-            if change.old is not None:
-                draft.set(change.entity, change.old)
-            elif change.new is not None:
-                draft.clear(change.entity, type(change.new))
+        for change in ran.undoing():
+            if change.new is not None:
+                draft.set(change.entity, change.new)
+            elif change.old is not None:
+                draft.clear(change.entity, type(change.old))
         for stream, position in ran.dice_before.items():
             ledger.dice[stream] = position
             if not position:

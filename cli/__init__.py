@@ -1,6 +1,7 @@
 """The `stonegaze` command. It holds no rules."""
 
 import sys
+from collections.abc import Callable
 from importlib import metadata
 from typing import Annotated
 
@@ -20,7 +21,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"max_content_width": 120},
 )
-for _name, _command in {
+_COMMANDS: dict[str, Callable[..., None]] = {
     "play": play.play,
     "run": run.run,
     "inspect": inspect.inspect,
@@ -31,7 +32,8 @@ for _name, _command in {
     "simulate": simulate.simulate,
     "template": template.template,
     "schema": schema.schema,
-}.items():
+}
+for _name, _command in _COMMANDS.items():
     app.command(_name)(with_groups(_command))
 
 

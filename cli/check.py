@@ -9,13 +9,16 @@ from typing import Annotated
 import typer
 
 from ..api.encounter import Encounter
-from ..api.staging import play_out, stage, unmet
+from ..api.expectations import unmet
+from ..api.playing import play_out
+from ..api.staging import stage
 from ..errors import FileError, StonegazeError, UnreadBlockWarning
 from ..formats.codec import codec_for
 from ..formats.content import Content
+from ..formats.creature_texts import warn_of
 from ..formats.file_kinds import kind_of
 from ..formats.files import MAP_LIMIT, read_bytes
-from ..formats.importing import import_creatures, warn_of
+from ..formats.importing import import_creatures
 from ..formats.mistakes import worded
 from ..formats.scenarios import read_scenario, scenario_names
 from ..formats.user_content import content_from, read_content

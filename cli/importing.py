@@ -7,10 +7,11 @@ from typing import Annotated
 import typer
 
 from ..api.pieces import sheet_alone
+from ..formats.creature_texts import Import, is_our_toml, warn_of
 from ..formats.exporting import creature_files, map_files, safe_stem, write_files
 from ..formats.file_kinds import kind_of
 from ..formats.files import MAP_LIMIT, read_bytes, read_text
-from ..formats.importing import Import, import_text, is_our_toml, warn_of
+from ..formats.importing import import_text
 from ..formats.maps import looks_like_a_map, map_summary
 from ..formats.maps.detection import might_be_a_map
 from ..formats.messages import Messages

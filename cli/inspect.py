@@ -7,7 +7,9 @@ from typing import Annotated
 import typer
 
 from ..api.encounter import Encounter
-from ..api.staging import play_out, stage, to_its_end
+from ..api.expectations import to_its_end
+from ..api.playing import play_out
+from ..api.staging import stage
 from ..formats.files import write_atomically
 from ..formats.mistakes import MistakeError
 from ..formats.scenarios import is_save

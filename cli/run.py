@@ -9,7 +9,8 @@ from typing import Annotated
 import typer
 
 from ..api.encounter import Encounter
-from ..api.staging import MAX_ROUNDS, play_out, stage
+from ..api.playing import MAX_ROUNDS, play_out
+from ..api.staging import stage
 from ..engine.events import Event
 from ..formats.codec import encode
 from ..formats.messages import Messages

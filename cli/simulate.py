@@ -11,11 +11,11 @@ from typing import Annotated, Any
 
 import typer
 
+from ..api.playing import MAX_ROUNDS
 from ..api.simulation import running
 from ..api.simulation.results import FightSummary, Simulation, SimulationInterrupted
 from ..api.simulation.spreadsheets import FIGHT_COLUMNS, as_csv, fight_rows
 from ..api.simulation.wording import Wording
-from ..api.staging import MAX_ROUNDS
 from ..errors import StonegazeError
 from ..formats.files import check_writable, write_atomically, writing_atomically
 from ..formats.shell import command_line

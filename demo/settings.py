@@ -8,11 +8,11 @@ import msgspec
 import tomli_w
 
 from ..errors import InvalidValueError, StonegazeError
-from ..formats.content import check_format
 from ..formats.files import parse_toml, read_text
 from ..formats.lengths import Unit, customary_unit
 from ..formats.messages import Messages, user_language
 from ..formats.mistakes import blaming, worded
+from ..formats.versions import check_format
 from . import folders
 
 FORMAT = 1

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import ChainMap
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from difflib import get_close_matches
 from functools import cache
 from typing import Any, Self, TypeVar, get_args, get_type_hints
@@ -17,14 +17,15 @@ from ..components.creature import Creature
 from ..components.items import Item
 from ..components.magic import Spell
 from ..components.poisons import Disease, Poison
-from ..components.words import Alignment, CreatureType, Material
 from ..errors import InvalidValueError
+from ..systems.aiming import lowest_caster_level
 from ..systems.spawning import MAX_CREATURES
 from .bundle import asset_names, toml_asset
 from .codec import Codec, codec_for, unknown
 from .expansion import Expansion
+from .item_prefixes import PREFIXES, without_prefixes
 from .mistakes import MistakeError, under, within
-from .mistakes import blaming as blaming
+from .versions import check_format
 
 FORMAT = 1
 KINDS = ("creature", "item", "spell", "feat", "poison", "disease")
@@ -42,15 +43,6 @@ _EXPOSURES = {"poison": "envenom", "disease": "infect"}
 NAMING_EFFECTS = {"envenom": "poison", "craft-poison": "poison", "infect": "disease"}
 CREATURE_FIELDS = {"summon": "creature", "polymorph": "form"}
 NAMING_FIELDS = {"spell": "spell", "poison": "poison", "coating": "poison", "taint": "disease"}
-_ENERGY_WEAPONS = {"flaming": "fire", "frost": "cold", "shock": "electricity"}
-_PREFIX = re.compile(
-    rf"(?:\+(\d\d?)|(masterwork)|({'|'.join(get_args(Material))})|({'|'.join(get_args(Alignment))})|(ghost touch)"
-    rf"|({'|'.join(_ENERGY_WEAPONS)})|({'|'.join(get_args(CreatureType))}) bane) "
-)
-_PREFIXES = (
-    *("masterwork", "ghost touch", *_ENERGY_WEAPONS, *get_args(Material), *get_args(Alignment)),
-    *(f"{kind} bane" for kind in get_args(CreatureType)),
-)
 _LOOKALIKES = str.maketrans("’‘ʼ‐‑–—", "'''----")
 _BUNDLED_CREATURES: dict[str, Creature] = {}
 _WITH_WEAPON = re.compile(r"(.+) \((.+)\)")
@@ -81,16 +73,6 @@ class Content(Struct, frozen=True):
 def key_of(name: str) -> str:
     """A name as it is looked up, however it was typed."""
     return " ".join(unicodedata.normalize("NFC", name).casefold().translate(_LOOKALIKES).split())
-
-
-def check_format(document: Mapping[str, Any], current: int) -> None:
-    version = document.get("format")
-    if version is None:
-        raise MistakeError("no-format", current=current)
-    if type(version) is not int:
-        raise InvalidValueError(f"`format` must be a whole number, such as {current}; got {version!r}")
-    if version != current:
-        raise MistakeError("other-format", "format", version=version, current=current)
 
 
 def tables_in(document: Mapping[str, Any], key: str) -> list[Table]:
@@ -350,7 +332,7 @@ class Library:
             return _named(self._with_records(table))
         if match := _SPELL_ITEM.fullmatch(name.casefold()):
             use, spell = match[1], self._table("spell", match[2])
-            level = max(1, 2 * self.spell(match[2]).level - 1)  # the lowest at which it can be cast
+            level = lowest_caster_level(self.spell(match[2]))
             charges = WAND_CHARGES if use in ("wand", "dorje") else 1
             return {"name": name, "use": use, "spell": spell, "caster_level": level, "charges": charges}
         if match := _DOSE.fullmatch(name.casefold()):
@@ -358,21 +340,11 @@ class Library:
         return self._improved(name)
 
     def _improved(self, name: str) -> Table:
-        rest = name.casefold()
-        changes: Table = {}
-        while not self.has("item", rest) and (match := _PREFIX.match(rest)):
-            plus, masterwork, material, alignment, ghostly, energy, bane = match.groups()
-            changes |= {"riders": [*changes.get("riders", []), _magic_rider(energy)]} if energy else {}
-            changes |= {"bane": [*changes.get("bane", []), bane]} if bane else {}
-            changes |= {"enhancement": int(plus)} if plus else {"masterwork": True} if masterwork else {}
-            changes |= {"material": material} if material else {}
-            changes |= {"alignments": [*changes.get("alignments", []), alignment]} if alignment else {}
-            changes |= {"ghost_touch": True} if ghostly else {}
-            rest = rest[match.end() :]
+        rest, changes = without_prefixes(name, lambda rest: self.has("item", rest))
         if not self.has("item", rest):
             for gap in re.finditer(" ", rest):
                 if self.has("item", rest[gap.end() :]) and not get_close_matches(rest, self._all("item"), cutoff=0.9):
-                    raise MistakeError("unknown-prefix", rest[: gap.start()], _PREFIXES, item=repr(name))
+                    raise MistakeError("unknown-prefix", rest[: gap.start()], PREFIXES, item=repr(name))
         base = _named(self._with_records(self._table("item", rest)))
         part = next((part for part in ("weapon", "armor", "ammunition") if isinstance(base.get(part), dict)), None)
         if part is None:
@@ -385,11 +357,6 @@ class Library:
         elif part == "armor" and (improved.pop("masterwork", False) or "enhancement" in changes):
             improved["check_penalty"] = max(0, self.item(rest).armor.check_penalty - 1)  # type: ignore[union-attr]
         return {**base, "name": name, part: improved}
-
-
-def _magic_rider(energy: str) -> Table:
-    effect = {"type": "damage", "dice": "1d6", "damage_type": _ENERGY_WEAPONS[energy]}
-    return {"effect": effect, "vector": "energy", "kind": "item"}
 
 
 def _with_vector(rider: Any) -> Any:
@@ -414,15 +381,11 @@ def _listed(table: Table, key: str) -> list[Any]:
     return entries
 
 
-def check_keys(document: Mapping[str, Any], allowed: Iterable[str]) -> None:
-    known = list(allowed)
-    if (stray := next((key for key in document if key not in known), None)) is not None:
-        raise unknown("key", stray, known)
-
-
 def own_tables(document: Mapping[str, Any]) -> dict[str, dict[str, Table]]:
     """The entries of a file of content, by kind and name. What they hold is not checked."""
-    check_keys(document, ("format", *KINDS))
+    for key in document:
+        if key not in (known := ("format", *KINDS)):
+            raise unknown("key", key, known)
     check_format(document, FORMAT)
     return {kind: _index(document, kind) for kind in KINDS}
 

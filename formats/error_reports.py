@@ -6,9 +6,9 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 
-from .content import check_format
 from .files import check_nesting, decode_text
 from .mistakes import MistakeError, blaming
+from .versions import check_format
 
 FORMAT = 1
 _MARK = re.compile(rb'"stonegaze"\s*+:\s*+"error-report"')

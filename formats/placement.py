@@ -11,9 +11,9 @@ from ..engine.geometry import Cell, Grid
 from ..engine.geometry.features import CHASM, PLATE, WATER
 from ..engine.geometry.walking import squeezed
 from ..errors import InvalidValueError
+from ..systems.spawning import MAX_CREATURES
 from .placement_ground import Appeal, Ground, Walk
 
-CREATURE_LIMIT = 5000
 _HAZARDS = {WATER: "in water", CHASM: "over a chasm", PLATE: "on a pressure plate"}
 
 _Sides: TypeAlias = Mapping[str, Sequence[int]]
@@ -66,8 +66,8 @@ def place_sides(grid: Grid, sides: _Sides, at: Mapping[str, Cell] | None = None)
 
 def _check_sides(grid: Grid, sides: _Sides) -> None:
     count = sum(map(len, sides.values()))
-    if count > CREATURE_LIMIT:
-        raise InvalidValueError(f"there are {count:,} creatures to place; the limit is {CREATURE_LIMIT:,}")
+    if count > MAX_CREATURES:
+        raise InvalidValueError(f"there are {count:,} creatures to place; the limit is {MAX_CREATURES:,}")
     for side, sizes in sides.items():
         for size in sizes:
             if not isinstance(size, int) or size < 1:

@@ -18,9 +18,9 @@ from ..errors import InvalidValueError
 from ..systems.space import side_for
 from ..systems.spawning import MAX_CREATURES
 from .codec import Codec, encode
-from .content import check_format
 from .files import MAP_LIMIT, check_json, check_size, decode_text
 from .maps import MapData
+from .versions import check_format
 
 FORMAT = 1
 

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,6 @@ from ..components.body import Identity, Side
 from ..components.creature import Creature
 from ..components.ruleset import Ruleset
 from ..components.surroundings import Environment
-from ..components.turns import Command
 from ..engine.geometry import Grid
 from ..engine.plugin import Plugin
 from ..errors import InvalidValueError
@@ -23,22 +22,22 @@ from ..systems.objectives import misfit
 from ..systems.spawning import MAX_CREATURES
 from .bundle import asset_names, toml_asset
 from .codec import Codec, codec_for, encode, unknown
-from .content import KINDS, Content, Library, check_format, key_of
+from .content import KINDS, Content, Library, key_of
 from .file_kinds import kind_of
 from .files import MAP_LIMIT, FilePath, is_special, parse_toml, read_bytes, read_text
 from .kits import with_kit
-from .map_picture import check_picture
 from .maps import MapData, read_map
 from .maps.uvtt import OpenPortals
 from .mistakes import FileMistakeError, MistakeError, blaming, under
 from .moments import State, parse_state
 from .scenario_story import Task, Tip, Wording
+from .scripted_commands import id_of, scripted
 from .user_content import ContentSource, content_from, creatures_called
+from .versions import check_format
 
 FORMAT = 1
 PERSON = "person"
 PLAYERS = (PERSON, "tactical", "simple")
-_CREATURE_FIELDS = ("actor", "target", "targets", "then", "after", "watched", "creature")
 
 
 class Place(Record, frozen=True):
@@ -281,27 +280,14 @@ def _check_names(file: ScenarioFile, entrants: Sequence[Entrant], codec: Codec, 
             scripted(table, stand_ins, codec)
 
 
-def scripted(table: Mapping[str, Any], ids: Mapping[str, int], codec: Codec) -> tuple[Command, tuple[str, ...]]:
-    """A command of the script, and the `answers` to the choices that come up in it."""
-    with under("answers"):
-        answers = codec.decode(table.get("answers", ()), tuple[str, ...])
-    return codec.command(with_ids({key: table[key] for key in table if key != "answers"}, ids)), answers
-
-
 def _grid(written: dict[str, Any] | str, folder: Path, codec: Codec) -> Grid:
     if isinstance(written, dict) and written.keys().isdisjoint(MapFile.__struct_fields__):
-        return grid_of(codec.decode(written, MapData))
+        return codec.decode(written, MapData).to_grid()
     named = MapFile(written) if isinstance(written, str) else codec.decode(written, MapFile)
     path = _beside(folder, named.file)
     return read_map(
         path, open_portals=named.open_portals, blocking=named.blocking, legend=named.legend, part=named.part
     )
-
-
-def grid_of(data: MapData) -> Grid:
-    if data.picture is not None:
-        check_picture(data.picture)
-    return data.to_grid()
 
 
 def _entrants(places: Sequence[Place], library: Library, folder: Path) -> tuple[Entrant, ...]:
@@ -339,30 +325,3 @@ def named_apart(entrants: Sequence[Entrant], names: Sequence[str]) -> tuple[Entr
         made = entrant.creature
         renamed.append(replace(entrant, creature=replace(made, name=name, species=made.species or made.name.lower())))
     return tuple(renamed)
-
-
-def id_of(name: object, ids: Mapping[str, int]) -> int:
-    """`ids` is by `key_of` each name."""
-    if not isinstance(name, str) or key_of(name) not in ids:
-        raise unknown("placed creature", name, ids)
-    return ids[key_of(name)]
-
-
-def with_ids(command: Mapping[str, Any], ids: Mapping[str, int]) -> dict[str, Any]:
-    """A scripted command with each creature's name replaced by its id."""
-    return _recast(command, lambda name: id_of(name, ids))
-
-
-def with_names(command: Mapping[str, Any], names: Mapping[int, str]) -> dict[str, Any]:
-    return _recast(command, lambda creature: names.get(creature, f"#{creature}"))
-
-
-def _recast(command: Mapping[str, Any], other: Callable[[Any], object]) -> dict[str, Any]:
-    def resolved(key: str, value: Any) -> Any:
-        if key == "action" and isinstance(value, dict):
-            return _recast(value, other)
-        if key not in _CREATURE_FIELDS or isinstance(value, dict):
-            return value
-        return [other(each) for each in value] if isinstance(value, list | tuple) else other(value)
-
-    return {key: resolved(key, value) for key, value in command.items()}

@@ -9,15 +9,17 @@ from ..components.base import type_name
 from ..components.creature import Creature
 from ..components.turns import CommandFamily
 from ..engine.plugin import Plugin
+from . import content, saves, scenarios
 from .codec import FAMILIES, Codec, codec_for, unknown
-from .content import CREATURE_FIELDS, FORMAT, KINDS, NAMING_EFFECTS, NAMING_FIELDS, FeatData
-from .maps import MapData
+from .content import CREATURE_FIELDS, KINDS, NAMING_EFFECTS, NAMING_FIELDS, FeatData
+from .maps import MapData, native
 from .saves import Save
 from .scenarios import MapFile, ScenarioFile
 
 SchemaKind: TypeAlias = Literal["content", "scenario", "map", "save"]
 Schema: TypeAlias = dict[str, Any]
 
+_FORMATS = {"content": content.FORMAT, "scenario": scenarios.FORMAT, "map": native.FORMAT, "save": saves.FORMAT}
 _NAME: Schema = {"type": "string", "minLength": 1}
 _NONE: Schema = {"const": "none"}
 
@@ -114,18 +116,18 @@ def _allow_short_forms(found: dict[str, Schema]) -> None:
 
 
 def _root(kind: SchemaKind, found: dict[str, Schema]) -> Schema:
-    version = {"format": {"const": FORMAT}}
+    version = {"format": {"const": _FORMATS[kind]}}
     if kind == "save":
         return _without(found["Save"], **version)
     if kind == "map":
         return _table(found["MapData"]["properties"] | version, "format", "rows")
     _allow_short_forms(found)
     tables = {name: _ref("FeatData" if name == "feat" else name.capitalize()) for name in KINDS}
-    content = {name: _either(_list(table), table) for name, table in tables.items()}
+    entries = {name: _either(_list(table), table) for name, table in tables.items()}
     if kind == "content":
-        return _table(version | content, "format")
+        return _table(version | entries, "format")
     any_map = _either(_NAME, _ref("MapFile"), _ref("MapData"))
-    return _without(found["ScenarioFile"], **version, **content, map=any_map)
+    return _without(found["ScenarioFile"], **version, **entries, map=any_map)
 
 
 def _reached(schema: object, found: dict[str, Schema], names: set[str]) -> set[str]:
@@ -145,7 +147,7 @@ def json_schema(kind: SchemaKind, *, plugins: Iterable[Plugin] = ()) -> Schema:
     root = _root(kind, found)
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
-        "title": f"Stonegaze {kind}, format {FORMAT}",
+        "title": f"Stonegaze {kind}, format {_FORMATS[kind]}",
         **root,
         "$defs": {name: found[name] for name in sorted(_reached(root, found, set()))},
     }

@@ -12,9 +12,9 @@ from ..engine.plugin import Plugin
 from ..errors import InvalidValueError
 from .codec import Codec, codec_for, unknown
 from .content import CHECKING_ORDER, KINDS, Content, Library, Table, key_of, own_tables
+from .creature_texts import import_with, is_our_toml, warn_of
 from .file_kinds import kind_of
 from .files import MAP_LIMIT, FilePath, parse_toml, read_bytes, read_text
-from .importing import import_with, is_our_toml, warn_of
 from .messages import LANGUAGES, Messages
 from .mistakes import FileMistakeError, MistakeError, WordedWarning, blaming
 from .statblocks import Fault, ImportedCreature, read_blocks

@@ -18,7 +18,7 @@ from invariants import Watch, require, state_of
 from random_fights import SIDES, imported_from, legal_action, meddle, question, random_fight, wild
 
 from stonegaze import AI, Action, Creature, Encounter, EndTurn, StonegazeError, defer, replay
-from stonegaze.api.staging import MAX_ROUNDS
+from stonegaze.api.playing import MAX_ROUNDS
 from stonegaze.systems.conditions import is_inert
 
 PLAYERS = ("simple", "random", "tactical", "random", "simple", "roguelike")

@@ -11,10 +11,10 @@ from msgspec.structs import replace
 from ...components.base import Count, Record
 from ...errors import InvalidValueError, StonegazeError
 from ...formats.codec import codec_for, encode
-from ...formats.content import check_format
 from ...formats.files import MAP_LIMIT, FilePath, check_nesting, decode_text, read_bytes
 from ...formats.mistakes import MistakeError, blaming
 from ...formats.scenarios import Scenario
+from ...formats.versions import check_format
 from ..ai import Players
 from ..encounter import Encounter
 from ..staging import stage

@@ -20,7 +20,8 @@ from ...systems.spells import AreaFilled
 from ...systems.strikes import AttackRolled
 from ..ai import AI
 from ..encounter import Encounter
-from ..staging import play_out, stage
+from ..playing import play_out
+from ..staging import stage
 from .results import FightSummary
 
 _ANY_EFFECT = "effect.from-actions"

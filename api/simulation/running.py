@@ -19,7 +19,7 @@ from ...formats.scenarios import Scenario, read_scenario
 from ...formats.user_content import ContentSource, content_from
 from ..ai import Players, seats
 from ..arguments import check_instance
-from ..staging import MAX_ROUNDS
+from ..playing import MAX_ROUNDS
 from .bouts import Setup
 from .results import FightSummary, Simulation, SimulationInterrupted
 from .tally import Comparison

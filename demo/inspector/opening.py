@@ -4,7 +4,8 @@ from pathlib import Path
 
 from ...api.encounter import Encounter
 from ...api.examples import Example, open_example
-from ...api.staging import stage, to_its_end
+from ...api.expectations import to_its_end
+from ...api.staging import stage
 from ...formats.scenarios import is_save, read_scenario, scenario_names
 from ..board import Decor
 from .desk import Desk

@@ -14,8 +14,9 @@ from ...engine.geometry.layout import MAX_SIDE
 from ...errors import FileError, InvalidValueError
 from ..codec import codec_for
 from ..files import MAP_LIMIT, TEXT_LIMIT, FilePath, check_size, parse_toml, write_atomically
-from ..map_picture import check_picture
 from ..mistakes import blaming, under
+from ..versions import check_format
+from .pictures import check_picture
 from .tracing import COORDINATE_LIMIT, check_wall_length
 
 FORMAT = 1
@@ -54,29 +55,28 @@ class MapData(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=Tru
         runs = [(wall.start, wall.end) for wall in self.walls] + [run for door in self.doors for run in door.edges]
         # A run that leaves the map is capped here, so that the grid gets to name it.
         check_wall_length(sum(min(abs(x2 - x1) + abs(y2 - y1), MAX_SIDE) for (x1, y1), (x2, y2) in runs))
-        for light in self.lights:
-            check_light(light)
+        self.check_lights_and_picture()
         walls = [(wall.start, wall.end, wall.kind) for wall in self.walls]
         return Grid(rows, walls, doors=self.doors, lights=self.lights, picture=self.picture)
+
+    def check_lights_and_picture(self) -> None:
+        for light in self.lights:
+            check_light(light)
+        if self.picture is not None:
+            check_picture(self.picture)
 
 
 def parse_native(text: str, name: str) -> Grid:
     """The map in our TOML, or in a scenario's `[map]`."""
     _check_text_size(text, name)
     document = parse_toml(text, name)
-    version = document.pop("format", FORMAT if "map" in document else None)
-    if version is None:
-        raise FileError(f"{name}: a TOML map begins with `format = {FORMAT}`")
-    if version != FORMAT:
-        raise FileError(f"{name}: `format` must be the number {FORMAT}, the only map format known; got {version!r}")
-    fields = document.get("map", document)
+    with blaming(name, text):
+        check_format({"format": FORMAT, **document} if "map" in document else document, FORMAT)
+    fields = document.get("map", {key: value for key, value in document.items() if key != "format"})
     if not isinstance(fields, dict):
         raise FileError(f"{name}: `map` is not a table with rows; if it names another file, read that one")
     with blaming(name, text), under(*["map"] * ("map" in document)):
-        data = codec_for().decode(fields, MapData)
-        if data.picture is not None:
-            check_picture(data.picture)
-        return data.to_grid()
+        return codec_for().decode(fields, MapData).to_grid()
 
 
 def write_map(grid: Grid, path: FilePath) -> None:
@@ -87,10 +87,7 @@ def write_map(grid: Grid, path: FilePath) -> None:
 def map_text(grid: Grid, name: str) -> str:
     data = MapData.of(grid)
     try:
-        for light in data.lights:
-            check_light(light)
-        if data.picture is not None:
-            check_picture(data.picture)
+        data.check_lights_and_picture()
     except InvalidValueError as error:
         raise FileError(f"{name}: cannot be written: {error}") from None
     lines = [f"format = {FORMAT}", 'rows = """', *grid.rows, '"""']

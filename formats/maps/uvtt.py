@@ -10,9 +10,9 @@ from ...engine.geometry import Door, Grid, Light, Wall
 from ...engine.geometry.layout import MAX_SIDE
 from ...errors import FileError, InvalidValueError
 from ..files import MAP_LIMIT, check_size
-from ..map_picture import decode_picture
 from .decoding import decode_json
 from .mending import Drawing
+from .pictures import decode_picture
 from .tracing import COORDINATE_LIMIT, POINT_LIMIT, SQUARE, Spot, Tracer, borders, check_wall_length, closed, runs
 
 OpenPortals: TypeAlias = Literal["window", "door"]

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from ...engine.geometry.features import CELL_FLAGS
 from ...errors import InvalidValueError
+from .. import messages
 
 FLOOR, WALL, DOOR = ".#+"
 OPEN_DOOR, LIGHT = "/*"  # meanings that are no symbol of a grid
@@ -69,7 +70,7 @@ def words(name: str) -> list[str]:
 
 def folded(name: str) -> str:
     """A name as it is compared: without case, accents, or kinds of space and punctuation."""
-    return " ".join(re.findall(r"\w+", re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name)).casefold()))
+    return " ".join(re.findall(r"\w+", messages.folded(name)))
 
 
 @lru_cache(maxsize=4096)

@@ -15,7 +15,7 @@ from ..mistakes import worded
 from .blocks import Block, BlockError, Unread
 from .creatures import draft_of
 from .draft import Assumption, Report
-from .dragons import at_its_age, dragon_blocks
+from .dragons import dragon_blocks
 from .labelled import headless_blocks, labelled_blocks
 from .other_games import foreign_blocks
 from .page import Page
@@ -97,8 +97,8 @@ def read_blocks(text: str, library: Library) -> Iterator[ImportedCreature | Faul
                 raise block.error
             block.paragraphs += prose.paragraphs_for(block)
             block.text_end = prose.next_title(block)
-            if "dragon" in block.fields:
-                block.paragraphs = at_its_age(block)
+            if block.row:
+                block.paragraphs = block.row.fitted(block)
             draft = draft_of(block, library)
             creature = library.creature_from(draft.table)
         except BlockError as error:
@@ -106,6 +106,4 @@ def read_blocks(text: str, library: Library) -> Iterator[ImportedCreature | Faul
         except InvalidValueError as error:
             yield Fault(block.name, page.line_number(block.at), "bad-figure", {"cause": str(error)})
         else:
-            yield ImportedCreature(
-                creature, page.line_number(int(block.fields.get("line", block.at))), draft.report, draft.table
-            )
+            yield ImportedCreature(creature, page.line_number((block.row or block).at), draft.report, draft.table)

@@ -1,5 +1,6 @@
 """What every layout is read into: one creature's fields, still as text."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -29,6 +30,15 @@ class Block:
     """The likeliest to be its own come first."""
     text_end: int = 0
     """Paragraphs before this place are surely its own. Later ones may open the entry of another family."""
+    row: "Row | None" = None
+
+
+class Row(NamedTuple):
+    """Of a block that is one row in a table of its kind, such as by age."""
+
+    at: int
+    fitted: Callable[[Block], list[Paragraph]]
+    """The paragraphs that its whole kind shares, with this row's figures written in."""
 
 
 class BlockError(Exception):

@@ -51,7 +51,7 @@ def _in_mixed_case(name: str) -> str:
 
 def _read_unlisted_paragraphs(draft: Draft) -> None:
     """A creature with a table to itself has the abilities described under it, even those that it forgot to list."""
-    for paragraph in draft.block.paragraphs if draft.block.columns == 1 and "dragon" not in draft.block.fields else ():
+    for paragraph in draft.block.paragraphs if draft.block.columns == 1 and not draft.block.row else ():
         title = plain(paragraph.name, draft.block.lang)
         if paragraph.kind and draft.block.end <= paragraph.at < draft.block.text_end and title not in draft.consulted:
             draft.consulted.add(title)

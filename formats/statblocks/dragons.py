@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
-from .blocks import Block, BlockError, Paragraph, Unread
+from .blocks import Block, BlockError, Paragraph, Row, Unread
 from .page import Page, tidy
 from .vocabulary import plain
 
@@ -79,8 +80,8 @@ def dragon_blocks(page: Page) -> Iterator[Block | Unread]:
                 yield Unread(name, row.start(), BlockError("no-second-table"))
                 continue
             gained = _grown(gained, tidy(page.text[slice(*more.span("gained"))]))
-            fields = _fields(row, more, lead, gained) | {"line": str(row.start())}
-            yield Block(name, at, previous_end, "en", fields)
+            own = Row(row.start(), partial(_at_its_age, row, more))
+            yield Block(name, at, previous_end, "en", _fields(row, more, lead, gained), row=own)
 
 
 def _grown(gained: list[str], new: str) -> list[str]:
@@ -90,8 +91,8 @@ def _grown(gained: list[str], new: str) -> list[str]:
 
 
 def _fields(row: re.Match[str], more: re.Match[str], lead: str, gained: list[str]) -> dict[str, str]:
-    size, space, dice, line = _SIZES[row["size"]]
-    scores, age = re.findall(r"\d+", row["scores"]), _AGES.index(row["age"]) + 1
+    size, space, dice, _ = _SIZES[row["size"]]
+    scores = re.findall(r"\d+", row["scores"])
     strength, subtypes = (int(scores[0]) - 10) // 2, re.findall(r"dragon ?(\([a-z, ]+\))", lead)
     attacks = (
         f"{weapon} {int(row['attack']) + penalty:+} melee ({each}{strength * halves // 2:+})"
@@ -114,18 +115,18 @@ def _fields(row: re.Match[str], more: re.Match[str], lead: str, gained: list[str
         "saves": f"Fort {row['fort']}, Ref {row['ref']}, Will {row['will']}",
         "abilities": ", ".join(map(" ".join, zip(("Str", "Dex", "Con", "Int", "Wis", "Cha"), scores, strict=True))),
         "challenge rating": rating[1] if rating else "",
-        "dragon": f"{age} {line} {row['breath']} {row['dc']} {row['fear']} {more['level'].rstrip('stndrh')}",
     }
 
 
-def at_its_age(block: Block) -> list[Paragraph]:
+def _at_its_age(row: re.Match[str], more: re.Match[str], block: Block) -> list[Paragraph]:
     """The paragraphs of a dragon's kind, with the figures of its age and size written in."""
-    age, line, dice, dc, fear, level = block.fields["dragon"].split()
+    age, line, level = _AGES.index(row["age"]) + 1, _SIZES[row["size"]][3], more["level"].rstrip("stndrh")
+    dice, dc, fear = row.group("breath", "dc", "fear")
     fitted = [
         Paragraph(
             "frightful presence",
             "ex",
-            f"{30 * int(age)} ft., Will DC {fear}; fewer HD; panicked with 4 or less HD, else shaken for 4d6 rounds.",
+            f"{30 * age} ft., Will DC {fear}; fewer HD; panicked with 4 or less HD, else shaken for 4d6 rounds.",
         )
     ]
     for paragraph in block.paragraphs:
@@ -134,7 +135,7 @@ def at_its_age(block: Block) -> list[Paragraph]:
             shapes := re.findall(r"a (line|cone) of ([^.,]+?)(?= and a|[.,])", text)
         ):
             (shape, stuff), *others = shapes
-            feet = int(line) // (2 if shape == "cone" else 1)
+            feet = line // (2 if shape == "cone" else 1)
             said = f"{feet}-foot {shape}, once every 1d4 rounds, damage {dice} {stuff}, Reflex DC {dc} half."
             fitted.append(Paragraph("breath weapon", "su", said))
             for shape, stuff in others:
@@ -142,13 +143,12 @@ def at_its_age(block: Block) -> list[Paragraph]:
                     r"(\d+d\d+) rounds plus 1 round per age category", rf"\1+{age} rounds", text.partition(". ")[2]
                 )
                 saving = re.sub(r"1 point of (\w+) damage per age category", rf"{age} points of \1 damage", saving)
-                feet = int(line) // (2 if shape == "cone" else 1)
+                feet = line // (2 if shape == "cone" else 1)
                 fitted.append(Paragraph("second breath", "su", f"{feet}-foot {shape} of {stuff}, DC {dc}. {saving}"))
                 block.fields["special attacks"] += ", second breath"
         elif "spell-like" in paragraph.name.lower() and not paragraph.borrowed:
-            reached = (name for name in _AGES[int(age) :])
-            too_young = rf"[a-z' /]+\((?:{'|'.join(reached) or '$^'})(?: or older)?[;)][^,;]*"
-            caster = max(int(age), int(level) if level != "-" else 0)
+            too_young = rf"[a-z' /]+\((?:{'|'.join(_AGES[age:]) or '$^'})(?: or older)?[;)][^,;]*"
+            caster = max(age, int(level) if level != "-" else 0)
             fitted.append(
                 Paragraph("spell-like abilities", "sp", f"{re.sub(too_young, '', text)} Caster level {caster}.")
             )

@@ -24,6 +24,7 @@ _IN_THE_TOTALS = (
 )  # fmt: skip
 """Feats that do nothing but what the printed figures count already."""
 _TALL_REACH = {"large": 2, "huge": 3, "gargantuan": 4, "colossal": 6}
+_LONG_BODIED = ("animal", "vermin", "dragon", "magical beast")
 _AC_TYPES = {
     "natural": "natural armor", "deflection": "deflection", "ring of protection": "deflection", "shield": "shield",
     "buckler": "shield", "dodge": "dodge", "insight": "insight", "luck": "luck", "sacred": "sacred",
@@ -41,9 +42,13 @@ def _number(text: str) -> int:
 
 def _needed(draft: Draft, key: str, pattern: str) -> re.Match[str]:
     if (match := re.search(pattern, draft.field(key))) is None:
-        value = draft.block.fields.get(key)
-        raise BlockError("no-field" if value is None else "bad-field", field=key, value=(value or "")[:60])
+        raise _unreadable(draft, key)
     return match
+
+
+def _unreadable(draft: Draft, key: str) -> BlockError:
+    value = draft.block.fields.get(key)
+    return BlockError("no-field" if value is None else "bad-field", field=key, value=(value or "")[:60])
 
 
 def read_figures(draft: Draft) -> None:
@@ -71,9 +76,9 @@ def _kind(draft: Draft) -> None:
     guess = next(
         (name for name, bonus in SIZE_MODIFIER.items() if by_armor and bonus == _number(by_armor[1])), "medium"
     )
-    undead = re.search(r"\b(undead|construct|elemental|ooze|plant|vermin)\b", draft.field("special qualities"))
+    by_traits = re.search(r"\b(undead|construct|elemental|ooze|plant|vermin)\b", draft.field("special qualities"))
     draft.table |= {"size": size[1] if size else guess, "subtypes": [part for part in subtypes if part]}
-    draft.table["creature_type"] = kind[1] if kind else undead[1] if undead else "humanoid"
+    draft.table["creature_type"] = kind[1] if kind else by_traits[1] if by_traits else "humanoid"
     draft.assume("type", *["size"] * (not size), *["type"] * (not kind))
 
 
@@ -102,7 +107,7 @@ def _scores(draft: Draft) -> None:
     found = {name: re.search(rf"\b(?:{label})\w* ?:? ?(\d{{1,3}}|-|0/|ø)", text) for name, label in _SCORES.items()}
     draft.table["abilities"] = {name: int(m[1]) if m[1].isdigit() else "none" for name, m in found.items() if m}
     if set(draft.table["abilities"].values()) <= {"none"}:
-        _needed(draft, "abilities", "$^x")
+        raise _unreadable(draft, "abilities")
     draft.assume("abilities", *(name for name, match in found.items() if not match))
 
 
@@ -110,7 +115,7 @@ def _saves(draft: Draft) -> None:
     text, feats = fold(draft.block.fields.get("saves", "")), draft.field("feats")
     found = {save: re.search(rf"\b(?:{label})\b ?:? ?(?:{_BONUS}|-)", text) for save, (label, _) in _SAVES.items()}
     if not any(found.values()):
-        _needed(draft, "saves", "$^x")
+        raise _unreadable(draft, "saves")
     totals = {save: _number(match[1]) if match and match[1] else 0 for save, match in found.items()}
     trained = {save: 2 for feat, save in _SAVE_FEATS.items() if feat in feats}
     base = {save: total - draft.modifier(_SAVES[save][1]) - trained.get(save, 0) for save, total in totals.items()}
@@ -163,12 +168,7 @@ def _space(draft: Draft) -> None:
     if match[1] != "1/2" and float(match[1]) >= 5 and squares(match[1]) != SIDE[size]:
         draft.table["space"] = squares(match[1])
     draft.table["reach"] = reach = squares(match[2])
-    if reach < _TALL_REACH.get(size, 0) or draft.table["creature_type"] in (
-        "animal",
-        "vermin",
-        "dragon",
-        "magical beast",
-    ):
+    if reach < _TALL_REACH.get(size, 0) or draft.table["creature_type"] in _LONG_BODIED:
         draft.table["shape"] = "long"
 
 

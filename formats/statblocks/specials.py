@@ -83,6 +83,7 @@ class Special:
 
 Reader: TypeAlias = Callable[[Special], bool | None]
 """It returns False if the ability is not what its name suggests."""
+_FEARS = ("shaken", "frightened", "panicked", "paralyzed", "cowering")
 _readers: list[tuple[re.Pattern[str], Reader]] = []
 
 
@@ -246,7 +247,7 @@ def _paralysis(special: Special) -> None:
 @_reads(r"^energy drain")
 def _energy_drain(special: Special) -> bool | None:
     if "inside" in special.text.split(". ")[0]:
-        return False
+        return False  # it drains those that it has swallowed, not those that it hits
     levels = re.search(rf"\b({COUNT}) negative level", special.text)
     dc = special.fixed_dc("cha")
     effect = {"type": "drain-energy", "levels": max(1, clauses.count(levels[1])) if levels else 1} | (
@@ -290,13 +291,7 @@ def _sapping(special: Special) -> None:
 def _fear(special: Special) -> bool | None:
     text, presence = special.text, "presence" in special.name
     condition = clauses.condition_in(text) or "shaken"
-    if special.paragraph and clauses.condition_in(text) not in (
-        "shaken",
-        "frightened",
-        "panicked",
-        "paralyzed",
-        "cowering",
-    ):
+    if special.paragraph and clauses.condition_in(text) not in _FEARS:
         return False
     duration = special.given("duration", clauses.duration_in(text), {"rounds": 1, "times": "5d6"})
     effect: Table = {"type": "inflict", "condition": condition, "duration": duration}

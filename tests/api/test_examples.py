@@ -5,7 +5,7 @@ import pytest
 from stonegaze import InvalidValueError, events, read_scenario, stage
 from stonegaze.api import examples
 from stonegaze.api.examples import example_rules, open_example
-from stonegaze.api.staging import unmet
+from stonegaze.api.expectations import unmet
 from stonegaze.formats.bundle import asset, asset_names, toml_asset
 from stonegaze.formats.messages import catalogue
 from stonegaze.formats.rulebook import rules, topic_of, topics

@@ -4,8 +4,9 @@ import pytest
 
 from stonegaze import Attack, Creature, Encounter, EndTurn, FileError, Grid, Move, defer, read_scenario, stage
 from stonegaze.api.excerpts import as_scenario, as_test
+from stonegaze.api.expectations import unmet
+from stonegaze.api.playing import play_out
 from stonegaze.api.replay import retraced
-from stonegaze.api.staging import play_out, unmet
 from stonegaze.api.timeline import Timeline
 from stonegaze.components import Abilities
 

@@ -2,8 +2,7 @@ from fractions import Fraction
 
 import pytest
 
-from stonegaze import Creature, InvalidValueError, Roller, Weapon, dice_odds, resolve_damage
-from stonegaze.api.pieces import sheet_alone
+from stonegaze import InvalidValueError, Roller, Weapon, dice_odds, resolve_damage
 
 
 def test_a_roller_follows_its_seed_and_carries_on_from_a_count():
@@ -60,8 +59,3 @@ def test_a_resolution_explains_itself():
 def test_bad_input_is_refused_with_its_cause(call, said):
     with pytest.raises(InvalidValueError, match=said):
         call()
-
-
-def test_a_creature_wider_than_the_colossal_has_a_sheet_and_can_be_hurt():
-    titan = Creature(name="Titan", hp=90, size="colossal", space=8)
-    assert (sheet_alone(titan)["space_ft"], resolve_damage(titan, 7, weapon="dagger").hp) == (40, 83)

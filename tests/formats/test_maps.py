@@ -33,7 +33,7 @@ def test_any_grid_survives_json():
         [Wall((1, 2), (1, 0), "force"), Wall((0, 0), (4, 0))],
         doors=[Door(edges=(((2, 0), (2, 2)),), cells=((0, 0),), open=True), Door()],
         lights=[Light((0.1, 1.5), 2.5, (1, 2, 3))],
-        picture=bytes(range(256)),
+        picture=picture("red"),
     )
     assert msgspec.json.decode(msgspec.json.encode(MapData.of(grid)), type=MapData).to_grid() == grid
 
@@ -64,7 +64,7 @@ def test_the_format_is_told_by_content(tmp_path, encoding):
         ("<html><p>A troll</p></html>", "no Tiled `<map>`"),
         ("." * 1025, "limit is 1024 x 1024"),
         (FIELDS, "format = 1"),
-        (f"format = 2\n{FIELDS}", "number 1, .* got 2"),
+        (f"format = 2\n{FIELDS}", "format is 2, .* reads format 1"),
         ('// A crypt\n{"resolution": {"map_size": {}}}', "remove what comes before"),
         (f"format = 1\n{FIELDS}wals = []", "unknown field `wals`"),
         ("format = 1\nrows = [", "not valid TOML"),

@@ -9,7 +9,7 @@ from pygame import Rect, Surface
 
 from ....api import reflection
 from ....api.encounter import Encounter
-from ....api.staging import play_out
+from ....api.playing import play_out
 from ....components.base import Bookkeeping, Component, Traits
 from ....components.body import Health, Position
 from ....components.conditions import Condition, InflictedCondition

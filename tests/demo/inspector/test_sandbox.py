@@ -7,7 +7,7 @@ import pygame
 import pytest
 
 from stonegaze import Encounter, EndTurn, Grid, read_scenario, stage
-from stonegaze.api.staging import unmet
+from stonegaze.api.expectations import unmet
 from stonegaze.components import DamageReduction, Eyes, Gaze
 from stonegaze.demo import inspect
 

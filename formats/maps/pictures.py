@@ -3,8 +3,8 @@
 import binascii
 import struct
 
-from ..errors import InvalidValueError
-from .files import MAP_LIMIT, MEGABYTE
+from ...errors import InvalidValueError
+from ..files import MAP_LIMIT, MEGABYTE
 
 _BYTES_PER_PIXEL = 4
 _LONGEST_PATH = 4096
