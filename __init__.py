@@ -38,12 +38,12 @@ from .errors import FileError, IllegalActionError, InvalidValueError, StonegazeE
 from .formats.content import Content, bestiary, diseases, poisons
 from .formats.creature_texts import Import
 from .formats.importing import import_creatures, import_text, read_creatures
-from .formats.maps import read_map
+from .formats.maps import read_map, write_map
 from .formats.narration import LogEntry
 from .formats.reasons import Reason
 from .formats.scenarios import Scenario, read_scenario, scenario_names
 from .formats.schemas import json_schema
-from .formats.statblocks import ImportedCreature
+from .formats.statblocks import Assumption, ImportedCreature, ImportFault, ImportReport
 from .formats.user_content import read_content
 from .formats.variants import vary
 from .systems.actions import (
@@ -118,6 +118,7 @@ __all__ = [
     "AimZone",
     "Answer",
     "ApplyPoison",
+    "Assumption",
     "Attack",
     "Belonging",
     "Branch",
@@ -168,6 +169,8 @@ __all__ = [
     "Hint",
     "IllegalActionError",
     "Import",
+    "ImportFault",
+    "ImportReport",
     "ImportedCreature",
     "InvalidValueError",
     "Light",
@@ -266,4 +269,5 @@ __all__ = [
     "simulate",
     "stage",
     "vary",
+    "write_map",
 ]

@@ -92,6 +92,18 @@ class Encounter(Examiner):
         """Who answers each side's choices. Change it freely; a side that is not in it gets the default answers."""
         return self._ledger.policies
 
+    @property
+    def world(self) -> str:
+        """The name of the esper world that holds the entities."""
+        return self._ledger.setting.world.name
+
+    def entity(self, creature: int) -> int:
+        """The esper entity of a creature or item, in the world named `world`."""
+        entities = self._ledger.setting.world.entities
+        if creature not in entities:
+            raise InvalidValueError(f"there is no entity for {creature!r} in this fight")
+        return entities[creature]
+
     def __enter__(self) -> Self:
         return self
 

@@ -134,11 +134,6 @@ class Observer:
         return environment(self._now())
 
     @property
-    def world(self) -> str:
-        """The name of the esper world that holds the entities."""
-        return self._ledger.setting.world.name
-
-    @property
     def round(self) -> int:
         """0 before the fight starts. A surprise round counts as the first."""
         return self._now().round
@@ -191,13 +186,6 @@ class Observer:
             *(event for ran in self._ledger.trace for event in ran.events),
             *(pending.play.events if pending else ()),
         ]
-
-    def entity(self, creature: int) -> int:
-        """The esper entity of a creature or item, in the world named `world`."""
-        entities = self._ledger.setting.world.entities
-        if creature not in entities:
-            raise InvalidValueError(f"there is no entity for {creature!r} in this fight")
-        return entities[creature]
 
     def get(self, creature: int, kind: type[C]) -> C | None:
         """The component of this class that is in force: for a trait, the newest that nothing suppresses.
@@ -334,7 +322,7 @@ class Observer:
             player, situation = AI.named(ai), self._situation(creature)
             return self._chosen(player, situation, player.choose(situation))
 
-    def think(self, ai: str | AI = "tactical", *, creature: int | None = None) -> Iterator[Action | None]:
+    def think(self, ai: str | AI = "simple", *, creature: int | None = None) -> Iterator[Action | None]:
         """As `suggest`, in short slices: it yields None after each, and at last the action.
 
         The action is the same however the slices are spread. The fight must not change in between.

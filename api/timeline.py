@@ -65,7 +65,7 @@ class Breakpoint(Struct, frozen=True, kw_only=True):
 
 
 class Moment(Examiner):
-    """The fight just after one event. It answers all that an `Encounter` does, and cannot be changed."""
+    """The fight just after one event. It answers the questions that an `Encounter` does, and cannot be changed."""
 
     viewpoint: str | None = None
     """With a viewer, the side to pass to `view` and `lighting` for what that one creature knows."""

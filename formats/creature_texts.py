@@ -11,7 +11,7 @@ from .content import KINDS, Library, own_tables
 from .files import parse_toml
 from .messages import LANGUAGES, Messages
 from .mistakes import MistakeError, WordedWarning, blaming
-from .statblocks import Fault, ImportedCreature, Report, read_blocks
+from .statblocks import ImportedCreature, ImportFault, ImportReport, read_blocks
 
 _OURS = re.compile(
     rf"^[^\S\n]*+(?:format[^\S\n]*+=|\[\[?[^\S\n]*+(?:{'|'.join(KINDS)})[^\S\n]*+\]\]?[^\S\n]*+(?:#|$))", re.MULTILINE
@@ -20,7 +20,7 @@ _OURS = re.compile(
 
 class Import(Struct, frozen=True):
     creatures: tuple[ImportedCreature, ...]
-    faults: tuple[Fault, ...]
+    faults: tuple[ImportFault, ...]
     """The blocks that could not be read."""
 
 
@@ -35,7 +35,7 @@ def _from_toml(text: str, source: str, library: Library) -> Import:
         library = Library.of(document, library.codec, library.content)
         if not own:
             raise MistakeError("no-creature")
-    return Import(tuple(ImportedCreature(library.creature(name), 1, Report(), own[name]) for name in own), ())
+    return Import(tuple(ImportedCreature(library.creature(name), 1, ImportReport(), own[name]) for name in own), ())
 
 
 def import_with(text: str, source: str, library: Library, lang: str = "en") -> Import:
@@ -44,13 +44,13 @@ def import_with(text: str, source: str, library: Library, lang: str = "en") -> I
     with blaming(source):
         found = list(read_blocks(text, library))
     creatures = tuple(each for each in found if isinstance(each, ImportedCreature))
-    faults = tuple(each for each in found if isinstance(each, Fault))
+    faults = tuple(each for each in found if isinstance(each, ImportFault))
     if not creatures:
         causes = [fault.describe(lang) for fault in faults] or [Messages(lang)("import.nothing-found")]
         raise FileError("\n".join(f"{source}: {cause}" for cause in causes))
     return Import(creatures, faults)
 
 
-def warn_of(faults: Iterable[Fault], source: str) -> None:
+def warn_of(faults: Iterable[ImportFault], source: str) -> None:
     for fault in faults:
         warnings.warn(WordedWarning({lang: f"{source}: {fault.describe(lang)}" for lang in LANGUAGES}), stacklevel=3)

@@ -17,7 +17,7 @@ from .file_kinds import kind_of
 from .files import MAP_LIMIT, FilePath, parse_toml, read_bytes, read_text
 from .messages import LANGUAGES, Messages
 from .mistakes import FileMistakeError, MistakeError, WordedWarning, blaming
-from .statblocks import Fault, ImportedCreature, read_blocks
+from .statblocks import ImportedCreature, ImportFault, read_blocks
 
 ContentSource: TypeAlias = Content | FilePath | Iterable[FilePath] | None
 """A file or a folder, several of them, or what `read_content` made of some."""
@@ -61,7 +61,7 @@ def _blocks_in(path: Path, library: Library, *, required: bool) -> list[Imported
     else:
         with blaming(str(path)):
             found = list(read_blocks(text, library))
-    warn_of((each for each in found if isinstance(each, Fault)), str(path))
+    warn_of((each for each in found if isinstance(each, ImportFault)), str(path))
     return [each for each in found if isinstance(each, ImportedCreature)]
 
 

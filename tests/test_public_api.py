@@ -1,14 +1,13 @@
-"""What a host may rely on changes only on purpose."""
+"""What a host or a stored file may rely on changes only on purpose."""
 
-import runpy
-from pathlib import Path
-
-SCRIPT = runpy.run_path(str(Path(__file__).parents[1] / "scripts" / "public_api.py"))
+import pytest
+from public_api import LISTINGS
 
 
-def test_the_public_names_and_signatures_are_those_of_the_listing():
-    pinned, now = set(SCRIPT["LISTING"].read_text(encoding="utf-8").splitlines()), set(SCRIPT["listing"]())
+@pytest.mark.parametrize("path", LISTINGS, ids=lambda path: path.name)
+def test_the_code_is_as_its_listing_says(path):
+    pinned, now = set(path.read_text(encoding="utf-8").splitlines()), set(LISTINGS[path]())
     assert {"gone or changed": sorted(pinned - now), "new": sorted(now - pinned)} == {
         "gone or changed": [],
         "new": [],
-    }, "if this is meant, and breaks no host, run `python scripts/public_api.py`"
+    }, "if this is meant, and breaks no host and no file, run `python scripts/public_api.py`"

@@ -14,7 +14,7 @@ from ..messages import Messages
 from ..mistakes import worded
 from .blocks import Block, BlockError, Unread
 from .creatures import draft_of
-from .draft import Assumption, Report
+from .draft import Assumption, ImportReport
 from .dragons import dragon_blocks
 from .labelled import headless_blocks, labelled_blocks
 from .other_games import foreign_blocks
@@ -23,7 +23,7 @@ from .prose import Prose
 from .run_in import references, run_in_blocks
 from .sectioned import sectioned_blocks
 
-__all__ = ["Assumption", "Fault", "ImportedCreature", "Report", "read_blocks"]
+__all__ = ["Assumption", "ImportFault", "ImportReport", "ImportedCreature", "read_blocks"]
 
 _UNREAD_LENGTH = 400
 """How far from the place of a refused block its Armor Class may lie."""
@@ -32,12 +32,12 @@ _UNREAD_LENGTH = 400
 class ImportedCreature(Struct, frozen=True):
     creature: Creature
     line: int
-    report: Report
+    report: ImportReport
     table: dict[str, Any]
     """The creature as a file of ours has it."""
 
 
-class Fault(Struct, frozen=True):
+class ImportFault(Struct, frozen=True):
     """A block that could not be read."""
 
     name: str
@@ -84,7 +84,7 @@ def _found_in(page: Page) -> list[Block | Unread]:
     return sorted([*(found for found in ours if not is_foreign(found)), *foreign], key=lambda found: found.at)
 
 
-def read_blocks(text: str, library: Library) -> Iterator[ImportedCreature | Fault]:
+def read_blocks(text: str, library: Library) -> Iterator[ImportedCreature | ImportFault]:
     """In the order of the text."""
     page = Page(text)
     found = _found_in(page)
@@ -102,8 +102,8 @@ def read_blocks(text: str, library: Library) -> Iterator[ImportedCreature | Faul
             draft = draft_of(block, library)
             creature = library.creature_from(draft.table)
         except BlockError as error:
-            yield Fault(block.name, page.line_number(block.at), error.reason, error.details)
+            yield ImportFault(block.name, page.line_number(block.at), error.reason, error.details)
         except InvalidValueError as error:
-            yield Fault(block.name, page.line_number(block.at), "bad-figure", {"cause": str(error)})
+            yield ImportFault(block.name, page.line_number(block.at), "bad-figure", {"cause": str(error)})
         else:
             yield ImportedCreature(creature, page.line_number((block.row or block).at), draft.report, draft.table)

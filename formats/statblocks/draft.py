@@ -22,7 +22,7 @@ class Assumption(Struct, frozen=True):
     """Those that have no default. It does nothing until they are written in."""
 
 
-class Report(Struct, frozen=True):
+class ImportReport(Struct, frozen=True):
     automated: tuple[str, ...] = ()
     assumed: tuple[Assumption, ...] = ()
     text: tuple[str, ...] = ()
@@ -94,8 +94,8 @@ class Draft:
         return found
 
     @property
-    def report(self) -> Report:
-        return Report(*(tuple(dict.fromkeys(entries)) for entries in (self.automated, self.assumed, self.text)))  # type: ignore[arg-type]
+    def report(self) -> ImportReport:
+        return ImportReport(*(tuple(dict.fromkeys(entries)) for entries in (self.automated, self.assumed, self.text)))  # type: ignore[arg-type]
 
 
 def _holds(text: str, part: str) -> bool:

@@ -10,7 +10,7 @@ from ....formats.files import read_text
 from ....formats.importing import import_text
 from ....formats.messages import folded
 from ....formats.mistakes import MistakeError
-from ....formats.statblocks import Fault
+from ....formats.statblocks import ImportFault
 from ...board import Token, draw_portrait
 from ...page import Page
 from ...settings import Settings
@@ -34,13 +34,13 @@ class BestiaryPage(FrontPage):
     def __init__(self, settings: Settings, back: Page, bench: Workbench, side: str) -> None:
         super().__init__(settings, back)
         self._bench, self._side = bench, side
-        self._imported: list[Recruit | Fault] = []
+        self._imported: list[Recruit | ImportFault] = []
         self._own: list[Recruit] = []
         self._shelf, self._order = "all", "name"
         self._search, self._list = Entry(), ScrollList(Rect(0, 0, 0, 0))
-        self._shown: list[Recruit | Fault] = []
+        self._shown: list[Recruit | ImportFault] = []
         self._shown_for: object = None
-        self._chosen: Recruit | Fault | None = None
+        self._chosen: Recruit | ImportFault | None = None
         self._card = StatCard(self)
 
     def enter(self) -> None:
@@ -98,21 +98,21 @@ class BestiaryPage(FrontPage):
     def _rank(self, recruit: Recruit) -> tuple[float, str]:
         return shelf.challenge(recruit.creature) * (self._order == "challenge"), folded(self._name_of(recruit))
 
-    def _name_of(self, entry: Recruit | Fault) -> str:
-        if isinstance(entry, Fault):
+    def _name_of(self, entry: Recruit | ImportFault) -> str:
+        if isinstance(entry, ImportFault):
             return entry.name or self.say("bestiary.line", line=entry.line)
         return self.words.label(entry.creature.name)
 
-    def _detail_of(self, entry: Recruit | Fault) -> str:
-        if isinstance(entry, Fault):
+    def _detail_of(self, entry: Recruit | ImportFault) -> str:
+        if isinstance(entry, ImportFault):
             return self.say("bestiary.not-read")
         creature = entry.creature
         rank = [self.say("card.cr", cr=creature.cr)] if creature.cr else []
         origin = [self.say(f"bestiary.origin.{entry.origin}")] if entry.origin != "bundled" else []
         return " · ".join((*rank, self.words.label(creature.creature_type), *origin))
 
-    def _index_of(self, entry: Recruit | Fault) -> str:
-        english = "" if isinstance(entry, Fault) else entry.creature.name
+    def _index_of(self, entry: Recruit | ImportFault) -> str:
+        english = "" if isinstance(entry, ImportFault) else entry.creature.name
         return f"{self._name_of(entry)} {english} {self._detail_of(entry)}"
 
     def lay_out(self, surface: Surface) -> None:
@@ -159,7 +159,7 @@ class BestiaryPage(FrontPage):
         hover = self.target(f"row {row}", rect, choose, arrive=choose, keys=keys, leads=is_chosen)
         draw_row_plate(surface, rect, chosen=is_chosen, hover=hover)
         center, width = (rect.left + 24, rect.centery), rect.width - 110
-        if isinstance(entry, Fault):
+        if isinstance(entry, ImportFault):
             draw_icon(surface, "warn", center, 24, FOE)
         else:
             draw_portrait(surface, self._token(entry), center, 40)
@@ -250,7 +250,7 @@ class BestiaryPage(FrontPage):
         self.go_to(CharacterForm(self.settings, self, old, take))
 
 
-def _is_one(entry: Recruit | Fault, other: Recruit | Fault | None) -> bool:
+def _is_one(entry: Recruit | ImportFault, other: Recruit | ImportFault | None) -> bool:
     if isinstance(entry, Recruit) and isinstance(other, Recruit):
         return (entry.origin, entry.creature) == (other.origin, other.creature)
     return entry is other

@@ -10,7 +10,7 @@ from ....formats.codec import codec_for, encode
 from ....formats.content import Library, Table, bestiary
 from ....formats.exporting import holds, safe_stem, toml_of
 from ....formats.importing import import_creatures
-from ....formats.statblocks import Report
+from ....formats.statblocks import ImportReport
 from ... import folders
 from .lineup import is_same
 
@@ -24,7 +24,7 @@ class Recruit(NamedTuple):
     table: Table | None = None
     """As it was written, where that can stand alone."""
     path: Path | None = None
-    report: Report | None = None
+    report: ImportReport | None = None
 
 
 @cache
