@@ -14,7 +14,7 @@ ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT / "tests"))
 
 from answer_key import FRENCH_TWINS, differences  # noqa: E402
-from statblocks import sheet_of  # noqa: E402
+from readings import sheet_of  # noqa: E402
 
 from stonegaze import Encounter, Grid, StonegazeError, import_text, play_out, read_map, stage  # noqa: E402
 from stonegaze.formats.maps import looks_like_a_map  # noqa: E402

@@ -58,3 +58,9 @@ def only(events, kind):
 
 def rules_in(events):
     return {rule for event in events for rule in event.rules}
+
+
+def waited(fight, *faces, **time):
+    """Let time go by, with these dice."""
+    fight.force_dice(*faces)
+    return fight.advance(**time)

@@ -1,13 +1,11 @@
 """What the tests of antimagic, dispelling and lasting areas share."""
 
+from adepts import LIBRARY
 from arena import arena, dummy, start
 
 from stonegaze import Cast
 from stonegaze.components import Antimagic, Area, Position, Power, Zone
-from stonegaze.formats.codec import codec_for
-from stonegaze.formats.content import Library
 
-LIBRARY = Library(codec_for(()))
 FIELD = Zone(Area("aura", 2), (Antimagic(),), source="hush", kind="su")
 
 

@@ -4,11 +4,18 @@ import csv
 import io
 import re
 
-from statblocks import FRENCH_KIND, FRENCH_PARAGRAPHS, FRENCH_ROWS, KIND, NAME, PARAGRAPHS, ROWS, RUN_IN, plain
-
-
-def _lines(form, rows):
-    return "\n".join(form.format(*row) for row in rows.items())
+from statblocks import (
+    FRENCH_KIND,
+    FRENCH_PARAGRAPHS,
+    FRENCH_ROWS,
+    KIND,
+    NAME,
+    PARAGRAPHS,
+    ROWS,
+    RUN_IN,
+    as_lines,
+    plain,
+)
 
 
 def _relabelled(labels):
@@ -20,7 +27,7 @@ def _csv(rows):
     return file.getvalue()
 
 
-_PROSE = _lines("{}: {}", PARAGRAPHS)
+_PROSE = as_lines("{}: {}", PARAGRAPHS)
 _SHORT = {
     "Hit Dice": "HD", "Initiative": "Init", "Speed": "Spd", "Armor Class": "AC", "Base Attack/Grapple": "BAB/Grp",
     "Attack": "Atk", "Full Attack": "Full Atk", "Special Attacks": "SA", "Special Qualities": "SQ",
@@ -59,7 +66,7 @@ At will—fog cloud, speak with frogs
 Abilities Str 18, Dex 15, Con 17, Int —, Wis 12, Cha 14
 Feats {ROWS["Feats"]}
 Skills {ROWS["Skills"]}
-{_lines("{} {}", {name: text for name, text in PARAGRAPHS.items() if "(" in name})}
+{as_lines("{} {}", {name: text for name, text in PARAGRAPHS.items() if "(" in name})}
 """
 _FR = FRENCH_ROWS
 SHAPES = {
@@ -68,21 +75,21 @@ SHAPES = {
     + re.sub(rf"\n({_LEADING_LABELS}) ", r"\n\n---\n**\1:** ", SECTIONED).replace(
         " CR 7", " (CR 7)"
     ),
-    "BBCode": f"[size=4][b]{NAME}[/b][/size]\n[i]{KIND}[/i]\n{_lines('[B]{}:[/B] [color=#333]{}[/color]', ROWS)}\n"
-    + _lines("[b]{}[/b]: {}", PARAGRAPHS),
+    "BBCode": f"[size=4][b]{NAME}[/b][/size]\n[i]{KIND}[/i]\n{as_lines('[B]{}:[/B] [color=#333]{}[/color]', ROWS)}\n"
+    + as_lines("[b]{}[/b]: {}", PARAGRAPHS),
     "a wiki table, a cell to a line": f'== {NAME} ==\n{{| class="monster"\n|-\n! Size/Type:\n| {KIND}\n'
-    + _lines('|- class="odd"\n! style="text-align: left" | [[Rules:{0}|{0}]]:\n| colspan="2" | {1}', ROWS)
+    + as_lines('|- class="odd"\n! style="text-align: left" | [[Rules:{0}|{0}]]:\n| colspan="2" | {1}', ROWS)
     + f"\n|}}\n{_PROSE}",
-    "a definition list": f"<h2>{NAME}</h2><p>{KIND}</p><dl>{_lines('<dt>{}</dt><dd>{}</dd>', ROWS)}</dl>"
-    + _lines("<p>{}: {}</p>", PARAGRAPHS),
-    "labels on lines of their own": f"{NAME}\n{KIND}\n" + _lines("{}\n{}", ROWS) + f"\n{_PROSE}",
-    "a quoted block with no colons": f"> ## {NAME}\n> *{KIND}*\n> ___\n{_lines('> - **{}** {}', ROWS)}\n>\n"
-    + _lines("> ***{}.*** {}", PARAGRAPHS),
+    "a definition list": f"<h2>{NAME}</h2><p>{KIND}</p><dl>{as_lines('<dt>{}</dt><dd>{}</dd>', ROWS)}</dl>"
+    + as_lines("<p>{}: {}</p>", PARAGRAPHS),
+    "labels on lines of their own": f"{NAME}\n{KIND}\n" + as_lines("{}\n{}", ROWS) + f"\n{_PROSE}",
+    "a quoted block with no colons": f"> ## {NAME}\n> *{KIND}*\n> ___\n{as_lines('> - **{}** {}', ROWS)}\n>\n"
+    + as_lines("> ***{}.*** {}", PARAGRAPHS),
     "scores as a table": plain(ROWS | {"Abilities": f"\n\n{_SCORES}\n"}),
     "unlabelled scores and saves": plain().replace("Saves: ", "").replace(f"Abilities: {ROWS['Abilities']}", _SCORES),
     "short labels": plain(_relabelled(_SHORT)),
     "a field for everything": f"Name: {NAME}\nSize: Large\nType: Magical Beast\nSubtypes: Aquatic, Evil\n"
-    + _lines("{}: {}", ROWS)
+    + as_lines("{}: {}", ROWS)
     .replace("Base Attack/Grapple: +6/+14", "Base Attack Bonus: +6\nGrapple: +14")
     .replace(" (51 hp)", "\nHit Points: 51")
     .replace("Space/Reach: 10 ft./", "Space: 10 ft.\nReach: ")
@@ -92,9 +99,9 @@ SHAPES = {
         {"Challenge Rating": "7"} | ROWS | {"Hit Dice": "6d10 + 18 (51)"}, name=f"{NAME} (CR 7)"
     ),
     "Markdown notes, with a heading to each ability": f"---\ntags: [beast]\n---\n{NAME}\n====\n*{KIND}*\n\n"
-    + _lines("**{}** {}", ROWS)
+    + as_lines("**{}** {}", ROWS)
     + "\n"
-    + _lines("#### {}\n{}", PARAGRAPHS)
+    + as_lines("#### {}\n{}", PARAGRAPHS)
     .replace("At will—", "- At will: ")
     .replace("; 2/day—", "\n- 2/day: ")
     .replace("(DC 15). ", "(DC 15)\n"),
@@ -104,7 +111,7 @@ SHAPES = {
     .replace("Spell-Like", "Spell-\nlike")
     .replace("plus poison", "plus poi-\nson")
     .replace("resistance to cold", "resis-\n\n47\nCHAPTER 2: MONSTERS\ntance to cold"),
-    "a wiki template": f"{{{{Monster\n|name={NAME}\n|type={KIND}\n{_lines('| {} = {}', ROWS)}\n}}}}\n{_PROSE}",
+    "a wiki template": f"{{{{Monster\n|name={NAME}\n|type={KIND}\n{as_lines('| {} = {}', ROWS)}\n}}}}\n{_PROSE}",
     "a spreadsheet, a creature to a row": _csv(
         [("Notes", "Name", *ROWS, "Type"), (_PROSE, NAME, *(ROWS | {"Challenge Rating": "7.0"}).values(), KIND)]
     ),
@@ -118,8 +125,8 @@ SHAPES = {
         " (2):", ", male lurker Ftr1:"
     ),
     "short labels, in French": f"{NAME}\n{FRENCH_KIND}\n"
-    + _lines("{} : {}", {_SHORT_IN_FRENCH.get(label, label): value for label, value in _FR.items()})
-    + f"\n{_lines('{}. {}', FRENCH_PARAGRAPHS)}".replace("1d4 points de Force", "1d4 For"),
+    + as_lines("{} : {}", {_SHORT_IN_FRENCH.get(label, label): value for label, value in _FR.items()})
+    + f"\n{as_lines('{}. {}', FRENCH_PARAGRAPHS)}".replace("1d4 points de Force", "1d4 For"),
     "in metres": plain().replace("30 ft. (6 squares), swim 40 ft., fly 60 ft.", "9m, swim 12m, fly 18m"),
     "a spreadsheet": _csv([("Name", NAME), ("Size/Type", KIND), *ROWS.items()]) + _PROSE,
     "a character tool's paragraph": RUN_IN.replace(f"{NAME} (2):", f"{NAME}:")
@@ -132,5 +139,5 @@ SHAPES = {
     f"VD {_FR['Vitesse de déplacement']} ; CA {_FR['Classe d’armure']} ; BBA +6 ; Lutte +14 ; Att {_FR['Attaque']} ; "
     f"Out {_FR['Attaque à outrance']} ; Esp/all {_FR['Espace occupé/allonge']} ; AS {_FR['Attaques spéciales']} ; "
     f"Part {_FR['Particularités']} ; AL NM ; JS {_FR['Jets de sauvegarde']} ; {_FR['Caractéristiques']}.\n"
-    f"Compétences et dons : {_FR['Compétences']} ; {_FR['Dons']}.\n{_lines('{}. {}', FRENCH_PARAGRAPHS)}",
+    f"Compétences et dons : {_FR['Compétences']} ; {_FR['Dons']}.\n{as_lines('{}. {}', FRENCH_PARAGRAPHS)}",
 }  # fmt: skip

@@ -3,8 +3,6 @@
 import html
 import textwrap
 
-from arena import arena
-
 from stonegaze import import_text
 
 NAME, KIND = "Marsh Lurker", "Large Magical Beast (Aquatic, Evil)"
@@ -65,12 +63,12 @@ FIGURES = {
 }
 
 
-def _lines(form, rows):
+def as_lines(form, rows):
     return "\n".join(form.format(*row) for row in rows.items())
 
 
 def plain(rows=ROWS, paragraphs=PARAGRAPHS, name=NAME, kind=KIND):
-    return f"{name}\n{kind}\n{_lines('{}: {}', rows)}\n\nCombat\n{_lines('{}: {}', paragraphs)}\n"
+    return f"{name}\n{kind}\n{as_lines('{}: {}', rows)}\n\nCombat\n{as_lines('{}: {}', paragraphs)}\n"
 
 
 def _html_table():
@@ -78,7 +76,7 @@ def _html_table():
     return f"<table><tr><td></td><td>{KIND}</td></tr>{cells}</table>"
 
 
-_BOLD_PROSE = _lines("**{}:** {}\n", PARAGRAPHS)
+_BOLD_PROSE = as_lines("**{}:** {}\n", PARAGRAPHS)
 RUN_IN = (
     f"{NAME} (2): CR 7; {KIND}; HD 6d10+18; hp 51, 48; Init +6; Spd 30 ft., swim 40 ft., fly 60 ft. (poor); "
     f"AC {ROWS['Armor Class']}; Base Atk +6; Grp +14; "
@@ -86,19 +84,21 @@ RUN_IN = (
     "Full Atk +10 melee (1d8+4/19–20 plus poison, bite) and +4 melee (1d4+2 plus 1d6 cold, 2 claws); "
     f"or +7 ranged touch (2d6 acid, spit); Space/Reach {ROWS['Space/Reach']}; SA {ROWS['Special Attacks']}; "
     f"SQ {ROWS['Special Qualities']}; AL NE; SV {ROWS['Saves']}; {ROWS['Abilities']}.\n"
-    f"Skills and Feats: {ROWS['Skills']}; {ROWS['Feats']}.\n{_lines('{}: {}', PARAGRAPHS)}\n"
+    f"Skills and Feats: {ROWS['Skills']}; {ROWS['Feats']}.\n{as_lines('{}: {}', PARAGRAPHS)}\n"
 )
 LAYOUTS = {
     "plain text": plain(),
-    "from a browser": f"{NAME}\nSize/Type:\t{KIND}\n" + _lines("{}:\t{}", ROWS) + f"\n{_lines('{}: {}', PARAGRAPHS)}",
+    "from a browser": f"{NAME}\nSize/Type:\t{KIND}\n"
+    + as_lines("{}:\t{}", ROWS)
+    + f"\n{as_lines('{}: {}', PARAGRAPHS)}",
     "from a PDF": "\n".join(textwrap.fill(line, 34) for line in plain().split("\n")).replace(NAME, NAME.upper()),
     "HTML": f"<html><head><title>Beasts</title></head><body><h1>Beasts</h1><h2>{NAME}</h2>{_html_table()}"
-    f"<h3>Combat</h3>{_lines('<p><b>{}:</b> {}</p>', PARAGRAPHS)}</body></html>",
+    f"<h3>Combat</h3>{as_lines('<p><b>{}:</b> {}</p>', PARAGRAPHS)}</body></html>",
     "Markdown with an HTML table": f"# Beasts\n\n## {NAME}\n\n{_html_table()}\n\n### Combat\n\n{_BOLD_PROSE}",
     "Markdown with a pipe table": f"## {NAME}\n\n| | {KIND} |\n|---|:--|\n"
-    f"{_lines('| **{}** | {} |', ROWS)}\n\n{_BOLD_PROSE}",
+    f"{as_lines('| **{}** | {} |', ROWS)}\n\n{_BOLD_PROSE}",
     "Markdown with bold labels": f"## [{NAME}](#lurker)\n\n_{KIND}_\n\n"
-    f"{_lines('- **{}**: {}  ', ROWS)}\n\n{_BOLD_PROSE}",
+    f"{as_lines('- **{}**: {}  ', ROWS)}\n\n{_BOLD_PROSE}",
     "one paragraph": f"The cave is dark. Two things stir in it.\n\n{RUN_IN}",
     "one paragraph, wrapped": "\n".join(textwrap.fill(line, 48) for line in RUN_IN.split("\n")),
 }
@@ -134,7 +134,7 @@ FRENCH_PARAGRAPHS = {
     "Niveau 5 de lanceur de sorts.",
     "Régénération (Ext)": "Le feu et les armes en argent lui infligent des dégâts normaux.",
 }
-_FRENCH = f"{NAME}\n{FRENCH_KIND}\n{_lines('{} : {}', FRENCH_ROWS)}\nCombat\n{_lines('{}. {}', FRENCH_PARAGRAPHS)}"
+_FRENCH = f"{NAME}\n{FRENCH_KIND}\n{as_lines('{} : {}', FRENCH_ROWS)}\nCombat\n{as_lines('{}. {}', FRENCH_PARAGRAPHS)}"
 FRENCH_LAYOUTS = {
     "in metres": _FRENCH,
     "in cases": _FRENCH.replace("9 m (6 cases), nage 12 m, vol 18 m", "6 cases, nage 8 cases, vol 12 cases")
@@ -143,14 +143,14 @@ FRENCH_LAYOUTS = {
     "wrapped anywhere": "\n".join(
         textwrap.fill(line, 20, break_long_words=False) for line in _FRENCH.split("\n")
     ).replace(FRENCH_KIND.split(" (")[0] + "\n", FRENCH_KIND.split(" (")[0] + " "),
-    "DokuWiki": f"====== {NAME} ======\n//[[type:bete|{FRENCH_KIND}]]//\\\\\n{_lines('^ {} : | {} |', FRENCH_ROWS)}\n"
-    f"===== Combat =====\n{_lines('**{}.** {}', FRENCH_PARAGRAPHS)}".replace(
+    "DokuWiki": f"====== {NAME} ======\n//[[type:bete|{FRENCH_KIND}]]//\\\\\n{as_lines('^ {} : | {} |', FRENCH_ROWS)}\n"
+    f"===== Combat =====\n{as_lines('**{}.** {}', FRENCH_PARAGRAPHS)}".replace(
         "Discrétion", "[[competence:x|Discrétion]]"
     ),
     "MediaWiki": f"== {NAME} ==\n''{FRENCH_KIND}''<br>\n"
-    + _lines("'''{} :''' {}<br>", FRENCH_ROWS)
+    + as_lines("'''{} :''' {}<br>", FRENCH_ROWS)
     + "\n=== Combat ===\n"
-    + _lines("'''{}.''' {}", FRENCH_PARAGRAPHS),
+    + as_lines("'''{}.''' {}", FRENCH_PARAGRAPHS),
 }
 
 
@@ -159,8 +159,3 @@ def only_creature(text):
     assert found.faults == ()
     (imported,) = found.creatures
     return imported
-
-
-def sheet_of(creature):
-    with arena() as fight:
-        return fight.sheet(fight.spawn(creature, at=(0, 0), side="a"))

@@ -2,7 +2,8 @@ import json
 import shlex
 
 import pytest
-from statblocks import FIGURES, FRENCH_LAYOUTS, ROWS, plain, sheet_of
+from readings import sheet_of
+from statblocks import FIGURES, FRENCH_LAYOUTS, ROWS, plain
 
 from stonegaze import Encounter, read_creatures, read_map
 

@@ -1,5 +1,6 @@
 import pytest
 from arena import arena
+from readings import sheet_of
 
 from stonegaze import Creature, FileError, bestiary, read_creatures
 from stonegaze.components import Abilities, Item, Modifier, Saves, Weapon
@@ -120,11 +121,6 @@ def totals(sheet):
     attacks = [(attack["bonus"], attack["damage"]) for attack in sheet["attacks"]]
     figures = (sheet[key] for key in ("hp", "initiative", "ac", "touch", "flat_footed"))
     return (*figures, tuple(sheet["saves"].values()), attacks)
-
-
-def sheet_of(creature):
-    fight = arena()
-    return fight.sheet(fight.spawn(creature, at=(0, 0), side="a"))
 
 
 @pytest.mark.parametrize("name", bestiary())

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from answer_key import FRENCH_TWINS, differences
 from arena import arena
-from statblocks import sheet_of
+from readings import sheet_of
 
 from stonegaze import FileError, import_creatures, read_creatures
 

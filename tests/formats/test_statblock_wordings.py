@@ -2,7 +2,8 @@
 
 import pytest
 from arena import arena, dummy, of, rolled, start
-from statblocks import ROWS, only_creature, plain, sheet_of
+from readings import sheet_of
+from statblocks import ROWS, only_creature, plain
 
 from stonegaze import Grapple, import_text
 from stonegaze.components import Gaze

@@ -2,8 +2,9 @@ import re
 
 import pytest
 from arena import arena, dummy, next_turn_of, of, only, rolled, start
+from readings import sheet_of
 from statblock_shapes import SECTIONED, SHAPES
-from statblocks import FIGURES, FRENCH_LAYOUTS, LAYOUTS, PARAGRAPHS, ROWS, only_creature, plain, sheet_of
+from statblocks import FIGURES, FRENCH_LAYOUTS, LAYOUTS, PARAGRAPHS, ROWS, only_creature, plain
 
 from stonegaze import (
     Attack,

@@ -6,14 +6,11 @@ from itertools import product
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from map_samples import points
 
 from stonegaze.engine.geometry import Door, Light, Wall
 from stonegaze.errors import FileError, InvalidValueError
 from stonegaze.formats.maps.uvtt import parse_uvtt
-
-
-def points(*pairs):
-    return [{"x": x, "y": y} for x, y in pairs]
 
 
 def portal(a, b, closed=True):

@@ -1,5 +1,6 @@
 import pytest
 from arena import arena, dummy, next_turn_of, of, only, start
+from duels import conditions
 
 from stonegaze import Attack, Cast, Encounter, IllegalActionError, Move, StandUp
 from stonegaze.components import Abilities, Condition, Duration, Modifier, Power, Rider, SapAbility, Spell, Weapon
@@ -21,10 +22,6 @@ def sap(fight, creature, ability, points, drain=False):
 
 def scores(fight, creature, *abilities):
     return [fight.sheet(creature)["abilities"][ability] for ability in abilities]
-
-
-def held(fight, creature):
-    return set(fight.sheet(creature)["conditions"])
 
 
 def hit_points(fight, creature):
@@ -86,7 +83,7 @@ def test_stone_does_not_heal_even_in_bed():
 def test_only_greater_restoration_clears_the_mind(spell, left):
     fight, hero = alone(Condition("confused"))
     fight.apply(hero, spell)
-    assert held(fight, hero) == left
+    assert conditions(fight, hero) == left
 
 
 def test_damage_and_its_clock_survive_a_save_and_a_journey():
@@ -105,9 +102,9 @@ def test_drain_yields_to_restoration_but_not_to_time_or_the_lesser_spell():
     sap(fight, hero, "wis", 3, drain=True)
     fight.rest(days=400, in_bed=True)
     fight.apply(hero, "lesser restoration")
-    assert (scores(fight, hero, "wis"), held(fight, hero)) == ([7], {"ability drained"})
+    assert (scores(fight, hero, "wis"), conditions(fight, hero)) == ([7], {"ability drained"})
     fight.apply(hero, "restoration")
-    assert (scores(fight, hero, "wis"), held(fight, hero)) == ([10], set())
+    assert (scores(fight, hero, "wis"), conditions(fight, hero)) == ([10], set())
 
 
 @pytest.mark.rule("ability-loss.damage-magic-cure")
@@ -138,7 +135,7 @@ def test_the_caster_chooses_the_score():
 def test_restoration_dispels_a_magical_penalty_and_eases_exhaustion(spell, left):
     fight, hero = alone(Modifier("wis", -4, kind="spell"), Modifier("int", -2), Condition("exhausted"))
     fight.apply(hero, spell)
-    assert (scores(fight, hero, "wis", "int"), held(fight, hero)) == ([10, 8], left)
+    assert (scores(fight, hero, "wis", "int"), conditions(fight, hero)) == ([10, 8], left)
 
 
 @pytest.mark.rule("ability-loss.strength-zero")
@@ -146,13 +143,13 @@ def test_at_strength_0_it_falls_helpless_and_must_later_get_up():
     fight, hero = alone()
     start(fight)
     sap(fight, hero, "str", 9)
-    assert held(fight, hero) == {"ability damaged"}
+    assert conditions(fight, hero) == {"ability damaged"}
     sap(fight, hero, "str", 1)
-    assert held(fight, hero) == {"ability damaged", "helpless", "prone"}
+    assert conditions(fight, hero) == {"ability damaged", "helpless", "prone"}
     with pytest.raises(IllegalActionError):
         fight.do(Move(hero, (2, 1)))
     fight.advance(days=1)
-    assert held(fight, hero) == {"ability damaged", "prone"}
+    assert conditions(fight, hero) == {"ability damaged", "prone"}
 
 
 @pytest.mark.rule("ability-loss.dexterity-zero")
@@ -160,7 +157,7 @@ def test_at_dexterity_0_it_is_paralyzed_as_it_stands():
     fight, hero = alone()
     start(fight)
     sap(fight, hero, "dex", 10, drain=True)
-    assert held(fight, hero) == {"ability drained", "helpless", "paralyzed"}
+    assert conditions(fight, hero) == {"ability drained", "helpless", "paralyzed"}
     fight.apply(hero, "prone")
     with pytest.raises(IllegalActionError):
         fight.do(StandUp(hero))
@@ -170,11 +167,11 @@ def test_at_dexterity_0_it_is_paralyzed_as_it_stands():
 def test_at_constitution_0_it_dies_for_good():
     fight, hero = alone()
     sap(fight, hero, "con", 9)
-    assert "dead" not in held(fight, hero)
+    assert "dead" not in conditions(fight, hero)
     sap(fight, hero, "con", 1)
     fight.apply(hero, "greater restoration")
     fight.advance(days=30)
-    assert (held(fight, hero), scores(fight, hero, "con")) == ({"dead"}, [0])
+    assert (conditions(fight, hero), scores(fight, hero, "con")) == ({"dead"}, [0])
 
 
 @pytest.mark.rule("ability-loss.mental-zero", "ability-loss.floor-zero")
@@ -182,10 +179,10 @@ def test_at_constitution_0_it_dies_for_good():
 def test_a_mind_at_0_is_unconscious_and_loses_no_more(ability):
     fight, hero = alone()
     assert only(sap(fight, hero, ability, 25), AbilityLost).amount == 10
-    assert "unconscious" in held(fight, hero)
+    assert "unconscious" in conditions(fight, hero)
     fight.advance(days=1)
     assert scores(fight, hero, ability) == [1]
-    assert "unconscious" not in held(fight, hero)
+    assert "unconscious" not in conditions(fight, hero)
 
 
 @pytest.mark.rule("ability-loss.nonability")
@@ -194,16 +191,16 @@ def test_a_missing_score_is_not_0_and_cannot_be_harmed():
     start(fight)
     assert of(sap(fight, hero, "str", 5) + sap(fight, hero, "int", 5), AbilityLost) == []
     fight.do(Move(hero, (3, 1)))
-    assert held(fight, hero) == set()
+    assert conditions(fight, hero) == set()
 
 
 @pytest.mark.rule("ability-loss.penalty-is-not-loss")
 def test_a_penalty_can_reach_0_and_is_gone_with_its_cause():
     fight, hero = alone()
     fight.add(hero, Modifier("wis", -12, duration=Duration(rounds=5)))
-    assert held(fight, hero) == {"unconscious", "helpless"}
+    assert conditions(fight, hero) == {"unconscious", "helpless"}
     fight.advance(rounds=5)
-    assert (scores(fight, hero, "wis"), held(fight, hero)) == ([10], set())
+    assert (scores(fight, hero, "wis"), conditions(fight, hero)) == ([10], set())
 
 
 @pytest.mark.rule("ability-loss.constitution-hp-floor")
@@ -225,7 +222,7 @@ def test_the_badly_wounded_die_of_the_hit_points_lost_and_stay_dead():
     fight.damage(hero, 17)
     sap(fight, hero, "con", 9, drain=True)
     fight.apply(hero, "restoration")
-    assert held(fight, hero) == {"dead"}
+    assert conditions(fight, hero) == {"dead"}
 
 
 @pytest.mark.rule("ability-loss.attack-only")

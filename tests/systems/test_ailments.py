@@ -7,6 +7,7 @@ import pytest
 from arena import CLUB, arena, dummy, next_turn_of, of, only, rolled, rules_in, start
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
+from readings import held
 
 from stonegaze import (
     Attack,
@@ -68,10 +69,6 @@ def refused(fight, *actions):
             fight.do(action)
         rules.add(caught.value.rule)
     return rules
-
-
-def held(fight, creature):
-    return fight.sheet(creature)["conditions"]
 
 
 def body(fight, creature):

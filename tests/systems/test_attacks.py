@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import pytest
 from arena import CLUB, arena, dummy, next_turn_of, of, only, rolled, start
+from readings import missed_swing, refused_for
 
 from stonegaze import (
     Attack,
@@ -12,7 +13,6 @@ from stonegaze import (
     Drop,
     EndTurn,
     FullAttack,
-    IllegalActionError,
     Move,
     Reload,
     Run,
@@ -57,10 +57,6 @@ def duel(attacker=None, target=None, gap=1):
     return fight, a, b
 
 
-def swing(fight, action):
-    return only(rolled(fight, action, 1), AttackRolled)
-
-
 def wound(fight, action, *dice):
     """The damage of a plain hit whose dice show these faces."""
     return only(rolled(fight, action, 19, *dice), Damaged).amount
@@ -71,12 +67,6 @@ def routine(fight, action):
     events = rolled(fight, action, *[19, 1] * 8)
     pairs = zip(of(events, AttackRolled), of(events, Damaged), strict=True)
     return [(attack.weapon, attack.bonus.value, damage.amount) for attack, damage in pairs]
-
-
-def refused(fight, action):
-    with pytest.raises(IllegalActionError) as caught:
-        fight.do(action)
-    return caught.value.reason
 
 
 def held(*weapons):
@@ -96,7 +86,7 @@ def test_an_attack_hits_when_it_reaches_the_ac(die, result):
 def test_melee_uses_strength_and_shooting_dexterity(score, bonus):
     for weapon, abilities in (CLUB, Abilities(str=score)), (BOW, Abilities(str=18, dex=score)):
         fight, a, b = duel(dummy(attacks=(weapon,), abilities=abilities))
-        assert swing(fight, Attack(a, b)).bonus.value == bonus
+        assert missed_swing(fight, Attack(a, b)).bonus.value == bonus
 
 
 @pytest.mark.rule("d20.natural-1-and-20")
@@ -118,7 +108,7 @@ def test_a_natural_20_always_hits_and_a_natural_1_never(ac, die, hit):
 )
 def test_size_changes_attack_ac_and_hide(size, bonus, hide):
     fight, a, b = duel(dummy(size=size, reach=1, skill_ranks={"hide": 0}), dummy(size=size))
-    attack = swing(fight, Attack(a, b))
+    attack = missed_swing(fight, Attack(a, b))
     assert (attack.bonus.value, attack.ac.value, fight.sheet(a)["skills"]["hide"]) == (bonus, 10 + bonus, hide)
 
 
@@ -132,9 +122,9 @@ def knight():
 def test_a_touch_leaves_out_armor_shield_and_natural_armor():
     fight, a, b = duel(dummy(attacks=(CLUB, Weapon("touch", "1", qualities=("touch",)))), knight())
     fight.add(b, Modifier("ac", 3, "natural armor"))
-    assert swing(fight, Attack(a, b)).ac.value == 26
+    assert missed_swing(fight, Attack(a, b)).ac.value == 26
     next_turn_of(fight, a)
-    assert swing(fight, Attack(a, b, weapon="touch")).ac.value == 13
+    assert missed_swing(fight, Attack(a, b, weapon="touch")).ac.value == 13
 
 
 @pytest.mark.rule("d20.denied-dex")
@@ -144,7 +134,7 @@ def test_a_touch_leaves_out_armor_shield_and_natural_armor():
 def test_dodge_bonuses_go_with_the_dex_bonus_but_a_penalty_stays(target, ac):
     fight, a, b = duel(target=target)
     fight.add(b, Condition("flat-footed"))
-    assert swing(fight, Attack(a, b)).ac.value == ac
+    assert missed_swing(fight, Attack(a, b)).ac.value == ac
 
 
 @pytest.mark.rule("d20.bonus-stacking")
@@ -156,7 +146,7 @@ def test_bonuses_of_one_type_or_one_source_do_not_add():
         *[(1000, "circumstance", "height"), (1000, "circumstance", "sun")],
     ]
     fight, a, b = duel(target=dummy(*(Modifier("ac", value, kind, source=name) for value, kind, name in bonuses)))
-    ac = swing(fight, Attack(a, b)).ac
+    ac = missed_swing(fight, Attack(a, b)).ac
     assert ac.value == 10 + 2 - 3 + 10 + 40 + 300 + 2000
     assert [term.source for term in ac.terms if term.cancelled_by] == ["song", "gloom", "gift"]
 
@@ -213,7 +203,7 @@ def test_magic_arrows_do_not_add_to_a_magic_bow_and_run_out():
     bow = Weapon("bow", "1d6", ranged="projectile", increment=12, enhancement=1)
     arrow = Item("arrow", ammunition=Ammunition(enhancement=3))
     fight, a, b = duel(dummy(attacks=(bow,), carried=(arrow, Item("rope")), base_attack=6), gap=3)
-    assert refused(fight, Attack(a, b, ammunition="rope")) == "not-ammunition"
+    assert refused_for(fight, Attack(a, b, ammunition="rope")) == "not-ammunition"
     assert routine(fight, FullAttack(a, b, ammunition="arrow")) == [("bow", 9, 4), ("bow", 2, 2)]
 
 
@@ -226,13 +216,13 @@ def test_a_thrown_item_is_gone_after_one_throw():
 @pytest.mark.rule("d20.action-economy")
 def test_a_crossbow_shoots_once_and_takes_a_move_action_to_reload():
     fight, a, b = duel(dummy(attacks=(CROSSBOW,), base_attack=6), gap=3)
-    assert refused(fight, Reload(a)) == "nothing-to-reload"
+    assert refused_for(fight, Reload(a)) == "nothing-to-reload"
     assert len(routine(fight, FullAttack(a, b))) == 1
     next_turn_of(fight, a)
-    assert refused(fight, Attack(a, b)) == "unloaded"
+    assert refused_for(fight, Attack(a, b)) == "unloaded"
     fight.do(Reload(a))
-    assert swing(fight, Attack(a, b)).ranged
-    assert refused(fight, Reload(a)) == "no-move-left"
+    assert missed_swing(fight, Attack(a, b)).ranged
+    assert refused_for(fight, Reload(a)) == "no-move-left"
 
 
 @pytest.mark.rule("d20.critical-hit", "d20.rounding-and-multiples")
@@ -279,7 +269,7 @@ def test_base_attack_adds_attacks_at_6_11_and_16(bonuses):
 def test_more_than_one_attack_takes_the_whole_turn():
     fight, a, b = duel(dummy(base_attack=11), gap=2)
     fight.do(Move(a, to=(6, 5)))
-    assert refused(fight, FullAttack(a, b)) == "no-full-round-left"
+    assert refused_for(fight, FullAttack(a, b)) == "no-full-round-left"
     assert routine(fight, Attack(a, b)) == [("club", 11, 1)]
 
 
@@ -304,11 +294,11 @@ def test_the_rest_of_a_full_attack_goes_to_the_next_target():
 def test_an_attack_needs_one_target_that_is_not_the_attacker_and_a_weapon_at_hand():
     fight, a, b = duel()
     for action in Attack(a), Attack(a, b, at=(6, 5)), FullAttack(a, at=(4, 5), then=(b,)):
-        assert refused(fight, action) == "target-or-square"
+        assert refused_for(fight, action) == "target-or-square"
     for action in Attack(a, a), FullAttack(a, b, then=(a,)):
-        assert refused(fight, action) == "not-itself"
-    assert refused(fight, Attack(a, b, weapon="axe")) == "no-such-weapon"
-    assert refused(fight, FullAttack(a, b, two_weapons=True)) == "no-second-weapon"
+        assert refused_for(fight, action) == "not-itself"
+    assert refused_for(fight, Attack(a, b, weapon="axe")) == "no-such-weapon"
+    assert refused_for(fight, FullAttack(a, b, two_weapons=True)) == "no-second-weapon"
 
 
 @pytest.mark.rule("d20.natural-weapons")
@@ -337,7 +327,7 @@ def test_two_weapons_cost_less_with_the_feat_or_a_light_one(trained, second, mai
 
 def test_rapid_shot_adds_a_shot_and_takes_2_off_them_all():
     fight, a, b = duel(dummy(attacks=(BOW,), base_attack=6), gap=3)
-    assert refused(fight, FullAttack(a, b, rapid_shot=True)) == "needs-feat"
+    assert refused_for(fight, FullAttack(a, b, rapid_shot=True)) == "needs-feat"
     fight.add(a, Feat("rapid shot"))
     assert sorted(bonus for _, bonus, _ in routine(fight, FullAttack(a, b, rapid_shot=True))) == [-1, 4, 4]
 
@@ -367,10 +357,10 @@ def test_power_attack_trades_aim_for_damage_for_one_round(weapon, bonus, extra):
 
 def test_power_attack_needs_the_feat_and_stops_at_base_attack():
     fight, a, b = duel(dummy(base_attack=2))
-    assert refused(fight, Attack(a, b, power_attack=1)) == "needs-feat"
+    assert refused_for(fight, Attack(a, b, power_attack=1)) == "needs-feat"
     fight.add(a, Feat("power attack"))
-    assert refused(fight, Attack(a, b, power_attack=3)) == "power-attack-limit"
-    assert swing(fight, Attack(a, b, power_attack=2)).bonus.value == 0
+    assert refused_for(fight, Attack(a, b, power_attack=3)) == "power-attack-limit"
+    assert missed_swing(fight, Attack(a, b, power_attack=2)).bonus.value == 0
 
 
 @pytest.mark.parametrize(("feats", "blows"), [((), 1), (("cleave",), 2), (("cleave", "great cleave"), 3)])
@@ -391,10 +381,10 @@ def test_cleave_needs_a_foe_felled_in_melee(weapon, hp):
 def test_total_defense_gives_4_ac_for_a_round_and_no_attacks_of_opportunity():
     fight, a, b = duel(target=dummy(attacks=(BOW,)))
     fight.do(TotalDefense(a))
-    assert refused(fight, Attack(a, b)) == "no-standard-left"
+    assert refused_for(fight, Attack(a, b)) == "no-standard-left"
     assert [fight.sheet(a)[key] for key in ("ac", "touch", "flat_footed")] == [14, 14, 10]
     fight.do(EndTurn(a))
-    assert swing(fight, Attack(b, a)).ac.value == 14  # the only attack: shooting drew none
+    assert missed_swing(fight, Attack(b, a)).ac.value == 14  # the only attack: shooting drew none
     fight.do(EndTurn(b))
     assert fight.sheet(a)["ac"] == 10
 
@@ -402,19 +392,19 @@ def test_total_defense_gives_4_ac_for_a_round_and_no_attacks_of_opportunity():
 @pytest.mark.rule("d20.defensive-actions")
 def test_fighting_defensively_costs_4_and_gives_2_ac():
     fight, a, b = duel(target=dummy())
-    assert swing(fight, Attack(a, b, defensively=True)).bonus.value == -4
+    assert missed_swing(fight, Attack(a, b, defensively=True)).bonus.value == -4
     fight.do(EndTurn(a))
-    assert swing(fight, Attack(b, a)).ac.value == 12
+    assert missed_swing(fight, Attack(b, a)).ac.value == 12
     fight.do(EndTurn(b))
-    assert (swing(fight, Attack(a, b)).bonus.value, fight.sheet(a)["ac"]) == (0, 10)
+    assert (missed_swing(fight, Attack(a, b)).bonus.value, fight.sheet(a)["ac"]) == (0, 10)
 
 
 @pytest.mark.rule("d20.charge")
 def test_a_charge_gives_2_to_hit_and_costs_2_ac():
     fight, a, b = duel(target=dummy(), gap=4)
-    assert swing(fight, Charge(a, b)).bonus.value == 2
+    assert missed_swing(fight, Charge(a, b)).bonus.value == 2
     fight.do(EndTurn(a))
-    assert swing(fight, Attack(b, a)).ac.value == 8
+    assert missed_swing(fight, Attack(b, a)).ac.value == 8
 
 
 @pytest.mark.rule("d20.run")
@@ -422,7 +412,7 @@ def test_a_runner_has_no_dex_bonus():
     fight, a, b = duel(dummy(abilities=NIMBLE), dummy(attacks=(BOW,)), gap=2)
     fight.do(Run(a, (0, 5)))
     fight.do(EndTurn(a))
-    assert swing(fight, Attack(b, a)).ac.value == 10
+    assert missed_swing(fight, Attack(b, a)).ac.value == 10
 
 
 @pytest.mark.parametrize(("picks", "acs"), [(False, [11, 10, 10]), (True, [10, 11, 10])])
@@ -430,15 +420,15 @@ def test_dodge_guards_against_the_foe_picked_or_else_the_one_attacked(picks, acs
     fight, a, foes = crowd(dummy(Feat("dodge")), hp=50)
     if picks:
         fight.do(Dodge(a, foes[1]))
-    swing(fight, Attack(a, foes[0]))
+    missed_swing(fight, Attack(a, foes[0]))
     for foe, ac in zip(foes, acs, strict=True):
         next_turn_of(fight, foe)
-        assert swing(fight, Attack(foe, a)).ac.value == ac
+        assert missed_swing(fight, Attack(foe, a)).ac.value == ac
 
 
 def test_dodge_needs_the_feat_and_a_creature():
     fight, a, b = duel()
-    assert refused(fight, Dodge(a, b)) == "needs-feat"
+    assert refused_for(fight, Dodge(a, b)) == "needs-feat"
     fight.add(a, Feat("dodge"))
     with pytest.raises(StonegazeError):
         fight.do(Dodge(a, -1))
@@ -454,7 +444,7 @@ def test_uncanny_dodge_keeps_dex_when_flat_footed_or_struck_unseen_but_not_when_
     assert (attack.bonus.value, attack.ac.value, only(events, Damaged).amount) == (2, 13, 1)
     next_turn_of(fight, a)
     fight.add(b, Condition("stunned"))
-    assert swing(fight, Attack(a, b)).ac.value == 8
+    assert missed_swing(fight, Attack(a, b)).ac.value == 8
 
 
 @pytest.mark.rule("d20.sneak-attack")

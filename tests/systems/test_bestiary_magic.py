@@ -3,19 +3,19 @@
 from collections import Counter
 
 import pytest
+from adepts import LIBRARY
 from arena import arena, dummy, next_turn_of, of, only, rolled, start
+from fields import damage_taken
+from readings import held, saves, sheet_of
 
 from stonegaze import AimZone, Attack, Cast, Dismiss, EndTurn, FullAttack, IllegalActionError, TurnUndead, bestiary
 from stonegaze.components import Abilities, DamageReduction, Invisible, Power, Weapon
 from stonegaze.events import AttackRolled, Damaged, ResistanceTested, SaveRolled
-from stonegaze.formats.codec import codec_for
-from stonegaze.formats.content import Library
 from stonegaze.formats.messages import Messages
 from stonegaze.systems.turning import UndeadCowed
 
 HIT, FAIL, PASS = 18, 1, 20
 EAST = (1, 0)
-LIBRARY = Library(codec_for())
 VICTIM = dummy(class_levels=30, hp=500, ac=0, abilities=Abilities(con=30))
 
 
@@ -30,26 +30,8 @@ def duel(monster, foe=VICTIM, gap=1, started=True):
     return fight, beast, other
 
 
-def sheet_of(name):
-    fight = arena()
-    return fight.sheet(fight.spawn(name, at=(0, 0), side="a"))
-
-
 def mage(spell, level=10):
     return dummy(Power(LIBRARY.spell(spell), level, kind="spell"))
-
-
-def saves(events):
-    return [(save.name, save.dc.value) for save in of(events, SaveRolled)]
-
-
-def hurt(fight, creature):
-    sheet = fight.sheet(creature)
-    return sheet["max_hp"] - sheet["hp"]
-
-
-def held(fight, creature):
-    return fight.sheet(creature)["conditions"]
 
 
 def power(fight, creature, name):
@@ -162,7 +144,7 @@ def test_a_breath_has_its_printed_length_dice_and_dc(name, length, dice, energy,
     wait = [2, 2] if name == "hell hound" else [4]
     events = rolled(fight, breath, *wait, *[sides] * count, FAIL, PASS)
     assert saves(events)[0] == ("ref", dc)
-    assert (hurt(fight, victim), only(events, Damaged).damage_type) == (count * sides, energy)
+    assert (damage_taken(fight, victim), only(events, Damaged).damage_type) == (count * sides, energy)
     assert power(fight, beast, "breath weapon")["recharge"] == 4
 
     fight, beast, victim = duel(name, gap=length + 1)
@@ -200,7 +182,7 @@ def test_a_dragon_strikes_six_times_and_as_magic():
     fight, dragon, victim = duel("young adult red dragon", warded)
     events = rolled(fight, FullAttack(dragon, victim), *[2] * 17)
     assert [roll.bonus.value for roll in of(events, AttackRolled)] == [27, 25, 25, 25, 25, 25]
-    assert hurt(fight, victim) == 14 + 2 * 9 + 2 * 7 + 19
+    assert damage_taken(fight, victim) == 14 + 2 * 9 + 2 * 7 + 19
 
 
 def test_a_dragon_casts_from_its_slots():
@@ -221,7 +203,7 @@ def test_a_dragon_casts_from_its_slots():
 def test_blows_bring_their_energy(name, weapon, gap, faces, damage):
     fight, beast, victim = duel(name, gap=gap)
     rolled(fight, Attack(beast, victim, weapon=weapon), HIT, *faces)
-    assert hurt(fight, victim) == damage
+    assert damage_taken(fight, victim) == damage
 
 
 @pytest.mark.parametrize(
@@ -244,7 +226,7 @@ def test_a_fire_elemental_sets_its_foe_alight():
     fight.force_dice(6, 6)
     for _ in range(4):
         next_turn_of(fight, flame)
-    assert hurt(fight, victim) == 3 + 2 * 6
+    assert damage_taken(fight, victim) == 3 + 2 * 6
 
 
 def test_an_iron_golem_breathes_poison_and_still_strikes():
@@ -260,7 +242,7 @@ def test_an_iron_golem_breathes_poison_and_still_strikes():
 def test_an_iron_golem_ignores_a_spell():
     fight, wizard, golem = duel(mage("magic missile", 20), "iron golem", gap=5)
     fight.do(Cast(wizard, "magic missile", golem))
-    assert hurt(fight, golem) == 0
+    assert damage_taken(fight, golem) == 0
 
 
 def test_lightning_slows_an_iron_golem_and_fire_mends_it():
@@ -273,7 +255,7 @@ def test_lightning_slows_an_iron_golem_and_fire_mends_it():
     assert [(e["type"], e["rounds_left"]) for e in fight.sheet(golem)["effects"]] == [("slowed", 3)]
     next_turn_of(fight, wizard)
     rolled(fight, Cast(wizard, "fireball", golem), *[3] * 6)
-    assert (hurt(fight, golem), fight.sheet(golem)["effects"]) == (20 - 6, [])
+    assert (damage_taken(fight, golem), fight.sheet(golem)["effects"]) == (20 - 6, [])
 
 
 @pytest.mark.parametrize(("name", "resistance"), [("rakshasa", 27), ("night hag", 25), ("chime moth", 15)])
@@ -281,7 +263,7 @@ def test_lightning_slows_an_iron_golem_and_fire_mends_it():
 def test_spell_resistance_holds_at_its_figure(name, resistance, short_by):
     fight, wizard, beast = duel(mage("magic missile"), name, gap=5)
     events = rolled(fight, Cast(wizard, "magic missile", beast), resistance - 10 - short_by)
-    assert only(events, ResistanceTested).success == (hurt(fight, beast) > 0) == (not short_by)
+    assert only(events, ResistanceTested).success == (damage_taken(fight, beast) > 0) == (not short_by)
 
 
 @pytest.mark.parametrize(
@@ -354,13 +336,17 @@ def test_a_chime_moth_pays_for_its_powers_and_not_for_its_psi_like_abilities():
     assert saves(rolled(fight, Cast(moth, "mind thrust", victim, points=5), FAIL, *[2] * 5)) == [("will", 15)]
     next_turn_of(fight, moth)
     fight.do(Cast(moth, "force screen"))
-    assert (hurt(fight, victim), fight.sheet(moth)["power_points"], fight.sheet(moth)["ac"]) == (10, 30 - 5, 16 + 5)
+    assert (damage_taken(fight, victim), fight.sheet(moth)["power_points"], fight.sheet(moth)["ac"]) == (
+        10,
+        30 - 5,
+        16 + 5,
+    )
 
 
 def test_a_chime_moth_spends_its_focus_on_its_first_blow():
     fight, moth, victim = duel("chime moth")
     rolled(fight, FullAttack(moth, victim), HIT, 1, 1, 1, HIT, 1)
-    assert hurt(fight, victim) == 4 + 2
+    assert damage_taken(fight, victim) == 4 + 2
 
 
 def test_a_hush_warden_smothers_magic_where_it_faces():
@@ -447,7 +433,7 @@ def test_a_vampire_drains_once_a_round(name, levels):
 def test_the_rogue_evades_a_breath():
     fight, hound, rogue = duel("hell hound", "rogue")
     rolled(fight, Cast(hound, "breath weapon", direction=EAST), 1, 1, 6, 6, PASS)
-    assert hurt(fight, rogue) == 0
+    assert damage_taken(fight, rogue) == 0
 
 
 @pytest.mark.parametrize(("name", "slots"), [("wizard", [5, 4, 3, 2]), ("cleric", [6, 5, 4, 3])])
@@ -488,7 +474,7 @@ def test_a_duergar_is_hardy_against_spells(kind, bonus):
 def test_no_phantasm_touches_a_duergar():
     fight, duergar, _ = duel("duergar")
     assert not saves(fight.apply(duergar, "phantasmal killer"))
-    assert hurt(fight, duergar) == 0
+    assert damage_taken(fight, duergar) == 0
 
 
 def test_armor_does_not_slow_a_duergar():

@@ -2,6 +2,7 @@
 
 import pytest
 from arena import arena, dummy, next_turn_of, of, only, rolled, start
+from readings import held, saves
 
 from stonegaze import Attack, Cast, EndTurn, Move
 from stonegaze.components import Abilities, Gaze, Inflict
@@ -23,17 +24,9 @@ def duel(monster, foe=VICTIM, gap=1):
     return fight, beast, victim
 
 
-def saves(events):
-    return [(save.name, save.dc.value) for save in of(events, SaveRolled)]
-
-
 def lost(fight, creature, made):
     now = fight.sheet(creature)["abilities"]
     return {name: loss for name, score in now.items() if (loss := getattr(made.abilities, name) - score)}
-
-
-def held(fight, creature):
-    return fight.sheet(creature)["conditions"]
 
 
 @pytest.mark.parametrize(

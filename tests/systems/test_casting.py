@@ -2,6 +2,7 @@ from fractions import Fraction
 
 import pytest
 from arena import arena, dummy, next_turn_of, of, only, start
+from readings import hp
 
 from stonegaze import Attack, Cast, CloseDoor, Ready, StonegazeError, UseItem
 from stonegaze.components import (
@@ -53,10 +54,6 @@ def refused(fight, action):
         fight.do(action)
     assert (str(foretold), fight.dumps()) == (str(refusal.value), before)
     return getattr(refusal.value, "rule", None)
-
-
-def hp(fight, creature):
-    return fight.sheet(creature)["hp"]
 
 
 @pytest.mark.rule("ability.three-kinds", "ability.extraordinary", "ability.spell-like", "ability.supernatural")

@@ -2,8 +2,9 @@
 
 import pytest
 from arena import CLUB, arena, dummy, next_turn_of, of, only, rolled, start
+from readings import missed_swing, refused_under
 
-from stonegaze import Attack, Cast, FullAttack, IllegalActionError, Move, PickUp, UseItem
+from stonegaze import Attack, Cast, FullAttack, Move, PickUp, UseItem
 from stonegaze.components import (
     Abilities,
     Armor,
@@ -38,16 +39,6 @@ def duel(first=None, second=None, **switches):
     b = fight.spawn(second or dummy(attacks=()), at=(6, 5), side="b")
     start(fight)
     return fight, a, b
-
-
-def swing(fight, action):
-    return only(rolled(fight, action, 1), AttackRolled)
-
-
-def refused(fight, action):
-    with pytest.raises(IllegalActionError) as caught:
-        fight.do(action)
-    return caught.value.rule
 
 
 def state(fight, creature):
@@ -154,7 +145,7 @@ def test_each_condition_has_its_price_in_melee_and_at_range():
         fight, a, b = duel(dummy(attacks=(CLUB, BOW)), dummy(abilities=NIMBLE, attacks=()))
         fight.apply(b, name)
         for weapon, figures in zip(("club", "bow"), expected, strict=True):
-            attack = swing(fight, Attack(a, b, weapon=weapon))
+            attack = missed_swing(fight, Attack(a, b, weapon=weapon))
             assert (attack.bonus.value, attack.ac.value) == figures, name
             next_turn_of(fight, a)
 
@@ -163,7 +154,7 @@ def test_each_condition_has_its_price_in_melee_and_at_range():
 def test_some_conditions_leave_no_actions(name):
     fight, a, b = duel()
     fight.apply(a, name)
-    assert refused(fight, Attack(a, b)) == refused(fight, Move(a, to=(4, 5))) == f"condition.{name}"
+    assert refused_under(fight, Attack(a, b)) == refused_under(fight, Move(a, to=(4, 5))) == f"condition.{name}"
 
 
 @pytest.mark.rule("condition.flat-footed")
@@ -171,9 +162,9 @@ def test_a_creature_has_no_dex_bonus_until_it_first_acts():
     fight = arena()
     a, b = (fight.spawn(dummy(abilities=NIMBLE), at=(x, 0), side=str(x)) for x in (0, 1))
     fight.start(order=[a, b])
-    assert swing(fight, Attack(a, b)).ac.value == 10
+    assert missed_swing(fight, Attack(a, b)).ac.value == 10
     next_turn_of(fight, a)
-    assert swing(fight, Attack(a, b)).ac.value == 13
+    assert missed_swing(fight, Attack(a, b)).ac.value == 13
 
 
 @pytest.mark.rule("condition.blinded")
@@ -181,7 +172,7 @@ def test_the_blinded_go_at_half_speed_and_miss_half_the_time():
     fight, a, _ = duel()
     fight.apply(a, "blinded")
     assert fight.sheet(a)["speed_ft"] == {"land": 15}
-    assert swing(fight, Attack(a, at=(6, 5))).miss_chance == 50
+    assert missed_swing(fight, Attack(a, at=(6, 5))).miss_chance == 50
 
 
 @pytest.mark.rule("condition.stunned")
@@ -217,16 +208,16 @@ def test_the_helpless_keep_their_strength_and_can_be_sneak_attacked():
 def test_helpless_and_prone_are_one_edge_in_melee_unless_switched(stacks, weapon, ac):
     target = dummy(Condition("prone"), Condition("helpless"))
     fight, a, b = duel(dummy(attacks=(weapon,)), target, helpless_stacks_with_prone=stacks)
-    assert swing(fight, Attack(a, b)).ac.value == ac
+    assert missed_swing(fight, Attack(a, b)).ac.value == ac
 
 
 @pytest.mark.rule("condition.prone-attacks")
 def test_the_prone_strike_at_minus_4_and_shoot_only_crossbows():
     fight, a, b = duel(dummy(Condition("prone"), attacks=(CLUB, BOW, CROSSBOW)))
-    assert refused(fight, Attack(a, b, weapon="bow")) == "condition.prone-attacks"
-    assert swing(fight, Attack(a, b)).bonus.value == -4
+    assert refused_under(fight, Attack(a, b, weapon="bow")) == "condition.prone-attacks"
+    assert missed_swing(fight, Attack(a, b)).bonus.value == -4
     next_turn_of(fight, a)
-    assert swing(fight, Attack(a, b, weapon="crossbow")).bonus.value == 0
+    assert missed_swing(fight, Attack(a, b, weapon="crossbow")).bonus.value == 0
 
 
 @pytest.mark.rule("condition.disabled", "condition.dying", "condition.unconscious", "condition.dead")
@@ -267,9 +258,9 @@ def test_the_disabled_take_one_action_at_half_speed_and_moving_is_safe():
     fight, a, b = duel()
     wear_down(fight, a, 100)
     assert fight.sheet(a)["speed_ft"] == {"land": 15}
-    assert refused(fight, FullAttack(a, b)) == "condition.disabled"
+    assert refused_under(fight, FullAttack(a, b)) == "condition.disabled"
     fight.do(Move(a, to=(5, 4)))
-    assert refused(fight, Attack(a, b)) == "condition.disabled"
+    assert refused_under(fight, Attack(a, b)) == "condition.disabled"
     assert state(fight, a) == (0, "disabled")
 
 
@@ -328,9 +319,9 @@ def test_nonlethal_damage_staggers_at_current_hp_and_knocks_out_above():
     fight.damage(a, 9, nonlethal=True)
     assert state(fight, a) == (10,)
     fight.damage(a, 1, nonlethal=True)
-    assert refused(fight, FullAttack(a, b)) == "condition.staggered"
+    assert refused_under(fight, FullAttack(a, b)) == "condition.staggered"
     fight.do(Attack(a, b))
-    assert refused(fight, Move(a, to=(4, 5))) == "condition.staggered"
+    assert refused_under(fight, Move(a, to=(4, 5))) == "condition.staggered"
     assert state(fight, a) == (10, "staggered")
     fight.damage(a, 1, nonlethal=True)
     assert state(fight, a) == (10, "helpless", "unconscious")

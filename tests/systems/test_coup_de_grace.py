@@ -4,8 +4,9 @@ from fractions import Fraction
 
 import pytest
 from arena import arena, dummy, next_turn_of, of, only, rolled, start
+from readings import refused_under
 
-from stonegaze import Attack, IllegalActionError, Move
+from stonegaze import Attack, Move
 from stonegaze.components import (
     Abilities,
     Condition,
@@ -38,19 +39,13 @@ def scene(killer=None, *traits, gap=1, guard=None, **fields):
     return fight, a, b
 
 
-def refused(fight, action):
-    with pytest.raises(IllegalActionError) as caught:
-        fight.do(action)
-    return caught.value.rule
-
-
 @pytest.mark.rule("condition.helpless-coup-de-grace")
 def test_it_takes_the_round_always_crits_and_adds_sneak_attack_once():
     fight, a, b = scene(dummy(SneakAttack(1), abilities=Abilities(str=14)), ac=60)
     assert any(isinstance(action, CoupDeGrace) for action in fight.legal())
     events = rolled(fight, CoupDeGrace(a, b), 3, 3, 3, 20)
     assert (of(events, AttackRolled), only(events, Damaged).amount) == ([], 2 * (3 + 2) + 3)
-    assert refused(fight, Move(a, to=(4, 5))) == "d20.action-economy"
+    assert refused_under(fight, Move(a, to=(4, 5))) == "d20.action-economy"
 
 
 @pytest.mark.rule("condition.helpless-coup-de-grace-save")
@@ -85,16 +80,16 @@ def test_only_what_stays_lethal_counts_against_regeneration(riders, dcs):
 @pytest.mark.parametrize(("traits", "fields"), [((Immunity("critical hits"),), {}), ((), {"creature_type": "plant"})])
 def test_immunity_to_criticals_refuses_it(traits, fields):
     fight, a, b = scene(None, *traits, **fields)
-    assert refused(fight, CoupDeGrace(a, b)) == "condition.helpless-coup-de-grace-immune"
+    assert refused_under(fight, CoupDeGrace(a, b)) == "condition.helpless-coup-de-grace-immune"
 
 
 def test_the_target_must_be_helpless_seen_and_in_reach():
     fight, a, b = scene(gap=2)
-    assert refused(fight, CoupDeGrace(a, b)) == "reach.melee"
+    assert refused_under(fight, CoupDeGrace(a, b)) == "reach.melee"
     fight, a, b = scene()
     fight.remove(b, Condition)
     fight.apply(b, "stunned")
-    assert refused(fight, CoupDeGrace(a, b)) == RULE
+    assert refused_under(fight, CoupDeGrace(a, b)) == RULE
     fight, a, b = scene()
     fight.add(b, Invisible())
     assert not any(isinstance(action, CoupDeGrace) for action in fight.legal())
@@ -102,9 +97,9 @@ def test_the_target_must_be_helpless_seen_and_in_reach():
 
 def test_a_bow_serves_from_the_next_square_only_and_a_sling_never():
     fight, a, b = scene(dummy(attacks=(BOW, SLING)), gap=2)
-    assert refused(fight, CoupDeGrace(a, b, weapon="bow")) == RULE
+    assert refused_under(fight, CoupDeGrace(a, b, weapon="bow")) == RULE
     fight, a, b = scene(dummy(attacks=(BOW, SLING)))
-    assert refused(fight, CoupDeGrace(a, b, weapon="sling")) == RULE
+    assert refused_under(fight, CoupDeGrace(a, b, weapon="sling")) == RULE
     assert only(rolled(fight, CoupDeGrace(a, b), 1, 2, 3, 20), Damaged).amount == 6
 
 
@@ -112,7 +107,7 @@ def test_it_empties_a_crossbow():
     fight, a, b = scene(dummy(attacks=(CROSSBOW,)))
     rolled(fight, CoupDeGrace(a, b), 1, 1, 20)
     next_turn_of(fight, a)
-    assert refused(fight, Attack(a, b, weapon="crossbow")) == "d20.action-economy"
+    assert refused_under(fight, Attack(a, b, weapon="crossbow")) == "d20.action-economy"
 
 
 @pytest.mark.parametrize(("die", "lands"), [(1, True), (19, False)])

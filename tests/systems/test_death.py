@@ -2,6 +2,7 @@ from fractions import Fraction
 
 import pytest
 from arena import arena, dummy, of, only, start
+from readings import hp
 
 from stonegaze import Attack, Cast
 from stonegaze.components import Abilities, Armed, HitDice, Immunity, Level, Modifier, Power, Rider, Spell, Weapon
@@ -19,10 +20,6 @@ def duel(**fields):
     victim = fight.spawn(dummy(**{"racial_hit_dice": 4, **fields}), at=(2, 1), side="heroes")
     start(fight, killer, victim)
     return fight, killer, victim
-
-
-def hp(fight, creature):
-    return fight.sheet(creature)["hp"]
 
 
 @pytest.mark.rule("death-attack.save-or-die", "death-attack.no-stabilizing", "death-attack.dead-is-minus-ten")

@@ -2,6 +2,7 @@ from fractions import Fraction
 
 import pytest
 from arena import arena, dummy, next_turn_of, of, only, rules_in, start
+from readings import held
 
 from stonegaze import Attack, Cast, Encounter
 from stonegaze.components import (
@@ -50,10 +51,6 @@ def hit(fight, attacker, target, *dice):
     return fight.do(Attack(attacker, target))
 
 
-def conditions(fight, creature):
-    return fight.sheet(creature)["conditions"]
-
-
 def uses(fight, caster):
     return [spell["uses"] for spell in fight.sheet(caster)["spells"]]
 
@@ -83,7 +80,7 @@ def test_drain_and_fire_get_past_damage_reduction():
 def test_punching_a_drainer_costs_nothing():
     fight, hero, foe = duel(drainer(), attacks=(FIST,))
     hit(fight, hero, foe)
-    assert (fight.sheet(foe)["hp"], conditions(fight, hero)) == (99, [])
+    assert (fight.sheet(foe)["hp"], held(fight, hero)) == (99, [])
 
 
 @pytest.mark.rule("energy-drain.roll-penalties")
@@ -143,7 +140,7 @@ def test_negative_levels_last_a_day_unless_restoration_lifts_them(spell, saves):
     assert of(fight.advance(hours=23, minutes=59, rounds=9) + fight.apply(hero, spell), SaveRolled) == []
     assert fight.sheet(hero)["max_hp"] == 100 - 5 * saves
     assert len(of(fight.advance(rounds=1), SaveRolled)) == saves
-    assert conditions(fight, hero) == []
+    assert held(fight, hero) == []
 
 
 @pytest.mark.rule("energy-drain.removal-save", "energy-drain.removal-outcome")
@@ -158,7 +155,7 @@ def test_the_saves_come_one_by_one_wherever_the_victim_has_gone():
     saves = [(save.name, save.dc.value, save.bonus.value, save.success) for save in of(events, SaveRolled)]
     assert saves == [("fort", 15, -2, True), ("fort", 15, -1, False)]
     assert only(events, LevelLost).level == 4
-    assert (conditions(later, hero), later.sheet(hero)["max_hp"]) == ([], 80)
+    assert (held(later, hero), later.sheet(hero)["max_hp"]) == ([], 80)
     later.apply(hero, "restoration")
     assert later.sheet(hero)["max_hp"] == 100
 
@@ -178,10 +175,10 @@ def test_each_level_keeps_its_own_hour_and_dc_and_the_dead_roll_nothing():
 def test_as_many_negative_levels_as_hit_dice_kill_for_good(racial, classed):
     fight, hero, _ = duel(drainer(), racial_hit_dice=racial, class_levels=classed, hp=200)
     fight.apply(hero, DrainEnergy(racial + classed - 1))
-    assert conditions(fight, hero) == ["energy drained"]
+    assert held(fight, hero) == ["energy drained"]
     fight.apply(hero, DrainEnergy())
     fight.apply(hero, "restoration")
-    assert conditions(fight, hero) == ["dead"]
+    assert held(fight, hero) == ["dead"]
 
 
 @pytest.mark.rule("energy-drain.death")
@@ -191,7 +188,7 @@ def test_losing_a_level_that_it_cannot_spare_kills(dice, negative):
     for _ in range(negative):
         fight.apply(hero, DrainEnergy())
     fight.apply(hero, LoseLevel())
-    assert conditions(fight, hero) == ["dead"]
+    assert held(fight, hero) == ["dead"]
 
 
 @pytest.mark.rule("energy-drain.drainer-temporary-hp")
@@ -210,7 +207,7 @@ def test_the_drainer_gains_5_a_level_for_an_hour():
 def test_draining_by_a_spell_feeds_nobody(kind, gained):
     fight, hero, foe = duel(dummy(Power(Spell("wither", 4, (DrainEnergy(),)), kind=kind)), attacks=())
     fight.do(Cast(foe, "wither", hero))
-    assert (conditions(fight, hero), fight.sheet(foe)["temporary_hp"]) == (["energy drained"], gained)
+    assert (held(fight, hero), fight.sheet(foe)["temporary_hp"]) == (["energy drained"], gained)
 
 
 @pytest.mark.rule("d20.undead-traits", "d20.construct-traits")
@@ -218,7 +215,7 @@ def test_the_unliving_and_the_immune_neither_suffer_nor_feed():
     for kind, traits in (("undead", ()), ("construct", ()), ("fey", (Immunity("energy drain"),))):
         fight, hero, foe = duel(drainer(), *traits, creature_type=kind)
         assert only(hit(fight, foe, hero), Unaffected).creature == hero
-        assert (conditions(fight, hero), fight.sheet(foe)["temporary_hp"]) == ([], 0)
+        assert (held(fight, hero), fight.sheet(foe)["temporary_hp"]) == ([], 0)
 
 
 @pytest.mark.rule("energy-drain.rises-as-spawn")
@@ -274,7 +271,7 @@ def test_other_deaths_make_no_spawn(monster):
     fight, hero, foe = duel(monster)
     hit(fight, foe, hero)
     fight.advance(days=2)
-    assert (fight.creatures, conditions(fight, hero)) == ([foe, hero], ["dead"])
+    assert (fight.creatures, held(fight, hero)) == ([foe, hero], ["dead"])
 
 
 def test_whoever_is_brought_back_before_night_does_not_rise():
@@ -282,7 +279,7 @@ def test_whoever_is_brought_back_before_night_does_not_rise():
     hit(fight, foe, hero)
     fight.add(hero, Health())
     fight.advance(days=2)
-    assert (fight.creatures, conditions(fight, hero)) == ([foe, hero], [])
+    assert (fight.creatures, held(fight, hero)) == ([foe, hero], [])
 
 
 def test_the_odds_know_that_a_drain_can_kill():

@@ -2,8 +2,9 @@ from fractions import Fraction
 
 import pytest
 from arena import arena, dummy, next_turn_of, of, only, start
+from readings import refused_under
 
-from stonegaze import AimGaze, Attack, Cast, Drop, EndTurn, IllegalActionError, Move, OpenDoor, PickUp, ShiftPlane
+from stonegaze import AimGaze, Attack, Cast, Drop, EndTurn, Move, OpenDoor, PickUp, ShiftPlane
 from stonegaze.components import (
     Aim,
     Area,
@@ -44,12 +45,6 @@ def pair(first, second, *rows, x=1, **options):
     return fight, one, two
 
 
-def refusal(fight, action):
-    with pytest.raises(IllegalActionError) as caught:
-        fight.do(action)
-    return caught.value.rule
-
-
 def harm(fight, action, victim):
     before = fight.sheet(victim)["hp"]
     fight.do(action)
@@ -67,7 +62,7 @@ def test_a_creature_that_leaves_for_the_ethereal_plane_is_gone_and_its_square_is
     assert not of(fight.do(Move(hero, to=(0, 0))), OpportunityTaken)
     assert fight.position(hero) == fight.position(spider)
     next_turn_of(fight, spider)
-    assert refusal(fight, ShiftPlane(spider)) == "d20.occupied-squares"
+    assert refused_under(fight, ShiftPlane(spider)) == "d20.occupied-squares"
     assert "ethereal" in fight.sheet(spider)["conditions"]
 
 
@@ -81,7 +76,7 @@ def test_coming_back_is_free_leaving_is_a_move_and_onlookers_see_both():
     told = of([entry.event for entry in fight.log_entries(events, side="second")], ActionBegun)
     assert [(event.action, event.cost) for event in told] == [("shift-plane", "free"), ("shift-plane", "move")]
     next_turn_of(fight, hero)
-    assert refusal(fight, ShiftPlane(hero)) == "ethereal.other-plane"
+    assert refused_under(fight, ShiftPlane(hero)) == "ethereal.other-plane"
 
 
 @pytest.mark.rule("ethereal.revealed-by-magic", "ethereal.material-attacks-fail")
@@ -90,7 +85,7 @@ def test_see_invisibility_shows_it_but_no_blow_or_common_spell_lands():
     fight.apply(hero, "see invisibility")
     assert fight.awareness(hero, ghost) == "seen"
     for action in (Attack(hero, ghost), Cast(hero, "flame", ghost)):
-        assert refusal(fight, action) == "ethereal.material-attacks-fail"
+        assert refused_under(fight, action) == "ethereal.material-attacks-fail"
     assert fight.odds(Attack(hero, at=(1, 0))).expected_damage(ghost) == 0
     assert harm(fight, Cast(hero, "fireball"), ghost) == 0
 
@@ -115,7 +110,7 @@ def test_an_abjuration_reaches_the_ethereal_plane():
 def test_nothing_that_it_does_reaches_the_material_plane():
     fight, ghost, hero = pair([*SPELLS, GHOSTLY, GAZE], [SEER])
     for action in (Attack(ghost, hero), Cast(ghost, "missile", hero), Cast(ghost, "ward", hero)):
-        assert refusal(fight, action) == "ethereal.cannot-affect-material"
+        assert refused_under(fight, action) == "ethereal.cannot-affect-material"
     assert fight.odds(AimGaze(ghost, hero)).expected_events(SaveRolled) == 0
     assert harm(fight, Cast(ghost, "shockwave"), hero) == 0
     assert only(fight.do(EndTurn(ghost)), GazeHarmless).rule == "ethereal.cannot-affect-material"
@@ -128,7 +123,7 @@ def test_it_cannot_open_a_door_or_pick_anything_up():
     fight.do(Drop(ghost, "dagger"))
     fight.add(ghost, GHOSTLY)
     for action in (OpenDoor(ghost, 0), PickUp(ghost, "dagger")):
-        assert refusal(fight, action) == "ethereal.cannot-affect-material"
+        assert refused_under(fight, action) == "ethereal.cannot-affect-material"
 
 
 def test_it_neither_flanks_nor_gives_cover():
@@ -149,7 +144,7 @@ def test_two_ethereal_creatures_see_strike_block_and_gaze_at_each_other():
     assert fight.odds(Attack(one, two)).expected_events(AttackRolled, "hit", "critical") == Fraction(11, 20)
     fight.force_dice(10, 6)
     assert harm(fight, Attack(one, two), two) == 6
-    assert refusal(fight, Move(one, to=(1, 0))) == "d20.occupied-squares"
+    assert refused_under(fight, Move(one, to=(1, 0))) == "d20.occupied-squares"
     assert fight.odds(EndTurn(one)).expected_events(SaveRolled) == 1
     fight.add(two, Position(19, 0))
     assert fight.awareness(one, two) == "seen"
@@ -205,9 +200,9 @@ def test_it_rises_and_stays_aloft_with_no_floor():
 def test_it_cannot_come_back_inside_a_wall_or_without_wings_in_midair():
     fight, spider, _ = pair([JAUNT, GHOSTLY], [], ".#...", x=4)
     fight.do(Move(spider, to=(1, 0)))
-    assert refusal(fight, ShiftPlane(spider)) == "d20.space-and-reach"
+    assert refused_under(fight, ShiftPlane(spider)) == "d20.space-and-reach"
     fight.do(Move(spider, to=(2, 0, 2)))
-    assert refusal(fight, ShiftPlane(spider)) == "d20.speed"
+    assert refused_under(fight, ShiftPlane(spider)) == "d20.speed"
     fight.add(spider, Speed(fly=4))
     fight.do(ShiftPlane(spider))
     assert "ethereal" not in fight.sheet(spider)["conditions"]
@@ -247,7 +242,7 @@ def test_water_is_air_to_it_and_it_neither_falls_nor_presses_a_plate():
 def test_it_sinks_into_the_ground_and_cannot_come_back_there():
     fight, ghost, _ = pair([GHOSTLY, JAUNT], [], x=5)
     fight.do(Move(ghost, (1, 0, -2)))
-    assert refusal(fight, ShiftPlane(ghost)) == "d20.space-and-reach"
+    assert refused_under(fight, ShiftPlane(ghost)) == "d20.space-and-reach"
 
 
 def test_slow_wings_do_not_slow_it():
@@ -263,7 +258,7 @@ def test_glass_gives_no_cover_between_ethereal_creatures_and_force_gives_total_c
     assert only(fight.do(Attack(one, two)), AttackRolled).ac.value == 10
     for traits, kind in [([GHOSTLY], "force"), ([], "glass")]:
         fight, one, two = pair(traits, traits, "..", walls=[((1, 0), (1, 1), kind)])
-        assert refusal(fight, Attack(one, two)) == "d20.total-cover"
+        assert refused_under(fight, Attack(one, two)) == "d20.total-cover"
 
 
 @pytest.mark.parametrize(("inside", "thrust_to"), [((3, 0), (2, 0)), ((0, 0), (1, 0))])

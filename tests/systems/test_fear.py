@@ -2,6 +2,7 @@ from fractions import Fraction
 
 import pytest
 from arena import arena, dummy, next_turn_of, of, only, rules_in, start
+from duels import conditions
 
 from stonegaze import Attack, Cast, Encounter, EndTurn, Move, defer
 from stonegaze.components import Abilities, Condition, Duration, Ethereal, Grant, Inflict, Position, Power, Speed, Spell
@@ -26,10 +27,6 @@ def scared(condition, rows=CORRIDOR, source_at=(0, 0), at=(3, 0), victim=None, *
     return fight, source, hero
 
 
-def held(fight, creature):
-    return set(fight.sheet(creature)["conditions"])
-
-
 def where(fight, creature):
     return tuple(fight.position(creature)[:2])
 
@@ -38,7 +35,7 @@ def where(fight, creature):
 def test_any_more_fear_panics_the_frightened(pair):
     fight = arena()
     hero = fight.spawn(dummy(*map(Condition, pair)), at=(0, 0), side="heroes")
-    assert held(fight, hero) == {"panicked"}
+    assert conditions(fight, hero) == {"panicked"}
 
 
 @pytest.mark.rule("condition.frightened", "condition.panicked", "condition.turned")
@@ -80,13 +77,13 @@ def test_the_panicked_drop_their_weapon_and_leave_the_route_to_the_dice():
 def test_the_panicked_cower_in_a_dead_end_until_a_way_opens(at):
     fight, source, hero = scared("panicked", (".....#....",), at=at)
     fight.do(EndTurn(source))
-    assert (where(fight, hero), held(fight, hero)) == ((4, 0), {"panicked", "cowering"})
+    assert (where(fight, hero), conditions(fight, hero)) == ((4, 0), {"panicked", "cowering"})
     assert fight.legal() == [EndTurn(hero)]
     fight.edit_map(cells={(5, 0): "."})
     next_turn_of(fight, hero)
     assert where(fight, hero) == (9, 0)
     fight.remove(hero, Condition)
-    assert held(fight, hero) == set()
+    assert conditions(fight, hero) == set()
 
 
 def test_the_cornered_frightened_may_fight_at_minus_two():
@@ -99,9 +96,9 @@ def test_the_turned_cower_when_cornered_and_recover_after_ten_rounds():
     fight, source, hero = scared("turned", ("..",), at=(1, 0), victim=dummy(creature_type="undead"))
     for _ in range(10):
         next_turn_of(fight, hero)
-        assert held(fight, hero) == {"turned", "cowering"}
+        assert conditions(fight, hero) == {"turned", "cowering"}
     next_turn_of(fight, source)
-    assert held(fight, hero) == set()
+    assert conditions(fight, hero) == set()
 
 
 @pytest.mark.rule("fear.frightened-out-of-sight")
@@ -196,7 +193,7 @@ def test_a_fear_aura_allows_one_will_save_within_its_range(x, chance):
     assert fight.odds(EndTurn(source)).chance(hero, "shaken") == chance
     fight.force_dice(11)
     events = fight.do(EndTurn(source)) + fight.do(Move(hero, (5, 0))) + next_turn_of(fight, hero)
-    assert (only(events, SaveRolled).dc.value, held(fight, hero)) == (12, {"shaken"})
+    assert (only(events, SaveRolled).dc.value, conditions(fight, hero)) == (12, {"shaken"})
 
 
 @pytest.mark.rule("d20.mindless")
@@ -208,4 +205,4 @@ def test_no_mind_effect_reaches_a_creature_with_no_intelligence(condition):
     for what in (condition, curse("dazed", descriptors=("fear",))):
         assert only(fight.apply(grub, what), Unaffected).rule == "d20.mindless"
         fight.apply(beast, what)
-    assert (held(fight, grub), held(fight, beast)) == (set(), {condition, "dazed"})
+    assert (conditions(fight, grub), conditions(fight, beast)) == (set(), {condition, "dazed"})

@@ -1,7 +1,8 @@
 import pytest
 from arena import arena, dummy, next_turn_of, of, only, rules_in, start
+from readings import damage_in, refused_under
 
-from stonegaze import Attack, Cast, Charge, Drop, Hide, IllegalActionError, Move, OpenDoor, Run, TurnGaseous, UseItem
+from stonegaze import Attack, Cast, Charge, Drop, Hide, Move, OpenDoor, Run, TurnGaseous, UseItem
 from stonegaze.components import (
     Abilities,
     Armor,
@@ -48,16 +49,6 @@ def misted(first, second, *rows, x=1, **options):
     return fight, mist, foe
 
 
-def refusal(fight, action):
-    with pytest.raises(IllegalActionError) as caught:
-        fight.do(action)
-    return caught.value.rule
-
-
-def hurt(events):
-    return sum(event.amount for event in of(events, Damaged))
-
-
 @pytest.mark.rule("gaseous.kind")
 @pytest.mark.parametrize(("kind", "provoked"), [("su", 0), ("sp", 1)])
 def test_turning_to_gas_is_a_standard_action_that_provokes_only_if_spell_like(kind, provoked):
@@ -71,7 +62,7 @@ def test_turning_to_gas_is_a_standard_action_that_provokes_only_if_spell_like(ki
     assert (only(events, ActionBegun).cost, len(of(events, OpportunityTaken))) == ("standard", provoked)
     assert fight.get(vampire, Gaseous)
     next_turn_of(fight, man)
-    assert refusal(fight, TurnGaseous(man)) == "gaseous.kind"
+    assert refused_under(fight, TurnGaseous(man)) == "gaseous.kind"
     next_turn_of(fight, vampire)
     fight.do(TurnGaseous(vampire, on=False))
     assert not fight.get(vampire, Gaseous)
@@ -81,7 +72,7 @@ def test_turning_to_gas_is_a_standard_action_that_provokes_only_if_spell_like(ki
 def test_it_flies_at_its_own_speed_cannot_run_and_falls_when_it_turns_solid():
     fight, mist, _ = misted(dummy(), dummy(), ".^c~......", x=9)
     assert fight.reachable(mist) == {(x, 0): x for x in (1, 2, 3, 4)}
-    assert refusal(fight, Run(mist, (6, 0))) == "gaseous.flies-cannot-run"
+    assert refused_under(fight, Run(mist, (6, 0))) == "gaseous.flies-cannot-run"
     assert not of(fight.do(Move(mist, (1, 0))), PlatePressed)
     fight.do(Move(mist, (1, 0, 2)))
     next_turn_of(fight, mist)
@@ -95,7 +86,7 @@ def test_it_seeps_past_doors_bars_and_holes_but_not_stone_glass_or_force():
         assert ((2, 0) in fight.reachable(mist)) == (not fight.refusal(Move(mist, (2, 0)))) == (symbol in "+po")
         if symbol in "+po":
             fight.do(Move(mist, (1, 0)))
-            assert refusal(fight, TurnGaseous(mist, on=False)) == "d20.space-and-reach"
+            assert refused_under(fight, TurnGaseous(mist, on=False)) == "d20.space-and-reach"
     assert fight.refusal(Move(mist, (1, 0, -1)))
 
 
@@ -110,7 +101,7 @@ def test_it_strikes_nothing_handles_nothing_and_takes_no_opportunity():
         UseItem(mist, "potion"),
         Drop(mist, "potion"),
     ):
-        assert refusal(fight, action) == "gaseous.no-physical-attacks"
+        assert refused_under(fight, action) == "gaseous.no-physical-attacks"
     next_turn_of(fight, foe)
     assert not of(fight.do(Move(foe, (5, 0))), OpportunityTaken)
 
@@ -124,9 +115,9 @@ def test_it_casts_only_what_has_no_component():
         return fight, Cast(mist, "bolt", foe)
 
     for component in ("verbal", "somatic", "material", "focus"):
-        assert refusal(*caster("spell", component)) == "gaseous.casting-limit"
+        assert refused_under(*caster("spell", component)) == "gaseous.casting-limit"
     for fight, cast in (caster("spell"), caster("sp", "verbal")):
-        assert hurt(fight.do(cast)) == 12
+        assert damage_in(fight.do(cast)) == 12
 
 
 @pytest.mark.rule("gaseous.loses-supernatural")
@@ -136,7 +127,7 @@ def test_its_supernatural_abilities_are_gone_until_it_turns_solid():
     assert not of(next_turn_of(fight, mist), SaveRolled)
     fight.do(TurnGaseous(mist, on=False))
     assert len(of(next_turn_of(fight, mist), SaveRolled)) == 1
-    assert hurt(fight.do(Cast(mist, "bolt", foe))) == 12
+    assert damage_in(fight.do(Cast(mist, "bolt", foe))) == 12
 
 
 def test_a_supernatural_effect_that_another_put_on_it_stays():
@@ -159,7 +150,7 @@ def test_it_has_dr_10_against_all_but_magic_and_takes_critical_hits(weapon, face
     fight, mist, foe = misted(dummy(DamageReduction(20, "silver", kind="su")), dummy(attacks=(weapon,)))
     next_turn_of(fight, foe)
     fight.force_dice(*faces)
-    assert hurt(fight.do(Attack(foe, mist))) == damage
+    assert damage_in(fight.do(Attack(foe, mist))) == damage
 
 
 @pytest.mark.rule("gaseous.magic-affects-it")
@@ -167,7 +158,7 @@ def test_it_has_dr_10_against_all_but_magic_and_takes_critical_hits(weapon, face
 def test_magic_hurts_it_in_full(kind):
     fight, mist, foe = misted(dummy(), dummy(Power(BOLT, kind=kind)))
     next_turn_of(fight, foe)
-    assert hurt(fight.do(Cast(foe, "bolt", mist))) == 12
+    assert damage_in(fight.do(Cast(foe, "bolt", mist))) == 12
 
 
 @pytest.mark.rule("gaseous.no-breathing")
@@ -190,15 +181,15 @@ def test_it_keeps_size_dexterity_deflection_and_force_armor(extra, expected):
 @pytest.mark.rule("gaseous.no-liquids")
 def test_it_keeps_out_of_water_and_floats_over_it():
     fight, mist, _ = misted(dummy(), dummy(), ".ww.....", x=7)
-    assert (refusal(fight, Move(mist, (1, 0))), fight.reachable(mist)) == ("gaseous.no-liquids", {})
+    assert (refused_under(fight, Move(mist, (1, 0))), fight.reachable(mist)) == ("gaseous.no-liquids", {})
     fight.do(Move(mist, (1, 0, 1)))
-    assert refusal(fight, Move(mist, (1, 0, 0))) == "gaseous.no-liquids"
+    assert refused_under(fight, Move(mist, (1, 0, 0))) == "gaseous.no-liquids"
     next_turn_of(fight, mist)
     fight.do(Move(mist, (3, 0)))
     assert fight.position(mist) == (3, 0)
     swimmer = fight.spawn(dummy(FORM), at=(1, 0), side="first")
     next_turn_of(fight, swimmer)
-    assert refusal(fight, TurnGaseous(swimmer)) == "gaseous.no-liquids"
+    assert refused_under(fight, TurnGaseous(swimmer)) == "gaseous.no-liquids"
 
 
 def blown(wind, *rows, traits=()):

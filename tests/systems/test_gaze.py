@@ -2,8 +2,9 @@ from fractions import Fraction
 
 import pytest
 from arena import arena, dummy, next_turn_of, of, only, rules_in
+from readings import refused_under
 
-from stonegaze import AimGaze, Attack, EndTurn, IllegalActionError, Move, SwitchGaze, defer
+from stonegaze import AimGaze, Attack, EndTurn, Move, SwitchGaze, defer
 from stonegaze.components import (
     Abilities,
     Concealed,
@@ -53,12 +54,6 @@ def excuse(fight, viewer):
     return only(events, GazeHarmless).rule
 
 
-def refusal(fight, action):
-    with pytest.raises(IllegalActionError) as caught:
-        fight.do(action)
-    return caught.value.rule
-
-
 @pytest.mark.rule("gaze.start-of-turn", "gaze.save-negates", "gaze.effects")
 def test_a_save_holds_for_one_turn_only_and_costs_the_gazer_nothing():
     fight, gazer, hero = face_off()
@@ -104,7 +99,7 @@ def test_a_gaze_reaches_six_squares_unless_it_lists_another_range(gaze, inside, 
     fight, gazer, hero = face_off(gazer=gorgon(gaze), at=inside)
     assert risk(fight, hero) == fight.odds(AimGaze(gazer, hero)).chance(hero, "petrified") == HALF
     fight, gazer, hero = face_off(gazer=gorgon(gaze), at=outside)
-    assert refusal(fight, AimGaze(gazer, hero)) == excuse(fight, hero) == "gaze.range"
+    assert refused_under(fight, AimGaze(gazer, hero)) == excuse(fight, hero) == "gaze.range"
 
 
 def test_walking_into_range_brings_no_save_until_the_next_turn():
@@ -217,7 +212,9 @@ def test_aiming_takes_the_standard_action_and_provokes_nothing():
     events = fight.do(AimGaze(gazer, hero))
     assert only(events, SaveRolled).creature == hero
     assert not of(events, OpportunityTaken)
-    assert refusal(fight, AimGaze(gazer, hero)) == refusal(fight, Attack(gazer, hero)) == "d20.action-economy"
+    assert (
+        refused_under(fight, AimGaze(gazer, hero)) == refused_under(fight, Attack(gazer, hero)) == "d20.action-economy"
+    )
     assert fight.refusal(Move(gazer, to=(0, 1))) is None
 
 
@@ -237,10 +234,10 @@ def test_a_gaze_is_aimed_only_by_a_gazer_at_another_creature_that_it_knows_of():
     fight, gazer, hero = face_off(gazer=gorgon(HARMLESS))
     lurker = fight.spawn(dummy(Invisible()), at=(0, 1), side="heroes")
     assert [action for action in fight.legal() if isinstance(action, AimGaze)] == [AimGaze(gazer, hero)]
-    assert {refusal(fight, AimGaze(gazer, target)) for target in (gazer, lurker, 99)} == {"gaze.active-gaze"}
+    assert {refused_under(fight, AimGaze(gazer, target)) for target in (gazer, lurker, 99)} == {"gaze.active-gaze"}
     next_turn_of(fight, hero)
-    assert refusal(fight, AimGaze(hero, gazer)) == "gaze.active-gaze"
-    assert refusal(fight, SwitchGaze(hero, False)) == "gaze.suppress-at-will"
+    assert refused_under(fight, AimGaze(hero, gazer)) == "gaze.active-gaze"
+    assert refused_under(fight, SwitchGaze(hero, False)) == "gaze.suppress-at-will"
 
 
 def test_of_two_gazes_both_are_met_and_the_newest_that_reaches_is_aimed():
@@ -302,7 +299,7 @@ def test_a_veiled_or_invisible_gazer_has_no_gaze_even_for_one_who_sees_it():
     for trait, rule in ((Veil(), "gaze.veil"), (Invisible(), "gaze.invisible-gazer")):
         fight, gazer, hero = face_off(gazer=gorgon(STONE, trait))
         fight.add(hero, SeeInvisible())
-        assert refusal(fight, AimGaze(gazer, hero)) == excuse(fight, hero) == rule
+        assert refused_under(fight, AimGaze(gazer, hero)) == excuse(fight, hero) == rule
         next_turn_of(fight, gazer)
         fight.remove(gazer, trait)
         assert risk(fight, hero) == HALF
@@ -339,7 +336,7 @@ def test_an_intelligent_gazer_switches_its_gaze_as_a_free_action():
     fight.do(SwitchGaze(gazer, False))
     assert excuse(fight, hero) == "gaze.suppress-at-will"
     next_turn_of(fight, gazer)
-    assert refusal(fight, AimGaze(gazer, hero)) == "gaze.suppress-at-will"
+    assert refused_under(fight, AimGaze(gazer, hero)) == "gaze.suppress-at-will"
     fight.do(SwitchGaze(gazer, True))
     assert risk(fight, hero) == HALF
 
@@ -348,7 +345,7 @@ def test_an_intelligent_gazer_switches_its_gaze_as_a_free_action():
 @pytest.mark.parametrize(("gaze", "wits"), [(STONE, 2), (STONE, None), (Gaze(controllable=False), 18)])
 def test_a_beast_or_an_uncontrollable_gaze_cannot_be_switched_off(gaze, wits):
     fight, gazer, _ = face_off(gazer=gorgon(gaze, abilities=Abilities(int=wits)))
-    assert refusal(fight, SwitchGaze(gazer, False)) == "gaze.suppress-at-will"
+    assert refused_under(fight, SwitchGaze(gazer, False)) == "gaze.suppress-at-will"
 
 
 @pytest.mark.parametrize(

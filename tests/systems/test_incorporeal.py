@@ -2,8 +2,9 @@ from fractions import Fraction
 
 import pytest
 from arena import CLUB, arena, dummy, next_turn_of, of, only, rules_in, start
+from readings import damage_in, refused_under
 
-from stonegaze import Attack, Cast, Drop, IllegalActionError, Manifest, Move, OpenDoor, PickUp, Speak, Track
+from stonegaze import Attack, Cast, Drop, Manifest, Move, OpenDoor, PickUp, Speak, Track
 from stonegaze.components import (
     Abilities,
     Armor,
@@ -25,7 +26,7 @@ from stonegaze.components import (
     Tremorsense,
     Weapon,
 )
-from stonegaze.events import AttackRolled, Damaged, Fell, HarmIgnored, NoticeRolled, PlatePressed, TrailSought
+from stonegaze.events import AttackRolled, Fell, HarmIgnored, NoticeRolled, PlatePressed, TrailSought
 
 BODILESS, GHOST = Incorporeal(), (Ethereal(), Manifestation())
 SWORD, MAGIC_SWORD = Weapon("sword", "8"), Weapon("sword", "7", enhancement=1)
@@ -41,19 +42,9 @@ def duel(first, second, *rows, x=1, **options):
     return fight, one, two
 
 
-def refusal(fight, action):
-    with pytest.raises(IllegalActionError) as caught:
-        fight.do(action)
-    return caught.value.rule
-
-
 def blow(fight, attacker, target, *faces):
     fight.force_dice(*faces or (15,))
     return fight.do(Attack(attacker, target))
-
-
-def hurt(events):
-    return sum(event.amount for event in of(events, Damaged))
 
 
 def listening(events, listener):
@@ -67,7 +58,7 @@ def test_it_is_seen_and_targeted_and_strikes_back():
     assert fight.awareness(man, spirit) == "seen"
     assert only(blow(fight, man, spirit), AttackRolled).hit
     next_turn_of(fight, spirit)
-    assert hurt(blow(fight, spirit, man)) == 8
+    assert damage_in(blow(fight, spirit, man)) == 8
 
 
 @pytest.mark.rule("incorporeal.mundane-immunity", "incorporeal.force-and-ghost-touch", "incorporeal.half-ignore")
@@ -100,7 +91,7 @@ def test_magic_lands_half_the_time_and_force_every_time(kind, damage_type, descr
 
 def test_a_torch_does_nothing_to_it():
     fight, _, spirit = duel(dummy(), dummy(BODILESS))
-    assert hurt(fight.damage(spirit, 5, "fire", kind="ex")) == 0
+    assert damage_in(fight.damage(spirit, 5, "fire", kind="ex")) == 0
 
 
 @pytest.mark.rule("incorporeal.half-ignore")
@@ -108,7 +99,7 @@ def test_a_torch_does_nothing_to_it():
 def test_an_ignored_blow_takes_its_riders_with_it(roll, damage):
     weapon = Weapon("sword", "7", enhancement=1, riders=(SICKEN,))
     fight, man, spirit = duel(dummy(attacks=(weapon,)), dummy(BODILESS))
-    assert hurt(blow(fight, man, spirit, 15, roll)) == damage
+    assert damage_in(blow(fight, man, spirit, 15, roll)) == damage
     assert ("sickened" in fight.sheet(spirit)["conditions"]) == bool(damage)
 
 
@@ -122,7 +113,7 @@ def test_the_roll_to_ignore_is_for_damage_only(rider, rolls):
 def test_its_own_kind_hurts_it_with_no_magic_and_no_roll():
     fight, one, two = duel(dummy(BODILESS, attacks=(SWORD,)), dummy(BODILESS))
     events = blow(fight, one, two)
-    assert (hurt(events), of(events, HarmIgnored)) == (8, [])
+    assert (damage_in(events), of(events, HarmIgnored)) == (8, [])
 
 
 @pytest.mark.rule("incorporeal.no-precision-damage")
@@ -130,7 +121,7 @@ def test_it_takes_no_critical_hit_and_no_sneak_attack():
     rogue = dummy(SneakAttack(9), Invisible(), attacks=(Weapon("sword", "8", qualities=("ghost touch",)),))
     fight, one, spirit = duel(rogue, dummy(BODILESS))
     events = blow(fight, one, spirit, 20, 20)
-    assert (only(events, AttackRolled).result, hurt(events)) == ("hit", 8)
+    assert (only(events, AttackRolled).result, damage_in(events)) == ("hit", 8)
 
 
 @pytest.mark.rule("incorporeal.ignores-armor")
@@ -156,7 +147,7 @@ def test_it_opens_no_door_and_lifts_nothing():
     fight.do(Drop(man, "coin"))
     next_turn_of(fight, spirit)
     for action in (OpenDoor(spirit, 0), PickUp(spirit, "coin")):
-        assert refusal(fight, action) == "incorporeal.no-physical-force"
+        assert refused_under(fight, action) == "incorporeal.no-physical-force"
 
 
 @pytest.mark.rule("incorporeal.no-trip-or-grapple", "incorporeal.no-physical-force")
@@ -165,7 +156,7 @@ def test_a_hold_works_only_between_two_of_a_kind():
     cases = [((), (BODILESS,), "incorporeal.no-trip-or-grapple"), ((BODILESS,), (), "incorporeal.no-physical-force")]
     for first, second, rule in cases:
         fight, one, two = duel(dummy(trip, *first), dummy(*second))
-        assert refusal(fight, Cast(one, "trip", two)) == rule
+        assert refused_under(fight, Cast(one, "trip", two)) == rule
     fight, one, two = duel(dummy(trip, BODILESS), dummy(BODILESS))
     fight.do(Cast(one, "trip", two))
     assert "prone" in fight.sheet(two)["conditions"]
@@ -302,7 +293,7 @@ def test_a_manifested_ghost_is_incorporeal_to_the_living_and_solid_to_the_ethere
     assert fight.refusal(Attack(ghost, traveller))
     for foe, damage, armor_class in [(man, 0, 10), (traveller, 8, 15)]:
         next_turn_of(fight, foe)
-        assert hurt(blow(fight, foe, ghost)) == damage
+        assert damage_in(blow(fight, foe, ghost)) == damage
         next_turn_of(fight, ghost)
         assert only(blow(fight, ghost, foe), AttackRolled).ac.value == armor_class
     next_turn_of(fight, ghost)
@@ -314,10 +305,10 @@ def test_a_manifested_ghost_is_incorporeal_to_the_living_and_solid_to_the_ethere
 def test_manifesting_needs_the_gift_the_ethereal_plane_and_a_free_square():
     for traits in [GHOST[:1], GHOST[1:]]:
         fight, one, _ = duel(dummy(*traits), dummy())
-        assert refusal(fight, Manifest(one)) == "ethereal.manifestation"
+        assert refused_under(fight, Manifest(one)) == "ethereal.manifestation"
     fight, ghost, _ = duel(dummy(*GHOST), dummy())
     fight.do(Move(ghost, (1, 0)))
-    assert refusal(fight, Manifest(ghost)) == "d20.occupied-squares"
+    assert refused_under(fight, Manifest(ghost)) == "d20.occupied-squares"
 
 
 def test_ghost_touch_can_be_asked_for_by_name():

@@ -1,5 +1,6 @@
 import pytest
 from arena import arena, dummy, next_turn_of, of, only, start
+from readings import why
 
 from stonegaze import Attack, Drop, Move, PickUp, Stow, Wear, Wield
 from stonegaze.components import Feat
@@ -16,10 +17,6 @@ def kitted(*traits, foe_at=(1, 0), **items):
             fight.give(1, name, state)
     start(fight)
     return fight
-
-
-def why(fight, action):
-    return getattr(fight.refusal(action), "reason", None)
 
 
 def in_hand(fight):

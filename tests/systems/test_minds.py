@@ -2,6 +2,7 @@ from fractions import Fraction
 
 import pytest
 from arena import arena, dummy, next_turn_of, of, only, rules_in, start
+from readings import has
 
 from stonegaze import Attack, Cast, Encounter, EndTurn, Move, Wield
 from stonegaze.components import Abilities, Area, Condition, Damage, Inflict, Invisible, Position, Power, Speed, Spell
@@ -26,10 +27,6 @@ def bewitched(condition, *traits, seed=1):
     fight.force_dice(2)
     fight.do(Cast(witch, "hex", hero))
     return fight, witch, hero, friend, orc
-
-
-def has(fight, creature, condition):
-    return condition in fight.sheet(creature)["conditions"]
 
 
 def struck(events):

@@ -2,8 +2,9 @@ import random
 
 import pytest
 from arena import arena, dummy, next_turn_of, of, only, start
+from readings import refused_for
 
-from stonegaze import Attack, Charge, FiveFootStep, IllegalActionError, Move, Run
+from stonegaze import Attack, Charge, FiveFootStep, Move, Run
 from stonegaze.components import (
     Damage,
     Environment,
@@ -32,12 +33,6 @@ def mover(speed, *rows, at=(0, 0), foe=None, traits=(), size="medium", **options
         fight.spawn(dummy(speed=BIRD if foe[2:] else WALKER), at=foe, side="second")
     start(fight)
     return fight, one
-
-
-def reason(fight, action):
-    with pytest.raises(IllegalActionError) as caught:
-        fight.do(action)
-    return caught.value.reason
 
 
 def cost(fight, action):
@@ -84,7 +79,7 @@ def test_a_flier_brought_down_on_its_way_goes_no_farther():
 def test_climbing_costs_a_flier_as_much_as_going_along():
     fight, bird = mover(BIRD)
     assert [fight.route(Move(bird, to)).cost for to in [(0, 0, 4), (4, 0, 4), (8, 0, 2)]] == [4, 6, 9]
-    assert reason(fight, Move(bird, (0, 0, 17))) == "too-far"
+    assert refused_for(fight, Move(bird, (0, 0, 17))) == "too-far"
     assert FiveFootStep(bird, (0, 0, 1)) in fight.legal()
     fight.do(Run(bird, (16, 0, 8)))
     assert fight.position(bird) == (16, 0, 8)
@@ -93,9 +88,9 @@ def test_climbing_costs_a_flier_as_much_as_going_along():
 def test_a_walker_goes_neither_up_nor_down():
     fight, one = mover(WALKER, foe=(5, 0, 3))
     for kind in (Move, Run, FiveFootStep):
-        assert reason(fight, kind(one, (0, 0, 1))) == "cannot-fly"
+        assert refused_for(fight, kind(one, (0, 0, 1))) == "cannot-fly"
         assert fight.refusal(kind(one, (0, 0, -1)))
-    assert reason(fight, Charge(one, fight.creatures[-1])) == "charge-blocked"
+    assert refused_for(fight, Charge(one, fight.creatures[-1])) == "charge-blocked"
 
 
 def test_a_flier_charges_up_to_a_foe_in_the_air():
@@ -139,7 +134,7 @@ def test_water_quarters_a_walkers_pace_and_stops_a_run_a_step_and_a_charge():
     fight, one = mover(WALKER, ".ww....", foe=(6, 0))
     assert fight.reachable(one) == {(1, 0): 4, (2, 0): 8, (3, 0): 9, (4, 0): 10, (5, 0): 11}
     for action in (Run(one, (5, 0)), FiveFootStep(one, (1, 0)), Charge(one, fight.creatures[-1])):
-        assert reason(fight, action) == "hindered"
+        assert refused_for(fight, action) == "hindered"
 
 
 @pytest.mark.parametrize(("speed", "farthest"), [(FISH, 16), (OTTER, 16), (PADDLER, 6)])
@@ -174,7 +169,7 @@ def test_a_burrower_passes_under_a_wall_and_is_out_of_sight_and_reach_below():
     fight.force_dice(19, 90)
     assert not of(fight.do(Attack(foe, at=(4, 0, -1))), Damaged)
     next_turn_of(fight, mole)
-    assert reason(fight, Move(mole, (2, 0))) == "no-room"
+    assert refused_for(fight, Move(mole, (2, 0))) == "no-room"
     fight.do(Move(mole, (3, 0)))
     assert fight.awareness(foe, mole) == "seen"
 
@@ -182,7 +177,7 @@ def test_a_burrower_passes_under_a_wall_and_is_out_of_sight_and_reach_below():
 @pytest.mark.parametrize("symbol", "Fwc")
 def test_force_water_and_chasms_stop_a_burrower(symbol):
     fight, mole = mover(MOLE, f"..{symbol}..")
-    assert reason(fight, Move(mole, (4, 0, -1))) == "no-route"
+    assert refused_for(fight, Move(mole, (4, 0, -1))) == "no-route"
 
 
 def test_a_burrower_has_to_dive_before_a_thin_wall():

@@ -1,9 +1,10 @@
 import pytest
 from arena import arena, dummy, next_turn_of, of, only, rolled, start
+from readings import held, saves
 
 from stonegaze import Attack, Cast, Charge, EndTurn, FullAttack, IllegalActionError, Manifest, Move, Run
 from stonegaze.components import Abilities, DamageReduction, Eyes, Immunity, Position, Speed, Weapon
-from stonegaze.events import AttackRolled, Damaged, SaveRolled, Spawned
+from stonegaze.events import AttackRolled, Damaged, Spawned
 from stonegaze.systems.corrosion import ItemDissolved
 from stonegaze.systems.domination import Dominate
 from stonegaze.systems.monster_attacks import Rent
@@ -20,14 +21,6 @@ def duel(monster, foe=None, gap=1, foe_first=False):
     victim = fight.spawn(foe or dummy(class_levels=9), at=(12 - gap, 4), side="heroes")
     start(fight, *((victim, beast) if foe_first else (beast, victim)))
     return fight, beast, victim
-
-
-def saves(events):
-    return [(save.name, save.dc.value) for save in of(events, SaveRolled)]
-
-
-def held(fight, creature):
-    return fight.sheet(creature)["conditions"]
 
 
 def lasts(fight, creature, condition, clock):

@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import pytest
 from arena import CLUB, arena, dummy, next_turn_of, of, only, start
+from readings import why
 
 from stonegaze import (
     Attack,
@@ -42,10 +43,6 @@ def scene(*rows, mover=None, at=(0, 0), foes=(), foe=None, friends=(), walls=())
     ids += [fight.spawn(dummy(), at=place, side="a") for place in friends]
     start(fight, *ids)
     return fight
-
-
-def why(fight, action):
-    return getattr(fight.refusal(action), "reason", None)
 
 
 def cost(fight, action):

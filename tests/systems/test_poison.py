@@ -1,7 +1,8 @@
 from fractions import Fraction
 
 import pytest
-from arena import arena, dummy, next_turn_of, of, only, rules_in, start
+from arena import arena, dummy, next_turn_of, of, only, rules_in, start, waited
+from readings import has
 
 from stonegaze import Attack, Encounter, FileError, IllegalActionError, Stow, read_creatures
 from stonegaze.components import Abilities, DamageReduction, Envenom, Immunity, Poison, Rider, Weapon
@@ -61,17 +62,8 @@ def dosed(fight, victim, poison, *faces):
     return fight.apply(victim, poison)
 
 
-def waited(fight, *faces, **time):
-    fight.force_dice(*faces)
-    return fight.advance(**time)
-
-
 def losses(events):
     return " ".join(f"{e.ability.upper() if e.drain else e.ability}{e.amount}" for e in of(events, AbilityLost))
-
-
-def has(fight, creature, condition):
-    return condition in fight.sheet(creature)["conditions"]
 
 
 def bitten(*traits, **biter):

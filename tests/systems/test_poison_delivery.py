@@ -2,8 +2,9 @@ from fractions import Fraction
 
 import pytest
 from arena import arena, dummy, next_turn_of, of, only, start
+from readings import refused_for
 
-from stonegaze import Attack, Drop, Encounter, IllegalActionError, PickUp
+from stonegaze import Attack, Drop, Encounter, PickUp
 from stonegaze.components import DamageReduction, Gaseous, Incorporeal, Item, Speed, Weapon
 from stonegaze.components.poisons import Incubating, Poisoned
 from stonegaze.events import ActionBegun, AttackRolled, OpportunityTaken, SaveRolled
@@ -40,12 +41,6 @@ def exposed(events):
     return [save.creature for save in of(events, SaveRolled) if save.name == "fort"]
 
 
-def refused(fight, action):
-    with pytest.raises(IllegalActionError) as caught:
-        fight.do(action)
-    return caught.value.reason
-
-
 @pytest.mark.rule("poison.handling-risk")
 @pytest.mark.parametrize(("roll", "slips"), [(5, True), (6, False)])
 def test_coating_a_weapon_exposes_the_handler_one_time_in_twenty(roll, slips):
@@ -56,8 +51,8 @@ def test_coating_a_weapon_exposes_the_handler_one_time_in_twenty(roll, slips):
     assert fight.odds(coat).chance(user, Poisoned) == Fraction(1, 20)
     assert len([action for action in fight.legal() if isinstance(action, ApplyPoison)]) == 1
     assert exposed(done(fight, coat, roll)) == [user] * slips
-    assert refused(fight, Attack(user, other)) == "no-standard-left"
-    assert refused(fight, coat) == "no-such-item"
+    assert refused_for(fight, Attack(user, other)) == "no-standard-left"
+    assert refused_for(fight, coat) == "no-such-item"
     assert exposed(done(fight, Attack(user, other), 15)) == [other] * (not slips)
 
 
@@ -82,7 +77,7 @@ def test_a_dose_goes_only_where_it_can_work(dose, item, reason):
     fight, user, _ = pair()
     fight.give(user, item)
     fight.give(user, dose)
-    assert refused(fight, ApplyPoison(user, dose, "blade")) == reason
+    assert refused_for(fight, ApplyPoison(user, dose, "blade")) == reason
 
 
 @pytest.mark.rule("poison.one-dose-one-victim", "poison.stays-potent")
@@ -166,7 +161,7 @@ def test_doctored_food_poisons_whoever_eats_it():
     assert not exposed(done(fight, ApplyPoison(user, "dose of arsenic", "meal"), 50))
     assert not exposed(done(fight, Swallow(user, "cup of wine")))
     assert exposed(done(fight, Swallow(user, "meal"))) == [user]
-    assert refused(fight, Swallow(user, "meal")) == "no-such-item"
+    assert refused_for(fight, Swallow(user, "meal")) == "no-such-item"
 
 
 @pytest.mark.rule("poison.ingested")
@@ -175,11 +170,11 @@ def test_only_an_unconscious_neighbour_can_be_fed_a_dose(gap):
     fight, user, other = pair(gap=gap)
     fight.give(user, "dose of arsenic")
     fight.give(user, "dose of bloodroot")
-    assert refused(fight, Swallow(user, "dose of bloodroot")) == "not-edible"
+    assert refused_for(fight, Swallow(user, "dose of bloodroot")) == "not-edible"
     feed = Swallow(user, "dose of arsenic", other)
-    assert refused(fight, feed) == ("not-unconscious" if gap == 1 else "out-of-reach")
+    assert refused_for(fight, feed) == ("not-unconscious" if gap == 1 else "out-of-reach")
     fight.apply(other, "unconscious")
-    assert exposed(fight.do(feed)) == [other] if gap == 1 else refused(fight, feed) == "out-of-reach"
+    assert exposed(fight.do(feed)) == [other] if gap == 1 else refused_for(fight, feed) == "out-of-reach"
 
 
 def crowd(*places, rows=()):
@@ -195,7 +190,7 @@ def crowd(*places, rows=()):
 def test_a_dose_fills_two_squares_by_two():
     fight, user, others = crowd((4, 4), (5, 4), (4, 5), (5, 5), (6, 5), (5, 6), (3, 4), (4, 3))
     assert sorted(exposed(done(fight, ThrowPoison(user, MIST, at=(5, 5)), 7))) == others[:4]
-    assert refused(fight, ThrowPoison(user, MIST, at=(5, 5))) == "no-such-item"
+    assert refused_for(fight, ThrowPoison(user, MIST, at=(5, 5))) == "no-such-item"
 
 
 @pytest.mark.rule("poison.inhaled-cloud")
@@ -213,7 +208,7 @@ def test_the_cloud_is_two_levels_high():
 def test_a_container_has_an_increment_of_two_squares(gap, penalty, at_square):
     fight, user, other = pair(gap=gap)
     fight.give(user, MIST)
-    assert refused(fight, ThrowPoison(user, MIST, at=(14, 3))) == "beyond-shot"
+    assert refused_for(fight, ThrowPoison(user, MIST, at=(14, 3))) == "beyond-shot"
     events = done(fight, ThrowPoison(user, MIST, at=(3 + gap, 3)) if at_square else ThrowPoison(user, MIST, other), 19)
     assert only(events, ContainerAimed if at_square else AttackRolled).bonus.value == penalty
     assert exposed(events) == [other]
@@ -240,10 +235,10 @@ def test_the_odds_of_a_throw_are_exact():
 @pytest.mark.rule("poison.inhaled-thrown")
 def test_a_blow_bursts_a_container():
     fight, user, _ = crowd()
-    assert refused(fight, SmashPoison(user, MIST)) == "nothing-to-smash"
+    assert refused_for(fight, SmashPoison(user, MIST)) == "nothing-to-smash"
     fight.do(Drop(user, MIST))
     assert [exposed(done(fight, SmashPoison(user, MIST), face)) for face in (4, 5)] == [[], [user]]
-    assert refused(fight, SmashPoison(user, MIST)) == "nothing-to-smash"
+    assert refused_for(fight, SmashPoison(user, MIST)) == "nothing-to-smash"
 
 
 @pytest.mark.rule("gaseous.no-breathing")

@@ -4,8 +4,9 @@ from fractions import Fraction
 
 import pytest
 from arena import CLUB, arena, dummy, next_turn_of, of, only, rules_in, start
+from readings import refused_under
 
-from stonegaze import Attack, Cast, EndTurn, IllegalActionError, Move, Reload, UseItem, defer
+from stonegaze import Attack, Cast, EndTurn, Move, Reload, UseItem, defer
 from stonegaze.components import (
     Abilities,
     Concealed,
@@ -52,12 +53,6 @@ def swing(fight, action):
     return of(rolled(fight, action), AttackRolled)[-1]
 
 
-def refused(fight, action):
-    with pytest.raises(IllegalActionError) as caught:
-        fight.do(action)
-    return caught.value.rule
-
-
 def takers(fight, action):
     return [event.attacker for event in of(rolled(fight, action), OpportunityTaken)]
 
@@ -67,7 +62,7 @@ def takers(fight, action):
 def test_a_reach_weapon_doubles_reach_and_strikes_close_in_unless_switched(dead_zone):
     rows = "A..Z", "X...", "..Y."
     fight, a, x, y, z = scene(*rows, fight=arena(*floor(*rows), reach_weapon_dead_zone=dead_zone), A=PIKEMAN)
-    assert refused(fight, Attack(a, z)) == "reach.melee"
+    assert refused_under(fight, Attack(a, z)) == "reach.melee"
     assert (fight.refusal(Attack(a, x)) is not None) == dead_zone
     assert swing(fight, Attack(a, y)).target == y  # the second diagonal
 
@@ -197,7 +192,7 @@ def test_a_creature_in_the_way_is_cover_until_it_falls(attacker):
 @pytest.mark.rule("d20.total-cover", "d20.cover")
 def test_glass_stops_a_shot_and_a_portcullis_is_cover():
     fight, a, x = scene("A...X", fight=arena(".....", walls=[((2, 0), (2, 1), "glass")]), A=ARCHER)
-    assert refused(fight, Attack(a, x)) == "d20.total-cover"
+    assert refused_under(fight, Attack(a, x)) == "d20.total-cover"
     fight, a, x = scene("A...X", fight=arena(".....", walls=[((2, 0), (2, 1), "portcullis")]), A=ARCHER)
     assert swing(fight, Attack(a, x)).ac.value == 14
 

@@ -1,7 +1,7 @@
 from fractions import Fraction
 
 import pytest
-from arena import arena, dummy, next_turn_of, of, only, start
+from arena import arena, dummy, next_turn_of, of, only, start, waited
 
 from stonegaze import Attack, Encounter, IllegalActionError, TotalDefense, UseItem
 from stonegaze.components import Abilities
@@ -26,14 +26,9 @@ def state(fight, creature):
     return sheet["hp"], *(name for name in ("dying", "stable", "disabled", "dead") if name in sheet["conditions"])
 
 
-def wait(fight, *faces, **time):
-    fight.force_dice(*faces)
-    return fight.advance(**time)
-
-
 def woken_alone(hp):
     fight, healer, patient = ward(hp)
-    wait(fight, 10, 10, rounds=601)
+    waited(fight, 10, 10, rounds=601)
     assert state(fight, patient) == (hp, "disabled")
     return fight, healer, patient
 
@@ -125,7 +120,7 @@ def test_first_aid_needs_a_dying_patient_within_reach():
 @pytest.mark.rule("condition.dying-check")
 def test_the_dying_bleed_each_round_outside_combat():
     fight, _, patient = ward(-7)
-    assert [check.hp for check in of(wait(fight, 11, 11, 11, days=9), DyingCheck)] == [-8, -9, -10]
+    assert [check.hp for check in of(waited(fight, 11, 11, 11, days=9), DyingCheck)] == [-8, -9, -10]
     assert state(fight, patient) == (-10, "dead")
 
 
@@ -135,24 +130,24 @@ def test_the_aided_lose_nothing_and_may_wake_each_hour(by_magic):
     fight, healer, patient = ward(-3 - by_magic)
     fight.force_dice(20)
     fight.heal(patient, 1) if by_magic else fight.do(FirstAid(healer, patient))
-    assert len(of(wait(fight, 11, 11, hours=2), RecoveryCheck)) == 2
+    assert len(of(waited(fight, 11, 11, hours=2), RecoveryCheck)) == 2
     assert state(fight, patient) == (-3, "stable")
-    wait(fight, 10, days=30)
+    waited(fight, 10, days=30)
     assert state(fight, patient) == (-3, "disabled")
 
 
 @pytest.mark.rule("condition.stable-unaided")
 def test_the_unaided_lose_a_point_for_each_hour_that_they_do_not_wake():
     fight, _, patient = ward(-8)
-    wait(fight, 10, 11, rounds=601)
+    waited(fight, 10, 11, rounds=601)
     assert state(fight, patient) == (-9, "stable")
-    wait(fight, 11, hours=1)
+    waited(fight, 11, hours=1)
     assert state(fight, patient) == (-10, "dead")
 
 
 def test_the_hourly_clock_survives_a_save_and_a_journey_and_stops_in_stone():
     fight, _, patient = ward(-3)
-    wait(fight, 10, rounds=301)
+    waited(fight, 10, rounds=301)
     fight.apply(patient, "petrified")
     assert not of(fight.advance(days=3), RecoveryCheck)
     fight.force_dice(20)
@@ -160,7 +155,7 @@ def test_the_hourly_clock_survives_a_save_and_a_journey_and_stops_in_stone():
     later = arena()
     patient = later.spawn(Encounter.loads(fight.dumps()).export(patient), at=(1, 1), side="heroes")
     assert not of(later.advance(rounds=299), RecoveryCheck)
-    assert only(wait(later, 11, rounds=1), RecoveryCheck).hp == -4
+    assert only(waited(later, 11, rounds=1), RecoveryCheck).hp == -4
 
 
 @pytest.mark.rule("condition.disabled", "condition.disabled-exertion")
@@ -212,10 +207,10 @@ def test_nonlethal_damage_keeps_it_senseless_below_0_until_that_fades():
 
 def test_first_aid_ends_the_losses_of_one_that_stabilized_alone():
     fight, healer, patient = ward(-3)
-    wait(fight, 10, rounds=1)
+    waited(fight, 10, rounds=1)
     fight.force_dice(15)
     fight.do(FirstAid(healer, patient))
-    wait(fight, 11, hours=1)
+    waited(fight, 11, hours=1)
     assert state(fight, patient) == (-3, "stable")
 
 

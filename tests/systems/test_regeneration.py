@@ -1,5 +1,6 @@
 import pytest
 from arena import arena, dummy, next_turn_of, of, only, start
+from duels import wounds
 
 from stonegaze import Attack, IllegalActionError
 from stonegaze.components import Rider, Weapon
@@ -17,11 +18,6 @@ def duel(*traits, weapon=None, **switches):
     troll = fight.spawn(dummy(*traits), at=(2, 1), side="monsters")
     start(fight, foe, troll)
     return fight, foe, troll
-
-
-def wounds(fight, creature):
-    sheet = fight.sheet(creature)
-    return sheet["max_hp"] - sheet["hp"], sheet["nonlethal"]
 
 
 @pytest.mark.parametrize("dying_check", ["round-end", "own-turn"])

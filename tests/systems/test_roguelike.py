@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import pytest
 from arena import arena, dummy, of, only
+from readings import held
 
 from stonegaze import (
     AI,
@@ -45,10 +46,6 @@ def duel(*rows, hero=None, foe=None, at=(1, 0), **options):
     theirs = fight.spawn(foe or dummy(), at=at, side="b")
     fight.start(initiative=False)
     return fight, ours, theirs
-
-
-def conditions(fight, creature):
-    return fight.sheet(creature)["conditions"]
 
 
 def rounds(fight, count, *actors):
@@ -165,7 +162,7 @@ def test_a_creature_is_flat_footed_until_the_host_first_gives_it_a_turn():
     fight.damage(foe, 9)
     rounds(fight, 2, hero)
     late = fight.spawn(dummy(), at=(5, 5), side="b")
-    assert [conditions(fight, c) for c in (hero, foe, late)] == [[], ["flat-footed"], ["flat-footed"]]
+    assert [held(fight, c) for c in (hero, foe, late)] == [[], ["flat-footed"], ["flat-footed"]]
     assert not of(fight.turn(hero, Move(hero, (0, 5))), OpportunityTaken)
 
 
@@ -201,7 +198,7 @@ def test_a_stunned_creature_loses_its_turns_and_then_recovers(duration):
 def test_turns_run_out_for_a_creature_that_is_given_none():
     fight, _, foe = duel()
     fight.add(foe, Condition("shaken", duration=Duration(turns=2)))
-    assert ["shaken" in conditions(fight, foe) for _ in range(2) if fight.next_round()] == [True, False]
+    assert ["shaken" in held(fight, foe) for _ in range(2) if fight.next_round()] == [True, False]
 
 
 @pytest.mark.parametrize("afterwards", ["acts", "idles", "dies", "leaves"])

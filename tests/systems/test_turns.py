@@ -2,6 +2,7 @@
 
 import pytest
 from arena import arena, dummy, next_turn_of, of, only, start
+from readings import why
 
 from stonegaze import (
     Attack,
@@ -44,10 +45,6 @@ def started(*creatures, **options):
     fight, *ids = line_up(*creatures, **options)
     start(fight, *ids)
     return fight, *ids
-
-
-def why(fight, action):
-    return getattr(fight.refusal(action), "reason", None)
 
 
 def turns(fight, count):
