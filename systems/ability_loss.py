@@ -24,7 +24,7 @@ from .durations import TimeUp
 from .effects import Delivery, Unaffected
 from .figures import own_score
 from .health import kill
-from .questions import ConditionsHeld, Immune, Standing
+from .questions import ConditionsHeld, Standing
 from .rising import doom
 from .trace import ruled
 from .traits import TraitEnded, attach, detach, set_timer
@@ -37,10 +37,6 @@ _AT_ZERO: dict[Ability, tuple[str, str]] = {
     "str": ("helpless", "ability-loss.strength-zero"),
     "dex": ("paralyzed", "ability-loss.dexterity-zero"),
     **dict.fromkeys(ABILITIES[3:], ("unconscious", "ability-loss.mental-zero")),
-}
-_IMMUNITIES = {
-    "undead": ("d20.undead-traits", {"ability drain", "str damage", "dex damage", "con damage"}),
-    "construct": ("d20.construct-traits", {"ability drain", *(f"{ability} damage" for ability in ABILITIES)}),
 }
 
 
@@ -148,13 +144,6 @@ def sap(play: Play, effect: SapAbility, delivery: Delivery) -> None:
         ruled(play, delivery.rule, target, source)
     if play.need(target, Health).dead:
         doom(play, target, source, or_wight=False)
-
-
-@plugin.answers(Immune)
-def nonliving_immunities(play: Play, question: Immune) -> None:
-    rule, immune_to = _IMMUNITIES.get(play.need(question.creature, Identity).creature_type, (None, ()))
-    if question.to in immune_to:
-        question.rule = rule
 
 
 @plugin.answers(Standing)

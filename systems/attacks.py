@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from ..components.body import HitDice, Identity
-from ..components.items import Armed, Carried, Item, Routine, Unloaded, Weapon
+from ..components.items import Armed, Item, Routine, Unloaded, Weapon
 from ..engine.geometry import Cube, Point, measure
 from ..engine.geometry.layout import MAX_SIDE
 from ..engine.modifiers import Term
@@ -11,15 +11,15 @@ from ..engine.play import Play
 from ..engine.plugin import Plugin
 from ..errors import IllegalActionError, InvalidValueError
 from .actions import Attack, FullAttack, Offensive, Reload
-from .conditions import ConditionChanged, can_act, is_down
+from .conditions import can_act, is_down
 from .economy import begin
 from .figures import has_feat
-from .inventory import carried, find_item, let_fly, spend_charge
+from .inventory import find_item, let_fly, spend_charge
 from .knowledge import side_awareness
 from .opportunity import offer_opportunity, provoke
 from .questions import CanAffect, ExtraAttacks, Options, Swing
 from .sight import TOUCH, can_touch
-from .space import overlapping, position, side_of, space
+from .space import overlapping, side_of, space
 from .strikes import strike
 from .tactics import adopt_tactics
 from .trace import Ruled, ruled
@@ -226,16 +226,6 @@ def reload(play: Play, action: Reload) -> None:
     with play.because(begin(play, action, "move", about=name)):
         play.set(actor, Unloaded(tuple(other for other in unloaded if other != name)))
         provoke(play, actor, "reloading")
-
-
-@plugin.after(ConditionChanged)
-def drop_when_stunned(play: Play, event: ConditionChanged) -> None:
-    creature = event.creature
-    if event.gained and event.condition == "stunned":
-        for item in carried(play, creature):
-            weapon = play.need(item, Item).weapon
-            if weapon and play.need(item, Carried).state == "wielded":
-                let_fly(play, creature, weapon.name, position(play, creature)[:2])
 
 
 @plugin.answers(Options)

@@ -8,9 +8,13 @@ from .questions import CanAffect, Immune
 plugin = Plugin("creature types")
 
 _NO_ANATOMY = frozenset({"asleep", "paralyzed", "stunned", "critical hits"})
+_NO_LIFE = _NO_ANATOMY | {
+    "nonlethal", "fatigued", "exhausted", "disease", "energy drain", "ability drain", "str damage", "dex damage",
+    "con damage",
+}  # fmt: skip
 _IMMUNITIES = {
-    "undead": ("d20.undead-traits", _NO_ANATOMY | {"nonlethal"}),
-    "construct": ("d20.construct-traits", _NO_ANATOMY | {"nonlethal"}),
+    "undead": ("d20.undead-traits", _NO_LIFE),
+    "construct": ("d20.construct-traits", _NO_LIFE | {"int damage", "wis damage", "cha damage"}),
     "elemental": ("d20.other-type-traits", _NO_ANATOMY | {"flanking"}),
     "ooze": ("d20.other-type-traits", _NO_ANATOMY | {"flanking"}),
     "plant": ("d20.other-type-traits", _NO_ANATOMY),

@@ -20,7 +20,7 @@ from .clock import DAY, HOUR, rested_for
 from .conditions import ConditionChanged, can_act, conditions, immunity, is_dead
 from .durations import TimeUp
 from .effects import Delivery, DiceRolled, is_unaffected, save_or_suffer
-from .questions import DeadMagic, Immune
+from .questions import DeadMagic
 from .rising import doom_by_disease, kind_of
 from .trace import Ruled, ruled
 from .traits import attach, detach, held_by, set_timer
@@ -34,7 +34,6 @@ SECRET = "disease.secret-save"
 REST_FOR_CARE = 8 * HOUR
 BLINDING_LOSS = 2
 USUAL_SAVES_TO_CURE = 2
-_IMMUNE_TYPES = {"undead": "d20.undead-traits", "construct": "d20.construct-traits"}
 _DESCRIPTORS = frozenset({"disease"})
 
 
@@ -54,12 +53,6 @@ class FellIll(Event, frozen=True):
 class DiseaseEnded(Event, frozen=True):
     creature: int
     name: str
-
-
-@plugin.answers(Immune, order=20)
-def immune_to_disease(play: Play, question: Immune) -> None:
-    if question.to == "disease":
-        question.rule = question.rule or _IMMUNE_TYPES.get(play.need(question.creature, Identity).creature_type)
 
 
 def _is_illness(entry: Held) -> bool:

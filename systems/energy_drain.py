@@ -33,7 +33,7 @@ from .figures import lost_from_dc, modifier, total_hit_dice
 from .health import can_mend, kill
 from .levels import LevelLost, lose_level
 from .manifesters import cost_of, known_powers, locked_powers, points_left
-from .questions import ConditionsHeld, EffectiveLevel, Immune, Standing
+from .questions import ConditionsHeld, EffectiveLevel, Standing
 from .reserves import highest_charge, spend, spent, uses_left
 from .restoration import restore_a_little, restore_fully
 from .rising import doom, rise, spare_the_revived
@@ -47,7 +47,6 @@ ENERGY_DRAIN = "energy drain"
 TEMPORARY_HP = 5
 LASTS = "energy-drain.lasts-24-hours"
 SAVE = "energy-drain.removal-save"
-_IMMUNE_TYPES = {"undead": "d20.undead-traits", "construct": "d20.construct-traits"}
 
 
 class EnergyDrained(Event, frozen=True):
@@ -250,12 +249,6 @@ def striking_a_drainer_is_safe(play: Play, event: BlowLanded) -> None:
 
 plugin.after(TimeUp)(rise)
 plugin.settles(Health)(spare_the_revived)
-
-
-@plugin.answers(Immune)
-def nonliving_immunity(play: Play, question: Immune) -> None:
-    if question.to == ENERGY_DRAIN:
-        question.rule = _IMMUNE_TYPES.get(play.need(question.creature, Identity).creature_type, question.rule)
 
 
 @plugin.answers(Standing)

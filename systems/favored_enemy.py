@@ -6,6 +6,7 @@ from ..components.shapes import Polymorphed
 from ..engine.modifiers import Term
 from ..engine.play import Play
 from ..engine.plugin import Plugin
+from .incorporeal import is_incorporeal
 from .questions import CheckBonus, DamageBonus
 
 _SKILLS = frozenset({"bluff", "listen", "sense motive", "spot", "survival"})
@@ -21,9 +22,17 @@ def _edge(play: Play, ranger: int, quarry: int | None) -> list[Term]:
     return [Term(best, "d20.favored-enemy", "favored enemy", cancelled_by=disguised)] if best else []
 
 
+def _no_vitals_to_find(play: Play, bonus: DamageBonus) -> str | None:
+    if is_incorporeal(play, bonus.target, bonus.swing.attacker):
+        return "incorporeal.no-precision-damage"
+    return "invisibility.crits-yes-precision-no" if "invisibility.unseen" in bonus.sight.hidden_by else None
+
+
 @Plugin.needs(FavoredEnemy)
 def favored_damage(play: Play, bonus: DamageBonus) -> None:
-    bonus.terms += _edge(play, bonus.swing.attacker, bonus.target)
+    spoiled_by = _no_vitals_to_find(play, bonus)
+    for term in _edge(play, bonus.swing.attacker, bonus.target):
+        bonus.terms.append(term.cancelled(spoiled_by) if spoiled_by else term)
 
 
 def favored_checks(play: Play, bonus: CheckBonus) -> None:

@@ -4,7 +4,6 @@ from msgspec.structs import replace
 
 from ..components.body import Identity
 from ..components.conditions import Condition
-from ..components.items import Armed
 from ..components.minds import AurasFaced, Cornered, Dread, FearAura, Impelled
 from ..components.turns import Action, Round
 from ..engine.choices import Choice
@@ -22,7 +21,7 @@ from .economy import actions_left
 from .effects import Delivery, affect
 from .figures import ability_dc, total_hit_dice
 from .flight import WayOut, escape_powers, ways_out
-from .inventory import let_fly
+from .inventory import drop_weapons
 from .knowledge import contacts
 from .minds import causes, has_the_turn, impel, impelled_view, sources
 from .questions import ConditionsHeld, MayAct, MayReact, Standing
@@ -97,8 +96,7 @@ def _terror(play: Play, creature: int) -> str | None:
 def take_fright_or_recover(play: Play, event: ConditionChanged) -> None:
     creature = event.creature
     if event.gained and event.condition == "panicked":
-        for armed in play.traits(creature, Armed):
-            let_fly(play, creature, armed.weapon.name, position(play, creature)[:2])
+        drop_weapons(play, creature)
     elif not event.gained and event.condition in _RULES and _terror(play, creature) is None:
         play.clear(creature, Cornered)
         play.clear(creature, Dread)

@@ -14,7 +14,7 @@ from ..engine.play import Play
 from ..engine.plugin import Plugin
 from ..errors import IllegalActionError
 from .actions import Drop, PickUp, Stow, Wear, Wield
-from .conditions import can_act, check_able, is_down
+from .conditions import ConditionChanged, can_act, check_able, is_down
 from .economy import Cost, begin
 from .figures import has_feat
 from .knowledge import side_awareness
@@ -113,6 +113,18 @@ def let_fly(play: Play, creature: int, weapon_name: str, landing: Cell) -> None:
         if weapon and weapon.name == weapon_name:
             part_with(play, item, landing)
             return
+
+
+def drop_weapons(play: Play, creature: int) -> None:
+    """Those in its hands. One that has melded into another shape stays."""
+    for armed in play.traits(creature, Armed):
+        let_fly(play, creature, armed.weapon.name, position(play, creature)[:2])
+
+
+@plugin.after(ConditionChanged)
+def drop_when_stunned(play: Play, event: ConditionChanged) -> None:
+    if event.gained and event.condition == "stunned":
+        drop_weapons(play, event.creature)
 
 
 def spend_charge(play: Play, entity: int) -> None:

@@ -95,6 +95,7 @@ def kind_of(play: Play, killer: int) -> Creature:
         size=body.size,
         shape=body.shape,
         reach=body.reach,
+        space=body.space,
         creature_type=who.creature_type,
         subtypes=who.subtypes,
         species=who.species,

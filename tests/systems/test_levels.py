@@ -7,9 +7,11 @@ from stonegaze.components import (
     FavoredEnemy,
     Feat,
     HitDice,
+    Incorporeal,
     Invisible,
     Modifier,
     Saves,
+    SeeInvisible,
     SneakAttack,
 )
 from stonegaze.components.body import Experience, Level
@@ -138,3 +140,15 @@ def test_a_ranger_hurts_and_hears_favored_enemies_better():
         events += fight.do(Listen(ranger))
         checks = [check for check in of(events, NoticeRolled) if check.creature == ranger]
         assert {check.bonus.value for check in checks} == {edge}
+
+
+@pytest.mark.parametrize(
+    ("own", "its", "edge"),
+    [((), (), 4), ((), (Invisible(),), 0), ((SeeInvisible(),), (Invisible(),), 4), ((), (Incorporeal(),), 0)],
+)
+def test_a_favored_enemy_takes_no_extra_damage_while_unseen_or_bodiless(own, its, edge):
+    fight, ranger = alone(dummy(FavoredEnemy("giant", 4), *own))
+    foe = fight.spawn(dummy(*its, creature_type="giant"), at=(2, 1), side="monsters")
+    start(fight, ranger, foe)
+    fight.force_dice(15, 100)
+    assert only(fight.do(Attack(ranger, at=(2, 1))), DamageRolled).bonus.value == edge

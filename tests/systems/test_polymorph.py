@@ -303,3 +303,13 @@ def test_growing_in_a_corridor_squeezes_and_passes_no_wall():
     assert fight.get(subject, Squeezing)
     fight.advance(minutes=1)
     assert (fight.get(subject, Squeezing), fight.sheet(subject)["ac"]) == (None, 11)
+
+
+@pytest.mark.parametrize("condition", ["stunned", "panicked"])
+@pytest.mark.parametrize(("form", "kept"), [("wolf", ["dagger"]), ("troll", [])])
+def test_a_melded_weapon_cannot_be_dropped(condition, form, kept):
+    fight, caster, _ = facing(wizard())
+    fight.give(caster, "dagger", "wielded")
+    fight.do(Cast(caster, "polymorph", form=LIBRARY.creature(form)))
+    fight.apply(caster, condition, rounds=1)
+    assert [item["name"] for item in fight.sheet(caster)["items"]] == kept
