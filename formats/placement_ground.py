@@ -6,7 +6,7 @@ from enum import IntEnum
 from functools import cached_property
 from heapq import heappop, heappush
 
-from ..engine.geometry import Cell, Grid
+from ..engine.geometry import Cell, Grid, obstacles_of
 from ..engine.geometry.features import CHASM, EDGE_FLAGS, MOVEMENT, PLATE, WATER, cells_beside, unit_edges
 from ..engine.geometry.walking import Floor
 
@@ -145,7 +145,7 @@ class Ground:
     def paths(self, size: int = 1, *, doors_open: bool) -> Paths:
         key = size, doors_open and bool(self.grid.doors)
         if key not in self._paths:
-            self._paths[key] = Paths(self._grids[doors_open].floor(MOVEMENT, size))
+            self._paths[key] = Paths(obstacles_of(self._grids[doors_open]).floor(MOVEMENT, size))
         return self._paths[key]
 
     def fits(self, place: int, size: int) -> bool:

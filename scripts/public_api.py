@@ -39,7 +39,6 @@ HANDED_OUT = {
 ENGINES_OWN = {
     "AreaFilled": {"template"},
     "Content": {"extended", "tables"},
-    "Grid": {"flags", "floor", "has_fog", "has_line", "layer", "marked", "rough"},
     "ImportFault": {"details", "reason"},
     "ImportedCreature": {"table"},
     "Sight": {"obscured"},

@@ -9,7 +9,7 @@ from ..components.base import PlaceEffect
 from ..components.body import Identity
 from ..components.magic import Aim, Area, Spell
 from ..engine.events import Event
-from ..engine.geometry import Cube, Point, measure
+from ..engine.geometry import Cube, Point, flags_at, has_ray, measure
 from ..engine.geometry.features import EFFECT
 from ..engine.geometry.layout import MAX_SIDE
 from ..engine.play import Play
@@ -113,7 +113,7 @@ def _check_square(play: Play, caster: int, at: Cube, spell: Spell, level: int) -
     rulings: list[Event] = [Ruled(caster, value=away, rule="range.spell-range")]
     if "teleportation" in spell.descriptors:
         return rulings
-    if not play.grid.has_line(EFFECT, *own, at, 1):
+    if not has_ray(play.grid, EFFECT, *own, at, 1):
         raise IllegalActionError("line-of-effect.required", "no-line-of-effect", at=at[:2])
     return [*rulings, Ruled(caster, rule="line-of-effect.required")]
 
@@ -140,7 +140,7 @@ def _check_in_range(play: Play, caster: int, target: int, spell: Spell, level: i
 def _corner_in_line(play: Play, caster: int, target: int) -> tuple[Cube, Cube]:
     """A corner of its space, and its cell at that corner. The top-left one, unless only another is in line."""
     grid, own, first = play.grid, cells(play, caster), position(play, target)
-    for x, y in (cell for cell in cells(play, target) if not grid.flags(cell) & EFFECT):
+    for x, y in (cell for cell in cells(play, target) if not flags_at(grid, cell) & EFFECT):
         for corner in measure.cells_of((x, y), 2):
             if any(grid.corner_cover(corner, cell, (x, y)) != "total" for cell in own):
                 return (*corner, first[2]), (x, y, first[2])
@@ -202,13 +202,13 @@ def _wall_through(play: Play, own: Cube, at: Cube, aim: Aim) -> Aim:
 
 
 def _is_open_from(play: Play, start: Point, cell: Point) -> bool:
-    return not play.grid.flags(cell) & EFFECT and play.grid.has_line(EFFECT, start, 1, cell, 1)
+    return not flags_at(play.grid, cell) & EFFECT and has_ray(play.grid, EFFECT, start, 1, cell, 1)
 
 
 def cut_to_fit(play: Play, wall: Template) -> Template:
     """The wall as far as the first barrier."""
     along = wall_cells(play.grid, wall)
-    if not along or play.grid.flags(along[0]) & EFFECT:
+    if not along or flags_at(play.grid, along[0]) & EFFECT:
         raise IllegalActionError("line-of-effect.required", "inside-a-barrier", at=wall.origin[:2])
     stop = next((cell for last, cell in pairwise(along) if not _is_open_from(play, last, cell)), None)
     if stop is None:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from ..components.magic import Aim, Area
 from ..engine.events import Event
-from ..engine.geometry import Cell, Cube, Grid, Point, measure, shapes
+from ..engine.geometry import Cell, Cube, Grid, Point, flags_at, has_ray, measure, obstacles_of, shapes
 from ..engine.geometry.cover import sides_of
 from ..engine.geometry.features import COVER, DIFFICULT, EFFECT, GAP, MOVEMENT, SIGHT
 from ..engine.play import Play
@@ -58,7 +58,7 @@ def place(play: Play, area: Area, aim: Aim, source: Space | None) -> Template:
     at, wide = source or (_above_ground(_needed(aim.origin or aim.at, area)), 1)
     if not play.grid.contains(at, wide):
         raise InvalidValueError(f"{at[:2]} is off the {play.grid.width} x {play.grid.height} map")
-    if any(play.grid.flags(cell) & EFFECT for cell in measure.cells_of(at, wide)):
+    if any(flags_at(play.grid, cell) & EFFECT for cell in measure.cells_of(at, wide)):
         raise IllegalActionError("line-of-effect.required", "inside-a-barrier", at=at[:2])
     if area.shape == "aura":
         return Template(area, at, wide, spreads=switch != "none")
@@ -114,7 +114,7 @@ def _above_ground(point: Cube) -> Cube:
 def _side_of_corner(play: Play, corner: Cube, named: Point | None, source: Space | None) -> Cell:
     """A split corner's side must be named, unless the creator has a line to only one."""
     grid = play.grid
-    sides = [side[0] for side in sides_of(grid.layer(EFFECT), corner[:2])]
+    sides = [side[0] for side in sides_of(obstacles_of(grid).layer(EFFECT), corner[:2])]
     if not sides:
         raise IllegalActionError("emanation.from-corner", "inside-a-barrier", at=corner[:2])
     if named is not None:
@@ -235,7 +235,7 @@ def sweep(play: Play, template: Template, creator: int | None) -> tuple[list[Cau
     """Whom it catches, and the rulings that explain who is in and who is out."""
     shape, grid = template.area.shape, play.grid
     rules = ["area.four-shapes", *_SHAPE_RULES[shape], "area.measured-like-movement", "effect.single-target-default"]
-    if any(grid.flags(cell) & (DIFFICULT | MOVEMENT | SIGHT) for cell in covered(play, template)):
+    if any(flags_at(grid, cell) & (DIFFICULT | MOVEMENT | SIGHT) for cell in covered(play, template)):
         rules.append("area.ignores-terrain")
     rulings: list[Event] = [Ruled(creator, rule=rule) for rule in rules]
     caught = []
@@ -267,13 +267,13 @@ def _why_caught(shape: str, cover: str, whole: bool) -> Iterator[str]:
 def trace_effect(play: Play, caster: int, target: int) -> list[Event]:
     """The rulings under which an effect gets from one to the other. It is refused if it does not."""
     grid, own, other = play.grid, space(play, caster), space(play, target)
-    if not grid.has_line(EFFECT, *own, *other):
+    if not has_ray(grid, EFFECT, *own, *other):
         raise IllegalActionError("line-of-effect.required", "no-line-of-effect", at=other[0][:2])
-    by_a_gap = not grid.has_line(EFFECT | GAP, *own, *other)
+    by_a_gap = not has_ray(grid, EFFECT | GAP, *own, *other)
     applied = {
         "line-of-effect.required": True,
         "line-of-effect.gap": by_a_gap,
-        "line-of-effect.solids-only": not by_a_gap and not grid.has_line(COVER | SIGHT, *own, *other),
+        "line-of-effect.solids-only": not by_a_gap and not has_ray(grid, COVER | SIGHT, *own, *other),
         "line-of-effect.traced-like-cover": grid.cover(own[0], other[0], own[1], other[1]) == "cover",
     }
     return [Ruled(caster, target, rule=rule) for rule, applies in applied.items() if applies]

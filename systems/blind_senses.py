@@ -3,7 +3,7 @@
 from ..components.body import Identity
 from ..components.knowledge import Activity
 from ..components.senses import Blindsense, Blindsight, Detection, Invisible, Tremorsense
-from ..engine.geometry import measure
+from ..engine.geometry import measure, obstacles_of
 from ..engine.geometry.features import CHASM, EFFECT
 from ..engine.geometry.walking import Floor, Wave
 from ..engine.play import Play
@@ -26,7 +26,7 @@ _BY_SOUND = frozenset({"hearing", "sonar"})
 def _through_the_ground(play: Play, observer: int, target: int, limit: int) -> int | None:
     """The length of the shortest way round any chasm, if it is within `limit`."""
     grid, (at, side) = play.grid, space(play, observer)
-    gaps, far = grid.marked(CHASM), limit + side + 1
+    gaps, far = obstacles_of(grid).marked(CHASM), limit + side + 1
     below = min(position(play, observer)[2], position(play, target)[2]) <= -environment(play).chasm_depth
     if gaps.empty or below:  # no gap reaches lower than its own floor
         return distance(play, observer, target)

@@ -12,7 +12,7 @@ from ..components.magic import Casting
 from ..components.monster_attacks import SweptUp, Whirling
 from ..components.turns import MapEdits
 from ..engine.events import Event
-from ..engine.geometry import Cube, measure
+from ..engine.geometry import Cube, has_ray, measure
 from ..engine.geometry.features import EFFECT
 from ..engine.play import Play
 from ..engine.plugin import Plugin
@@ -52,7 +52,7 @@ def _cloud_of(play: Play, whirler: int, height: int) -> Iterator[Cube]:
     for dx, dy, dz in product(across, across, range(side + margin)):
         cube = at[0] + dx, at[1] + dy, at[2] + dz
         near = play.grid.contains(cube[:2]) and measure.distance(at, side, cube, 1) <= margin
-        if near and play.grid.has_line(EFFECT, at, side, cube, 1):
+        if near and has_ray(play.grid, EFFECT, at, side, cube, 1):
             yield cube
 
 

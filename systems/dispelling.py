@@ -12,7 +12,7 @@ from ..components.spell_effects import Disjoin, Dispel, DispelPlace, Disperse
 from ..components.turns import Action
 from ..components.wards import Antimagic
 from ..engine.events import Event
-from ..engine.geometry import Cell
+from ..engine.geometry import Cell, flags_at
 from ..engine.modifiers import Term, Total, stack
 from ..engine.play import Play
 from ..engine.plugin import Plugin
@@ -165,7 +165,7 @@ def _cells_of(play: Play, delivery: Delivery) -> frozenset[Cell]:
     reached = covered(play, delivery.template)
     beside = {(x + dx, y + dy) for x, y in reached for dx, dy in ((0, 1), (1, 0), (0, -1), (-1, 0))}
     return reached.union(
-        cell for cell in outline(play.grid, delivery.template) if cell in beside and play.grid.flags(cell)
+        cell for cell in outline(play.grid, delivery.template) if cell in beside and flags_at(play.grid, cell)
     )
 
 

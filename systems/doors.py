@@ -6,7 +6,7 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from ..components.turns import MapEdits
-from ..engine.geometry import Cell, Door, Grid, measure
+from ..engine.geometry import Cell, Door, Grid, has_ray, measure
 from ..engine.geometry.features import EFFECT, cells_beside, unit_edges
 from ..engine.play import Play
 from ..engine.plugin import Plugin
@@ -79,7 +79,7 @@ def is_at_hand(play: Play, creature: int, door: Door) -> bool:
     parts = [*((cell,) for cell in door.cells), *(pair for run in door.edges for pair in unit_edges(*run))]
     return any(
         all(measure.distance((at[0], at[1], 0), side, (*cell, 0), 1) <= 1 for cell in part)
-        and any(play.grid.contains(cell) and play.grid.has_line(EFFECT, at, side, cell, 1) for cell in part)
+        and any(play.grid.contains(cell) and has_ray(play.grid, EFFECT, at, side, cell, 1) for cell in part)
         for part in parts
     )
 

@@ -1,6 +1,7 @@
 """The Ethereal Plane, and the few things that cross into it."""
 
 from ..components.forms import Ethereal, EtherealJaunt, Manifestation, Manifested
+from ..engine.geometry import obstacles_of
 from ..engine.geometry.cover import distant_cover
 from ..engine.geometry.features import COVER, FORCE
 from ..engine.play import Play
@@ -101,7 +102,7 @@ def no_cover_from_the_material(play: Play, ac: ArmorClass) -> None:
     attacker, target = ac.swing.attacker, ac.target
     if not (play.has(attacker, Ethereal) and play.has(target, Ethereal)):
         return
-    if distant_cover(play.grid.layer(FORCE), cells(play, attacker), cells(play, target), set()) == "none":
+    if distant_cover(obstacles_of(play.grid).layer(FORCE), cells(play, attacker), cells(play, target), set()) == "none":
         rule = "ethereal.ethereal-to-ethereal"
         ac.terms = [term.cancelled(rule) if term.rule == "d20.cover" else term for term in ac.terms]
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from ..components.body import Body, Position, Squeezing
 from ..components.forms import Ethereal
 from ..components.turns import MapEdits
-from ..engine.geometry import Cube
+from ..engine.geometry import Cube, obstacles_of
 from ..engine.geometry.features import FORCE
 from ..engine.geometry.walking import squeezed
 from ..engine.play import Play
@@ -47,7 +47,8 @@ def side_at(play: Play, creature: int, at: Cube) -> int | None:
     own, underground = mobility(play, creature), at[2] < floor_level(play, at, space(play, creature)[1])
     if underground and not (speed(play, creature, "burrow").value or passes_solids(own)):
         return None
-    floor = map_for(play, own).floor(FORCE if underground else own.barriers, side, squeeze=True, near=(at, 1))
+    barriers = FORCE if underground else own.barriers
+    floor = obstacles_of(map_for(play, own)).floor(barriers, side, squeeze=True, near=(at, 1))
     bit = floor.bit(at[:2])
     return None if not bit & floor.stand else squeezed(side) if bit & floor.tight else side
 
@@ -68,7 +69,7 @@ def can_be_shoved(play: Play, creature: int, to: Cube, ignoring: Sequence[int] =
     at, own, side = position(play, creature), mobility(play, creature), full_side(play, creature)
     if inability(play, creature, "budge") or not play.grid.contains(to, 1) or obstruction(play, creature, to, ignoring):
         return False
-    floor = map_for(play, own).floor(own.barriers, side, squeeze=True, near=(at, 1))
+    floor = obstacles_of(map_for(play, own)).floor(own.barriers, side, squeeze=True, near=(at, 1))
     return at[:2] == to[:2] or floor.can_step(at[:2], to[:2])
 
 

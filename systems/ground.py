@@ -3,7 +3,7 @@
 from ..components.forms import Ethereal, Manifested
 from ..components.surroundings import Environment
 from ..engine.draft import Draft
-from ..engine.geometry import Cube, measure
+from ..engine.geometry import Cube, flags_at, measure
 from ..engine.geometry.features import CHASM, SOLID
 from ..engine.world import TABLE
 from .space import cells, space
@@ -40,7 +40,7 @@ def is_buried(play: Draft, creature: int) -> bool:
 def is_inside(play: Draft, creature: int, flags: int = SOLID) -> bool:
     """Whether it is wholly within obstacles that have all these flags, or under the ground."""
     grid = play.grid
-    return all(grid.flags(cell) & flags == flags for cell in cells(play, creature)) or is_buried(play, creature)
+    return all(flags_at(grid, cell) & flags == flags for cell in cells(play, creature)) or is_buried(play, creature)
 
 
 def is_away(play: Draft, creature: int | None) -> bool:

@@ -8,7 +8,7 @@ from ..components.base import Trait
 from ..components.body import Identity
 from ..components.items import Armed, Armored, Carried, Inventory, Item, Lying
 from ..engine.events import Event
-from ..engine.geometry import Cell, measure
+from ..engine.geometry import Cell, has_ray, measure
 from ..engine.geometry.features import EFFECT
 from ..engine.play import Play
 from ..engine.plugin import Plugin
@@ -253,7 +253,7 @@ def lying_at_hand(play: Play, creature: int) -> list[int]:
     return [
         item
         for item, spot in spots
-        if measure.distance(*own, (spot.x, spot.y, 0), 1) <= 1 and play.grid.has_line(EFFECT, *own, (spot.x, spot.y), 1)
+        if measure.distance(*own, (spot.x, spot.y, 0), 1) <= 1 and has_ray(play.grid, EFFECT, *own, (spot.x, spot.y), 1)
     ]
 
 

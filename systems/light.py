@@ -10,7 +10,7 @@ from ..components.items import Item, Lying
 from ..components.knowledge import Reaches
 from ..components.senses import Darkvision, Invisible, LowLightVision, SeeInvisible
 from ..components.surroundings import Darkness, LightSource
-from ..engine.geometry import Cell, Cube, Grid, measure
+from ..engine.geometry import Cell, Cube, Grid, has_ray, measure
 from ..engine.geometry.features import EFFECT, NEAR_SIGHT
 from ..engine.play import Play
 from ..engine.plugin import Plugin
@@ -107,7 +107,7 @@ def shine(grid: Grid, lamp: Lamp, cube: Cube, multiplier: int) -> Level:
     away, source = measure.distance(lamp.at, lamp.side, cube, 1), lamp.source
     if away > max(source.bright, source.shadowy) * multiplier:
         return "dark"
-    if not grid.has_line(NEAR_SIGHT, lamp.at, lamp.side, cube, 1):
+    if not has_ray(grid, NEAR_SIGHT, lamp.at, lamp.side, cube, 1):
         return "dark"
     return "bright" if source.bright and away <= source.bright * multiplier else "shadowy"
 
@@ -138,7 +138,7 @@ def shade_over(play: Play, cube: Cube) -> Level:
         shade
         for at, side, shade, _ in shades(play, cube)
         if measure.distance(at, side, cube, 1) <= shade.radius
-        and play.grid.has_line(EFFECT, at, side, cube, 1)
+        and has_ray(play.grid, EFFECT, at, side, cube, 1)
         and _works_in(play, shade, cube)
     ]
     return "bright" if not over else "dark" if any(shade.total for shade in over) else "shadowy"

@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias
 
 from ..components.body import Identity
 from ..components.senses import Blindsight
-from ..engine.geometry import Cell, Grid, measure
+from ..engine.geometry import Cell, Grid, flags_at, has_ray, measure
 from ..engine.geometry.features import COVER, EFFECT, NEAR_SIGHT
 from ..engine.play import Play
 from .conditions import conditions, is_unhampered
@@ -37,10 +37,10 @@ def field_of_view(grid: Grid, cell: Cell, radius: int) -> frozenset[Cell]:
 
 def _faces(grid: Grid, cell: Cell, view: set[Cell]) -> list[Cell]:
     """The cells whose light shows this one. A wall is lit from the floor before it, never by a torch behind it."""
-    if not grid.flags(cell) & NEAR_SIGHT:
+    if not flags_at(grid, cell) & NEAR_SIGHT:
         return [cell]
     around = measure.cells_of((cell[0] - 1, cell[1] - 1), 3)
-    return [near for near in around if near in view and not grid.flags(near) & NEAR_SIGHT]
+    return [near for near in around if near in view and not flags_at(grid, near) & NEAR_SIGHT]
 
 
 def _farthest_lit(play: Play, member: int) -> int:
@@ -81,7 +81,7 @@ def _by_blindsight(play: Play, member: int) -> Iterator[tuple[Cell, Look]]:
     reach = max(sense.range for sense in play.traits(member, Blindsight))
     for x in range(max(at[0] - reach, 0), min(at[0] + side + reach, grid.width)):
         for y in range(max(at[1] - reach, 0), min(at[1] + side + reach, grid.height)):
-            if measure.distance(at, side, (x, y, 0), 1) <= reach and grid.has_line(EFFECT, at, side, (x, y), 1):
+            if measure.distance(at, side, (x, y, 0), 1) <= reach and has_ray(grid, EFFECT, at, side, (x, y), 1):
                 yield (x, y), "grey"
 
 

@@ -3,7 +3,7 @@
 from itertools import product
 
 from ..components.creature import Creature
-from ..engine.geometry import Cube
+from ..engine.geometry import Cube, has_ray
 from ..engine.geometry.features import EFFECT
 from ..engine.play import Play
 from .footing import obstruction
@@ -21,7 +21,7 @@ def room_near(play: Play, creature: int) -> Cube | None:
         at = x + dx, y + dy, z
         if not play.grid.contains(at, side) or overlapping(play, at, side) or obstruction(play, creature, at):
             continue
-        if play.grid.has_line(EFFECT, *space(play, creature), at, side):
+        if has_ray(play.grid, EFFECT, *space(play, creature), at, side):
             return at
     return None
 
@@ -32,6 +32,6 @@ def room_for(play: Play, kind: Creature, near: Cube) -> Cube | None:
     for dx, dy in _OUTWARD:
         at = x + dx, y + dy, z
         fits = play.grid.contains(at, side) and not obstruction(trial, body, at)
-        if fits and (not (dx or dy) or play.grid.has_line(EFFECT, near, 1, at, side)):
+        if fits and (not (dx or dy) or has_ray(play.grid, EFFECT, near, 1, at, side)):
             return at
     return None

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from ..components.surroundings import LightSource
 from ..components.turns import MapEdits
-from ..engine.geometry import Cube, Grid, measure
+from ..engine.geometry import Cube, Grid, has_ray, measure, obstacles_of
 from ..engine.geometry.features import CELL_FLAGS, CHASM, EFFECT, FOG, FORCE, MOVEMENT, WATER
 from ..engine.geometry.walking import Floor
 from ..engine.modifiers import Total
@@ -111,7 +111,7 @@ def map_for(play: Play, own: Mobility) -> Grid:
 
 
 def marked(grid: Grid, floor: Floor, symbols: str) -> int:
-    layer = grid.marked(symbols)
+    layer = obstacles_of(grid).marked(symbols)
     return 0 if layer.empty else floor.holding(layer)
 
 
@@ -145,7 +145,7 @@ def murk(play: Play, creature: int, floor: Floor) -> int:
         if shade.total:
             around = measure.cells_of((at[0] - shade.radius, at[1] - shade.radius), side + 2 * shade.radius)
             near = (c for c in around if floor.bit(c) and measure.distance(at, side, (*c, 0), 1) <= shade.radius)
-            poor |= floor.board(cell for cell in near if grid.has_line(EFFECT, at, side, cell, 1))
+            poor |= floor.board(cell for cell in near if has_ray(grid, EFFECT, at, side, cell, 1))
     sees_its_feet = play.has(creature, LightSource) or light.darkvision_range(play, creature) >= 0
     if environment(play).light != "dark" or sees_its_feet:
         return poor

@@ -11,6 +11,7 @@ from ..components.knowledge import Activity, Recognized
 from ..components.senses import Hiding, Invisible
 from ..components.turns import HostTurns
 from ..engine.events import Event
+from ..engine.geometry import has_ray
 from ..engine.geometry.features import EFFECT
 from ..engine.modifiers import Term, Total, stack
 from ..engine.play import Play
@@ -304,7 +305,7 @@ def _muffling(play: Play, observer: int, target: int) -> list[Term]:
     underground = is_buried(play, observer) != is_buried(play, target)
     if has_line(play, EFFECT, observer, target) and not underground:
         return terms
-    by_a_door = with_doors_open(play).has_line(EFFECT, *space(play, observer), *space(play, target))
+    by_a_door = has_ray(with_doors_open(play), EFFECT, *space(play, observer), *space(play, target))
     return [*terms, Term(5, table, "door") if by_a_door and not underground else Term(15, table, "stone wall")]
 
 

@@ -10,6 +10,7 @@ from ..components.objectives import Mission, Objective, ObjectiveKind
 from ..components.shapes import Summoned
 from ..components.turns import Command, Order, Victory
 from ..engine.events import Event
+from ..engine.geometry import flags_at
 from ..engine.geometry.features import EFFECT, SOLID
 from ..engine.play import Play
 from ..engine.plugin import Phase, Plugin
@@ -111,7 +112,7 @@ def _check(play: Play, objective: Objective) -> None:
     if len(members) < objective.at_least:
         raise InvalidValueError(f"the objective needs {objective.at_least} of {side!r}, and there are {len(members)}")
     for cell in objective.cells:
-        if not play.grid.contains(cell) or play.grid.flags(cell) & SOLID == SOLID:
+        if not play.grid.contains(cell) or flags_at(play.grid, cell) & SOLID == SOLID:
             raise InvalidValueError(f"the objective's cell {cell} is off the map or solid")
     if fault := misfit(kind, bool(objective.creatures), bool(objective.cells), objective.rounds is not None):
         raise InvalidValueError(f"an objective to {kind} {fault[0]} `{fault[1]}`")

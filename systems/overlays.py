@@ -10,7 +10,7 @@ from ..components.creature import Creature
 from ..components.forms import Ethereal
 from ..components.knowledge import Activity
 from ..components.senses import Blindsense, Blindsight, Darkvision, Invisible, LowLightVision, Scent, Tremorsense
-from ..engine.geometry import Cell, measure
+from ..engine.geometry import Cell, flags_at, has_ray, measure
 from ..engine.geometry.features import EFFECT, FORCE, SOLID
 from ..engine.play import Play
 from .areas import covered
@@ -45,7 +45,7 @@ def _open_cells(play: Play, creature: int | None, radius: int = RADIUS) -> list[
     (x, y, _), side = space(play, creature) if creature else ((0, 0, 0), max(grid.width, grid.height))
     columns = range(max(x - radius, 0), min(x + side + radius, grid.width))
     rows = range(max(y - radius, 0), min(y + side + radius, grid.height))
-    return [(x, y) for x in columns for y in rows if grid.flags((x, y)) & SOLID != SOLID]
+    return [(x, y) for x in columns for y in rows if flags_at(grid, (x, y)) & SOLID != SOLID]
 
 
 def _visits(play: Play, creature: int, spots: list[Cell]) -> Iterator[tuple[Cell, Play, int]]:
@@ -74,7 +74,7 @@ def _sight(play: Play, creature: int) -> Marks:
 
 def _effect(play: Play, creature: int) -> Marks:
     own, grid = space(play, creature), play.grid
-    return ((cell, "clear") for cell in _open_cells(play, creature) if grid.has_line(EFFECT, *own, cell, 1))
+    return ((cell, "clear") for cell in _open_cells(play, creature) if has_ray(grid, EFFECT, *own, cell, 1))
 
 
 def _cover(play: Play, creature: int) -> Marks:
@@ -130,7 +130,7 @@ def _antimagic(play: Play, creature: int | None) -> Marks:
 
 def _ethereal(play: Play, creature: int | None) -> Marks:
     """What is there on the Ethereal Plane: its creatures, its own areas, and force."""
-    yield from ((cell, "force") for cell in _open_cells(play, creature) if play.grid.flags(cell) & FORCE)
+    yield from ((cell, "force") for cell in _open_cells(play, creature) if flags_at(play.grid, cell) & FORCE)
     for placed in all_zones(play):
         yield from ((cell, "area") for cell in covered(play, placed.template) if placed.is_ethereal(play))
     for other in play.holders(Ethereal):

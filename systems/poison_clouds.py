@@ -5,7 +5,7 @@ from ..components.items import Item, Lying, Weapon
 from ..components.magic import Aim, Area
 from ..components.poisons import Envenom, Poison
 from ..components.turns import Action
-from ..engine.geometry import Cube, measure
+from ..engine.geometry import Cube, flags_at, has_ray, measure
 from ..engine.geometry.features import EFFECT
 from ..engine.geometry.walking import STEPS
 from ..engine.modifiers import Term
@@ -117,16 +117,16 @@ def _go_astray(play: Play, actor: int, poison: Poison, aim: Cube, squares: int) 
     at = aim[0], aim[1], 0
     for _ in range(squares):
         ahead = at[0] + dx, at[1] + dy, 0
-        if not play.grid.contains(ahead) or play.grid.flags(ahead[:2]) & EFFECT:
+        if not play.grid.contains(ahead) or flags_at(play.grid, ahead[:2]) & EFFECT:
             break
-        if not play.grid.has_line(EFFECT, at, 1, ahead, 1):
+        if not has_ray(play.grid, EFFECT, at, 1, ahead, 1):
             break
         at = ahead
     play.then(_burst, actor, poison, at)
 
 
 def _burst(play: Play, actor: int, poison: Poison, at: Cube) -> None:
-    if play.grid.flags(at[:2]) & EFFECT:  # round a creature inside a wall, there is no air to foul
+    if flags_at(play.grid, at[:2]) & EFFECT:  # round a creature inside a wall, there is no air to foul
         return
     # Centred a level up, it is two levels high.
     template = place(play, _CUBE, Aim(at=(at[0], at[1], at[2] + 1), origin=at[:2]), None)

@@ -14,6 +14,7 @@ from ..components.turns import Action, Command, ForcedDice
 from ..components.wards import WinkedOut
 from ..components.words import DiceText
 from ..engine.events import Event
+from ..engine.geometry import flags_at
 from ..engine.geometry.features import MOVEMENT
 from ..engine.play import Play, Step
 from ..engine.plugin import Plugin
@@ -188,7 +189,7 @@ def hand_over(play: Play, command: Give) -> None:
 @plugin.resolves(Lay)
 def lay(play: Play, command: Lay) -> None:
     x, y, _ = on_map(play, command.at)
-    if play.grid.flags((x, y)) & MOVEMENT:
+    if flags_at(play.grid, (x, y)) & MOVEMENT:
         raise IllegalActionError("d20.space-and-reach", "no-room", creature=command.item.name, at=(x, y))
     item = play.create()
     play.set(item, command.item)

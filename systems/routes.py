@@ -8,7 +8,7 @@ from operator import or_
 from ..components.magic import Zone
 from ..components.senses import Blindsense
 from ..engine.events import Event
-from ..engine.geometry import Cell, Cube, Grid, measure
+from ..engine.geometry import Cell, Cube, Grid, measure, obstacles_of
 from ..engine.geometry.features import MOVEMENT, WATER
 from ..engine.geometry.walking import Floor, Wave, squeezed
 from ..engine.play import Play
@@ -54,8 +54,8 @@ class Terrain:
         self.gait = way = way or gait(play, creature, aloft=aloft or self.height > 0, through=through)
         self.side = full_side(play, creature)
         self.grid = grid = grid or map_for(play, way.mobility)
-        self.floor = floor = grid.floor(way.barriers, self.side, squeeze=True, near=(self.start, reach))
-        self.rough = grid.rough(floor) if way.mode == "walk" else 0
+        self.floor = floor = obstacles_of(grid).floor(way.barriers, self.side, squeeze=True, near=(self.start, reach))
+        self.rough = obstacles_of(grid).rough(floor) if way.mode == "walk" else 0
         self.murk = 0 if way.mode == "burrow" else murk(play, creature, floor)
         self._drag = drag(play, creature) if way.mode == "walk" else 0
         self.deep = marked(grid, floor, WATER) if self._drag else 0
@@ -225,7 +225,7 @@ class Terrain:
         """Walls stop a burrower only while it is above the ground."""
         if self.gait.mode != "burrow" or min(a[2], b[2]) < 0:
             return self.floor
-        return self.grid.floor(self.gait.mobility.barriers, self.side, squeeze=True, near=(a, 1))
+        return obstacles_of(self.grid).floor(self.gait.mobility.barriers, self.side, squeeze=True, near=(a, 1))
 
     def fault(self, path: Sequence[Cube]) -> IllegalActionError | None:
         """What is wrong with a path, however long it is."""
@@ -268,7 +268,7 @@ class Terrain:
             "blindsense.movement-hampered": walked & self.murk and self._play.has(self.creature, Blindsense),
         }
         if special := self.gait.mobility.rules:
-            solid = self._play.grid.floor(MOVEMENT, self.side, squeeze=True, near=(self.start, len(path)))
+            solid = obstacles_of(self._play.grid).floor(MOVEMENT, self.side, squeeze=True, near=(self.start, len(path)))
             cases = {
                 "move": True,
                 "solid": any(a != b and not solid.can_step(a, b) for a, b in pairwise(flat))

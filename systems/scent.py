@@ -6,7 +6,7 @@ from ..components.body import Identity
 from ..components.items import Item, Lying
 from ..components.knowledge import KnownSmells
 from ..components.senses import Invisible, MaskingOdor, Odor, Scent
-from ..engine.geometry import Cell, Cube, Grid, measure
+from ..engine.geometry import Cell, Cube, Grid, measure, obstacles_of
 from ..engine.geometry.features import EFFECT
 from ..engine.geometry.walking import Wave
 from ..engine.play import Play
@@ -64,7 +64,7 @@ def _wind_factor(play: Play, sniffer: int, source: int) -> tuple[int, int]:
 
 
 def _drifts_to(grid: Grid, at: Cube, side: int, reach: int, cells_reached: list[Cell]) -> bool:
-    floor = grid.floor(EFFECT, near=(at, reach + side))
+    floor = obstacles_of(grid).floor(EFFECT, near=(at, reach + side))
     return bool(
         Wave(floor, floor.board(measure.cells_of(at, side)), 2 * reach + 1).reached & floor.board(cells_reached)
     )

@@ -5,7 +5,7 @@ from ..components.gaze import Eyes
 from ..components.knowledge import Stranger
 from ..components.senses import Concealed, SeeInvisible
 from ..components.spell_effects import TrueSight
-from ..engine.geometry import measure
+from ..engine.geometry import measure, obstacles_of
 from ..engine.geometry.features import NEAR_SIGHT, SIGHT
 from ..engine.play import Play
 from ..engine.plugin import Plugin
@@ -54,13 +54,13 @@ def eyes_and_obstacles(play: Play, sight: Sight) -> None:
             return
         if "blinded" in held and not _has_only_shut_its_eyes(play, observer):
             sight.hide("condition.blinded")
-    grid, (here, own_side), (there, side) = play.grid, space(play, observer), space(play, target)
+    obstacles, (here, own_side), (there, side) = obstacles_of(play.grid), space(play, observer), space(play, target)
     if max(measure.gaps(here, own_side, there, side)) > HORIZON:
         sight.hide("d20.total-concealment")
-    elif not grid.has_line(SIGHT, here, own_side, there, side):
-        only_fog = grid.has_fog and grid.has_line(NEAR_SIGHT, here, own_side, there, side)
+    elif not obstacles.has_line(SIGHT, here, own_side, there, side):
+        only_fog = obstacles.has_fog and obstacles.has_line(NEAR_SIGHT, here, own_side, there, side)
         sight.hide("d20.fog" if only_fog else "d20.total-concealment", ambient=only_fog)
-    elif grid.has_fog and all(grid.flags(cell) & (SIGHT | NEAR_SIGHT) == SIGHT for cell in cells(play, target)):
+    elif obstacles.has_fog and all(obstacles.flags(at) & (SIGHT | NEAR_SIGHT) == SIGHT for at in cells(play, target)):
         sight.blur("d20.fog", ambient=True)
     for blur in play.traits(target, Concealed):
         sight.blur("d20.concealment", blur.miss_chance)

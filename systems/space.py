@@ -9,7 +9,7 @@ from ..components.creature import Creature
 from ..components.minds import Swayed
 from ..components.words import Size
 from ..engine.draft import Draft
-from ..engine.geometry import Cell, Cube, measure
+from ..engine.geometry import Cell, Cube, has_ray, measure
 from ..engine.geometry.walking import squeezed
 
 CROWD = 64
@@ -75,7 +75,7 @@ def distance(play: Draft, a: int, b: int) -> int:
 
 
 def has_line(play: Draft, flags: int, a: int, b: int) -> bool:
-    return play.grid.has_line(flags, *space(play, a), *space(play, b))
+    return has_ray(play.grid, flags, *space(play, a), *space(play, b))
 
 
 def overlapping(play: Draft, at: Cube, side: int) -> list[int]:

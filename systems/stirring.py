@@ -14,7 +14,7 @@ from ..components.magic import Zone
 from ..components.senses import MaskingOdor
 from ..components.surroundings import Darkness, Environment, LightSource
 from ..components.turns import MapEdits, Tactic
-from ..engine.geometry import Cell, Cube, Grid, measure
+from ..engine.geometry import Cell, Cube, Grid, flags_at, measure, obstacles_of
 from ..engine.geometry.features import NEAR_SIGHT
 from ..engine.geometry.outlook import Outlook, Prospect
 from ..engine.play import Play
@@ -36,7 +36,7 @@ _FARTHEST_SMELL = 6  # times the range of a nose: an overpowering reek, downwind
 
 
 def _outlook(grid: Grid) -> Outlook:
-    return Outlook(grid.layer(NEAR_SIGHT))
+    return Outlook(obstacles_of(grid).layer(NEAR_SIGHT))
 
 
 @lru_cache(maxsize=1024)  # apart from the other facts of the map, since one can take 100 KB
@@ -141,7 +141,9 @@ def _lit_otherwise(play: Play, was: list[Lamp], now: list[Lamp], *, shifted: boo
         return
     grid, keenest = play.grid, (play.get(TABLE, Reaches) or Reaches()).low_light
     # A lamp that is big, or is in or under anything, does not shine just as its place would suggest.
-    plain = not shifted and all(lamp.side == 1 and lamp.at[2] >= 0 and not grid.flags(lamp.at) for lamp in (*was, *now))
+    plain = not shifted and all(
+        lamp.side == 1 and lamp.at[2] >= 0 and not flags_at(grid, lamp.at) for lamp in (*was, *now)
+    )
 
     def shown(lamps: list[Lamp], creature: int) -> list[bool]:
         return [

@@ -7,7 +7,7 @@ from ..components.body import Position
 from ..components.items import Item, Weapon
 from ..components.knowledge import InPlainSight
 from ..components.senses import Floured, Invisible
-from ..engine.geometry import Cube, measure
+from ..engine.geometry import Cube, has_ray, measure
 from ..engine.geometry.features import EFFECT, SOFT
 from ..engine.play import Play
 from ..engine.plugin import Phase, Plugin
@@ -39,7 +39,7 @@ def _within(play: Play, actor: int, place: tuple[int, ...], reach: int, rule: st
     at, own = on_map(play, place), space(play, actor)
     if (away := measure.distance(*own, at, 1)) > reach:
         raise IllegalActionError(rule, "point-out-of-range", distance=away, limit=reach)
-    if not play.grid.has_line(EFFECT, *own, at, 1):
+    if not has_ray(play.grid, EFFECT, *own, at, 1):
         raise IllegalActionError(rule, "no-line-of-effect", at=at[:2])
     return at
 
@@ -158,7 +158,7 @@ def _squares_around(play: Play, actor: int, reach: int) -> list[Cube]:
     own = (x, y, z), side = space(play, actor)
     box = ((*cell, z) for cell in sorted(measure.cells_of((x - reach, y - reach), side + 2 * reach)))
     near = (at for at in box if play.grid.contains(at[:2]) and 0 < measure.distance(*own, at, 1) <= reach)
-    return [at for at in near if play.grid.has_line(EFFECT, *own, at, 1)]
+    return [at for at in near if has_ray(play.grid, EFFECT, *own, at, 1)]
 
 
 @plugin.answers(Options)

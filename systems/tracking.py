@@ -9,7 +9,7 @@ from ..components.body import Body
 from ..components.knowledge import Contact, Leg, Tracks
 from ..components.senses import Invisible, Odor, Scent
 from ..engine.events import Event
-from ..engine.geometry import Cell, measure
+from ..engine.geometry import Cell, has_ray, measure
 from ..engine.geometry.features import EFFECT, FOG, SOFT, WATER
 from ..engine.modifiers import Term
 from ..engine.play import Play
@@ -77,7 +77,7 @@ def _trail_from(play: Play, tracker: int, quarry: int) -> tuple[int, list[Cell]]
     legs, own, side = play.need(quarry, Tracks).legs, space(play, tracker), full_side(play, quarry)
     for number, leg in reversed(list(enumerate(legs))):
         for place, cell in reversed(list(enumerate(leg.cells))):
-            if measure.distance(*own, (*cell, 0), side) <= 1 and play.grid.has_line(EFFECT, *own, cell, 1):
+            if measure.distance(*own, (*cell, 0), side) <= 1 and has_ray(play.grid, EFFECT, *own, cell, 1):
                 joined = takewhile(lambda pair: pair[0].cells[-1] == pair[1].cells[0], pairwise(legs[number:]))
                 return leg.round, [*leg.cells[place:], *(onward for _, later in joined for onward in later.cells[1:])]
     return None

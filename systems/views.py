@@ -13,7 +13,7 @@ from ..components.objectives import Mission
 from ..components.shapes import Polymorphed
 from ..components.turns import Action, InitiativeCount, Order, Round
 from ..components.words import Awareness, Stance
-from ..engine.geometry import Cell, Cube, measure
+from ..engine.geometry import Cell, Cube, flags_at, measure
 from ..engine.geometry.features import SOLID
 from ..engine.play import Play
 from ..engine.world import TABLE
@@ -206,7 +206,7 @@ def gaze_reach(play: Play, gazer: int) -> list[Cell]:
         return []
     (at, wide), reach, grid = space(play, gazer), max(gaze.range for gaze in play.traits(gazer, Gaze)), play.grid
     around = {cell for own in measure.cells_of(at, wide) for cell in play.about_map(field_of_view, own, reach)}
-    open_cells = (cell for cell in around if grid.flags(cell) & SOLID != SOLID)
+    open_cells = (cell for cell in around if flags_at(grid, cell) & SOLID != SOLID)
     return sorted(cell for cell in open_cells if measure.distance(at, wide, (*cell, 0), 1) <= reach)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from ..components.body import Body
 from ..components.grappling import Grappling
 from ..components.items import Armed, Item, Unloaded, Weapon
-from ..engine.geometry import Cube, measure
+from ..engine.geometry import Cube, has_ray, measure
 from ..engine.geometry.features import EFFECT, FORCE
 from ..engine.play import Play
 from ..errors import IllegalActionError
@@ -110,7 +110,7 @@ def longest_shot(play: Play, weapon: Weapon) -> int:
 
 def has_opening(play: Play, attacker: int, own: Space, aim: Space) -> bool:
     """Whether a blow can pass from one space to the other. Of Material barriers, only force stops an ethereal one."""
-    return play.grid.has_line(FORCE if is_away(play, attacker) else EFFECT, *own, *aim)
+    return has_ray(play.grid, FORCE if is_away(play, attacker) else EFFECT, *own, *aim)
 
 
 def obstacle_to(play: Play, attacker: int, weapon: Weapon, ranged: bool, aim: Space) -> IllegalActionError | None:

@@ -13,7 +13,7 @@ from ..components.forms import Ethereal
 from ..components.magic import Affects, Aim, InZones, Spell, Stay, Zone, ZoneOwner
 from ..components.turns import Action, MapEdits
 from ..engine.events import Event
-from ..engine.geometry import Cell, measure
+from ..engine.geometry import Cell, has_ray, measure
 from ..engine.geometry.features import EFFECT
 from ..engine.geometry.walking import STEPS
 from ..engine.play import Play
@@ -159,7 +159,7 @@ def _within(play: Play, placed: Placed, creature: int) -> int | None:
         return None
     bands = sorted(hazard.within for hazard in placed.zone.hazards if hazard.within)
     gaps = sorted((measure.distance(*own, (*cell, own[0][2]), 1), cell) for cell in covered(play, template, own[0][2]))
-    away = next((gap for gap, cell in gaps if gap <= bands[-1] and play.grid.has_line(EFFECT, *own, cell, 1)), None)
+    away = next((gap for gap, cell in gaps if gap <= bands[-1] and has_ray(play.grid, EFFECT, *own, cell, 1)), None)
     return None if away is None else next(band for band in bands if away <= band)
 
 

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 from msgspec import structs
 
 from ...components.turns import Action
-from ...engine.geometry import Cell
+from ...engine.geometry import Cell, has_ray
 from ...engine.geometry.features import CHASM, EFFECT, cells_beside, unit_edges
 from ...engine.geometry.walking import STEPS
 from ...systems.actions import (
@@ -364,7 +364,7 @@ class Orders:
         """The shortest way to a square beside a foe."""
         scene, hero = self.match.scene, self.hero
         costs = self.advice.reachable(hero, self.tactics.tumble) | dict.fromkeys(self.steps(), 0)
-        beside = [c for c in _around(foe) if c in costs and scene.grid.has_line(EFFECT, c, 1, foe.at, foe.space)]
+        beside = [c for c in _around(foe) if c in costs and has_ray(scene.grid, EFFECT, c, 1, foe.at, foe.space)]
         pace = scene.view.pace  # a square with a body in it will do only if it saves a move action
         here = scene.figures[hero].at[:2]
         ranks = {c: (costs[c] > pace, scene.figure_at(c) is not None, costs[c], dist(c, here)) for c in beside}

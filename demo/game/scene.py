@@ -14,7 +14,7 @@ from ...components.grappling import Grappling
 from ...components.senses import Floured, Hiding
 from ...components.shapes import Polymorphed, Shape
 from ...components.surroundings import Environment
-from ...engine.geometry import Cell, Grid
+from ...engine.geometry import Cell, Grid, flags_at, has_ray
 from ...engine.geometry.features import DOOR_CELL, SIGHT, cells_beside
 from ...engine.geometry.walking import STEPS
 from ...systems.lighting import Look
@@ -155,21 +155,21 @@ def _locating_rules(fight: Examiner, friends: list[Figure], stranger: Figure) ->
 
 def _with_fringe(grid: Grid, cells: frozenset[Cell]) -> frozenset[Cell]:
     """Add the squares that border seen floor, so that a corner or a pillar's shadow leaves no hole in a room."""
-    floor = (cell for cell in cells if not grid.flags(cell) & SIGHT)
+    floor = (cell for cell in cells if not flags_at(grid, cell) & SIGHT)
     pairs = (((x, y), (x + dx, y + dy)) for x, y in floor for dx, dy in STEPS if (x + dx, y + dy) not in cells)
     return cells.union(
         beyond
         for cell, beyond in pairs
-        if grid.contains(beyond) and (grid.flags(beyond) & SIGHT or grid.has_line(SIGHT, cell, 1, beyond, 1))
+        if grid.contains(beyond) and (flags_at(grid, beyond) & SIGHT or has_ray(grid, SIGHT, cell, 1, beyond, 1))
     )
 
 
 def _walls_and_holes(grid: Grid, seen: frozenset[Cell]) -> list[Cell]:
     """A hole is a dark square with seen ground on most sides. Left black, it would pass for chasms."""
     beside = Counter(
-        (x + dx, y + dy) for x, y in seen if not grid.flags((x, y)) & SIGHT for dx, dy in STEPS if not (dx and dy)
+        (x + dx, y + dy) for x, y in seen if not flags_at(grid, (x, y)) & SIGHT for dx, dy in STEPS if not (dx and dy)
     )
-    return [cell for cell in _with_fringe(grid, seen) - seen if grid.flags(cell) & SIGHT or beside[cell] > 2]
+    return [cell for cell in _with_fringe(grid, seen) - seen if flags_at(grid, cell) & SIGHT or beside[cell] > 2]
 
 
 def has_fallen(figure: Figure) -> bool:

@@ -6,7 +6,7 @@ from typing import TypeAlias
 from msgspec import Struct
 
 from .features import DOOR_CELL, NEAR_SIGHT, SIGHT, unit_edges
-from .grid import Grid
+from .grid import Grid, obstacles_of
 from .layer import Layer
 from .measure import Cell, Point, cells_of
 from .rays import CELL, NORTH, Obstacle, trace
@@ -52,7 +52,7 @@ def _offset(a: Cell, b: Cell) -> Cell:
 
 
 def _layer(grid: Grid, flags: int, a: Cell, b: Cell) -> Layer:
-    return grid.layer(NEAR_SIGHT if flags == SIGHT and max(map(abs, _offset(a, b))) <= 1 else flags)
+    return obstacles_of(grid).layer(NEAR_SIGHT if flags == SIGHT and max(map(abs, _offset(a, b))) <= 1 else flags)
 
 
 def _clear(layer: Layer, a: Cell, b: Cell) -> int:

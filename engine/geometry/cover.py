@@ -9,7 +9,6 @@ from .measure import Cell, cells_round
 from .rays import CELL, FORWARD_RAYS, blockers, from_corner
 
 Cover: TypeAlias = Literal["none", "soft", "cover", "total"]
-BEST_FIRST: tuple[Cover, ...] = ("none", "soft", "cover", "total")
 _CORNERS = [from_corner(corner) for corner in range(4)]
 
 

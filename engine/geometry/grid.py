@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence, Set
 from functools import cached_property, partial
-from itertools import product
 from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec.structs import replace
@@ -13,11 +12,11 @@ from .arrays import Axes, Table
 from .baking import MAX_BAKED_RADIUS, AllViews
 from .cell_sets import Costs
 from .cover import Cover, adjacent_cover, corner_has_line, corner_is_clear, distant_cover, sides_of
-from .features import CELL_FLAGS, COVER, DIFFICULT, EFFECT, MOVEMENT, NEAR_SIGHT, SIGHT, Door, Light, Wall
+from .features import CELL_FLAGS, COVER, EFFECT, MOVEMENT, NEAR_SIGHT, SIGHT, Door, Light, Wall
 from .layer import Layer
 from .layout import Layout, checked_rows, walls_and_doors
 from .measure import Cell, Cube, Point, cells_of
-from .rays import CELL
+from .obstacles import SMALL_MAP, Obstacles
 from .shadows import Viewer
 from .walking import Floor, Wave, rings_within
 
@@ -28,7 +27,6 @@ if TYPE_CHECKING:
 _ONE = 1  # compared by identity, which 1.0 does not pass
 _TILE = 8  # cells a side; all the walks that start in one tile share a window of the map
 _WINDOW_CELLS_KEPT = 1 << 20
-_SMALL_MAP = 4096  # cells; below this, one cached floor of the whole map beats cropping
 
 
 class Grid:
@@ -52,10 +50,7 @@ class Grid:
         self.lights = checks.listed(lights, "lights")
         self.picture = picture
         self.width, self.height = len(self.rows[0]), len(self.rows)
-        self._layout = Layout(self.rows, self.walls, self.doors)
-        self._layers: dict[int, Layer] = {}
-        self._marked: dict[str, Layer] = {}
-        self._floors: dict[tuple[int, int, bool], Floor] = {}
+        self._obstacles = Obstacles(self.rows, Layout(self.rows, self.walls, self.doors))
         self._windows: dict[tuple[int, int, int, int], tuple[Floor, int]] = {}
 
     @classmethod
@@ -152,13 +147,14 @@ class Grid:
         return self._checked_line(EFFECT, a, b, size_a, size_b)
 
     def line_of_sight(self, a: Point, b: Point, size_a: int = 1, size_b: int = 1) -> bool:
-        if size_a is size_b is _ONE and not self.has_fog and (found := self._sight[0].plain_line(a, b)) is not None:
+        far, near = self._sight
+        if size_a is size_b is _ONE and far is near and (found := far.plain_line(a, b)) is not None:
             return found
         return self._checked_line(SIGHT, a, b, size_a, size_b)
 
     def _checked_line(self, flags: int, a: Point, b: Point, size_a: int, size_b: int) -> bool:
         size_a, size_b = checks.size(size_a), checks.size(size_b)
-        return self.has_line(flags, self._space(a, size_a), size_a, self._space(b, size_b), size_b)
+        return self._obstacles.has_line(flags, self._space(a, size_a), size_a, self._space(b, size_b), size_b)
 
     def cover(
         self,
@@ -173,35 +169,35 @@ class Grid:
         attacker_size, target_size = checks.size(attacker_size), checks.size(target_size)
         a, b = self._space(attacker, attacker_size), self._space(target, target_size)
         filled = [checks.position(at) for at in checks.listed(creatures, "creatures")]
-        if not self.has_line(EFFECT, a, attacker_size, b, target_size):
+        if not self._obstacles.has_line(EFFECT, a, attacker_size, b, target_size):
             return "total"
         own, theirs = cells_of(a, attacker_size), cells_of(b, target_size)
         if melee and measure.distance(a, attacker_size, b, target_size) <= 1:
-            return adjacent_cover(self.layer(COVER), own, theirs)
+            return adjacent_cover(self._obstacles.layer(COVER), own, theirs)
         shared_levels = range(max(a[2], b[2]), min(a[2] + attacker_size, b[2] + target_size))
         crowd = {(x, y) for x, y, z in filled if z in shared_levels}
-        return distant_cover(self.layer(COVER), own, theirs, crowd.difference(own, theirs))
+        return distant_cover(self._obstacles.layer(COVER), own, theirs, crowd.difference(own, theirs))
 
     def corner_cover(self, corner: Point, target: Point, side: Point | None = None) -> Cover:
         """A cell's cover from a grid corner. `side` names a cell of the side meant, where the corner has several."""
         origin, cell = checks.position(corner)[:2], self._space(target)[:2]
         starts = self._side(origin, side)
-        if not corner_has_line(self.layer(EFFECT), origin, starts, cell):
+        if not corner_has_line(self._obstacles.layer(EFFECT), origin, starts, cell):
             return "total"
-        return "none" if corner_is_clear(self.layer(COVER), origin, starts, cell) else "cover"
+        return "none" if corner_is_clear(self._obstacles.layer(COVER), origin, starts, cell) else "cover"
 
     def path_cost(self, a: Point, b: Point, size: int = 1) -> int | None:
         """The cost of the cheapest walk, or None if there is none."""
         size = checks.size(size)
         start, goal = self._space(a, size)[:2], self._space(b, size)[:2]
-        if self.width * self.height > _SMALL_MAP:
+        if self.width * self.height > SMALL_MAP:
             # Most walks are nearly straight, and a window is far cheaper than the whole of a large map.
             reach = measure.distance((*start, 0), 1, (*goal, 0), 1) * 3 // 2 + 4
             if 4 * reach < max(self.width, self.height):
-                window = self.floor(MOVEMENT, size, near=(start, reach))
+                window = self._obstacles.floor(MOVEMENT, size, near=(start, reach))
                 if (cost := self._walk(window, start, goal, 2 * reach + 1)) is not None:
                     return cost
-        return self._walk(self.floor(MOVEMENT, size), start, goal)
+        return self._walk(self._obstacles.floor(MOVEMENT, size), start, goal)
 
     def reachable(self, cell: Point, squares: int, size: int = 1) -> Mapping[Cell, int]:
         """Each cell whose `path_cost` from `cell` is at most `squares`, with that cost."""
@@ -218,8 +214,8 @@ class Grid:
                 self._windows.clear()
             far = _TILE - 1 + squares + size
             window = max(x - squares, 0), max(y - squares, 0), min(x + far, self.width), min(y + far, self.height)
-            floor = Floor(self.layer(MOVEMENT), window, size)
-            found = self._windows[x, y, squares, size] = floor, self.rough(floor)
+            floor = Floor(self._obstacles.layer(MOVEMENT), window, size)
+            found = self._windows[x, y, squares, size] = floor, self._obstacles.rough(floor)
         return found
 
     def field_of_view(self, cell: Point, radius: int) -> list[Cell]:
@@ -242,7 +238,7 @@ class Grid:
     ) -> list[Cell]:
         """The cells within `radius` of a grid corner. With `spread`, the area also goes round barriers."""
         origin, radius = checks.position(corner), checks.squares(radius, "radius")
-        starts, effect = self._side(origin[:2], side), self.layer(EFFECT)
+        starts, effect = self._side(origin[:2], side), self._obstacles.layer(EFFECT)
         shape = shapes.emanation(origin, radius, checks.level(level), (self.width, self.height))
         direct = [cell for cell in shape if corner_has_line(effect, origin[:2], starts, cell)]
         return self._area(shape, direct, starts if spread else [], 2 * radius - 2)
@@ -252,14 +248,14 @@ class Grid:
         size, radius = checks.size(size), checks.squares(radius, "radius")
         origin = self._origin(cell, size)
         shape = shapes.aura(origin, size, radius, checks.level(level), (self.width, self.height))
-        direct = [cell for cell in shape if self.has_line(EFFECT, origin, size, cell, 1)]
+        direct = [cell for cell in shape if self._obstacles.has_line(EFFECT, origin, size, cell, 1)]
         return self._area(shape, direct, cells_of(origin, size) if spread else [], 2 * radius + 1)
 
     def cone(self, cell: Point, direction: Point, length: int, spread: bool = False, level: int = 0) -> list[Cell]:
         """A quarter circle from `cell`. `direction` is made of -1, 0 and 1."""
         origin, length = self._origin(cell), checks.squares(length, "length")
         shape = shapes.cone(origin, checks.position(direction), length, checks.level(level), (self.width, self.height))
-        direct = [cell for cell in shape if self.has_line(EFFECT, origin, 1, cell, 1)]
+        direct = [cell for cell in shape if self._obstacles.has_line(EFFECT, origin, 1, cell, 1)]
         return self._area(shape, direct, [origin[:2]] if spread else [], 2 * length + 1)
 
     def line(
@@ -273,7 +269,7 @@ class Grid:
         level: int = 0,
     ) -> list[Cell]:
         """A line from `cell` through `toward`, up to the first barrier. A second lane lies on the given hand."""
-        origin, effect = self._origin(cell), self.layer(EFFECT)
+        origin, effect = self._origin(cell), self._obstacles.layer(EFFECT)
         length, width = checks.squares(length, "length"), checks.squares(width, "width", 1)
         level = checks.level(level)
         shape, direct = [], []
@@ -288,19 +284,9 @@ class Grid:
                     direct.append(previous)
         return self._area(shape, direct, [origin[:2]] if spread else [], 2 * length + 1)
 
-    # The rest is for rules. It trusts its arguments, and takes the flags of `features`.
-
-    def flags(self, cell: Point) -> int:
-        return self._layout.cells[cell[1] * self.width + cell[0]]
-
-    @cached_property
-    def has_fog(self) -> bool:
-        """Whether anything hides what is far and not what is near."""
-        return self.layer(SIGHT) is not self.layer(NEAR_SIGHT)
-
     @cached_property
     def _effect(self) -> Layer:
-        return self.layer(EFFECT)
+        return self._obstacles.layer(EFFECT)
 
     @cached_property
     def _viewer(self) -> Viewer:
@@ -308,66 +294,22 @@ class Grid:
 
     @cached_property
     def _sight(self) -> tuple[Layer, Layer]:
-        return self.layer(SIGHT), self.layer(NEAR_SIGHT)
-
-    def layer(self, flags: int) -> Layer:
-        """The obstacles that have any of these flags."""
-        layer = self._layers.get(flags)
-        if layer is None:
-            new = self._layout.layer(flags)
-            # On most maps the same obstacles block everything, and one layer then serves for all.
-            layer = self._layers[flags] = next((old for old in self._layers.values() if old.codes == new.codes), new)
-        return layer
-
-    def marked(self, symbols: str) -> Layer:
-        """The cells that have any of these symbols, as if they were obstacles."""
-        if symbols not in self._marked:
-            codes = bytes(CELL if chr(byte) in symbols else 0 for byte in range(256))
-            self._marked[symbols] = Layer(self.width, self.height, "".join(self.rows).encode().translate(codes))
-        return self._marked[symbols]
-
-    def has_line(self, flags: int, a: Point, size_a: int, b: Point, size_b: int) -> bool:
-        """Whether some ray between two spaces is clear of all that has any of these flags."""
-        if size_a == 1 == size_b:
-            if flags == SIGHT and -1 <= a[0] - b[0] <= 1 and -1 <= a[1] - b[1] <= 1:
-                flags = NEAR_SIGHT
-            return (self._layers.get(flags) or self.layer(flags)).recalled_line(a, b)
-        for start, end in product(cells_of(a, size_a), cells_of(b, size_b)):
-            if self.has_line(flags, start, 1, end, 1):
-                return True
-        return False
-
-    def floor(self, flags: int, size: int = 1, squeeze: bool = False, near: tuple[Point, int] | None = None) -> Floor:
-        """Where a space can walk. `near`, a cell and a distance, says that no more than that part is needed."""
-        if near is not None and self.width * self.height > _SMALL_MAP:
-            (x, y, *_), reach = near
-            far = reach + size
-            window = max(x - reach, 0), max(y - reach, 0), min(x + far, self.width), min(y + far, self.height)
-            return Floor(self.layer(flags), window, size, squeeze)
-        key = flags, size, squeeze
-        if key not in self._floors:
-            self._floors[key] = Floor(self.layer(flags), (0, 0, self.width, self.height), size, squeeze)
-        return self._floors[key]
-
-    def rough(self, floor: Floor) -> int:
-        """The places of a floor where its space holds difficult terrain."""
-        layer = self.layer(DIFFICULT)
-        return 0 if layer.empty else floor.holding(layer)
+        return self._obstacles.layer(SIGHT), self._obstacles.layer(NEAR_SIGHT)
 
     def _walk(self, floor: Floor, start: Cell, goal: Cell, limit: int | None = None) -> int | None:
         start_bit, goal_bit = floor.bit(start) & floor.stand, floor.bit(goal) & floor.stand
         if not goal_bit:
             return None
-        wave = Wave(floor, start_bit, limit, hindrances=[self.rough(floor)], goal=goal_bit, keep_rings=False)
+        wave = Wave(floor, start_bit, limit, hindrances=[self._obstacles.rough(floor)], goal=goal_bit, keep_rings=False)
         return None if wave.goal_cost is None else wave.goal_cost // 2
 
     def _area(self, shape: list[Cell], direct: list[Cell], walk_from: list[Cell], half_squares: int) -> list[Cell]:
         cells = set(direct)
         if walk_from and half_squares >= 0 and len(direct) < len(shape):
-            floor = self.floor(EFFECT, near=(walk_from[0], half_squares // 2 + len(walk_from)))
+            floor = self._obstacles.floor(EFFECT, near=(walk_from[0], half_squares // 2 + len(walk_from)))
             reached = Wave(floor, floor.board(walk_from), half_squares).reached
             cells.update(cell for cell in shape if floor.bit(cell) & reached)
-        effect = self.layer(EFFECT)
+        effect = self._obstacles.layer(EFFECT)
         return sorted(cell for cell in cells if not effect.blocks(cell))
 
     def _space(self, point: Point, size: int = 1) -> Cube:
@@ -379,12 +321,12 @@ class Grid:
 
     def _origin(self, point: Point, size: int = 1) -> Cube:
         at = self._space(point, size)
-        if any(self.flags(cell) & EFFECT for cell in cells_of(at, size)):
+        if any(self._obstacles.flags(cell) & EFFECT for cell in cells_of(at, size)):
             raise InvalidValueError(f"an area cannot start at {at[:2]}, inside a barrier")
         return at
 
     def _side(self, corner: Cell, named: Point | None) -> list[Cell]:
-        sides = sides_of(self.layer(EFFECT), corner)
+        sides = sides_of(self._obstacles.layer(EFFECT), corner)
         if not sides:
             raise InvalidValueError(f"the corner {corner} is off the map or inside a barrier")
         if named is not None:
@@ -395,3 +337,17 @@ class Grid:
             choices = " or ".join(str(side[0]) for side in sides)
             raise InvalidValueError(f"a barrier splits the corner {corner}; name a side: {choices}")
         return sides[0]
+
+
+def obstacles_of(grid: Grid) -> Obstacles:
+    """The map as the rules ask about it. It is no method, since those of `Grid` are public."""
+    return grid._obstacles
+
+
+def has_ray(grid: Grid, flags: int, a: Point, size_a: int, b: Point, size_b: int) -> bool:
+    """Whether some ray between two spaces is clear of all that has any of these flags."""
+    return grid._obstacles.has_line(flags, a, size_a, b, size_b)
+
+
+def flags_at(grid: Grid, cell: Point) -> int:
+    return grid._obstacles.flags(cell)

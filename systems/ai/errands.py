@@ -3,7 +3,7 @@
 from ...components.body import Identity
 from ...components.shapes import Summoned
 from ...components.turns import Action
-from ...engine.geometry import Cell, measure
+from ...engine.geometry import Cell, has_ray, measure
 from ...engine.geometry.features import EFFECT
 from ...engine.play import Play
 from ..conditions import can_act, is_down
@@ -39,7 +39,7 @@ def errand(belief: Play, actor: int, *, eager: bool = False) -> list[Cell]:
             return []
     (at, wide), side = space(belief, captive), full_side(belief, actor)
     around = measure.cells_of((at[0] - side, at[1] - side), wide + side + 1)
-    return [c for c in around if belief.grid.contains(c, side) and belief.grid.has_line(EFFECT, c, side, at, wide)]
+    return [c for c in around if belief.grid.contains(c, side) and has_ray(belief.grid, EFFECT, c, side, at, wide)]
 
 
 def _turns_to(belief: Play, runner: int, captive: int) -> float:

@@ -8,7 +8,7 @@ from ...components.knowledge import Trail
 from ...components.senses import Blindsight
 from ...components.surroundings import LightSource
 from ...components.turns import Action
-from ...engine.geometry import Cell, measure
+from ...engine.geometry import Cell, has_ray, measure, obstacles_of
 from ...engine.geometry.features import EFFECT, MOVEMENT, cells_beside
 from ...engine.geometry.walking import Wave, squeezed
 from ...engine.play import Play
@@ -41,8 +41,8 @@ class _Planner:
         height = 0 if is_buried(belief, actor) else height
         self.terrain = terrain = Terrain(belief, actor, _FARTHEST_PLAN, height, self.grid)
         near = terrain.start, _FARTHEST_PLAN
-        self.ground = self.grid.floor(MOVEMENT, terrain.side, squeeze=True, near=near)
-        self.as_it_is = map_for(belief, terrain.gait.mobility).floor(
+        self.ground = obstacles_of(self.grid).floor(MOVEMENT, terrain.side, squeeze=True, near=near)
+        self.as_it_is = obstacles_of(map_for(belief, terrain.gait.mobility)).floor(
             terrain.gait.barriers, terrain.side, squeeze=True, near=near
         )
         bodies = (cell for other in terrain.known if not is_helpless(belief, other) for cell in cells(belief, other))
@@ -97,7 +97,7 @@ def _plan_to_reach(belief: Play, actor: int, foe: int) -> tuple[_Planner, int]:
     for dx, dy in product(offsets, offsets):
         at, bit = (x + dx, y + dy, planner.terrain.height), ground.bit((x + dx, y + dy)) & ground.stand
         side = squeezed(whole) if bit & ground.tight else whole
-        if bit and measure.in_reach(at, side, *aim, reach) and planner.grid.has_line(EFFECT, at, side, *aim):
+        if bit and measure.in_reach(at, side, *aim, reach) and has_ray(planner.grid, EFFECT, at, side, *aim):
             goal |= bit
     return planner, goal
 
@@ -136,7 +136,7 @@ def find_a_shot(belief: Play, actor: int, foe: int) -> Action | None:
     in_view = belief.about_map(field_of_view, aim[0][:2], _LOOKS_OVER)
     side = planner.terrain.side
     clear = (
-        cell for cell in in_view if belief.grid.contains(cell, side) and belief.grid.has_line(EFFECT, cell, side, *aim)
+        cell for cell in in_view if belief.grid.contains(cell, side) and has_ray(belief.grid, EFFECT, cell, side, *aim)
     )
     return planner.head_for(planner.free & planner.ground.board(clear))
 

@@ -12,6 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from stonegaze import Grid
+from stonegaze.engine.geometry import obstacles_of
 from stonegaze.engine.geometry.features import MOVEMENT
 from stonegaze.engine.geometry.walking import Wave
 
@@ -60,7 +61,13 @@ def costs_of(wave):
 
 
 def walk(grid, floor, start, limit=None, barred=()):
-    return Wave(floor, floor.bit(start), limit, barred=floor.board(barred), hindrances=[grid.rough(floor), floor.tight])
+    return Wave(
+        floor,
+        floor.bit(start),
+        limit,
+        barred=floor.board(barred),
+        hindrances=[obstacles_of(grid).rough(floor), floor.tight],
+    )
 
 
 @pytest.mark.parametrize("size", SQUEEZED)
@@ -68,7 +75,7 @@ def walk(grid, floor, start, limit=None, barred=()):
 @given(dice=any_dice, squeeze=st.booleans())
 def test_places_steps_and_costs_agree_with_the_reference(size, dice, squeeze):
     grid, reference = random_map(dice, dice.randint(1, 7 + size), dice.randint(1, 7 + size))
-    floor, walker = grid.floor(MOVEMENT, size, squeeze), Walker(reference, size, squeeze)
+    floor, walker = obstacles_of(grid).floor(MOVEMENT, size, squeeze), Walker(reference, size, squeeze)
     sides = {at: side for at in reference.symbols if (side := walker.side_at(at))}
     assert set(floor.cells(floor.stand)) == set(sides)
     assert set(floor.cells(floor.tight)) == {at for at, side in sides.items() if side < size}
@@ -88,7 +95,7 @@ def test_a_large_creature_squeezes_down_a_corridor_at_double_cost():
     grid = Grid(["......", "..##.."])
     assert grid.path_cost((0, 0), (4, 0), size=2) is None
     # Three tight places at 4 half squares each, then 2 into the far room.
-    assert walk(grid, grid.floor(MOVEMENT, 2, squeeze=True), (0, 0)).cost_to((4, 0)) == 14
+    assert walk(grid, obstacles_of(grid).floor(MOVEMENT, 2, squeeze=True), (0, 0)).cost_to((4, 0)) == 14
 
 
 @examples(15)
@@ -96,10 +103,10 @@ def test_a_large_creature_squeezes_down_a_corridor_at_double_cost():
 def test_a_window_of_a_large_map_gives_the_costs_of_the_whole(dice):
     grid, _ = random_map(dice, 70, 66)
     for size, squeeze in product(SQUEEZED, (False, True)):
-        whole, squares = grid.floor(MOVEMENT, size, squeeze), dice.randint(0, 9)
+        whole, squares = obstacles_of(grid).floor(MOVEMENT, size, squeeze), dice.randint(0, 9)
         places = list(whole.cells(whole.stand))
         for start in places[:1] + places[-1:] + dice.sample(places, min(len(places), 2)):
-            window = grid.floor(MOVEMENT, size, squeeze, near=(start, squares))
+            window = obstacles_of(grid).floor(MOVEMENT, size, squeeze, near=(start, squares))
             assert window.stride < whole.stride
             near, far = (costs_of(walk(grid, floor, start, 2 * squares + 1)) for floor in (window, whole))
             assert near == far
@@ -141,7 +148,7 @@ def dangers_of_cheapest_routes(walker, costs, dangers):
 def test_a_route_is_legal_cheapest_and_meets_the_fewest_dangers(dice):
     grid, reference = random_map(dice, 12, 6)
     size = dice.choice([1, 1, 2])
-    floor, walker = grid.floor(MOVEMENT, size, squeeze=True), Walker(reference, size, squeeze=True)
+    floor, walker = obstacles_of(grid).floor(MOVEMENT, size, squeeze=True), Walker(reference, size, squeeze=True)
     dangers = {at: 1 << dice.randrange(8) if dice.random() < 0.8 else 0 for at in reference.symbols}
     start = next(floor.cells(floor.stand))
     wave, costs = walk(grid, floor, start), cheapest({start: 0}, walker.steps_from)
@@ -158,12 +165,12 @@ def test_a_route_is_legal_cheapest_and_meets_the_fewest_dangers(dice):
 
 @pytest.mark.parametrize(("threatened", "route"), [((0, 0), [(3, 0), (2, 0)]), ((4, 0), [(1, 0), (2, 0)])])
 def test_a_route_from_several_starts_takes_the_safer(threatened, route):
-    floor = Grid(["....."]).floor(MOVEMENT)
+    floor = obstacles_of(Grid(["....."])).floor(MOVEMENT)
     wave = Wave(floor, floor.board([(0, 0), (4, 0)]))
     assert wave.route((2, 0), lambda cell: int(cell == threatened)) == route
 
 
 def test_there_is_no_route_to_a_cell_not_reached():
-    floor = Grid([".#."]).floor(MOVEMENT)
+    floor = obstacles_of(Grid([".#."])).floor(MOVEMENT)
     with pytest.raises(LookupError):
         Wave(floor, floor.bit((0, 0))).route((2, 0))

@@ -7,7 +7,7 @@ from itertools import combinations, product
 import pytest
 
 from stonegaze import Grid, StonegazeError
-from stonegaze.engine.geometry import Light
+from stonegaze.engine.geometry import Light, obstacles_of
 from stonegaze.engine.geometry.features import MOVEMENT
 from stonegaze.engine.geometry.measure import cells_of
 from stonegaze.engine.geometry.walking import Wave
@@ -38,7 +38,7 @@ def placed(grid, sides=SIDES, at=None):
     assert len(set(everyone)) == len(everyone)
     for cell, size in (space for group in spaces.values() for space in group):
         assert grid.path_cost(cell, cell, size) == 0
-        floor = walkable.floor(MOVEMENT, size, squeeze=True)
+        floor = obstacles_of(walkable).floor(MOVEMENT, size, squeeze=True)
         reached = Wave(floor, floor.bit(cell)).reached
         assert all(floor.touching(floor.bit(other)) & reached for other in everyone)
     for first, second in combinations(filled.values(), 2):

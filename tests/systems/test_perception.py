@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from stonegaze import EndTurn, Grid, Move, Speak, StonegazeError
 from stonegaze.components import Environment, Ethereal, Invisible, LightSource, Position, Tremorsense
+from stonegaze.engine.geometry import obstacles_of
 from stonegaze.engine.geometry.features import NEAR_SIGHT
 from stonegaze.engine.geometry.outlook import Outlook
 from stonegaze.events import NoticeRolled
@@ -27,7 +28,7 @@ def test_nothing_in_line_of_sight_lies_outside_what_is_searched(seed):
     rows = ["".join("#" if dice.random() < rock else "." for _ in range(side)) for _ in range(side)]
     corners = [(dice.randrange(side - 4), dice.randrange(side - 4)) for _ in range(12)]
     grid = Grid(rows, [((x, y), dice.choice([(x + 4, y), (x, y + 4)])) for x, y in corners])
-    outlook = Outlook(grid.layer(NEAR_SIGHT))
+    outlook = Outlook(obstacles_of(grid).layer(NEAR_SIGHT))
     for eye in dice.sample(list(product(range(side), repeat=2)), 25):
         prospect = outlook.prospect(eye, 120)
         left, top, right, bottom = prospect.box
@@ -38,7 +39,7 @@ def test_nothing_in_line_of_sight_lies_outside_what_is_searched(seed):
 
 def test_the_search_stops_at_the_walls_of_a_shut_room():
     walls = [((9, 9), (14, 9)), ((9, 9), (9, 12)), ((9, 12), (14, 12)), ((14, 9), (14, 12))]
-    prospect = Outlook(Grid(["." * 30] * 30, walls).layer(NEAR_SIGHT)).prospect((10, 10), 120)
+    prospect = Outlook(obstacles_of(Grid(["." * 30] * 30, walls)).layer(NEAR_SIGHT)).prospect((10, 10), 120)
     assert (prospect.box, prospect.may_show((13, 11)), prospect.may_show((14, 11))) == ((8, 8, 14, 12), True, False)
 
 

@@ -3,7 +3,7 @@
 from ....components.gaze import Gaze
 from ....components.senses import Blindsight
 from ....engine.choices import Choice
-from ....engine.geometry import measure
+from ....engine.geometry import has_ray, measure
 from ....engine.geometry.features import SIGHT
 from ....engine.play import Play
 from ...movement import pace
@@ -34,7 +34,7 @@ def _stance(belief: Play, viewer: int) -> str:
     for gazer in (c for c in belief.holders(Gaze) if c in survey.spaces):
         harm, reach = gaze_harm(belief, viewer, gazer)
         away = measure.distance(*own, *survey.spaces[gazer])
-        now = away <= reach and belief.grid.has_line(SIGHT, *own, *survey.spaces[gazer])
+        now = away <= reach and has_ray(belief.grid, SIGHT, *own, *survey.spaces[gazer])
         if gazer in survey.foes:
             # Before its next turn, the gazer may come up and pick it to stare at.
             risk += harm * (now + (away <= reach + pace(belief, gazer)) / len(survey.friends))

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Literal
 
 from ....components.turns import Action
-from ....engine.geometry import Cell, Cube, measure
+from ....engine.geometry import Cell, Cube, has_ray, measure
 from ....engine.geometry.features import EFFECT
 from ....engine.geometry.walking import Floor, Wave
 from ....engine.modifiers import stack
@@ -101,7 +101,7 @@ class Ground:
             foe
             for foe, reach in self._reaches.items()
             if measure.in_reach(at, self.side, *spaces[foe], reach)
-            and grid.has_line(EFFECT, at, self.side, *spaces[foe])
+            and has_ray(grid, EFFECT, at, self.side, *spaces[foe])
         ]
 
     def provoked(self, at: Cube) -> float:

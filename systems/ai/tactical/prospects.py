@@ -8,7 +8,7 @@ from ....components.knowledge import Stranger
 from ....components.magic import Zone
 from ....components.turning import Turning
 from ....components.wards import Antimagic
-from ....engine.geometry import Cell, Cube, measure
+from ....engine.geometry import Cell, Cube, measure, obstacles_of
 from ....engine.geometry.features import EFFECT, SIGHT
 from ....engine.geometry.measure import distance, gap, length
 from ....engine.geometry.walking import Wave
@@ -104,10 +104,12 @@ class Prospects:
         self._foes: list[_Foe] = []
         self._waves: list[tuple[Wave, dict[Cell, int]]] = []
         way = ground.terrain.gait
-        self._floor = with_doors_open(belief).floor(way.barriers, ground.terrain.side, True, (ground.here, _FARTHEST))
+        self._floor = obstacles_of(with_doors_open(belief)).floor(
+            way.barriers, ground.terrain.side, True, (ground.here, _FARTHEST)
+        )
         self._caution = _CAUTION * (2.5 if survey.holding_out else 1)
         self._zeal = _NEXT_TURN * (0.4 if survey.holding_out else 1)
-        self._sight = belief.grid.layer(EFFECT | SIGHT)
+        self._sight = obstacles_of(belief.grid).layer(EFFECT | SIGHT)
         self._best = 0.0
         self._allies = [survey.spaces[friend] for friend in survey.friends if friend != actor]
         self.dead_magic = frozenset(cell for placed in fields(belief) for cell in covered(belief, placed.template))

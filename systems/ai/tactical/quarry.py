@@ -6,7 +6,7 @@ from functools import partial
 from ....components.body import HitDice
 from ....components.items import Item, Unloaded
 from ....components.knowledge import Stranger
-from ....engine.geometry import Cube, measure
+from ....engine.geometry import Cube, has_ray, measure
 from ....engine.geometry.features import EFFECT, MOVEMENT
 from ....engine.modifiers import stack
 from ....errors import StonegazeError
@@ -79,7 +79,7 @@ class Quarry:
         if measure.distance(*own, *self._aim) > style.reach + (not style.ranged):
             return False
         within = style.ranged or can_reach(survey.belief, survey.actor, style.weapon, own, self._aim)
-        return within and survey.belief.grid.has_line(EFFECT, *own, *self._aim)
+        return within and has_ray(survey.belief.grid, EFFECT, *own, *self._aim)
 
     def _has_cover(self, at: Cube, ranged: bool, away: int) -> bool:
         survey, belief = self._survey, self._survey.belief
@@ -162,7 +162,7 @@ class Quarry:
         if volley is None or not (turn.standard and turn.move) or turn.stepped or belief.has(self.foe, Stranger):
             return None
         run = measure.distance(ground.here, ground.side, *self._aim) - volley.style.reach
-        if not SHORTEST <= run <= 2 * ground.pace or not belief.grid.has_line(MOVEMENT, ground.here, 1, *self._aim):
+        if not SHORTEST <= run <= 2 * ground.pace or not has_ray(belief.grid, MOVEMENT, ground.here, 1, *self._aim):
             return None
         name = volley.style.weapon.name
         try:

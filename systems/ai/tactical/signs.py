@@ -5,6 +5,7 @@ from typing import NamedTuple
 from ....components.body import Identity
 from ....components.forms import EtherealJaunt
 from ....components.knowledge import Stranger
+from ....engine.geometry import has_ray
 from ....engine.geometry.features import SIGHT
 from ...conditions import conditions
 from ...ground import is_away
@@ -41,5 +42,5 @@ def read_signs(survey: Survey) -> Signs:
             ):
                 own, there = survey.spaces[friend], survey.spaces[other]
                 near = belief.grid.distance(own[0], there[0], own[1], there[1]) <= _CLOSE
-                invisible |= near and belief.grid.has_line(SIGHT, *own, *there) and not is_in_darkness(belief, other)
+                invisible |= near and has_ray(belief.grid, SIGHT, *own, *there) and not is_in_darkness(belief, other)
     return Signs(invisible, ethereal and not is_away(belief, survey.actor))

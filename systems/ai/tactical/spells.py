@@ -14,7 +14,7 @@ from ....components.knowledge import Stranger
 from ....components.magic import Power, Spell
 from ....components.spell_effects import Dispel, Outlined, Recur
 from ....components.wards import Antimagic
-from ....engine.geometry import Cube, measure
+from ....engine.geometry import Cube, has_ray, measure
 from ....engine.geometry.features import EFFECT, SIGHT
 from ....engine.modifiers import stack
 from ....errors import StonegazeError
@@ -234,12 +234,11 @@ class Spellbook:
             return True
         own, aim, grid = (at, self._ground.side), self._survey.spaces[target], self._belief.grid
         if spell.range == "touch":
-            return measure.in_reach(*own, *aim, natural_reach(self._belief, self._actor)) and grid.has_line(
-                EFFECT, *own, *aim
-            )
-        if measure.distance(*own, *aim) > range_of(spell, delivery.level) or not grid.has_line(EFFECT, *own, *aim):
+            within = measure.in_reach(*own, *aim, natural_reach(self._belief, self._actor))
+            return within and has_ray(grid, EFFECT, *own, *aim)
+        if measure.distance(*own, *aim) > range_of(spell, delivery.level) or not has_ray(grid, EFFECT, *own, *aim):
             return False
-        return spell.ray or (self._could_see(target) and grid.has_line(SIGHT, *own, *aim))
+        return spell.ray or (self._could_see(target) and has_ray(grid, SIGHT, *own, *aim))
 
     def _on_one(
         self, action: Cast | UseItem, spell: Spell, delivery: Delivery, worth: float, at: Cube, to_beat: float

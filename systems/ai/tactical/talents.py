@@ -11,7 +11,7 @@ from ....components.senses import SeeInvisible
 from ....components.turning import Turning
 from ....components.turns import Action
 from ....components.wards import Antimagic
-from ....engine.geometry import Cube, measure
+from ....engine.geometry import Cube, has_ray, measure
 from ....engine.geometry.features import EFFECT, SIGHT
 from ... import turning
 from ...actions import AimGaze, Attack, Cast, Ready, ThrowFlour, TotalDefense
@@ -77,7 +77,7 @@ def _flouring(survey: Survey) -> Iterator[Deed]:
 
 def _within(survey: Survey, other: int, reach: int, flags: int, way: Way, at: Cube, to_beat: float) -> Way | None:
     own, aim = (at, survey.spaces[survey.actor][1]), survey.spaces[other]
-    return way if measure.distance(*own, *aim) <= reach and survey.belief.grid.has_line(flags, *own, *aim) else None
+    return way if measure.distance(*own, *aim) <= reach and has_ray(survey.belief.grid, flags, *own, *aim) else None
 
 
 def _turning_from(survey: Survey, power: Turning, undead: list[int], at: Cube, to_beat: float) -> Way:
@@ -89,7 +89,7 @@ def _turning_from(survey: Survey, power: Turning, undead: list[int], at: Cube, t
         if (
             away <= turning.RANGE
             and dice <= min(left, power.level + 4)
-            and belief.grid.has_line(EFFECT, *own, *survey.spaces[foe])
+            and has_ray(belief.grid, EFFECT, *own, *survey.spaces[foe])
         ):
             chance = 1 if dice <= power.level - 4 else hit_chance(10 + 3 * (dice - power.level) - charisma)
             worth += chance * survey.worth_of(survey.vigor(foe), foe) * (1 if 2 * dice <= power.level else 0.8)
