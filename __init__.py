@@ -95,13 +95,14 @@ from .systems.domination import Dominate
 from .systems.fascination import ShakeFree
 from .systems.first_aid import FirstAid
 from .systems.limbs import Reattach
+from .systems.moan import Wail
 from .systems.orders import Demand, GiveOrder
 from .systems.overlays import Overlay
 from .systems.poison_clouds import SmashPoison, ThrowPoison
 from .systems.poison_handling import ApplyPoison, Swallow, WipeOff
 from .systems.psionics import GainFocus
 from .systems.roguelike import NextRound
-from .systems.song import Sing, Wail
+from .systems.song import Sing
 from .systems.spell_resistance import LowerResistance
 from .systems.travel import Traveller
 from .systems.tripping import Trip

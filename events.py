@@ -13,7 +13,6 @@ from .systems.contests import ContestRolled
 from .systems.corrosion import ItemDissolved
 from .systems.counterspell import SpellCountered
 from .systems.damage_reduction import DamageReduced
-from .systems.death import RevivalPaid, Revived
 from .systems.debris import DebrisChanged
 from .systems.disease import DiseaseCaught, DiseaseEnded, FellIll
 from .systems.dispelling import DispelRolled, FieldTested, ItemDisjoined
@@ -49,6 +48,7 @@ from .systems.poisoning import PoisonMet, PoisonNeutralized
 from .systems.polymorph import ShapeTaken
 from .systems.recovery import RecoveryCheck
 from .systems.referee import Edited
+from .systems.revival import RevivalPaid, Revived
 from .systems.rising import Risen
 from .systems.roguelike import ActionLost
 from .systems.song import Enthralled, Lured
@@ -63,7 +63,8 @@ from .systems.trace import Ruled
 from .systems.tracking import TrailSought
 from .systems.traits import TraitEnded, TraitGained, TraitRestored, TraitSuppressed
 from .systems.turning import TurningRolled, UndeadCowed
-from .systems.turns import FightEnded, InitiativeRolled, RoundStarted, TurnStarted
+from .systems.turns import InitiativeRolled, RoundStarted, TurnStarted
+from .systems.victory import FightEnded
 from .systems.wind import Blown
 from .systems.wrestling import GrappleChanged
 from .systems.zones import ZoneEntered

@@ -38,8 +38,9 @@ from .systems.questions import (
     Suppression,
     Swing,
 )
+from .systems.sides import are_allies, side_of
 from .systems.sight import sees
-from .systems.space import are_allies, distance, position, side_of
+from .systems.space import distance, position
 from .systems.trace import ruled
 from .systems.traits import attach, detach, held_by, set_timer
 

@@ -15,7 +15,7 @@ from ..systems import movement, sheets, views
 from ..systems.ai import simple, tactical
 from ..systems.economy import is_legal
 from ..systems.referee import agenda
-from ..systems.space import side_of
+from ..systems.sides import side_of
 from .odds import Odds
 
 

@@ -16,7 +16,7 @@ from ..engine.play import Play
 from ..engine.world import TABLE
 from ..errors import InvalidValueError, StonegazeError
 from ..systems.referee import ForceDice, agenda
-from ..systems.space import side_of
+from ..systems.sides import side_of
 from .encounter import Encounter
 from .ledger import Ran
 from .timeline import Timeline

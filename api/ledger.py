@@ -17,7 +17,7 @@ from ..formats.codec import encode
 from ..formats.saves import Played
 from ..systems.referee import RULE as REFEREE
 from ..systems.referee import Edited, ForceDice, agenda
-from ..systems.space import side_of
+from ..systems.sides import side_of
 from ..systems.vicinity import believed_around
 from .ai import AI, Situation
 

@@ -14,7 +14,7 @@ from ..engine.play import Play
 from ..errors import InvalidValueError
 from ..formats.codec import unknown
 from ..systems.conditions import conditions, is_down
-from ..systems.turns import FightEnded
+from ..systems.victory import FightEnded
 from .arguments import check_class
 
 _DERIVED = ("dead", "dying", "stable", "disabled", "staggered", "invisible", "ethereal", "incorporeal", "gaseous")

@@ -161,5 +161,11 @@ class Text(Trait, frozen=True):
     says: str = ""
 
 
+class FavoredEnemy(Trait, frozen=True):
+    creature_type: Name
+    """A type, or a subtype such as "orc"."""
+    bonus: Count = 2
+
+
 # What no creature can do without.
 CREATURE_PARTS: tuple[type[Component], ...] = (Identity, Side, Position, Body, Abilities, HitDice, Health, Speed)

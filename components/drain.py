@@ -126,9 +126,3 @@ class Companion(Trait, frozen=True):
 
 class Restoration(Effect, frozen=True):
     power: Literal["lesser", "standard", "greater"] = "standard"
-
-
-class FavoredEnemy(Trait, frozen=True):
-    creature_type: Name
-    """A type, or a subtype such as "orc"."""
-    bonus: Count = 2

@@ -1,6 +1,6 @@
 """Grabbing, holding and tripping."""
 
-from typing import ClassVar, Literal
+from typing import ClassVar
 
 from .base import Bookkeeping, Effect, Trait
 from .words import DiceText, Size
@@ -43,13 +43,3 @@ class Grappling(Bookkeeping, frozen=True):
 
 class Lunging(Bookkeeping, frozen=True):
     """It is reaching for a hold, and any damage will foil that."""
-
-
-class Windswept(Bookkeeping, frozen=True):
-    """The worst that the wind has done to it this turn."""
-
-    condition: Literal["checked", "knocked-down", "blown-away"]
-    gust: tuple[int, int] | None = None
-    """The way that it blew, if it was not the wind of the whole map."""
-
-    affects_figures: ClassVar[bool] = True

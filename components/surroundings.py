@@ -1,8 +1,8 @@
 """Light, darkness and weather."""
 
-from typing import Literal, TypeAlias
+from typing import ClassVar, Literal, TypeAlias
 
-from .base import Component, Positive, Record, Squares, Supernatural, Trait
+from .base import Bookkeeping, Component, Positive, Record, Squares, Supernatural, Trait
 from .magic import Spell
 
 Ambient: TypeAlias = Literal["bright", "shadowy", "moonlight", "dark"]
@@ -38,3 +38,13 @@ class Darkness(Supernatural, frozen=True):
     radius: Squares = 4
     total: bool = False
     """Whether it is wholly dark."""
+
+
+class Windswept(Bookkeeping, frozen=True):
+    """The worst that the wind has done to it this turn."""
+
+    condition: Literal["checked", "knocked-down", "blown-away"]
+    gust: tuple[int, int] | None = None
+    """The way that it blew, if it was not the wind of the whole map."""
+
+    affects_figures: ClassVar[bool] = True

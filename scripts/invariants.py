@@ -13,8 +13,9 @@ from stonegaze.systems.conditions import conditions
 from stonegaze.systems.figures import hp, max_hp, speed
 from stonegaze.systems.holds import at_arms_length
 from stonegaze.systems.knowledge import contact_with
+from stonegaze.systems.sides import side_of
 from stonegaze.systems.sight import look
-from stonegaze.systems.space import cells, cubes, has_line, position, side_of
+from stonegaze.systems.space import cells, cubes, has_line, position
 
 SENSELESS = {"dead", "unconscious", "petrified", "asleep", "vanished", "winked out"}
 _TAKES_NO_ROOM = {"helpless", "dead", "grappling", "vanished", "winked out"}

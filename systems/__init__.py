@@ -1,1 +1,1 @@
-"""."""
+"""The rules, a module per topic. `plugins` lists them in order."""

@@ -1,21 +1,15 @@
 """The plain conditions that hinder: entangled, fatigued, nauseated, paralyzed and the like."""
 
 from ..components.ailments import Anchored
-from ..components.base import Traits
-from ..components.body import Position
-from ..components.conditions import Condition, Conditions
-from ..components.turns import MapEdits
+from ..components.conditions import Condition
 from ..engine.modifiers import Term, stack
 from ..engine.play import Play
 from ..engine.plugin import Plugin
 from ..errors import IllegalActionError
-from . import drowning, fatigue, statues
+from . import fatigue
 from .actions import Charge, FiveFootStep, Magical, Offensive, Run, Travel
-from .clock import NextStop, TimePassed
 from .conditions import conditions
-from .durations import TimeUp
-from .effects import Spared
-from .questions import Able, ConditionsHeld, Harm, MayAct, Pace, Standing
+from .questions import Able, ConditionsHeld, MayAct, Pace, Standing
 from .trace import ruled
 from .traits import TraitGained
 
@@ -29,20 +23,6 @@ _NO_RUNNING = {
     "nauseated": "condition.nauseated",
 }
 _WEAKNESS = {"fatigued": -2, "exhausted": -6}
-
-plugin.answers(ConditionsHeld, order=15)(fatigue.climb_the_ladder)
-plugin.after(TraitGained)(fatigue.tire)
-plugin.answers(NextStop)(fatigue.stop_when_rested)
-plugin.after(TimePassed)(fatigue.rest)
-
-plugin.settles(Conditions, Position, Traits, MapEdits, order=72)(drowning.sink_or_surface)
-plugin.answers(ConditionsHeld)(drowning.senseless)
-plugin.after(TimeUp)(drowning.run_out_of_air)
-
-plugin.answers(Harm, order=Harm.IMMUNITY + 1)(statues.only_cracks)
-plugin.answers(Spared)(statues.has_no_life_to_touch)
-plugin.settles(Conditions, Traits, order=45)(statues.miss_the_pieces)
-plugin.answers(Standing)(statues.lost_for_good)
 
 
 @plugin.answers(ConditionsHeld, order=15)

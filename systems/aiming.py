@@ -18,8 +18,9 @@ from .actions import Cast, UseItem
 from .areas import Template, place, straight_squared, trace_effect, wall_cells
 from .attacks import check_target, on_map
 from .knowledge import side_awareness
+from .sides import side_of
 from .sight import can_touch, sees
-from .space import cells, cubes, distance, natural_reach, position, side_of, space
+from .space import cells, cubes, distance, natural_reach, position, space
 from .trace import Ruled
 
 _SHORT_WALL = 3  # squares to each side

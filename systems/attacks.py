@@ -18,8 +18,9 @@ from .inventory import find_item, let_fly, spend_charge
 from .knowledge import side_awareness
 from .opportunity import offer_opportunity, provoke
 from .questions import CanAffect, ExtraAttacks, Options, Swing
+from .sides import side_of
 from .sight import TOUCH, can_touch
-from .space import overlapping, side_of, space
+from .space import overlapping, space
 from .strikes import strike
 from .tactics import adopt_tactics
 from .trace import Ruled, ruled

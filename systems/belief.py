@@ -20,8 +20,9 @@ from .conditions import SENSELESS, conditions, is_down
 from .ground import is_away
 from .knowledge import contacts, side_awareness
 from .light import sheds_light
+from .sides import members, side_of
 from .sight import look
-from .space import cells, is_crowded, members, side_of
+from .space import cells, is_crowded
 from .spawning import build_body
 
 _SOMETHING = Creature(name="something", hp=10_000)

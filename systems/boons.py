@@ -4,7 +4,6 @@ from msgspec.structs import replace
 
 from ..components.body import Modifier
 from ..components.senses import Invisible
-from ..components.shapes import Resized
 from ..components.spell_effects import (
     Flight,
     Hasted,
@@ -17,7 +16,6 @@ from ..components.spell_effects import (
     TrueSight,
 )
 from ..components.wards import SpellWard
-from ..engine.dice import Dice
 from ..engine.modifiers import Term, stack
 from ..engine.play import Play
 from ..engine.plugin import Plugin
@@ -36,7 +34,6 @@ from .questions import (
     Pace,
     Sight,
     Standing,
-    WeaponDice,
 )
 from .space import distance
 from .spells import BY_TOUCH
@@ -46,14 +43,6 @@ plugin = Plugin("boons")
 
 RULE = "effect.from-actions"
 _HASTE_BONUS = 6  # squares
-_LARGER = {
-    (1, 2): (1, 3), (1, 3): (1, 4), (1, 4): (1, 6), (1, 6): (1, 8), (1, 8): (2, 6), (1, 10): (2, 8), (1, 12): (3, 6),
-    (2, 4): (2, 6), (2, 6): (3, 6), (2, 8): (3, 8), (2, 10): (4, 8), (3, 6): (4, 6), (3, 8): (4, 8),
-}  # fmt: skip
-_SMALLER = {
-    (1, 2): (1, 1), (1, 3): (1, 2), (1, 4): (1, 3), (1, 6): (1, 4), (1, 8): (1, 6), (1, 10): (1, 8), (1, 12): (1, 10),
-    (2, 4): (1, 6), (2, 6): (1, 10), (2, 8): (2, 6), (2, 10): (2, 8), (3, 6): (2, 6), (3, 8): (2, 8),
-}  # fmt: skip
 
 
 @plugin.answers(Pace, order=40)
@@ -172,10 +161,3 @@ def count_as_imbued(play: Play, blow: Counting) -> None:
             blow.qualities["magic"] = "dr.magic-launcher" if launched else "dr.magic-bypass"
         if imbued.alignment:
             blow.qualities[imbued.alignment] = "dr.aligned-launcher" if launched else "dr.bypass"
-
-
-@plugin.answers(WeaponDice)
-def grow_with_the_wielder(play: Play, question: WeaponDice) -> None:
-    if resized := play.get(question.creature, Resized):
-        steps = _LARGER if resized.steps > 0 else _SMALLER
-        question.dice = Dice(tuple(steps.get(group, group) for group in question.dice.groups), question.dice.bonus)

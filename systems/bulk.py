@@ -10,14 +10,24 @@ from ..components.body import Body, Position
 from ..components.conditions import Conditions
 from ..components.shapes import HemmedIn, Polymorphed, Resized, TrueForm
 from ..components.turns import MapEdits
+from ..engine.dice import Dice
 from ..engine.play import Play
 from ..engine.plugin import Plugin
 from ..engine.world import Row
-from .questions import DeadMagic, OwnSuppression
+from .questions import DeadMagic, OwnSuppression, WeaponDice
 from .space import SIZES, position, side_for
 from .traits import held_by
 
 plugin = Plugin("bulk")
+
+_LARGER = {
+    (1, 2): (1, 3), (1, 3): (1, 4), (1, 4): (1, 6), (1, 6): (1, 8), (1, 8): (2, 6), (1, 10): (2, 8), (1, 12): (3, 6),
+    (2, 4): (2, 6), (2, 6): (3, 6), (2, 8): (3, 8), (2, 10): (4, 8), (3, 6): (4, 6), (3, 8): (4, 8),
+}  # fmt: skip
+_SMALLER = {
+    (1, 2): (1, 1), (1, 3): (1, 2), (1, 4): (1, 3), (1, 6): (1, 4), (1, 8): (1, 6), (1, 10): (1, 8), (1, 12): (1, 10),
+    (2, 4): (1, 6), (2, 6): (1, 10), (2, 8): (2, 6), (2, 10): (2, 8), (3, 6): (2, 6), (3, 8): (2, 8),
+}  # fmt: skip
 
 
 def body_with(own: Body, changes: Iterable[Trait]) -> Body:
@@ -69,3 +79,10 @@ def stay_small(play: Play, question: OwnSuppression) -> None:
     hemmed = play.get(question.bearer, HemmedIn)
     if hemmed and question.trait.kind != "ex" and (rule := dict(hemmed.rules).get(question.trait.source)):
         question.hold_off(rule)
+
+
+@plugin.answers(WeaponDice)
+def grow_with_the_wielder(play: Play, question: WeaponDice) -> None:
+    if resized := play.get(question.creature, Resized):
+        steps = _LARGER if resized.steps > 0 else _SMALLER
+        question.dice = Dice(tuple(steps.get(group, group) for group in question.dice.groups), question.dice.bonus)

@@ -16,8 +16,9 @@ from .doors import doors_at_hand
 from .economy import act, actions_left, begin, is_legal
 from .knowledge import side_awareness
 from .questions import Options
+from .sides import are_allies, side_of
 from .sight import can_touch
-from .space import are_allies, natural_reach, overlapping, position, side_of, space
+from .space import natural_reach, overlapping, position, space
 from .views import route
 
 plugin = Plugin("bumping")

@@ -34,7 +34,7 @@ from .light import seeing_space
 from .opportunity import provoke, provoke_by_kind
 from .powers import in_variant, magic_of, powers_of, prepare, variant_names
 from .questions import DeadMagic, Options
-from .space import are_allies, side_of
+from .sides import are_allies, side_of
 from .spawning import Spawned
 from .spell_components import check_components, use_up_material
 from .spells import let_go

@@ -7,6 +7,7 @@ from ..components.body import Identity
 from ..components.items import Armed
 from ..components.turns import Tactic
 from ..engine.geometry import Cube, measure
+from ..engine.geometry.shapes import straight_paths
 from ..engine.modifiers import Term
 from ..engine.play import Play
 from ..engine.plugin import Plugin
@@ -20,9 +21,10 @@ from .movement import Course, best_course, check_length, check_sure_footed, set_
 from .opportunity import offer_opportunity
 from .questions import Options, Swing
 from .readying import alert
-from .routes import Terrain, straight_paths
+from .routes import Terrain
+from .sides import are_allies
 from .sight import can_touch, sees
-from .space import are_allies, distance, full_side, position, space
+from .space import distance, full_side, position, space
 from .tactics import adopt, adopt_tactics
 from .weapons import arms, can_reach, has_opening, is_armed_with, is_melee, named_arm, obstacle_to, reach_with
 

@@ -21,18 +21,17 @@ from .fear import must_flee
 from .health import Damaged
 from .knowledge import side_awareness
 from .minds import Aggression, assault, causes, is_hostile, release, remember_save, sources
-from .orders import Demand, GiveOrder, demand, give_order, obey, scruple
+from .orders import Demand, GiveOrder, obey, scruple
 from .powers import magic_of
 from .questions import MayAct, MayReact, Options
-from .space import allegiance, are_allies, overlapping, side_of
+from .sides import allegiance, are_allies, side_of
+from .space import overlapping
 from .strikes import AttackRolled
 from .trace import ruled
 from .traits import TraitGained
 from .zones import is_meant
 
 plugin = Plugin("charm")
-plugin.resolves(GiveOrder)(give_order)
-plugin.resolves(Demand)(demand)
 
 _BRANCHES = ("charmed", "compelled")
 _HARMFUL = ("aim-gaze", "dominate", "grapple", "pin", "squeeze", "trip")

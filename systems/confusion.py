@@ -15,7 +15,7 @@ from .activity import stir
 from .conditions import ConditionChanged, can_act, conditions, is_dead, is_down
 from .economy import ActionBegun, actions_left
 from .fear import dreaded_cells, must_flee
-from .flight import ways_out
+from .fleeing import ways_out
 from .health import Damaged
 from .minds import Aggression, assault, impel, impelled_view, sources, step_toward
 from .questions import MayAct, MayReact

@@ -16,8 +16,7 @@ from .aiming import range_of
 from .areas import trace_effect
 from .checks import skill_check
 from .dispelling import dispel_check
-from .economy import ActionBegun, begin
-from .minds import has_the_turn
+from .economy import ActionBegun, begin, has_the_turn
 from .powers import Preparation, power_named, powers_of, prepare
 from .questions import Options
 from .space import distance

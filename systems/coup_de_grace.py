@@ -22,8 +22,9 @@ from .knowledge import side_awareness
 from .opportunity import provoke
 from .questions import Options
 from .readying import alert
+from .sides import are_allies, side_of
 from .sight import TOUCH
-from .space import are_allies, distance, side_of, space
+from .space import distance, space
 from .strikes import damage_dice, damage_of, figures, wound
 from .tactics import adopt_tactics
 from .trace import Ruled, report, ruled

@@ -14,6 +14,7 @@ from ..components.turns import MapEdits
 from ..engine.events import Event
 from ..engine.geometry import Cube, has_ray, measure
 from ..engine.geometry.features import EFFECT
+from ..engine.geometry.shapes import straight_paths
 from ..engine.play import Play
 from ..engine.plugin import Plugin
 from ..engine.world import Row
@@ -22,11 +23,9 @@ from .economy import ActionBegun
 from .ground import is_away
 from .mobility import touches_ground
 from .questions import Sight
-from .routes import straight_paths
 from .space import cubes, distance, space
 
 plugin = Plugin("debris")
-plugin.register(Debris, Funnel)
 
 RULE = "effect.from-actions"
 CONCENTRATION = "d20.concentration"

@@ -15,7 +15,8 @@ from .effects import Delivery, Unaffected, is_unaffected
 from .gaze import dormancy, stare
 from .knowledge import contacts, side_awareness
 from .questions import Options
-from .space import distance, side_of
+from .sides import side_of
+from .space import distance
 
 plugin = Plugin("domination")
 

@@ -5,8 +5,10 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from ..components.ailments import HeldBreath, Sunk
-from ..components.body import Health, Identity
+from ..components.base import Traits
+from ..components.body import Health, Identity, Position
 from ..components.conditions import Conditions
+from ..components.turns import MapEdits
 from ..engine.events import Event
 from ..engine.modifiers import stack
 from ..engine.play import Play
@@ -22,6 +24,8 @@ from .map_changes import with_changed_ground
 from .mobility import is_in_water
 from .questions import ConditionsHeld, Standing
 from .traits import detach, set_timer
+
+plugin = Plugin("drowning")
 
 RULE = "paralysis.swimmer-sinks"
 ROUNDS_PER_CON = 2
@@ -46,6 +50,7 @@ def _needs_air(play: Play, creature: int) -> bool:
     return is_living(play, creature) and not at_home
 
 
+@plugin.settles(Conditions, Position, Traits, MapEdits, order=72)
 def sink_or_surface(play: Play, before: Mapping[int, Row]) -> None:
     for creature in with_changed_ground(play, before):
         held, sunk = (play.get(creature, Conditions) or Conditions()).names, play.get(creature, Sunk)
@@ -61,12 +66,14 @@ def sink_or_surface(play: Play, before: Mapping[int, Row]) -> None:
             detach(play, creature, lambda entry: isinstance(entry.trait, HeldBreath), RULE)
 
 
-@Plugin.needs(Sunk)
+@plugin.answers(ConditionsHeld)
+@plugin.needs(Sunk)
 def senseless(play: Play, held: ConditionsHeld) -> None:
     if (sunk := play.get(held.creature, Sunk)) and sunk.stage != "holding":
         held.rules.setdefault("unconscious", RULE)
 
 
+@plugin.after(TimeUp)
 def run_out_of_air(play: Play, event: TimeUp) -> None:
     creature, sunk = event.creature, play.get(event.creature, Sunk)
     if sunk is None or not isinstance(event.timer, HeldBreath):

@@ -145,3 +145,8 @@ def is_legal(play: Play, action: Action) -> bool:
         return refusal(play, Step(carry_out, (action,))) is None
 
     return play.recall((is_legal, repr(action)), attempt)  # by its text, since a host's action may not hash
+
+
+def has_the_turn(play: Play, creature: int) -> bool:
+    now = play.get(TABLE, Round)
+    return now is not None and now.current == creature

@@ -11,7 +11,6 @@ from ..components.body import Health, Identity
 from ..components.conditions import Condition
 from ..components.drain import SapAbility
 from ..components.effects import Damage, Grant, Heal, Inflict, Kill
-from ..components.healing import Corpse
 from ..components.spell_effects import Struggling
 from ..components.words import Save
 from ..engine.dice import Dice, Roll, parse_dice
@@ -24,9 +23,9 @@ from .areas import Template
 from .checks import saving_throw
 from .conditions import immunity
 from .creature_types import is_living
-from .health import deal, heal, kill
+from .health import deal, heal
 from .questions import CanAffect, Harm, Question
-from .trace import report, ruled
+from .trace import report
 from .traits import attach
 
 plugin = Plugin("effects")
@@ -268,17 +267,3 @@ def granted_at(effect: Grant, level: int) -> Trait:
         return effect.trait
     value = getattr(effect.trait, growth.field) + growth.step * (max(0, level - growth.after) // growth.levels)
     return replace(effect.trait, **{growth.field: value if growth.most is None else min(value, growth.most)})
-
-
-@plugin.resolves(Kill)
-def slay(play: Play, effect: Kill, delivery: Delivery) -> None:
-    target = delivery.target
-    if play.need(target, Health).dead:
-        return
-    kill(play, target)
-    ruled(play, delivery.rule, target, delivery.source)
-    if "death" in delivery.descriptors:
-        play.set(target, Corpse(death_attack=True))
-        with play.because(ruled(play, "death-attack.save-or-die", target, delivery.source)):
-            ruled(play, "death-attack.no-stabilizing", target)
-            play.settle()

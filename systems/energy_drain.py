@@ -11,7 +11,6 @@ from ..components.drain import (
     NegativeLevelFades,
     NegativeLevels,
     NegativeLevelSave,
-    Restoration,
     SapAbility,
 )
 from ..components.items import Armed
@@ -35,8 +34,7 @@ from .levels import LevelLost, lose_level
 from .manifesters import cost_of, known_powers, locked_powers, points_left
 from .questions import ConditionsHeld, EffectiveLevel, Standing
 from .reserves import highest_charge, spend, spent, uses_left
-from .restoration import restore_a_little, restore_fully
-from .rising import doom, rise, spare_the_revived
+from .rising import doom
 from .strikes import BlowLanded
 from .trace import ruled
 from .traits import detach, held_by, set_timer
@@ -225,17 +223,6 @@ def end_when_due(play: Play, event: TimeUp) -> None:
                 lose_level(play, victim, drained=True)
 
 
-@plugin.resolves(Restoration)
-def restore(play: Play, effect: Restoration, delivery: Delivery) -> None:
-    if play.need(delivery.target, Health).dead:
-        play.emit(Unaffected(delivery.target, delivery.name, rule="condition.dead"))
-    elif effect.power == "lesser":
-        restore_a_little(play, delivery)
-    else:
-        lift_negative_levels(play, delivery.target)
-        restore_fully(play, delivery, greater=effect.power == "greater")
-
-
 @plugin.after(BlowLanded)
 def striking_a_drainer_is_safe(play: Play, event: BlowLanded) -> None:
     target, weapon = event.target, event.swing.weapon
@@ -245,10 +232,6 @@ def striking_a_drainer_is_safe(play: Play, event: BlowLanded) -> None:
     for effect, rule in ((DrainEnergy, "energy-drain.no-drain-on-contact"), (SapAbility, "ability-loss.attack-only")):
         if effect in effects:
             ruled(play, rule, event.attacker, target)
-
-
-plugin.after(TimeUp)(rise)
-plugin.settles(Health)(spare_the_revived)
 
 
 @plugin.answers(Standing)

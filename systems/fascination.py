@@ -18,7 +18,8 @@ from .health import Damaged
 from .knowledge import noticed
 from .minds import Aggression, assault, causes, release, remember_save, saves_again
 from .questions import MayAct, MayReact, Options, Standing
-from .space import are_allies, has_line, natural_reach, position, space
+from .sides import are_allies
+from .space import has_line, natural_reach, position, space
 from .stepping import Stepped
 from .strikes import AttackRolled
 from .trace import ruled

@@ -7,11 +7,14 @@ from ..components.base import Held, Trait
 from ..components.conditions import Condition
 from ..components.turns import Resting
 from ..engine.play import Play
+from ..engine.plugin import Plugin
 from .clock import HOUR, NextStop, TimePassed, rested_for
 from .conditions import conditions
 from .questions import ConditionsHeld
 from .trace import Ruled, ruled
 from .traits import TraitGained, detach, held_by, rewrite
+
+plugin = Plugin("fatigue")
 
 _REST_NEEDED = {"exhausted": HOUR, "fatigued": 8 * HOUR}
 
@@ -30,12 +33,14 @@ def stage(play: Play, creature: int) -> str | None:
     return "exhausted" if len(causes) > 1 else next(iter(causes), None)
 
 
+@plugin.answers(ConditionsHeld, order=15)
 def climb_the_ladder(play: Play, held: ConditionsHeld) -> None:
     if "fatigued" in held.rules and stage(play, held.creature) == "exhausted":
         del held.rules["fatigued"]
         held.rules.setdefault("exhausted", "condition.fatigued-again")
 
 
+@plugin.after(TraitGained)
 def tire(play: Play, event: TraitGained) -> None:
     if not _is_tiring(event.trait):
         return
@@ -59,6 +64,7 @@ def _rest_so_far(play: Play, creature: int) -> int:
     return (play.get(creature, Recuperating) or Recuperating()).rounds
 
 
+@plugin.answers(NextStop)
 def stop_when_rested(play: Play, stop: NextStop) -> None:
     for creature in play.holders(Resting):
         if causes := _eased_by_rest(play, creature):
@@ -66,6 +72,7 @@ def stop_when_rested(play: Play, stop: NextStop) -> None:
             stop.rounds = min(stop.rounds, _rest_needed(causes) - rested)
 
 
+@plugin.after(TimePassed)
 def rest(play: Play, event: TimePassed) -> None:
     for creature in play.holders(Resting):
         causes = _eased_by_rest(play, creature)

@@ -1,13 +1,14 @@
 """A ranger's edge against a chosen type of creature."""
 
-from ..components.body import Identity
-from ..components.drain import FavoredEnemy
+from ..components.body import FavoredEnemy, Identity
 from ..components.shapes import Polymorphed
 from ..engine.modifiers import Term
 from ..engine.play import Play
 from ..engine.plugin import Plugin
 from .incorporeal import is_incorporeal
 from .questions import CheckBonus, DamageBonus
+
+plugin = Plugin("favored enemy")
 
 _SKILLS = frozenset({"bluff", "listen", "sense motive", "spot", "survival"})
 
@@ -28,13 +29,15 @@ def _no_vitals_to_find(play: Play, bonus: DamageBonus) -> str | None:
     return "invisibility.crits-yes-precision-no" if "invisibility.unseen" in bonus.sight.hidden_by else None
 
 
-@Plugin.needs(FavoredEnemy)
+@plugin.answers(DamageBonus)
+@plugin.needs(FavoredEnemy)
 def favored_damage(play: Play, bonus: DamageBonus) -> None:
     spoiled_by = _no_vitals_to_find(play, bonus)
     for term in _edge(play, bonus.swing.attacker, bonus.target):
         bonus.terms.append(term.cancelled(spoiled_by) if spoiled_by else term)
 
 
+@plugin.answers(CheckBonus)
 def favored_checks(play: Play, bonus: CheckBonus) -> None:
     if bonus.skill in _SKILLS:
         bonus.terms += _edge(play, bonus.creature, bonus.about)

@@ -17,16 +17,17 @@ from ..engine.world import TABLE
 from ..errors import IllegalActionError
 from .checks import fixed_dc
 from .conditions import ConditionChanged, can_act, conditions, is_down
-from .economy import actions_left
+from .economy import actions_left, has_the_turn
 from .effects import Delivery, affect
 from .figures import ability_dc, total_hit_dice
-from .flight import WayOut, escape_powers, ways_out
+from .fleeing import WayOut, escape_powers, ways_out
 from .inventory import drop_weapons
 from .knowledge import contacts
-from .minds import causes, has_the_turn, impel, impelled_view, sources
+from .minds import causes, impel, impelled_view, sources
 from .questions import ConditionsHeld, MayAct, MayReact, Standing
+from .sides import are_allies
 from .sight import sees
-from .space import are_allies, at_hand, cells, distance, position
+from .space import at_hand, cells, distance, position
 from .stepping import Halted
 from .trace import ruled
 from .traits import TraitGained, held_by, rewrite

@@ -16,8 +16,9 @@ from .economy import turn_of, update_turn
 from .figures import has_feat
 from .positioning import LONGEST_REACH
 from .questions import ArmorClass, AttackBonus, DamageBonus
+from .sides import are_allies
 from .sight import can_touch, sees
-from .space import are_allies, distance, position, space
+from .space import distance, position, space
 from .strikes import Felled
 from .weapons import obstacle_to
 

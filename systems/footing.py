@@ -20,9 +20,10 @@ from .knowledge import side_awareness
 from .map_changes import with_changed_ground
 from .mobility import map_for, mobility, passes_solids, stays_up
 from .questions import CanAffect
-from .space import are_allies, full_side, is_tiny, overlapping, position, side_of, size_rank, space
+from .sides import are_allies, side_of
+from .space import full_side, is_tiny, overlapping, position, size_rank, space
 
-plugin = Plugin("routes")
+plugin = Plugin("footing")
 
 _SIZES_APART_TO_PASS = 3
 _ROOM = frozenset({"room"})

@@ -40,7 +40,8 @@ from .questions import (
     StandingArmor,
 )
 from .routes import Terrain
-from .space import are_allies, position
+from .sides import are_allies
+from .space import position
 from .stepping import put
 from .trace import ruled
 from .traits import attach, detach, strip

@@ -26,8 +26,9 @@ from .figures import ability_dc, score
 from .knowledge import contacts, side_awareness
 from .opportunity import provoke_by_kind
 from .questions import ArmorClass, CanAffect, ConditionsHeld, Options, Sight
+from .sides import are_allies, side_of
 from .sight import HORIZON, look
-from .space import are_allies, at_hand, distance, is_crowded, side_of, space
+from .space import at_hand, distance, is_crowded, space
 from .stirring import in_view
 from .trace import report, ruled
 

@@ -15,7 +15,6 @@ from ..engine.play import Play
 from ..engine.plugin import Phase, Plugin
 from ..engine.world import Row
 from ..errors import IllegalActionError
-from . import wrestling
 from .actions import Attack, Cast, Delay, Drop, FullAttack, Manifest, ShiftPlane, Speak, SwitchGaze, TurnGaseous
 from .casting import concentrate_in_melee
 from .conditions import can_act, inability, is_down
@@ -29,8 +28,6 @@ from .weapons import MayStrike, has_opening, is_handy
 from .wrestling import ACTIONS, PIN, Drag, Escape, GrappleChanged, Pin, Squeeze
 
 plugin = Plugin("grappling")
-plugin.register(*wrestling.plugin.classes)
-plugin.hooks += wrestling.plugin.hooks
 
 GRAPPLING = "condition.grappling"
 CONCENTRATION_DC = 20

@@ -12,8 +12,9 @@ from .economy import ActionBegun, begin
 from .knowledge import AwarenessChanged, noticed
 from .noticing import hide_result, lurkers, mark_spotted, spot_hidden
 from .questions import Options, Sight
+from .sides import are_allies
 from .sight import look
-from .space import are_allies, space
+from .space import space
 from .strikes import AttackRolled
 from .trace import Ruled
 from .turns import Start, start

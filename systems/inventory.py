@@ -20,7 +20,8 @@ from .figures import has_feat
 from .knowledge import side_awareness
 from .opportunity import provoke
 from .questions import Options
-from .space import are_allies, position, side_of, space
+from .sides import are_allies, side_of
+from .space import position, space
 from .traits import attach, detach, held_by
 
 plugin = Plugin("inventory")

@@ -15,7 +15,8 @@ from ..engine.geometry import Cell, measure
 from ..engine.play import Play, Witnesses
 from ..engine.plugin import Plugin
 from .conditions import SENSELESS, conditions
-from .space import are_allies, members, position, side_of, space
+from .sides import are_allies, members, side_of
+from .space import position, space
 from .trace import report
 
 plugin = Plugin("knowledge")

@@ -12,13 +12,11 @@ from ..engine.play import Play
 from ..engine.plugin import Plugin
 from .clock import TimePassed
 from .effects import Delivery
-from .favored_enemy import favored_checks, favored_damage
 from .figures import total_hit_dice
 from .health import kill
 from .level_guesses import guess_last_level
-from .questions import CheckBonus, DamageBonus
 from .rising import doom
-from .space import are_allies
+from .sides import are_allies
 from .trace import ruled
 from .traits import attach, detach, held_by
 
@@ -158,7 +156,3 @@ def give_level(play: Play, effect: GainLevel, delivery: Delivery) -> None:
     if lost := (play.get(delivery.target, DrainedLevels) or DrainedLevels()).lost:
         play.set(delivery.target, DrainedLevels(lost[:-1]))  # earned anew, it cannot also be restored
     gain_level(play, delivery.target, effect.level)
-
-
-plugin.answers(DamageBonus)(favored_damage)
-plugin.answers(CheckBonus)(favored_checks)

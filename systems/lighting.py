@@ -23,8 +23,9 @@ from .light import (
     low_light_multiplier,
     seeing,
 )
+from .sides import side_of
 from .sight import HORIZON
-from .space import cells, side_of, space
+from .space import cells, space
 
 Look: TypeAlias = Literal["bright", "shadowy", "grey"]
 """Grey is seen without color: by darkvision, by blindsight, or from the Ethereal Plane."""

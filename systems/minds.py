@@ -9,9 +9,8 @@ from ..components.effects import Inflict
 from ..components.items import Item
 from ..components.magic import Spell
 from ..components.minds import FailedSave, Impelled
-from ..components.turns import Action, Round
+from ..components.turns import Action
 from ..engine.play import Play
-from ..engine.world import TABLE
 from .actions import StandUp
 from .ai.wayfinding import approach
 from .belief import believed
@@ -22,7 +21,7 @@ from .figures import ability_dc
 from .health import Damaged
 from .inventory import carried
 from .powers import powers_of
-from .space import side_of
+from .sides import side_of
 from .strikes import AttackRolled
 from .traits import TraitGained, attach, detach, held_by
 
@@ -49,11 +48,6 @@ def sources(play: Play, creature: int, *names: str) -> list[int]:
 def release(play: Play, creature: int, ending: Iterable[Held], rule: str) -> None:
     keys = {entry.key for entry in ending}
     detach(play, creature, lambda entry: entry.key in keys, rule)
-
-
-def has_the_turn(play: Play, creature: int) -> bool:
-    now = play.get(TABLE, Round)
-    return now is not None and now.current == creature
 
 
 def impelled_view(play: Play, creature: int) -> Play:

@@ -1,4 +1,4 @@
-"""Special attacks that are a creature's own. Those of tooth and claw are here; the others hang on this plugin."""
+"""Special attacks and qualities that take a rule or two each, such as rending, swarming and ferocity."""
 
 from typing import ClassVar
 
@@ -27,7 +27,6 @@ from ..engine.events import Event
 from ..engine.modifiers import Term, Total
 from ..engine.play import Play
 from ..engine.plugin import Phase, Plugin
-from . import corrosion, domination, song, splitting, stench, whirlwind
 from .attacks import deliver
 from .conditions import can_act, is_dead
 from .creature_types import is_living
@@ -36,16 +35,14 @@ from .figures import modifier
 from .health import deal
 from .questions import Able, AttackBonus, CanAffect, ConditionsHeld, DamageBonus, Harm, Immune, Swing
 from .rising import doom
+from .sides import are_allies
 from .sight import can_touch
-from .space import are_allies, overlapping, position, space
+from .space import overlapping, position, space
 from .strikes import BlowLanded, wound
 from .weapons import arms
 from .wrestling import GrappleChanged
 
 plugin = Plugin("monster attacks")
-for _part in (corrosion, domination, song, splitting, stench, whirlwind):
-    plugin.register(*_part.plugin.classes)
-    plugin.hooks += _part.plugin.hooks
 
 RULE = "effect.from-actions"
 

@@ -9,6 +9,7 @@ from ..components.turns import Action, Tactic
 from ..engine.events import Event
 from ..engine.geometry import Cube, measure
 from ..engine.geometry.layout import MAX_SIDE
+from ..engine.geometry.shapes import straight_paths
 from ..engine.geometry.walking import STEPS
 from ..engine.modifiers import Total
 from ..engine.play import Play
@@ -23,7 +24,7 @@ from .figures import ranks, wears
 from .mobility import Gait, gait, gaits
 from .opportunity import provoke, threateners
 from .questions import Options
-from .routes import Terrain, straight_paths
+from .routes import Terrain
 from .sight import sees
 from .space import position
 from .stepping import Walk, leave_square

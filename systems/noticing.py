@@ -27,8 +27,9 @@ from .ground import environment, is_buried
 from .knowledge import RANK, awareness, is_awake, learn
 from .mobility import with_doors_open
 from .questions import Imperceptible, Options, Sensing
+from .sides import are_allies
 from .sight import look
-from .space import are_allies, distance, has_line, position, space
+from .space import distance, has_line, position, space
 from .trace import Ruled, report, ruled
 
 plugin = Plugin("noticing")

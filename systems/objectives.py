@@ -18,9 +18,10 @@ from ..engine.world import TABLE
 from ..errors import InvalidValueError
 from .conditions import can_act, conditions, is_down
 from .ground import is_away
-from .space import allegiance, cells, distance, has_line, position, side_of
+from .sides import allegiance, side_of
+from .space import cells, distance, has_line, position
 from .traits import attach, detach
-from .turns import announce_victory, declare_victory
+from .victory import announce_victory, declare_victory
 
 plugin = Plugin("objectives")
 

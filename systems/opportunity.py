@@ -13,8 +13,9 @@ from .economy import turn_of, update_turn
 from .figures import has_feat, modifier
 from .positioning import LONGEST_REACH, cover_between
 from .questions import MayReact, Swing
+from .sides import are_allies
 from .sight import sees
-from .space import are_allies, position, space
+from .space import position, space
 from .strikes import strike
 from .trace import Ruled, ruled
 from .weapons import threat_on, threatens

@@ -12,6 +12,7 @@ from ..engine.choices import Choice
 from ..engine.events import Event
 from ..engine.modifiers import Total, stack
 from ..engine.play import Play
+from ..engine.plugin import Plugin
 from ..errors import IllegalActionError
 from .actions import Delay, Drop, EndTurn, Offensive
 from .activity import stir
@@ -24,9 +25,11 @@ from .inventory import carried, drop
 from .knowledge import learn, side_awareness
 from .minds import causes, impel, impelled_view, release, saves_again, step_toward
 from .questions import Standing
-from .space import side_of
+from .sides import side_of
 from .trace import ruled
 from .weapons import threatens
+
+plugin = Plugin("orders")
 
 Nature: TypeAlias = Literal["ordinary", "unusual", "abhorrent", "suicidal"]
 _SPEAKS_FROM = 3  # Intelligence
@@ -110,6 +113,7 @@ def _address(play: Play, action: Action, victim: int) -> bool:
     return False
 
 
+@plugin.resolves(GiveOrder)
 def give_order(play: Play, action: GiveOrder) -> None:
     giver, task = action.actor, action.action
     if not isinstance(task, Action) or isinstance(task, EndTurn | Delay | GiveOrder):
@@ -212,6 +216,7 @@ def _worth(item: Item) -> tuple[int, int]:
     return magic, item.charges
 
 
+@plugin.resolves(Demand)
 def demand(play: Play, action: Demand) -> None:
     asker, victim = action.actor, action.target
     if not _address(play, action, victim) or is_down(play, victim):

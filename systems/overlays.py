@@ -19,8 +19,9 @@ from .lighting import field_of_view
 from .movement import reachable
 from .positioning import LONGEST_REACH, cover_between
 from .questions import DeadMagic, Sensing, Sight
+from .sides import side_of
 from .sight import look
-from .space import cells, side_of, space
+from .space import cells, space
 from .spawning import build_body
 from .traits import store, strip
 from .views import gaze_reach

@@ -21,8 +21,9 @@ from .ground import environment
 from .knowledge import RANK, awareness, contact_at, contact_with, contacts, is_awake, noticed, record
 from .light import low_light_multiplier
 from .questions import Sensing, Sight
+from .sides import are_allies
 from .sight import HORIZON, look
-from .space import are_allies, distance, position, space
+from .space import distance, position, space
 from .stirring import in_view, place_of, stirred
 
 plugin = Plugin("perception")

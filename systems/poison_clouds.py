@@ -10,6 +10,7 @@ from ..engine.geometry.features import EFFECT
 from ..engine.geometry.walking import STEPS
 from ..engine.modifiers import Term
 from ..engine.play import Play
+from ..engine.plugin import Plugin
 from ..errors import IllegalActionError
 from .actions import Place
 from .areas import inside, place
@@ -21,12 +22,14 @@ from .economy import begin
 from .effects import Delivery, affect
 from .inventory import carried, find_item, lying_at_hand, spend_charge
 from .opportunity import provoke
-from .poisoning import plugin
 from .questions import Options, Swing
-from .space import are_allies, space
+from .sides import are_allies
+from .space import space
 from .spells import AreaFilled
 from .strikes import figures, roll_attack
 from .weapons import Space, arms, is_melee, obstacle_to
+
+plugin = Plugin("poison clouds")
 
 THROWN = "poison.inhaled-thrown"
 CLOUD = "poison.inhaled-cloud"

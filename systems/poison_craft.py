@@ -10,6 +10,7 @@ from ..components.poisons import Brewing, BuyPoison, CraftPoison, Poison
 from ..engine.events import Event
 from ..engine.modifiers import Term
 from ..engine.play import Play
+from ..engine.plugin import Plugin
 from ..errors import IllegalActionError
 from .checks import fixed_dc, skill_check
 from .clock import DAY
@@ -17,9 +18,11 @@ from .conditions import can_act, conditions, hindrance, is_dead
 from .durations import TimeUp
 from .effects import Delivery
 from .inventory import give
-from .poisoning import plugin, secretes
+from .poisoning import secretes
 from .trace import ruled
 from .traits import set_timer
+
+plugin = Plugin("poison craft")
 
 CRAFTING = "poison.crafting"
 ILLEGAL = "poison.illegal"

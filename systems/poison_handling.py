@@ -11,6 +11,7 @@ from ..components.turns import Action
 from ..engine.events import Event
 from ..engine.modifiers import Term
 from ..engine.play import Play
+from ..engine.plugin import Plugin
 from ..errors import IllegalActionError
 from . import disease
 from .attacks import check_target
@@ -19,13 +20,15 @@ from .conditions import can_act, check_able, conditions
 from .economy import begin
 from .inventory import ItemTaken, carried, find_item, spend_charge
 from .opportunity import provoke
-from .poisoning import expose, plugin
+from .poisoning import expose
 from .questions import AttackBonus, Options, Swing
 from .space import space
 from .strikes import AttackRolled, BlowLanded
 from .trace import Ruled, ruled
 from .traits import held_by
 from .weapons import obstacle_to, unarmed_strike
+
+plugin = Plugin("poison handling")
 
 HANDLING = "poison.handling-risk"
 FUMBLE = "poison.fumble"

@@ -28,7 +28,7 @@ from .questions import Immune, Paused
 from .trace import ruled
 from .traits import attach, detach, held_by, set_timer
 
-plugin = Plugin("poison")
+plugin = Plugin("poisoning")
 
 INITIAL = "poison.initial-save"
 SECONDARY = "poison.secondary-save"

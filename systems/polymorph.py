@@ -30,7 +30,7 @@ from .incorporeal import is_incorporeal
 from .inventory import carried
 from .plain_gear import plain_weapon
 from .questions import Able, ArmorClass, OwnSuppression, Standing
-from .space import are_allies
+from .sides import are_allies
 from .spawning import try_on
 from .trace import ruled
 from .traits import attach, detach, held_by

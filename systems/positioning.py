@@ -10,8 +10,9 @@ from ..engine.plugin import Plugin
 from .conditions import immunity, is_helpless
 from .figures import has_feat
 from .questions import ArmorClass, AttackBonus
+from .sides import are_allies
 from .sight import can_touch
-from .space import are_allies, cubes, distance, natural_reach, position, space
+from .space import cubes, distance, natural_reach, position, space
 from .weapons import Space, threatens
 from .zone_hazards import is_behind_cover
 

@@ -15,7 +15,8 @@ from .conditions import can_act, is_down
 from .economy import ActionBegun, act, begin, refusal, turn_of
 from .knowledge import awareness
 from .questions import Options
-from .space import are_allies, space
+from .sides import are_allies
+from .space import space
 from .stepping import Stepped
 from .trace import ruled
 from .turns import move_in_order

@@ -12,7 +12,6 @@ from ..engine.events import Event
 from ..engine.play import Play
 from ..engine.plugin import Plugin
 from ..engine.world import Row
-from . import first_aid
 from .checks import fixed_dc, skill_check
 from .clock import DAY, HOUR, NextStop, TimePassed, rested_for
 from .conditions import can_act
@@ -25,8 +24,6 @@ from .trace import ruled
 from .traits import detach, held_by, set_timer
 
 plugin = Plugin("recovery")
-plugin.classes += first_aid.plugin.classes
-plugin.hooks += first_aid.plugin.hooks
 
 RECOVERY_CHANCE = 10  # percent
 NIGHT = 8 * HOUR

@@ -26,11 +26,11 @@ from .aiming import Aimed, cut_to_fit, is_placed, missile_count, sized
 from .areas import place
 from .attacks import on_map
 from .checks import fixed_dc
-from .doors import edit_map
 from .economy import carry_out
 from .footing import fit_in, obstruction
 from .health import deal, heal
 from .inventory import State, give
+from .map_edits import edit_map
 from .objectives import conclude
 from .powers import in_variant, item_dc
 from .questions import Harm, Swing

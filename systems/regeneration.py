@@ -1,29 +1,22 @@
 """Fast healing and regeneration."""
 
-from collections.abc import Mapping
-
-from ..components.ailments import AtMercy, Sunk
+from ..components.ailments import AtMercy
 from ..components.body import Health
-from ..components.effects import Deprive, Kill
+from ..components.effects import Kill
 from ..components.healing import Deprivation, FastHealing, Regeneration, Unbloodied
 from ..engine.play import Play
 from ..engine.plugin import Phase, Plugin
-from ..engine.world import Row
-from . import limbs
 from .clock import TimePassed
 from .conditions import immunity
 from .damage_reduction import qualities
-from .effects import Delivery, Spared
-from .health import Damaged, can_mend, deal, mend
+from .deprivation import DEPRIVATIONS
+from .effects import Spared
+from .health import Damaged, can_mend, mend
 from .questions import Harm
 from .strikes import BlowLanded
 from .trace import ruled
 
 plugin = Plugin("regeneration")
-plugin.classes += limbs.plugin.classes
-plugin.hooks += limbs.plugin.hooks
-
-DEPRIVATIONS = ("suffocation", "thirst", "starvation")
 
 
 @plugin.answers(Harm, order=Harm.REGENERATION)
@@ -74,42 +67,6 @@ def _heal_fast(play: Play, creature: int, amount: int) -> None:
     mend(play, creature, "fast-healing.start-of-turn", damage=healed, nonlethal=eased)
     if beyond != Deprivation() and eased + healed < amount:
         ruled(play, "fast-healing.no-deprivation", creature, value=beyond.damage + beyond.nonlethal)
-
-
-@plugin.resolves(Deprive)
-def deprive(play: Play, effect: Deprive, delivery: Delivery) -> None:
-    target = delivery.target
-    before, roll = play.need(target, Health), play.roll(target, effect.dice)
-    harm = Harm(target, max(0, roll.total), effect.cause, nonlethal=effect.nonlethal, roll=roll if roll.faces else None)
-    deal(play, harm, delivery.rule)
-    _count_as_deprivation(play, target, before)
-
-
-@plugin.settles(Sunk, order=45)
-@plugin.needs(Sunk)
-def count_drowning(play: Play, before: Mapping[int, Row]) -> None:
-    for creature, row in before.items():
-        if (sunk := play.get(creature, Sunk)) and sunk.stage != "holding" and (health := row.get(Health)):
-            _count_as_deprivation(play, creature, health)
-
-
-def _count_as_deprivation(play: Play, target: int, before: Health) -> None:
-    after, so_far = play.need(target, Health), play.get(target, Deprivation) or Deprivation()
-    damage, nonlethal = after.damage - before.damage, after.nonlethal - before.nonlethal
-    if (damage or nonlethal) and not after.dead:
-        play.set(target, Deprivation(so_far.damage + damage, so_far.nonlethal + nonlethal))
-
-
-@plugin.settles(Health)
-@plugin.needs(Deprivation)
-def heal_deprivation_last(play: Play, before: Mapping[int, Row]) -> None:
-    for creature in before:
-        if (lack := play.get(creature, Deprivation)) and (health := play.get(creature, Health)):
-            left = Deprivation(min(lack.damage, health.damage), min(lack.nonlethal, health.nonlethal))
-            if health.dead or left == Deprivation():
-                play.clear(creature, Deprivation)
-            elif left != lack:
-                play.set(creature, left)
 
 
 @plugin.after(BlowLanded)

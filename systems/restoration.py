@@ -1,18 +1,23 @@
 """The three restoration spells."""
 
 from ..components.base import Held
-from ..components.body import Modifier
+from ..components.body import Health, Modifier
 from ..components.conditions import Condition
+from ..components.drain import Restoration
 from ..components.words import Ability
 from ..engine.choices import Choice
 from ..engine.play import Play
+from ..engine.plugin import Plugin
 from .ability_loss import ABILITIES, points_lost, regain_ability
 from .clock import DAY
 from .conditions import conditions
-from .effects import Delivery
+from .effects import Delivery, Unaffected
+from .energy_drain import lift_negative_levels
 from .levels import regain_levels
 from .trace import ruled
 from .traits import attach, detach, held_by
+
+plugin = Plugin("restoration")
 
 CURE = "ability-loss.damage-magic-cure"
 PERMANENT = "ability-loss.drain-is-permanent"
@@ -44,7 +49,7 @@ def _end(play: Play, creature: int, *names: str) -> None:
     detach(play, creature, lambda held: isinstance(held.trait, Condition) and held.trait.name in names, CURE)
 
 
-def restore_a_little(play: Play, delivery: Delivery) -> None:
+def _restore_a_little(play: Play, delivery: Delivery) -> None:
     target = delivery.target
     held = held_by(play, target)
     harm = {a: points_lost(play, target, a) + sum(_penalty(entry, a) for entry in held) for a in ABILITIES}
@@ -59,7 +64,7 @@ def restore_a_little(play: Play, delivery: Delivery) -> None:
         attach(play, target, Condition("fatigued"), CURE)
 
 
-def restore_fully(play: Play, delivery: Delivery, *, greater: bool) -> None:
+def _restore_fully(play: Play, delivery: Delivery, *, greater: bool) -> None:
     target = delivery.target
     _dispel_penalties(play, target, *ABILITIES)
     for ability in ABILITIES:
@@ -69,3 +74,14 @@ def restore_fully(play: Play, delivery: Delivery, *, greater: bool) -> None:
         regain_ability(play, target, ability, drained[ability], PERMANENT, drain=True)
     regain_levels(play, target, delivery.level * DAY * (7 if greater else 1), None if greater else 1)
     _end(play, target, *_TIRED, *(["confused"] if greater else []))
+
+
+@plugin.resolves(Restoration)
+def restore(play: Play, effect: Restoration, delivery: Delivery) -> None:
+    if play.need(delivery.target, Health).dead:
+        play.emit(Unaffected(delivery.target, delivery.name, rule="condition.dead"))
+    elif effect.power == "lesser":
+        _restore_a_little(play, delivery)
+    else:
+        lift_negative_levels(play, delivery.target)
+        _restore_fully(play, delivery, greater=effect.power == "greater")

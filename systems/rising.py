@@ -20,9 +20,12 @@ from .durations import TimeUp
 from .figures import total_hit_dice
 from .inventory import carried
 from .making_room import room_for
-from .space import position, side_of
+from .sides import side_of
+from .space import position
 from .spawning import Despawn, Spawn, despawn, spawn
 from .traits import detach, held_by, set_timer
+
+plugin = Plugin("rising")
 
 RISES = "energy-drain.rises-as-spawn"
 RISES_OF_DISEASE = "effect.from-actions"
@@ -112,7 +115,8 @@ def kind_of(play: Play, killer: int) -> Creature:
     )
 
 
-@Plugin.needs(Rising)
+@plugin.settles(Health)
+@plugin.needs(Rising)
 def spare_the_revived(play: Play, before: Mapping[int, Row]) -> None:
     for creature in before:
         if play.has(creature, Rising) and not play.need(creature, Health).dead:
@@ -120,6 +124,7 @@ def spare_the_revived(play: Play, before: Mapping[int, Row]) -> None:
             detach(play, creature, lambda held: isinstance(held.trait, Nightfall), RISES)
 
 
+@plugin.after(TimeUp)
 def rise(play: Play, event: TimeUp) -> None:
     corpse = event.creature
     if not isinstance(event.timer, Nightfall) or not (rising := play.get(corpse, Rising)):

@@ -21,8 +21,9 @@ from .knowledge import side_awareness
 from .mobility import Gait, drag, gait, impassable, map_for, marked, murk
 from .opportunity import why_no_opportunity
 from .positioning import LONGEST_REACH
+from .sides import are_allies, side_of
 from .sight import can_touch
-from .space import are_allies, cells, full_side, position, side_of, space
+from .space import cells, full_side, position, space
 from .trace import Ruled
 from .weapons import Space, longest_reach, threat_on
 from .zones import all_zones, is_meant
@@ -288,17 +289,3 @@ def _half_a_square_longer(wave: Wave, cost: int, goal: Cell, danger: Callable[[C
         return wave.route(goal, danger)
     except LookupError:
         return None
-
-
-def straight_paths(start: Cube, end: Cube) -> list[tuple[Cube, ...]]:
-    """The squares along a straight line: one path, or two where it runs exactly between squares."""
-    steps = max(abs(j - i) for i, j in zip(start, end, strict=True))
-
-    def along(axis: int, step: int, tie: int) -> int:
-        return start[axis] + (2 * (end[axis] - start[axis]) * step + steps - tie) // (2 * steps)
-
-    paths = (
-        tuple((along(0, step, tie), along(1, step, tie), along(2, step, tie)) for step in range(1, steps + 1))
-        for tie in (0, 1)
-    )
-    return list(dict.fromkeys(paths))

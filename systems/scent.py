@@ -18,8 +18,9 @@ from .ground import environment, is_buried
 from .knowledge import contact_at, contacts, learn
 from .mobility import is_in_water, with_doors_open
 from .questions import Imperceptible, Options, Sensing
+from .sides import are_allies
 from .sight import look
-from .space import are_allies, cells, distance, has_line, position, space
+from .space import cells, distance, has_line, position, space
 
 plugin = Plugin("scent")
 

@@ -30,7 +30,8 @@ from .manifesters import manifester_levels, points_left
 from .powers import powers_of, prepare
 from .psionics import entry_of
 from .reserves import recharge_left, slots_left, uses_left
-from .space import SIZES, natural_reach, side_of
+from .sides import side_of
+from .space import SIZES, natural_reach
 from .spell_resistance import spell_resistance
 from .totals import armor_classes, attack_bonus, damage_bonus
 from .traits import name_of_trait

@@ -1,4 +1,4 @@
-"""Voices that take hold of those who hear: a captivating song, and a frightful moan."""
+"""A song that captivates those who hear it."""
 
 from collections.abc import Mapping
 
@@ -8,7 +8,7 @@ from ..components.base import Duration, Held, Traits
 from ..components.body import Identity
 from ..components.conditions import Conditions
 from ..components.effects import Grant
-from ..components.monster_attacks import Captivated, CaptivatingSong, Moan, Singing
+from ..components.monster_attacks import Captivated, CaptivatingSong, Singing
 from ..components.turns import Action
 from ..engine.events import Event
 from ..engine.play import Play
@@ -18,11 +18,9 @@ from ..errors import IllegalActionError
 from .actions import Move, StandUp
 from .activity import stir
 from .ai.wayfinding import approach
-from .checks import fixed_dc, saving_throw
+from .checks import saving_throw
 from .clock import TimePassed
 from .conditions import can_act, conditions
-from .creature_types import is_living
-from .durations import end_on_attack
 from .economy import begin, is_legal
 from .effects import Delivery
 from .exposure import expose, inure, is_exposed, is_kin
@@ -37,17 +35,12 @@ plugin = Plugin("song")
 
 RULE = "effect.from-actions"
 _SONG = frozenset({"sonic", "mind-affecting", "charm"})
-_MOAN = frozenset({"sonic", "mind-affecting", "necromancy", "fear"})
 
 
 class Sing(Action, frozen=True):
     """Start a captivating song as a standard action, or stop it as a free one. Keeping it up costs nothing."""
 
     on: bool = True
-
-
-class Wail(Action, frozen=True):
-    """Let out a frightful moan."""
 
 
 class Enthralled(Event, frozen=True):
@@ -65,27 +58,6 @@ class Lured(Event, frozen=True):
     @property
     def outcome(self) -> str:
         return self.danger
-
-
-@plugin.resolves(Wail)
-def wail(play: Play, action: Wail) -> None:
-    actor, moan = action.actor, play.get(action.actor, Moan)
-    if moan is None:
-        raise IllegalActionError(RULE, "no-such-ability", creature=actor, name="frightful moan")
-    with play.because(begin(play, action, "standard", RULE)):
-        stir(play, actor, talking=True)
-        play.each(expose, hearers_of_moan(play, actor, moan), moan.effect, _moan_of(play, actor, moan))
-        play.then(end_on_attack, actor)
-
-
-def _moan_of(play: Play, actor: int, moan: Moan) -> Delivery:
-    dc = ability_dc(play, actor, "cha") if moan.dc is None else fixed_dc(moan.dc, "d20.save-dcs")
-    return Delivery(actor, "frightful moan", moan.kind, save="will", dc=dc, descriptors=_MOAN)
-
-
-def hearers_of_moan(play: Play, actor: int, moan: Moan) -> list[int]:
-    how = _moan_of(play, actor, moan)
-    return [c for c in play.holders(Identity) if is_living(play, c) and is_exposed(play, c, actor, how, moan.range)]
 
 
 @plugin.resolves(Sing)
@@ -250,8 +222,6 @@ def offer(play: Play, options: Options) -> None:
     actor = options.actor
     if play.has(actor, CaptivatingSong):
         options.actions.append(Sing(actor, not play.has(actor, Singing)))
-    if play.has(actor, Moan):
-        options.actions.append(Wail(actor))
 
 
 @plugin.answers(ConditionsHeld)

@@ -1,12 +1,11 @@
 """The room that creatures take up, and how far apart they are."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from typing import get_args
 
 from ..components.base import Component
-from ..components.body import Body, Identity, Position, Side, Squeezing
+from ..components.body import Body, Identity, Position, Squeezing
 from ..components.creature import Creature
-from ..components.minds import Swayed
 from ..components.words import Size
 from ..engine.draft import Draft
 from ..engine.geometry import Cell, Cube, has_ray, measure
@@ -94,36 +93,3 @@ def at_hand(play: Draft, kind: type[Component], creature: int, reach: int) -> li
         return play.holders(kind)
     near = play.near(position(play, creature), reach) if play.has(creature, Position) else ()
     return [other for other in near if play.has(other, kind)]
-
-
-def _roll_call(play: Draft) -> dict[str, list[int]]:
-    sides: dict[str, list[int]] = {}
-    for creature in play.holders(Side):
-        sides.setdefault(side_of(play, creature), []).append(creature)
-    return sides
-
-
-def members(play: Draft) -> Mapping[str, Sequence[int]]:
-    """Those of each side."""
-    return play.survey(Side, _roll_call)
-
-
-def side_of(play: Draft, creature: int) -> str:
-    return play.need(creature, Side).name
-
-
-def allegiance(play: Draft, creature: int) -> str:
-    """The side that it fights for: its own, unless it is compelled."""
-    swayed = play.get(creature, Swayed)
-    return (swayed and swayed.side) or side_of(play, creature)
-
-
-def are_allies(play: Draft, a: int, b: int) -> bool:
-    """A charm makes friends of two creatures, and leaves all their other loyalties as they were."""
-    if Swayed not in play.kinds:
-        return play.need(a, Side).name == play.need(b, Side).name
-    first, second = play.get(a, Swayed), play.get(b, Swayed)
-    if first is None and second is None:
-        return side_of(play, a) == side_of(play, b)
-    charmed = (first is not None and b in first.friends) or (second is not None and a in second.friends)
-    return charmed or allegiance(play, a) == allegiance(play, b)

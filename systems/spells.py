@@ -24,7 +24,7 @@ from .effects import Delivery, Unaffected, affect, bestow, granted_at, resolve, 
 from .figures import total_hit_dice
 from .questions import CanAffect, DeadMagic, Swing
 from .resistance_guide import plain_effects, resistance_to
-from .space import are_allies, side_of
+from .sides import are_allies, side_of
 from .strikes import figures, roll_attack
 from .terrain import reshape_for_good
 from .trace import report, ruled

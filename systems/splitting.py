@@ -10,7 +10,7 @@ from ..engine.plugin import Plugin
 from .figures import hp, max_hp
 from .making_room import room_near
 from .questions import Harm, Swing
-from .space import side_of
+from .sides import side_of
 from .strikes import BlowLanded
 from .travel import Arrive, arrive, pack
 

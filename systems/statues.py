@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 
 from ..components.ailments import BrokenOff, Maimed
-from ..components.conditions import Condition
+from ..components.base import Traits
+from ..components.conditions import Condition, Conditions
 from ..components.drain import DrainEnergy, SapAbility
 from ..components.effects import Heal, Kill
 from ..engine.modifiers import Term
@@ -15,9 +16,12 @@ from .effects import Spared
 from .questions import Harm, Standing
 from .traits import attach, detach
 
+plugin = Plugin("statues")
+
 RULE = "condition.petrified-breakage"
 
 
+@plugin.answers(Harm, order=Harm.IMMUNITY + 1)
 def only_cracks(play: Play, harm: Harm) -> None:
     """Whether a piece comes off is the referee's call, made with `BrokenOff`."""
     if harm.amount and "petrified" in conditions(play, harm.target):
@@ -25,7 +29,8 @@ def only_cracks(play: Play, harm: Harm) -> None:
         harm.amount, harm.stopped_by = 0, RULE
 
 
-@Plugin.needs(BrokenOff)
+@plugin.settles(Conditions, Traits, order=45)
+@plugin.needs(BrokenOff)
 def miss_the_pieces(play: Play, before: Mapping[int, Row]) -> None:
     for creature in before:
         if not play.has(creature, BrokenOff) or "petrified" in conditions(play, creature):
@@ -39,12 +44,14 @@ def miss_the_pieces(play: Play, before: Mapping[int, Row]) -> None:
         detach(play, creature, lambda entry: isinstance(entry.trait, BrokenOff), RULE)
 
 
-@Plugin.needs(Maimed)
+@plugin.answers(Standing)
+@plugin.needs(Maimed)
 def lost_for_good(play: Play, standing: Standing) -> None:
     if standing.stat == "hp" and (lost := sum(wound.hp for wound in play.traits(standing.creature, Maimed))):
         standing.terms.append(Term(-lost, RULE, "missing piece"))
 
 
+@plugin.answers(Spared)
 def has_no_life_to_touch(play: Play, question: Spared) -> None:
     delivery = question.delivery
     # The referee's own word can still destroy it.

@@ -18,7 +18,8 @@ from .casting import MayCast
 from .effects import Delivery, bestow
 from .figures import hp
 from .making_room import room_for
-from .space import position, side_of
+from .sides import side_of
+from .space import position
 from .spawning import Spawn, spawn
 from .traits import TraitEnded, held_by
 from .turns import move_in_order

@@ -27,7 +27,8 @@ from .mobility import gait
 from .noticing import roll_to_notice
 from .questions import Imperceptible, Options
 from .scent import is_aquatic, is_masked
-from .space import SIZE_MODIFIER, are_allies, full_side, space
+from .sides import are_allies
+from .space import SIZE_MODIFIER, full_side, space
 from .stepping import Halted, Stepped
 from .trace import Ruled, ruled
 

@@ -24,7 +24,8 @@ from .holds import HOLD
 from .mobility import touches_ground
 from .opportunity import offer_opportunity
 from .questions import CanAffect, Options
-from .space import are_allies, distance, natural_reach, space
+from .sides import are_allies
+from .space import distance, natural_reach, space
 from .trace import Ruled
 from .weapons import arms_to_try, is_armed_with, is_melee, obstacle_to, unarmed_strike
 

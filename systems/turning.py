@@ -25,7 +25,8 @@ from .minds import causes
 from .opportunity import provoke_by_kind
 from .questions import CanAffect, DeadMagic, EffectiveLevel, Options
 from .reserves import spend, spent
-from .space import are_allies, distance, has_line, position, space
+from .sides import are_allies
+from .space import distance, has_line, position, space
 from .stepping import Stepped
 from .trace import Ruled, ruled
 from .traits import attach, detach, held_by

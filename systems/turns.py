@@ -1,21 +1,19 @@
 """Initiative, surprise, and the passing of turns and rounds."""
 
 from collections.abc import Mapping, Sequence
-from itertools import chain, combinations, groupby
+from itertools import groupby
 from typing import ClassVar, Literal
 
 from msgspec.structs import replace
 
-from ..components.body import Identity, Side
-from ..components.conditions import Condition, Conditions
-from ..components.minds import Swayed
-from ..components.objectives import Mission
-from ..components.turns import Command, HostTurns, InitiativeCount, Order, Round, Turn, Victory
+from ..components.body import Identity
+from ..components.conditions import Condition
+from ..components.turns import Command, HostTurns, InitiativeCount, Order, Round, Turn
 from ..engine.events import Event
 from ..engine.modifiers import Total
 from ..engine.play import Play
 from ..engine.plugin import Phase, Plugin
-from ..engine.world import TABLE, Row
+from ..engine.world import TABLE
 from ..errors import IllegalActionError, InvalidValueError
 from .actions import Delay, EndTurn
 from .conditions import is_dead, is_down, is_inert
@@ -24,7 +22,7 @@ from .economy import begin, turn_of, update_turn
 from .figures import initiative_bonus
 from .knowledge import contacts
 from .questions import Options
-from .space import allegiance, are_allies, side_of
+from .sides import are_allies
 from .trace import ruled
 from .traits import attach, detach
 
@@ -80,19 +78,6 @@ class TurnStarted(Event, frozen=True):
     @property
     def in_log(self) -> bool:
         return False
-
-
-class FightEnded(Event, frozen=True):
-    winner: str | None
-    drawn: bool = False
-    """Whether some are still standing, though no side has won."""
-
-    involves: ClassVar = ()
-    audience: ClassVar = "everyone"
-
-    @property
-    def outcome(self) -> str:
-        return "" if self.winner else "drawn" if self.drawn else "nobody"
 
 
 class Initiative:
@@ -280,46 +265,6 @@ def leave(play: Play, creature: int) -> None:
         play.set(TABLE, Order(*staying))
         if play.need(TABLE, Round).current == creature:
             play.then(_give_turn, heir)
-
-
-def _sides_standing(play: Play, creatures: Sequence[int]) -> set[str]:
-    """Two at most. Where a charm leaves nobody anyone to fight, the field belongs to those who kept their own minds."""
-    if play.any_has(Swayed):
-        up = [c for c in creatures if not is_down(play, c)]
-        if all(are_allies(play, a, b) for a, b in combinations(up, 2)):
-            return {allegiance(play, c) for c in up if not play.has(c, Swayed)}
-    standing: set[str] = set()
-    # From both ends, since sides tend to be spawned one after the other.
-    for creature in chain.from_iterable(zip(creatures, reversed(creatures), strict=True)):
-        if not is_down(play, creature):
-            standing.add(allegiance(play, creature))
-            if len(standing) > 1:
-                break
-    return standing
-
-
-@plugin.settles(Conditions, Side, Order, Swayed, order=80)
-def declare_victory(play: Play, before: Mapping[int, Row]) -> None:
-    mission = play.get(TABLE, Mission)
-    if not play.has(TABLE, Order) or (mission and mission.outcome):
-        return
-    creatures = play.holders(Identity)
-    standing = _sides_standing(play, creatures)
-    if len(standing) > 1:
-        play.clear(TABLE, Victory)
-    elif len({side_of(play, c) for c in creatures} | {row[Side].name for row in before.values() if Side in row}) > 1:
-        winner, so_far = min(standing, default=None), play.get(TABLE, Victory)
-        if so_far is None or so_far.side != winner:
-            play.set(TABLE, Victory(winner, announced=False))
-
-
-def announce_victory(play: Play) -> None:
-    """The last step of a command, since a rider or the rest of an area may yet change who is left."""
-    victory = play.get(TABLE, Victory)
-    if victory and not victory.announced:
-        play.set(TABLE, Victory(victory.side))
-        standing = victory.side is None and not all(is_down(play, c) for c in play.holders(Identity))
-        play.emit(FightEnded(victory.side, standing, rule="d20.initiative"))
 
 
 @plugin.answers(Options)

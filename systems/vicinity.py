@@ -9,7 +9,8 @@ from .belief import as_known, cut_down
 from .conditions import is_down
 from .figures import speed
 from .knowledge import contacts, noticed, side_awareness
-from .space import are_allies, distance, is_crowded, position, side_of
+from .sides import are_allies, side_of
+from .space import distance, is_crowded, position
 
 _LEAST_RADIUS = 16  # squares
 _FARTHEST_FOE = 96  # squares; no route is planned beyond

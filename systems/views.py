@@ -30,8 +30,9 @@ from .lighting import field_of_view, lighting
 from .movement import pace, plan, straight_run
 from .powers import magic_of
 from .questions import Options
+from .sides import side_of
 from .sight import sees
-from .space import side_of, space
+from .space import space
 from .zones import all_zones, is_meant
 
 

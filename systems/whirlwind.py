@@ -17,7 +17,6 @@ from ..engine.play import Play
 from ..engine.plugin import Phase, Plugin
 from ..engine.world import Row
 from ..errors import IllegalActionError
-from . import debris
 from .actions import Charge, FiveFootStep, Move, Run, Withdraw
 from .checks import saving_throw
 from .clock import MINUTE
@@ -33,8 +32,6 @@ from .stepping import Stepped, put
 from .traits import TraitEnded, attach, detach, held_by, set_timer
 
 plugin = Plugin("whirlwind")
-plugin.register(*debris.plugin.classes)
-plugin.hooks += debris.plugin.hooks
 
 RULE = "effect.from-actions"
 EVERY = 10 * MINUTE

@@ -6,10 +6,9 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from ..components.body import Identity
 from ..components.forms import Ethereal, Gaseous
-from ..components.grappling import Windswept
 from ..components.items import Weapon
 from ..components.spell_effects import Gust
-from ..components.surroundings import Environment, Wind
+from ..components.surroundings import Environment, Wind, Windswept
 from ..components.turns import Action
 from ..components.words import Size
 from ..engine.events import Event

@@ -44,7 +44,8 @@ from .knowledge import learn
 from .movement import check_length, pace, plan
 from .opportunity import offer_opportunity, threateners
 from .questions import CanAffect, Options, Swing
-from .space import SIZES, are_allies, position, size_rank, space
+from .sides import are_allies
+from .space import SIZES, position, size_rank, space
 from .stepping import Stepped
 from .strikes import wound
 from .trace import Ruled

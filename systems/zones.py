@@ -27,7 +27,8 @@ from .economy import begin, update_turn
 from .effects import Delivery, bestow, delivery_behind, gets_through, granted_at
 from .ground import is_away
 from .questions import CanAffect, Options
-from .space import cells, side_of, space
+from .sides import side_of
+from .space import cells, space
 from .traits import attach, detach, held_by, rewrite
 
 plugin = Plugin("zones")

@@ -1,4 +1,4 @@
-"""The four area shapes on open ground, before walls have their say. Each is read at one level."""
+"""Straight paths and the four area shapes on open ground, before walls have their say. An area is read at one level."""
 
 from collections.abc import Iterator
 from itertools import product
@@ -88,3 +88,17 @@ def lanes(origin: Cube, toward: Cube, reach: int, width: int, hand: str) -> list
                 lane.append((origin[0] + dx + shift_x, origin[1] + dy + shift_y, origin[2] + dz))
         found.append(lane)
     return found
+
+
+def straight_paths(start: Cube, end: Cube) -> list[tuple[Cube, ...]]:
+    """The squares along a straight line: one path, or two where it runs exactly between squares."""
+    steps = max(abs(j - i) for i, j in zip(start, end, strict=True))
+
+    def along(axis: int, step: int, tie: int) -> int:
+        return start[axis] + (2 * (end[axis] - start[axis]) * step + steps - tie) // (2 * steps)
+
+    paths = (
+        tuple((along(0, step, tie), along(1, step, tie), along(2, step, tie)) for step in range(1, steps + 1))
+        for tie in (0, 1)
+    )
+    return list(dict.fromkeys(paths))

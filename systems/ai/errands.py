@@ -9,7 +9,8 @@ from ...engine.play import Play
 from ..conditions import can_act, is_down
 from ..movement import pace
 from ..objectives import mission_of, standing
-from ..space import allegiance, are_allies, cells, distance, full_side, position, space
+from ..sides import allegiance, are_allies
+from ..space import cells, distance, full_side, position, space
 from .wayfinding import make_for
 
 _SLACK = 2

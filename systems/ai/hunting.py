@@ -11,7 +11,8 @@ from ..actions import Attack, Grope, Listen, Sniff, Track
 from ..conditions import can_act
 from ..economy import actions_left, turn_of
 from ..knowledge import contacts
-from ..space import are_allies, distance, full_side, overlapping, position
+from ..sides import are_allies
+from ..space import distance, full_side, overlapping, position
 from ..weapons import arms, is_melee
 from .wayfinding import follow_bearing, go_where_last_known, search
 

@@ -11,7 +11,8 @@ from ..charm import thralls_of
 from ..conditions import conditions
 from ..fear import must_flee
 from ..orders import GiveOrder
-from ..space import are_allies, distance, side_of
+from ..sides import are_allies, side_of
+from ..space import distance
 
 
 def has_its_own_will(belief: Play, actor: int) -> bool:

@@ -30,7 +30,8 @@ from ..inventory import carried
 from ..manifesters import points_left
 from ..opportunity import threateners
 from ..powers import magic_of, powers_of, prepare, variant_names
-from ..space import are_allies, distance, position, side_of
+from ..sides import are_allies, side_of
+from ..space import distance, position
 from ..spells import touch_attack, within_its_strength
 from ..strikes import figures
 from ..turning import TurnUndead, hit_dice_against_turning, is_cowed_by, undead_in_reach

@@ -23,7 +23,8 @@ from ..knowledge import noticed
 from ..light import is_in_darkness
 from ..movement import pace
 from ..powers import power_named
-from ..space import are_allies, distance, natural_reach, side_of
+from ..sides import are_allies, side_of
+from ..space import distance, natural_reach
 from ..weapons import UNARMED, arms
 from ..wrestling import Escape, Squeeze
 from .appraisal import best_attack, best_blow, better_weapon, can_hurt, steps_in

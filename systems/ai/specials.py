@@ -11,8 +11,10 @@ from ...engine.play import Play
 from ..actions import Cast
 from ..conditions import conditions
 from ..domination import Dominate
-from ..song import Sing, Wail, hearers_of_moan
-from ..space import are_allies, distance, natural_reach
+from ..moan import Wail, hearers_of_moan
+from ..sides import are_allies
+from ..song import Sing
+from ..space import distance, natural_reach
 from ..wrestling import Pin
 
 # It cannot tell what has taken hold and what never will, so it goes back to blows in between.

@@ -24,7 +24,8 @@ from ..lighting import field_of_view
 from ..mobility import gait, map_for, with_doors_open
 from ..movement import squares_left
 from ..routes import Terrain
-from ..space import are_allies, cells, full_side, is_tiny, natural_reach, position, space
+from ..sides import are_allies
+from ..space import cells, full_side, is_tiny, natural_reach, position, space
 
 _FARTHEST_PLAN = 96  # squares
 _BEARING_STRIDES = (3, 2, 4, 1, 5, 6)  # squares, in order of preference

@@ -7,8 +7,9 @@ from stonegaze.components import Abilities, DamageReduction, Eyes, Immunity, Pos
 from stonegaze.events import AttackRolled, Damaged, Spawned
 from stonegaze.systems.corrosion import ItemDissolved
 from stonegaze.systems.domination import Dominate
+from stonegaze.systems.moan import Wail
 from stonegaze.systems.monster_attacks import Rent
-from stonegaze.systems.song import Sing, Wail
+from stonegaze.systems.song import Sing
 from stonegaze.systems.whirlwind import Whirl
 
 HIT, FAIL, PASS = 19, 1, 20

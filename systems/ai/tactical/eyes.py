@@ -7,7 +7,7 @@ from ....engine.geometry import has_ray, measure
 from ....engine.geometry.features import SIGHT
 from ....engine.play import Play
 from ...movement import pace
-from ...space import are_allies
+from ...sides import are_allies
 from .survey import Survey, gaze_harm
 
 _BLIND = 0.9

@@ -27,8 +27,9 @@ from ...figures import hp
 from ...inventory import carried
 from ...powers import magic_of, powers_of, variant_names
 from ...reserves import recharge_left, uses_left
+from ...sides import are_allies, side_of
 from ...sight import look
-from ...space import are_allies, natural_reach, side_of
+from ...space import natural_reach
 from ...spells import touch_attack
 from ...zones import is_meant
 from ..magic import DEFENSIVE_DC, casts_of, harm_of_spell, summons

@@ -25,8 +25,9 @@ from ...gaze import dormancy, gaze_dc, reach_of
 from ...objectives import mission_of
 from ...powers import powers_of
 from ...reserves import uses_left
+from ...sides import allegiance, are_allies
 from ...sight import can_touch
-from ...space import allegiance, are_allies, distance, space
+from ...space import distance, space
 from ...traits import held_by
 from ..influence import worth_fighting
 from ..worth import harm_from, mean

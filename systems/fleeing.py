@@ -11,6 +11,7 @@ from ..components.senses import Invisible
 from ..components.turns import Action, Turn
 from ..engine.chance import Branches
 from ..engine.geometry import Cell, measure
+from ..engine.geometry.shapes import straight_paths
 from ..engine.geometry.walking import STEPS, Wave
 from ..engine.play import Play, Step
 from .actions import Cast, Move, Run, ShiftPlane, StandUp, TurnGaseous, UseItem, Withdraw
@@ -21,7 +22,7 @@ from .mobility import gait, with_doors_open
 from .movement import pace, squares_left
 from .opportunity import threateners
 from .powers import powers_of
-from .routes import Terrain, straight_paths
+from .routes import Terrain
 from .traits import attach
 
 _COMPASS = dict(
