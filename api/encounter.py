@@ -26,7 +26,7 @@ from ..engine.plugin import Plugin
 from ..engine.world import World
 from ..errors import InvalidValueError
 from ..formats.codec import codec_for, unknown
-from ..formats.content import Library
+from ..formats.content import Library, creature_for
 from ..formats.files import MAP_LIMIT, FilePath, read_bytes, write_atomically
 from ..formats.mistakes import blaming
 from ..formats.saves import parse_save, write_save
@@ -82,7 +82,7 @@ class Encounter(Examiner):
         codec = codec_for(self._plugins)
         self._library = Library(codec, content_from(content, codec))
         switches = codec.checked(ruleset or Ruleset())
-        setting = Setting(World(grid, world), codec.registry, switches, turn_order or Initiative())
+        setting = Setting(World(grid, world), codec.registry, switches, turn_order or Initiative(), creature_for)
         super().__init__(Ledger(setting, secrets.randbits(32) if seed is None else seed, history), codec)
         self._subscribers: list[tuple[type[Event], str | None, Callable[[Any], object]]] = []
         self.policies.update(policies or {})

@@ -24,7 +24,7 @@ from ..errors import IllegalActionError, InvalidValueError, StonegazeError
 from ..formats.codec import Codec, unknown
 from ..formats.messages import Messages
 from ..formats.narration import LogEntry, Narrator
-from ..systems import knowledge, movement, perception, sheets, space, views
+from ..systems import knowledge, movement, perception, sheets, sides, space, views
 from ..systems.actions import Cast, Charge, Run, Travel, UseItem
 from ..systems.belief import believed
 from ..systems.bumping import one_step_of
@@ -220,7 +220,7 @@ class Observer:
         return at if at[2] else at[:2]
 
     def side(self, creature: int) -> str:
-        return space.side_of(self._with(creature), creature)
+        return sides.side_of(self._with(creature), creature)
 
     def sheet(self, creature: int) -> dict[str, Any]:
         """Its current figures, ready for JSON."""

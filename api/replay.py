@@ -8,6 +8,7 @@ from ..engine.plugin import Plugin
 from ..engine.world import World
 from ..errors import InvalidValueError, StonegazeError
 from ..formats.codec import codec_for
+from ..formats.content import creature_for
 from ..formats.files import MAP_LIMIT, FilePath, read_bytes
 from ..formats.mistakes import blaming
 from ..formats.saves import Save, parse_save
@@ -32,7 +33,8 @@ def replay_save(data: bytes, name: str, *, plugins: Iterable[Plugin] = (), turn_
         if save.forgotten:
             raise InvalidValueError(f"its history was capped, and lacks the first {save.forgotten} commands")
         world = World(save.map.to_grid())
-        ledger = Ledger(Setting(world, codec.registry, save.switches, turn_order or Initiative()), save.seed, None)
+        setting = Setting(world, codec.registry, save.switches, turn_order or Initiative(), creature_for)
+        ledger = Ledger(setting, save.seed, None)
         try:
             check_turn_order(ledger, save)
             for number, played in enumerate(save.history, 1):

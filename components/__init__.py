@@ -61,6 +61,7 @@ from .monster_attacks import (
     Spares,
     Split,
     Stench,
+    StrikeOnHold,
     Swarm,
     Whirlwind,
 )
@@ -286,6 +287,7 @@ __all__ = [
     "Split",
     "Squeezing",
     "Stench",
+    "StrikeOnHold",
     "Summon",
     "Summoned",
     "Supernatural",

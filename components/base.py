@@ -97,6 +97,8 @@ class Trait(Component, TraitFamily, frozen=True, kw_only=True):
     """Whether it belongs to a body, so that a change of shape takes it away or brings it, if it is Ex."""
     carries: ClassVar[frozenset[str]] = frozenset()
     """The descriptors of any zone that grants it."""
+    secret: ClassVar[bool] = False
+    """Whether it is left out of the effects on its bearer's sheet."""
 
 
 class Supernatural(Trait, frozen=True, kw_only=True):

@@ -85,7 +85,7 @@ class CreateSpawn(Trait, frozen=True):
 
 
 class Rising(Component, frozen=True):
-    """What a corpse is to rise as, and for whom. None is a wight."""
+    """What a corpse is to rise as, and for whom. Without `creature`, it is the one that the rule calls for."""
 
     creature: Creature | None = None
     side: Name | None = None

@@ -20,7 +20,7 @@ class Manifested(Supernatural, frozen=True):
 
 
 class Incorporeal(Trait, frozen=True):
-    pass
+    """The creature has no body, though it is on the same plane as those that have one."""
 
 
 class GaseousForm(Supernatural, frozen=True):

@@ -74,6 +74,7 @@ class Weapon(Record, frozen=True):
             "finesse",
             "crossbow",
             "composite",
+            "sling",
             "nonlethal",
             "touch",
             "force",
@@ -84,7 +85,7 @@ class Weapon(Record, frozen=True):
         ],
         ...,
     ] = ()
-    """A "hand" natural weapon cannot strike alongside a held one; a "composite" bow adds Strength.
+    """A "hand" natural weapon cannot strike alongside a held one; a "composite" bow or a "sling" adds Strength.
 
     A "hurled" weapon is thrown, and never serves in melee.
     """

@@ -7,7 +7,7 @@ from ..components.base import Record
 
 
 class Choice(Record, frozen=True):
-    """A question for the side that `creature` is on. `kind` is "eyes" or "opportunity", or one of a host's."""
+    """A question for the side that `creature` is on. The rule that asks it names its `kind`."""
 
     kind: str
     creature: int

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 from msgspec import Struct
 from msgspec.structs import force_setattr
 
+from ..components.creature import Creature
 from ..components.ruleset import Ruleset
 from ..components.turns import Elapsed, Round
 from ..errors import StonegazeError
@@ -55,6 +56,8 @@ class Setting(Struct, frozen=True):
     registry: Registry
     ruleset: Ruleset
     turn_order: TurnOrder
+    creature_for: Callable[[str], Creature]
+    """The creature that the rule of this id calls for."""
 
 
 class Witnesses(Struct):
@@ -65,7 +68,7 @@ class Witnesses(Struct):
 
 
 class Play(Draft):
-    """One run of the rules."""
+    """One run of the rules. A host may rely only on the members that docs/api.md lists."""
 
     def __init__(self, setting: Setting, dice: Chance, parent: "Play | None" = None) -> None:
         super().__init__(setting.world, parent)
@@ -80,7 +83,7 @@ class Play(Draft):
         """None in the odds and in previews, where events are counted but not filled in."""
         self.tallies: dict[tuple[int, str], int] = dict(parent.tallies) if parent else {}
         self.steps_run = 0
-        self._rules, self.idle, self._awaited = setting.registry.in_force(self.kinds)
+        self._rules, self._idle, self._awaited = setting.registry.in_force(self.kinds)
         self._cause: int | None = None
         self._queued: list[Step] = []
         self._depth = 0
@@ -89,7 +92,7 @@ class Play(Draft):
     def _meet(self, kinds: Iterable[type[Any]]) -> None:
         super()._meet(kinds)
         if not self._awaited.isdisjoint(kinds):
-            self._rules, self.idle, self._awaited = self.setting.registry.in_force(self.kinds)
+            self._rules, self._idle, self._awaited = self.setting.registry.in_force(self.kinds)
 
     def fork(self, dice: Chance | None = None) -> "Play":
         return Play(self.setting, dice or self.dice, self)
@@ -99,6 +102,11 @@ class Play(Draft):
         """The round under way, or 0 before the fight starts."""
         now: Round | None = self.rows[TABLE].get(Round)
         return now.number if now else 0
+
+    @property
+    def is_recorded(self) -> bool:
+        """False in the odds and in previews, which need not roll for what cannot matter to them."""
+        return self.last_event_id is not None
 
     @property
     def time(self) -> int:
@@ -136,7 +144,7 @@ class Play(Draft):
         No action lets two rounds go by, so the odds need not branch on a span that is sure to be that long.
         """
         parsed = parse_dice(dice)
-        if self.last_event_id is None and parsed.lowest * unit >= 2:
+        if not self.is_recorded and parsed.lowest * unit >= 2:
             return parsed.lowest
         return self.roll(roller, parsed).total
 
@@ -160,7 +168,7 @@ class Play(Draft):
         if self._rules.get(type(event)):
             with self.because(event):
                 for rule in self.setting.registry.rules[type(event)]:
-                    if rule not in self.idle:  # one reaction may wake the next
+                    if rule not in self._idle:  # one reaction may wake the next
                         rule(self, event)
         return event
 
@@ -202,7 +210,7 @@ class Play(Draft):
             new = self.rows[entity]
             altered[entity] = [kind for kind in self.changed[entity] if old.get(kind) is not new.get(kind)]
         for watched, rule in self.setting.registry.settlers_of(_NO_KINDS.union(*altered.values())):
-            if rule in self.idle:
+            if rule in self._idle:
                 continue
             if watched and len(before) > 1:
                 rule(self, {entity: row for entity, row in before.items() if not watched.isdisjoint(altered[entity])})
@@ -225,7 +233,7 @@ class Play(Draft):
         while waiting and self.steps_run != limit:
             if self.steps_run >= MAX_STEPS:
                 raise StonegazeError(f"one command set off more than {MAX_STEPS} steps")
-            if (step := waiting.pop()).rule not in self.idle:
+            if (step := waiting.pop()).rule not in self._idle:
                 waiting += reversed(self.take(step))
             self.steps_run += 1
         self.report_last_changes()
@@ -233,11 +241,11 @@ class Play(Draft):
 
     def past_idle(self, agenda: tuple[Step, ...]) -> tuple[Step, ...]:
         """From the first step that could do anything."""
-        return tuple(dropwhile(lambda step: step.rule in self.idle, agenda))
+        return tuple(dropwhile(lambda step: step.rule in self._idle, agenda))
 
     def report_last_changes(self) -> None:
         """Those that no event has followed go with the last one."""
-        if self.events and self.last_event_id is not None:
+        if self.events and self.is_recorded:
             force_setattr(self.events[-1], "changes", self.events[-1].changes + self.take_changes())
 
 

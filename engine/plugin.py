@@ -39,16 +39,16 @@ class Plugin:
         """`messages` holds, for each language, sentences by key."""
         self.name = name
         self.messages = messages or {}
-        self.classes: list[type[Tagged]] = []
-        self.hooks: list[tuple[object, int, Rule]] = []
+        self._classes: list[type[Tagged]] = []
+        self._hooks: list[tuple[object, int, Rule]] = []
 
     def register(self, *classes: type[Tagged]) -> None:
         """Declare components and traits, so that they can be added, saved and loaded."""
-        self.classes += classes
+        self._classes += classes
 
     def _hook(self, key: object, order: int = 0) -> Callable[[R], R]:
         def add(rule: R) -> R:
-            self.hooks.append((key, order, rule))
+            self._hooks.append((key, order, rule))
             return rule
 
         return add
@@ -88,7 +88,7 @@ class Plugin:
 
     def resolves(self, kind: type[Command] | type[Effect]) -> Callable[[R], R]:
         """`rule(play, command)` or `rule(play, effect, delivery)` carries it out. A later plugin's rule wins."""
-        self.classes.append(kind)
+        self._classes.append(kind)
         return self._hook(kind)
 
 
@@ -119,19 +119,19 @@ class Registry:
         self.classes: dict[tuple[type[Tagged], str], type[Tagged]] = {}
         self.rules: dict[object, list[Rule]] = {}
         self.settlers: list[tuple[frozenset[type[Any]], Rule]] = []
-        for kind in (kind for plugin in self.plugins for kind in plugin.classes):
+        for kind in (kind for plugin in self.plugins for kind in plugin._classes):
             family = next((base for base in (Component, Effect, Command) if issubclass(kind, base)), None)
             if family is None:
                 raise InvalidValueError(f"{kind.__name__} must derive from Component, Trait, Effect or Action")
             if self.classes.setdefault((family, type_name(kind.__name__)), kind) is not kind:
                 raise InvalidValueError(f"two registered classes are called {kind.__name__}; rename one")
-        for key, _, rule in sorted((hook for plugin in self.plugins for hook in plugin.hooks), key=lambda h: h[1]):
+        for key, _, rule in sorted((hook for plugin in self.plugins for hook in plugin._hooks), key=lambda h: h[1]):
             if isinstance(key, frozenset):
                 self.settlers.append((key, rule))
             else:
                 self.rules.setdefault(key, []).append(rule)
         self.phases = {phase: PhaseProcessor(self.rules.get(phase, [])) for phase in Phase}
-        hooked = (rule for plugin in self.plugins for _, _, rule in plugin.hooks)
+        hooked = (rule for plugin in self.plugins for _, _, rule in plugin._hooks)
         self._needs: dict[Rule, frozenset[type[Any]]] = {r: kinds for r in hooked if (kinds := getattr(r, "needs", ()))}
         self.needed = frozenset[type[Any]]().union(*self._needs.values())
         self.in_force = lru_cache(maxsize=256)(self._in_force)

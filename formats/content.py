@@ -402,6 +402,11 @@ def diseases() -> dict[str, Disease]:
     return {name: library.disease(name) for name in library.names("disease")}
 
 
+def creature_for(rule: str) -> Creature:
+    """The bundled creature that a rule calls for. No file's own replaces it, or a save would not replay alone."""
+    return Library(codec_for()).creature(toml_asset("rules/creatures.toml")[rule])
+
+
 def bestiary() -> list[str]:
     """The names that `Encounter.spawn` knows."""
     return sorted(_bundled("creature"))

@@ -143,7 +143,7 @@ def sap(play: Play, effect: SapAbility, delivery: Delivery) -> None:
         kill(play, target)
         ruled(play, delivery.rule, target, source)
     if play.need(target, Health).dead:
-        doom(play, target, source, or_wight=False)
+        doom(play, target, source, always=False)
 
 
 @plugin.answers(Standing)

@@ -27,7 +27,7 @@ def see_off(play: Play) -> None:
 
     The odds keep them, so that they can be asked about.
     """
-    gone = play.holders(Departing) if play.last_event_id is not None and play.any_has(Departing) else ()
+    gone = play.holders(Departing) if play.is_recorded and play.any_has(Departing) else ()
     if gone:
         take_out(play, gone[0], play.need(gone[0], Departing).rule)
         play.then(see_off)

@@ -99,15 +99,15 @@ def attacks_per_round(play: Play, creature: int) -> int:
 def routine(play: Play, action: FullAttack, main: Armed, ranged: bool) -> list[Swing]:
     """Every attack of a full attack that leads with `main`."""
     actor, weapon = action.actor, main.weapon
-    hasted = bool(play.ask(ExtraAttacks(actor)).sources) and "crossbow" not in weapon.qualities
+    bonus_attacks = 0 if "crossbow" in weapon.qualities else min(1, len(play.ask(ExtraAttacks(actor)).sources))
     if weapon.routine and not (action.rapid_shot or action.two_weapons):
         swings = _as_printed(play, action, main, ranged)
-        return swings[:hasted] + swings
+        return swings[:bonus_attacks] + swings
     naturals = [] if ranged else [a for a in arms(play, actor) if a.weapon.grip == "natural" and is_melee(a.weapon)]
     if weapon.grip == "natural":
         leading = [main, *(armed for armed in naturals if armed is not main)]
         swings = [swing_with(play, action, armed, ranged) for armed in leading for _ in range(armed.weapon.count)]
-        return swings[:hasted] + swings
+        return swings[:bonus_attacks] + swings
     extras, penalty = _extra_attacks(play, action, main, ranged)
     count = attacks_per_round(play, actor)
     swings = [
@@ -120,7 +120,7 @@ def routine(play: Play, action: FullAttack, main: Armed, ranged: bool) -> list[S
         if "hand" not in armed.weapon.qualities:
             beside = replace(armed, weapon=replace(armed.weapon, secondary=True))
             extras += [swing_with(play, action, beside, False)] * armed.weapon.count
-    return swings[:hasted] + swings + extras
+    return swings[:bonus_attacks] + swings + extras
 
 
 def _as_printed(play: Play, action: FullAttack, main: Armed, ranged: bool) -> list[Swing]:
@@ -142,8 +142,8 @@ def _extra_attacks(play: Play, action: FullAttack, main: Armed, ranged: bool) ->
     if action.rapid_shot:
         if not ranged or not has_feat(play, actor, "rapid shot"):
             raise IllegalActionError("d20.full-attack", "needs-feat", creature=actor, name="rapid shot")
-        haste = Term(-2, "d20.full-attack", "rapid shot")
-        return [swing_with(play, action, main, ranged, haste)], [haste]
+        hurry = Term(-2, "d20.full-attack", "rapid shot")
+        return [swing_with(play, action, main, ranged, hurry)], [hurry]
     if not action.two_weapons:
         return [], []
     second = next((armed for armed in arms(play, actor) if armed.off_hand and armed is not main), None)
@@ -213,9 +213,13 @@ def _loose(play: Play, swing: Swing, landing: Cube) -> None:
         play.then(spend_charge, swing.ammunition)
     if swing.ranged and swing.weapon.ranged == "thrown":
         play.then(let_fly, swing.attacker, swing.weapon.name, landing[:2])
-    if "crossbow" in swing.weapon.qualities:
-        unloaded = play.get(swing.attacker, Unloaded) or Unloaded()
-        play.set(swing.attacker, Unloaded((*unloaded.weapons, swing.weapon.name)))
+    unload(play, swing.attacker, swing.weapon)
+
+
+def unload(play: Play, shooter: int, weapon: Weapon) -> None:
+    """A crossbow that has been shot must be reloaded."""
+    if "crossbow" in weapon.qualities:
+        play.set(shooter, Unloaded((*(play.get(shooter, Unloaded) or Unloaded()).weapons, weapon.name)))
 
 
 @plugin.resolves(Reload)

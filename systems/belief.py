@@ -16,9 +16,9 @@ from ..components.turns import Order, Readied, Round
 from ..components.words import Awareness
 from ..engine.play import Play
 from ..engine.world import TABLE, Row
-from .conditions import SENSELESS, conditions, is_down
+from .conditions import is_down
 from .ground import is_away
-from .knowledge import contacts, side_awareness
+from .knowledge import contacts, is_awake, side_awareness
 from .light import sheds_light
 from .sides import members, side_of
 from .sight import look
@@ -37,7 +37,7 @@ def acquaintance(play: Play, side: str, creature: int) -> Awareness:
     if is_down(play, creature):
         return "unaware"  # a body out of sight is no longer worth a marker
     watchers = (c for c in play.need(creature, Noticed).located_by if play.get(c, Side) == Side(side))
-    awake = (c for c in watchers if SENSELESS.isdisjoint(conditions(play, c)))
+    awake = (c for c in watchers if is_awake(play, c))
     return "seen" if any(not look(play, c, creature, eyes_open=True).hidden_by for c in awake) else level
 
 

@@ -6,9 +6,9 @@ from ..engine.modifiers import stack
 from ..engine.play import Play
 from ..engine.plugin import Plugin
 from ..errors import IllegalActionError
-from .checks import CheckRolled, check_bonus, fixed_dc, skill_check
+from .checks import ability_check, check_bonus, fixed_dc, skill_check
 from .economy import begin
-from .figures import ability_term, standing_terms
+from .figures import ability_check_bonus
 from .questions import Options
 from .traits import detach
 
@@ -29,13 +29,11 @@ def break_free(play: Play, action: BreakFree) -> None:
     if dc is None:
         raise IllegalActionError(RULE, "nothing-to-break", creature=actor)
     with play.because(begin(play, action, "full-round", RULE)):
-        strength = stack([ability_term(play, actor, "str"), *standing_terms(play, actor, "checks")])
+        strength = ability_check_bonus(play, actor, "str")
         if stack(check_bonus(play, actor, "escape artist").terms).value - _HARDER_TO_SLIP > strength.value:
             check = skill_check(play, actor, "escape artist", fixed_dc(dc + _HARDER_TO_SLIP, RULE))
         else:
-            die = play.die(actor, 20, dc - strength.value)
-            facts = die, strength, fixed_dc(dc, RULE), die + strength.value >= dc
-            check = play.emit(CheckRolled(actor, "str", *facts, rule="d20.checks"))
+            check = ability_check(play, actor, "str", fixed_dc(dc, RULE))
         if check.success:
             with play.because(check):
                 detach(play, actor, lambda e: isinstance(e.trait, Anchored) and e.trait.break_dc is not None, RULE)

@@ -86,8 +86,6 @@ class WordsTested(Event, frozen=True):
     chance: int
     roll: int
 
-    audience: ClassVar = "watchers"
-
     @property
     def outcome(self) -> str:
         return "garbled" if self.roll <= self.chance else "clear"

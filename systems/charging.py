@@ -3,7 +3,6 @@
 from functools import partial
 from itertools import product
 
-from ..components.body import Identity
 from ..components.items import Armed
 from ..components.turns import Tactic
 from ..engine.geometry import Cube, measure
@@ -14,7 +13,7 @@ from ..engine.plugin import Plugin
 from ..errors import IllegalActionError
 from .actions import Charge
 from .attacks import check_target, deliver, swing_with
-from .conditions import can_act, check_able, is_down, is_helpless
+from .conditions import can_act, check_able, is_helpless
 from .economy import begin
 from .mobility import Gait, gait
 from .movement import Course, best_course, check_length, check_sure_footed, set_off, straight_fault, whole_turn
@@ -22,7 +21,7 @@ from .opportunity import offer_opportunity
 from .questions import Options, Swing
 from .readying import alert
 from .routes import Terrain
-from .sides import are_allies
+from .sides import foes_standing
 from .sight import can_touch, sees
 from .space import distance, full_side, position, space
 from .tactics import adopt, adopt_tactics
@@ -122,5 +121,4 @@ def _arrive(play: Play, swing: Swing, target: int) -> None:
 
 @plugin.answers(Options)
 def offer(play: Play, options: Options) -> None:
-    foes = (c for c in play.holders(Identity) if not are_allies(play, c, options.actor) and not is_down(play, c))
-    options.actions += [Charge(options.actor, foe) for foe in foes]
+    options.actions += [Charge(options.actor, foe) for foe in foes_standing(play, options.actor)]

@@ -24,7 +24,7 @@ from .minds import Aggression, assault, causes, is_hostile, release, remember_sa
 from .orders import Demand, GiveOrder, obey, scruple
 from .powers import magic_of
 from .questions import MayAct, MayReact, Options
-from .sides import allegiance, are_allies, side_of
+from .sides import allegiance, foes_standing, side_of
 from .space import overlapping
 from .strikes import AttackRolled
 from .trace import ruled
@@ -150,6 +150,5 @@ def thralls_of(play: Play, giver: int) -> list[int]:
 def offer(play: Play, options: Options) -> None:
     actor = options.actor
     for thrall in thralls_of(play, actor):
-        foes = (c for c in play.holders(Identity) if not are_allies(play, actor, c) and not is_down(play, c))
-        options.actions += [GiveOrder(actor, Attack(thrall, foe), "unusual") for foe in foes]
+        options.actions += [GiveOrder(actor, Attack(thrall, foe), "unusual") for foe in foes_standing(play, actor)]
         options.actions += [Demand(actor, thrall, what) for what in ("belongings", "best item", "allies")]

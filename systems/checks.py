@@ -1,13 +1,12 @@
 """Saves and checks: a d20 and modifiers against a DC."""
 
 from collections.abc import Iterable
-from typing import ClassVar
 
-from ..components.words import Save
+from ..components.words import Ability, Save
 from ..engine.events import Event
 from ..engine.modifiers import Term, Total, stack
 from ..engine.play import Play
-from .figures import save_terms, skill_terms
+from .figures import ability_check_bonus, save_terms, skill_terms
 from .questions import CheckBonus, SaveBonus
 from .trace import report, ruled
 
@@ -20,8 +19,6 @@ class D20Rolled(Event, frozen=True):
     bonus: Total
     dc: Total
     success: bool
-
-    audience: ClassVar = "watchers"
 
     @property
     def outcome(self) -> str:
@@ -94,3 +91,10 @@ def skill_check(play: Play, creature: int, skill: str, dc: Total, terms: Iterabl
     with play.because(event):
         report(play, asked.rulings)
     return event
+
+
+def ability_check(play: Play, creature: int, ability: Ability, dc: Total, rule: str = "d20.checks") -> CheckRolled:
+    bonus = ability_check_bonus(play, creature, ability)
+    needed = dc.value - bonus.value
+    die = play.die(creature, 20, needed)
+    return play.emit(CheckRolled(creature, ability, die, bonus, dc, die >= needed, rule=rule))

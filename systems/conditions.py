@@ -1,7 +1,7 @@
 """Conditions are derived from their causes, so two causes never stack and ending one leaves the other."""
 
 from collections.abc import Mapping
-from typing import ClassVar, get_args
+from typing import get_args
 
 from ..components.body import Identity
 from ..components.conditions import Condition, Conditions
@@ -88,8 +88,6 @@ class ConditionChanged(Event, frozen=True):
     gained: bool
     noteworthy: bool = True
     """False where it follows from another change, or happens to everyone."""
-
-    audience: ClassVar = "watchers"
 
     @property
     def outcome(self) -> str:

@@ -14,12 +14,12 @@ from ..engine.play import Play
 from ..errors import IllegalActionError
 from .attacks import attacks_per_round, check_target
 from .checks import wins_tie
-from .conditions import can_act, condition_terms
+from .conditions import can_act
 from .durations import end_on_attack
 from .economy import ActionBegun, begin
-from .figures import modifier_terms
+from .figures import standing_terms
 from .holds import HOLD, may_hold
-from .questions import CheckBonus, Standing, Swing
+from .questions import CheckBonus, Swing
 from .readying import alert
 from .space import SIZES, size_rank, space
 from .strikes import AttackRolled, figures, roll_attack
@@ -72,9 +72,7 @@ def contest_bonus(play: Play, creature: int, name: str, *terms: Term) -> Total:
     parts = [
         *terms,
         *([Term(bulk, "d20.size-modifiers", "size", "size")] if bulk else []),
-        *modifier_terms(play, creature, "checks"),
-        *condition_terms(play, creature, "checks"),
-        *play.ask(Standing(creature, "checks")).terms,
+        *standing_terms(play, creature, "checks"),
     ]
     return stack(play.ask(CheckBonus(creature, name, parts)).terms)
 

@@ -9,8 +9,9 @@ from ..engine.plugin import Plugin
 from .checks import saving_throw
 from .effects import Delivery, affect
 from .figures import ability_dc
-from .inventory import carried, part_with
+from .inventory import carried, is_suit, part_with
 from .strikes import BlowLanded
+from .wrestling import CONSTRICTION
 
 plugin = Plugin("corrosion")
 
@@ -31,7 +32,7 @@ def corrode(play: Play, effect: Corrode, delivery: Delivery) -> None:
     dc = delivery.dc if delivery.source is None else ability_dc(play, delivery.source, "con")
     terms = (Term(-effect.penalty, RULE, "engulfed"),) if effect.penalty else ()
     for entity, item in _in_use(play, delivery.target):
-        if item.armor and item.armor.weight != "shield":
+        if is_suit(item):
             play.then(_eat, delivery.target, entity, dc, terms)
 
 
@@ -50,7 +51,7 @@ def eat_weapon(play: Play, blow: BlowLanded) -> None:
 @plugin.needs(Corrosive)
 def burn_the_held(play: Play, blow: BlowLanded) -> None:
     acid = play.get(blow.attacker, Corrosive)
-    if acid and not blow.void and blow.swing.weapon.name == "constrict":
+    if acid and not blow.void and blow.swing.weapon.name == CONSTRICTION:
         play.then(affect, blow.target, acid.squeeze, Delivery(blow.attacker, "acid", acid.kind, rides=True))
 
 

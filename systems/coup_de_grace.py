@@ -4,14 +4,14 @@ from msgspec.structs import replace
 
 from ..components.ailments import AtMercy
 from ..components.body import Identity
-from ..components.items import Armed, Unloaded, Weapon
+from ..components.items import Armed, Weapon
 from ..engine.modifiers import Term, stack
 from ..engine.play import Play
 from ..engine.plugin import Plugin
 from ..errors import IllegalActionError
 from .actions import Offensive
 from .activity import stir
-from .attacks import check_target, swing_with
+from .attacks import check_target, swing_with, unload
 from .checks import saving_throw
 from .conditions import can_act, conditions, immunity, is_dead
 from .durations import end_on_attack
@@ -43,7 +43,7 @@ class CoupDeGrace(Offensive, frozen=True):
 
 
 def _obstacle(play: Play, actor: int, target: int, weapon: Weapon) -> IllegalActionError | None:
-    if is_melee(weapon) or ((weapon.base or weapon.name) != "sling" and distance(play, actor, target) <= 1):
+    if is_melee(weapon) or ("sling" not in weapon.qualities and distance(play, actor, target) <= 1):
         return obstacle_to(play, actor, weapon, not is_melee(weapon), space(play, target))
     return IllegalActionError(RULE, "no-coup-with", creature=actor, weapon=weapon.name)
 
@@ -101,8 +101,7 @@ def _strike(play: Play, action: CoupDeGrace) -> None:
         end_on_attack(play, actor)
     if swing.ammunition is not None:
         play.then(spend_charge, swing.ammunition)
-    if "crossbow" in weapon.qualities:
-        play.set(actor, Unloaded((*(play.get(actor, Unloaded) or Unloaded()).weapons, weapon.name)))
+    unload(play, actor, weapon)
 
 
 @plugin.after(Damaged)

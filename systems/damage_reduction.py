@@ -9,13 +9,14 @@ from ..components.magic import Casting
 from ..engine.events import Event
 from ..engine.play import Play
 from ..engine.plugin import Plugin
-from .questions import Counting, Harm, Reductions, Swing
+from .questions import Counting, Harm, Reductions, RiderAlone, Swing
 from .traits import detach, held_by, rewrite
 from .weapons import shot_of
 
 plugin = Plugin("damage reduction")
 
 EPIC_ENHANCEMENT = 6
+_RIDER_RULES = {"wound": "dr.negates-riders", "contact": "dr.other-vectors", "energy": "dr.energy-and-drain-riders"}
 
 
 class DamageReduced(Event, frozen=True):
@@ -107,6 +108,12 @@ def _absorb(play: Play, harm: Harm, attacker: int, standing: list[DamageReductio
         harm.stopped_by = "dr.subtracts"
         if play.has(target, Casting):
             harm.note("dr.no-concentration", target)
+
+
+@plugin.answers(RiderAlone)
+def explain_riders(play: Play, question: RiderAlone) -> None:
+    if question.stopped_by == "dr.subtracts":
+        question.note(_RIDER_RULES[question.rider.vector], question.target, question.swing.attacker)
 
 
 @plugin.after(DamageReduced)

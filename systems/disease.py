@@ -8,7 +8,7 @@ from ..components.base import Effect, Held
 from ..components.body import Identity
 from ..components.drain import AbilityRecovery, SapAbility
 from ..components.effects import Inflict
-from ..components.healing import SpawnTaint, Tended
+from ..components.healing import SpawnTaint
 from ..components.poisons import CureDisease, Disease, Diseased, Incubating, Infect
 from ..engine.dice import parse_dice
 from ..engine.events import Event
@@ -17,10 +17,11 @@ from ..engine.play import Play, Witnesses
 from ..engine.plugin import Plugin
 from .checks import SaveRolled, saving_throw, skill_check
 from .clock import DAY, HOUR, rested_for
-from .conditions import ConditionChanged, can_act, conditions, immunity, is_dead
+from .conditions import ConditionChanged, conditions, immunity, is_dead
 from .durations import TimeUp
 from .effects import Delivery, DiceRolled, is_unaffected, save_or_suffer
 from .questions import DeadMagic
+from .recovery import healer_of
 from .rising import doom_by_disease, kind_of
 from .trace import Ruled, ruled
 from .traits import attach, detach, held_by, set_timer
@@ -159,14 +160,13 @@ def _mend(play: Play, creature: int, disease: Disease, saves_in_a_row: int) -> N
 def _resists(play: Play, creature: int, disease: Disease) -> bool:
     """Against one DC, the better of a save and a healer's check succeeds if either does."""
     saved = saving_throw(play, creature, "fort", _dc_of(disease), _DESCRIPTORS, against=disease.name).success
-    care = play.get(creature, Tended)
-    if care is None or care.healer == creature or not can_act(play, care.healer):
+    if (healer := healer_of(play, creature)) is None:
         return saved
     if rested_for(play, creature) < REST_FOR_CARE:
-        play.emit(Ruled(creature, care.healer, overruled_by="disease.heal-needs-rest", rule="disease.heal-check"))
+        play.emit(Ruled(creature, healer, overruled_by="disease.heal-needs-rest", rule="disease.heal-check"))
         return saved
-    with play.because(ruled(play, "disease.heal-check", creature, care.healer)):
-        return skill_check(play, care.healer, "heal", _dc_of(disease)).success or saved
+    with play.because(ruled(play, "disease.heal-check", creature, healer)):
+        return skill_check(play, healer, "heal", _dc_of(disease)).success or saved
 
 
 def _bout(play: Play, creature: int, disease: Disease, rule: str) -> None:

@@ -10,19 +10,17 @@ from ..components.body import Health, Identity, Position
 from ..components.conditions import Conditions
 from ..components.turns import MapEdits
 from ..engine.events import Event
-from ..engine.modifiers import stack
 from ..engine.play import Play
 from ..engine.plugin import Plugin
 from ..engine.world import Row
-from .checks import CheckRolled, fixed_dc
-from .conditions import condition_terms
+from .checks import ability_check, fixed_dc
 from .creature_types import is_living
 from .durations import TimeUp
-from .figures import ability_term, hp, modifier_terms, score
+from .figures import hp, score
 from .health import kill
 from .map_changes import with_changed_ground
 from .mobility import is_in_water
-from .questions import ConditionsHeld, Standing
+from .questions import ConditionsHeld
 from .traits import detach, set_timer
 
 plugin = Plugin("drowning")
@@ -82,7 +80,7 @@ def run_out_of_air(play: Play, event: TimeUp) -> None:
         kill(play, creature)
         play.emit(Drowning(creature, "dead", rule=RULE))
         return
-    if sunk.stage == "holding" and _holds_on(play, creature, sunk.dc):
+    if sunk.stage == "holding" and ability_check(play, creature, "con", fixed_dc(sunk.dc, RULE), RULE).success:
         play.set(creature, replace(sunk, dc=sunk.dc + 1))
     else:
         worse, left = (Sunk(sunk.dc, "senseless"), 0) if sunk.stage == "holding" else (Sunk(sunk.dc, "dying"), -1)
@@ -91,11 +89,3 @@ def run_out_of_air(play: Play, event: TimeUp) -> None:
         play.set(creature, worse)
         play.emit(Drowning(creature, worse.stage, rule=RULE))
     set_timer(play, creature, HeldBreath(), 1, RULE)
-
-
-def _holds_on(play: Play, creature: int, dc: int) -> bool:
-    general = *modifier_terms(play, creature, "checks"), *condition_terms(play, creature, "checks")
-    bonus = stack([ability_term(play, creature, "con"), *general, *play.ask(Standing(creature, "checks")).terms])
-    needed = dc - bonus.value
-    die = play.die(creature, 20, needed)
-    return play.emit(CheckRolled(creature, "con", die, bonus, fixed_dc(dc, RULE), die >= needed, rule=RULE)).success

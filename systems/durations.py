@@ -80,7 +80,7 @@ def stop_and_start_timers(play: Play, before: Mapping[int, Row]) -> None:
         for entry in held_by(play, bearer) if play.has(bearer, Conditions) else ():
             if not isinstance(entry.trait, Timer):
                 continue
-            stopped = "petrified" in conditions(play, bearer) or play.ask(Paused(bearer, entry.trait)).rule
+            stopped = play.ask(Paused(bearer, entry.trait)).rule
             if stopped and entry.due is not None:
                 rewrite(play, bearer, replace(entry, due=None, paused=max(0, entry.due - play.time)))
             elif not stopped and entry.paused is not None:

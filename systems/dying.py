@@ -1,7 +1,6 @@
 """What low hit points do: disabled, staggered, dying, stable and dead."""
 
 from collections.abc import Mapping
-from typing import ClassVar
 
 from msgspec.structs import replace
 
@@ -18,7 +17,7 @@ from .creature_types import is_living
 from .economy import ActionBegun
 from .figures import hp, score
 from .health import DEAD_AT, Healed, deal, kill
-from .questions import ConditionsHeld, Harm
+from .questions import ConditionsHeld, Harm, Upkeep
 from .trace import ruled
 
 plugin = Plugin("dying")
@@ -31,8 +30,6 @@ class DyingCheck(Event, frozen=True):
     roll: int
     stabilized: bool
     hp: int
-
-    audience: ClassVar = "watchers"
 
     @property
     def outcome(self) -> str:
@@ -98,6 +95,11 @@ def check_outside_combat(play: Play, event: TimePassed) -> None:
 def is_bleeding(play: Play, creature: int) -> bool:
     held = conditions(play, creature)
     return "dying" in held and "petrified" not in held
+
+
+@plugin.answers(Upkeep)
+def bleed_each_round(play: Play, upkeep: Upkeep) -> None:
+    upkeep.needed |= is_bleeding(play, upkeep.creature)
 
 
 def _the_dying(play: Play) -> list[int]:

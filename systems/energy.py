@@ -1,7 +1,5 @@
 """Resistance and vulnerability to energy, and creatures of fire and cold."""
 
-from typing import ClassVar
-
 from ..components.body import Identity
 from ..components.magic import Casting
 from ..components.wards import EnergyResistance, Vulnerability
@@ -25,8 +23,6 @@ class EnergyResisted(Event, frozen=True):
     creature: int
     energy: str
     amount: int
-
-    audience: ClassVar = "watchers"
 
 
 def resistances(play: Play, creature: int) -> dict[str, int]:

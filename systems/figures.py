@@ -279,6 +279,10 @@ def skill_terms(play: Play, creature: int, skill: str, /) -> tuple[Term, ...]:
     )
 
 
+def ability_check_bonus(play: Play, creature: int, ability: Ability) -> Total:
+    return stack([ability_term(play, creature, ability), *standing_terms(play, creature, "checks")])
+
+
 def initiative_bonus(play: Play, creature: int) -> Total:
     return stack([ability_term(play, creature, "dex"), *standing_terms(play, creature, "initiative", "checks")])
 

@@ -18,6 +18,7 @@ from .actions import Cast, Move, Run, ShiftPlane, StandUp, TurnGaseous, UseItem,
 from .ai.wayfinding import make_for
 from .economy import act, actions_left, is_legal
 from .inventory import carried
+from .knowledge import COMPASS
 from .mobility import gait, with_doors_open
 from .movement import pace, squares_left
 from .opportunity import threateners
@@ -25,13 +26,6 @@ from .powers import powers_of
 from .routes import Terrain
 from .traits import attach
 
-_COMPASS = dict(
-    zip(
-        ((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)),
-        ("north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west"),
-        strict=True,
-    )
-)
 _RUN = 4  # times its speed
 
 
@@ -92,7 +86,7 @@ def on_foot(belief: Play, actor: int, dreaded: Sequence[Cell]) -> list[WayOut]:
     found: dict[str, WayOut] = {}
     best = 0
     for cell, running in dashes:
-        name = _COMPASS[measure.heading((cell[0] - x, cell[1] - y, 0))[:2]]
+        name = COMPASS[measure.heading((cell[0] - x, cell[1] - y, 0))[:2]]
         if 2 * gains[cell] < best:
             break
         if name in found or wave.cost_to(cell) is None:

@@ -18,12 +18,13 @@ from ..engine.plugin import Phase, Plugin
 from ..errors import IllegalActionError
 from .actions import AimGaze, SwitchGaze
 from .checks import fixed_dc
-from .conditions import SENSELESS, can_act, conditions
+from .conditions import can_act
 from .durations import end_on_attack
 from .economy import begin
 from .effects import Delivery, save_or_suffer
+from .exposure import is_kin
 from .figures import ability_dc, score
-from .knowledge import contacts, side_awareness
+from .knowledge import contacts, is_awake, side_awareness
 from .opportunity import provoke_by_kind
 from .questions import ArmorClass, CanAffect, ConditionsHeld, Options, Sight
 from .sides import are_allies, side_of
@@ -96,7 +97,7 @@ def gaze_dc(play: Play, gazer: int, gaze: Gaze) -> Total:
 
 def dormancy(play: Play, gazer: int) -> str | None:
     """The rule under which this gazer's gaze does nothing to anyone, if there is one."""
-    if not SENSELESS.isdisjoint(conditions(play, gazer)) or (play.get(gazer, Eyes) or _OPEN).stance == "shut":
+    if not is_awake(play, gazer) or (play.get(gazer, Eyes) or _OPEN).stance == "shut":
         return "gaze.start-of-turn"
     if play.has(gazer, Veil):
         return "gaze.veil"
@@ -106,8 +107,7 @@ def dormancy(play: Play, gazer: int) -> str | None:
 
 
 def _is_spared_as_kin(play: Play, viewer: int, gazer: int, gaze: Gaze) -> bool:
-    kin = play.need(viewer, Identity).species == play.need(gazer, Identity).species
-    return kin and gaze.spares_kin and play.ruleset.gaze_kin_immunity
+    return is_kin(play, viewer, gazer) and gaze.spares_kin and play.ruleset.gaze_kin_immunity
 
 
 def protections(play: Play, viewer: int, gazer: int, gaze: Gaze) -> Iterator[tuple[str, bool]]:

@@ -1,6 +1,7 @@
 """What a creature stands on or in, and what holds over the whole map."""
 
 from ..components.forms import Ethereal, Manifested
+from ..components.knowledge import Reaches
 from ..components.surroundings import Environment
 from ..engine.draft import Draft
 from ..engine.geometry import Cube, flags_at, measure
@@ -13,6 +14,10 @@ _CALM_DAYLIGHT = Environment()
 
 def environment(play: Draft) -> Environment:
     return play.rows[TABLE].get(Environment) or _CALM_DAYLIGHT
+
+
+def longest_ranges(play: Draft) -> Reaches:
+    return play.get(TABLE, Reaches) or Reaches()
 
 
 def is_all(play: Draft, symbol: str, at: Cube, side: int) -> bool:

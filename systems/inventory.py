@@ -5,7 +5,6 @@ from typing import ClassVar, Literal, TypeAlias
 from msgspec.structs import replace
 
 from ..components.base import Trait
-from ..components.body import Identity
 from ..components.items import Armed, Armored, Carried, Inventory, Item, Lying
 from ..engine.events import Event
 from ..engine.geometry import Cell, has_ray, measure
@@ -14,13 +13,13 @@ from ..engine.play import Play
 from ..engine.plugin import Plugin
 from ..errors import IllegalActionError
 from .actions import Drop, PickUp, Stow, Wear, Wield
-from .conditions import ConditionChanged, can_act, check_able, is_down
+from .conditions import ConditionChanged, can_act, check_able
 from .economy import Cost, begin
 from .figures import has_feat
 from .knowledge import side_awareness
 from .opportunity import provoke
 from .questions import Options
-from .sides import are_allies, side_of
+from .sides import foes_standing, side_of
 from .space import position, space
 from .traits import attach, detach, held_by
 
@@ -162,7 +161,7 @@ def remake(play: Play, entity: int, item: Item) -> None:
     _use(play, carrying.by, entity, carrying.state, off_hand=off_hand)
 
 
-def _is_suit(item: Item) -> bool:
+def is_suit(item: Item) -> bool:
     return item.armor is not None and item.armor.weight != "shield"
 
 
@@ -176,17 +175,16 @@ def _check_fit(play: Play, creature: int, entity: int, state: State) -> None:
     busy = sum(hands_for(play.need(i, Item), play.need(i, Carried).state) for i in carried(play, creature))
     if busy + hands_for(item, state) > HANDS:
         raise IllegalActionError(RULE, "hands-full", **facts)
-    if _is_suit(item) and any(_is_suit(play.need(worn, Item)) for worn in _in_state(play, creature, "worn")):
+    if is_suit(item) and any(is_suit(play.need(worn, Item)) for worn in _in_state(play, creature, "worn")):
         raise IllegalActionError(RULE, "already-in-armor", **facts)
 
 
 def _cost_of_changing(play: Play, creature: int, item: Item, usual: Cost) -> Cost:
     """A suit of armor takes minutes to put on or off, so it has to wait for a lull."""
-    if not _is_suit(item):
+    if not is_suit(item):
         return usual
     own = side_of(play, creature)
-    foes = (c for c in play.holders(Identity) if not are_allies(play, c, creature) and not is_down(play, c))
-    if any(side_awareness(play, own, foe) != "unaware" for foe in foes):
+    if any(side_awareness(play, own, foe) != "unaware" for foe in foes_standing(play, creature)):
         raise IllegalActionError(RULE, "no-time-for-armor", creature=creature, name=item.name)
     return "full-round"
 

@@ -25,7 +25,7 @@ LEVELS: tuple[Awareness, ...] = get_args(Awareness)
 RANK = {level: rank for rank, level in enumerate(LEVELS)}
 _UNNOTICED = Noticed()
 _SUBJECT = attrgetter("creature")  # contacts are kept in this order
-_COMPASS = dict(
+COMPASS = dict(
     zip(
         ((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, 0)),
         ("north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west", "overhead"),
@@ -62,7 +62,7 @@ class Perceived(Event, frozen=True):
 
     @property
     def bearing(self) -> str:
-        return _COMPASS[self.heading or (0, 0)]
+        return COMPASS[self.heading or (0, 0)]
 
 
 def contacts(play: Play, observer: int) -> tuple[Contact, ...]:

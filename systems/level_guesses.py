@@ -11,6 +11,7 @@ from ..components.psionics import Manifester
 from ..components.turning import Turning
 from ..engine.play import Play
 from .ability_loss import ABILITIES
+from .aiming import lowest_caster_level
 from .figures import total_hit_dice
 from .traits import held_by
 
@@ -42,7 +43,7 @@ def _features(play: Play, creature: int) -> Iterator[tuple[Trait, Trait | None]]
         elif isinstance(trait, Turning | Manifester) and not getattr(trait, "innate", False):
             yield trait, replace(trait, level=trait.level - 1) if trait.level > 1 else None
         elif isinstance(trait, Power) and trait.kind == "spell" and not trait.psionic_class and not rogue:
-            came_with_it = trait.caster_level <= max(1, 2 * trait.spell.level - 1)
+            came_with_it = trait.caster_level <= lowest_caster_level(trait.spell)
             yield trait, None if came_with_it else replace(trait, caster_level=trait.caster_level - 1)
 
 

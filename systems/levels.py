@@ -44,6 +44,11 @@ def _recorded(play: Play, creature: int) -> tuple[Level, ...]:
     return (play.get(creature, Levels) or Levels()).gained
 
 
+def last_level(play: Play, creature: int) -> Level:
+    recorded = _recorded(play, creature)
+    return recorded[-1] if recorded else guess_last_level(play, creature)
+
+
 def _shift_figures(play: Play, creature: int, level: Level, sign: int) -> None:
     dice, scores = play.need(creature, HitDice), play.need(creature, Abilities)
     ranks = Counter(dict(dice.skill_ranks))
@@ -80,7 +85,7 @@ def lose_level(play: Play, creature: int, *, drained: bool = False) -> None:
         kill(play, creature)
         ruled(play, "energy-drain.death", creature)
         return
-    level = recorded[-1] if recorded else guess_last_level(play, creature)
+    level = last_level(play, creature)
     if recorded:
         play.set(creature, Levels(recorded[:-1]))
     if drained:

@@ -7,15 +7,13 @@ from msgspec.structs import replace
 
 from ..components.base import Trait
 from ..components.items import Item, Lying
-from ..components.knowledge import Reaches
 from ..components.senses import Darkvision, Invisible, LowLightVision, SeeInvisible
 from ..components.surroundings import Darkness, LightSource
 from ..engine.geometry import Cell, Cube, Grid, has_ray, measure
 from ..engine.geometry.features import EFFECT, NEAR_SIGHT
 from ..engine.play import Play
 from ..engine.plugin import Plugin
-from ..engine.world import TABLE
-from .ground import environment, is_away, is_inside
+from .ground import environment, is_away, is_inside, longest_ranges
 from .questions import DeadMagic, Sight
 from .space import cubes, position, space
 
@@ -89,7 +87,7 @@ def _search_the_floor(play: Play, kind: type[T]) -> Iterator[tuple[Cube, int, T,
 
 
 def carried_lamps(play: Play, near: Cube, multiplier: int, beyond: int = 0) -> list[Lamp]:
-    reach = (play.get(TABLE, Reaches) or Reaches()).light * multiplier
+    reach = longest_ranges(play).light * multiplier
     return [Lamp(*found) for found in _borne(play, LightSource, near, reach + beyond)]
 
 
@@ -100,7 +98,7 @@ def _is_any_darkness(play: Play) -> bool:
 def shades(play: Play, near: Cube, beyond: int = 0) -> list[tuple[Cube, int, Darkness, int | None]]:
     if not _is_any_darkness(play):
         return []
-    return list(_borne(play, Darkness, near, (play.get(TABLE, Reaches) or Reaches()).light + beyond))
+    return list(_borne(play, Darkness, near, longest_ranges(play).light + beyond))
 
 
 def shine(grid: Grid, lamp: Lamp, cube: Cube, multiplier: int) -> Level:

@@ -142,7 +142,7 @@ def snuff_out(play: Play, effect: SnuffOut, delivery: Delivery) -> None:
     target = delivery.target
     affect(play, target, (Kill(),), replace(delivery, save=None, descriptors=delivery.descriptors | {"death"}))
     if play.need(target, Health).dead and play.need(target, Identity).creature_type == "humanoid":
-        doom(play, target, delivery.source, or_wight=False)
+        doom(play, target, delivery.source, always=False)
 
 
 @plugin.answers(CanAffect)

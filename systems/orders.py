@@ -10,7 +10,7 @@ from ..components.minds import Languages, Orders, Swayed
 from ..components.turns import Action, AnyCommand
 from ..engine.choices import Choice
 from ..engine.events import Event
-from ..engine.modifiers import Total, stack
+from ..engine.modifiers import Total
 from ..engine.play import Play
 from ..engine.plugin import Plugin
 from ..errors import IllegalActionError
@@ -18,13 +18,12 @@ from .actions import Delay, Drop, EndTurn, Offensive
 from .activity import stir
 from .attacks import check_target
 from .checks import wins_tie
-from .conditions import can_act, condition_terms, conditions, inability, is_down
+from .conditions import can_act, conditions, inability, is_down
 from .economy import actions_left, begin, is_legal
-from .figures import ability_term, modifier_terms, score
+from .figures import ability_check_bonus, score
 from .inventory import carried, drop
 from .knowledge import learn, side_awareness
 from .minds import causes, impel, impelled_view, release, saves_again, step_toward
-from .questions import Standing
 from .sides import side_of
 from .trace import ruled
 from .weapons import threatens
@@ -153,15 +152,11 @@ def _recoil(play: Play, victim: int, giver: int) -> None:
                 release(play, victim, [cause], "charm.abhorrent-order")
 
 
-def _charisma(play: Play, creature: int) -> Total:
-    others = (*modifier_terms(play, creature, "checks"), *condition_terms(play, creature, "checks"))
-    return stack([ability_term(play, creature, "cha"), *others, *play.ask(Standing(creature, "checks")).terms])
-
-
 def _oppose(play: Play, victim: int, giver: int, task: Action) -> None:
     if not play.has(victim, Orders):
         return  # it has thrown off the charm
-    rule, own, other = "charm.opposed-charisma", _charisma(play, victim), _charisma(play, giver)
+    rule = "charm.opposed-charisma"
+    own, other = ability_check_bonus(play, victim, "cha"), ability_check_bonus(play, giver, "cha")
     giver_die = play.roll(giver, "1d20").total
     level = giver_die + other.value - own.value
     die = play.die(victim, 20, level, level + 1)

@@ -17,7 +17,7 @@ from ..engine.plugin import Plugin
 from ..engine.world import TABLE, Row
 from .activity import is_moving
 from .conditions import is_dead
-from .ground import environment
+from .ground import environment, longest_ranges
 from .knowledge import RANK, awareness, contact_at, contact_with, contacts, is_awake, noticed, record
 from .light import low_light_multiplier
 from .questions import Sensing, Sight
@@ -36,7 +36,7 @@ _CALLING_DISTANCE = 24  # squares
 
 @plugin.settles(Traits, Lying, order=55)
 def stretch_reaches(play: Play, before: Mapping[int, Row]) -> None:
-    old = play.get(TABLE, Reaches) or Reaches()
+    old = longest_ranges(play)
     senses, light, low_light = old.senses, old.light, old.low_light
     for entity in before:
         item = play.get(entity, Item)
@@ -54,7 +54,7 @@ def stretch_reaches(play: Play, before: Mapping[int, Row]) -> None:
 def refresh(play: Play, before: Mapping[int, Row]) -> None:
     done: set[int] = set()
     for creature in stirred(play, before):
-        senses = (play.get(TABLE, Reaches) or Reaches()).senses
+        senses = longest_ranges(play).senses
         (at, side), known = space(play, creature), noticed(play, creature)
         others = {*known.seen_by, *known.located_by, *known.sensed_by}
         others.update([contact.creature for contact in contacts(play, creature) if contact.level != "unaware"])

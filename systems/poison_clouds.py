@@ -1,6 +1,5 @@
 """Inhaled poison: a container thrown or smashed, and the cloud that it lets out."""
 
-from ..components.body import Identity
 from ..components.items import Item, Lying, Weapon
 from ..components.magic import Aim, Area
 from ..components.poisons import Envenom, Poison
@@ -16,14 +15,14 @@ from .actions import Place
 from .areas import inside, place
 from .attacks import check_target, on_map
 from .checks import D20Rolled, face_needed, fixed_dc
-from .conditions import can_act, check_able, is_down
+from .conditions import can_act, check_able
 from .durations import end_on_attack
 from .economy import begin
 from .effects import Delivery, affect
 from .inventory import carried, find_item, lying_at_hand, spend_charge
 from .opportunity import provoke
 from .questions import Options, Swing
-from .sides import are_allies
+from .sides import foes_standing
 from .space import space
 from .spells import AreaFilled
 from .strikes import figures, roll_attack
@@ -172,5 +171,4 @@ def offer(play: Play, options: Options) -> None:
     options.actions += [SmashPoison(actor, entity) for entity in _containers_at_hand(play, actor)]
     for entity in carried(play, actor):
         if _fumes_in(play.need(entity, Item)):
-            foes = (c for c in play.holders(Identity) if not are_allies(play, actor, c) and not is_down(play, c))
-            options.actions += [ThrowPoison(actor, entity, foe) for foe in foes]
+            options.actions += [ThrowPoison(actor, entity, foe) for foe in foes_standing(play, actor)]

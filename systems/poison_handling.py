@@ -163,7 +163,7 @@ def mark_poisoned_swing(play: Play, bonus: AttackBonus) -> None:
 
 
 def _is_natural_one(play: Play, event: AttackRolled) -> bool:
-    if play.last_event_id is not None or event.result != "miss":
+    if play.is_recorded or event.result != "miss":
         return event.die == 1
     # The odds take every face that misses as one case, so the 1 has to be told from the others here.
     misses = face_needed(event.bonus.value, event.ac.value) - 1 if event.ac else 20

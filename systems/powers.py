@@ -168,7 +168,7 @@ def effective_level(play: Play, ready: Preparation, level: int) -> int:
 
 def _start_recharging(play: Play, caster: int, power: Power, rule: str) -> None:
     # Nothing in the same action hangs on the wait, so the odds need not tell its lengths apart.
-    rounds = play.roll(caster, power.recharge or "1").total if play.last_event_id is not None else 1
+    rounds = play.roll(caster, power.recharge or "1").total if play.is_recorded else 1
     set_timer(play, caster, Recharging(source=power.spell.name), max(1, rounds), rule, caster)
 
 

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from ..components.base import Held, Kind, Trait
 from ..components.defenses import DamageReduction
-from ..components.items import Weapon
+from ..components.items import Rider, Weapon
 from ..components.turns import Action
 from ..components.words import Awareness
 from ..engine.dice import Dice, Roll
@@ -75,7 +75,7 @@ class OwnSuppression:
 
 @dataclass(slots=True)
 class Able:
-    """Can its body "strike", "run", "handle" its surroundings, "speak", "use items" or "use components"?
+    """Can it "strike", "threaten", "run", "budge", "handle" things, "speak", "use items" or "use components"?
 
     The answer is cached: read only its own components.
     """
@@ -153,6 +153,14 @@ class Restless:
 
 
 @dataclass(slots=True)
+class Upkeep:
+    """Does something happen to it on each of its turns? It is asked when its health, traits or conditions change."""
+
+    creature: int
+    needed: bool = False
+
+
+@dataclass(slots=True)
 class MayReact:
     """May it take an attack of opportunity on this creature?"""
 
@@ -163,6 +171,8 @@ class MayReact:
 
 @dataclass(slots=True)
 class Reductions:
+    """What damage reduction has it, besides that of its traits?"""
+
     creature: int
     reductions: list[DamageReduction]
 
@@ -294,6 +304,16 @@ class Counting:
 
     swing: Swing
     qualities: dict[str, str]
+
+
+@dataclass(slots=True)
+class RiderAlone(Question):
+    """What is there to say of a rider whose blow the rule `stopped_by` has brought to nothing?"""
+
+    swing: Swing
+    target: int
+    rider: Rider
+    stopped_by: str
 
 
 @dataclass(slots=True)

@@ -12,7 +12,7 @@ from .damage_reduction import qualities
 from .deprivation import DEPRIVATIONS
 from .effects import Spared
 from .health import Damaged, can_mend, mend
-from .questions import Harm
+from .questions import Harm, Upkeep
 from .strikes import BlowLanded
 from .trace import ruled
 
@@ -48,6 +48,14 @@ def knit(play: Play, creature: int, rounds: int = 1) -> None:
 def knit_outside_combat(play: Play, event: TimePassed) -> None:
     for creature in sorted({*play.holders(Regeneration), *play.holders(FastHealing)}):
         play.then(knit, creature, event.rounds)
+
+
+@plugin.answers(Upkeep)
+@plugin.needs(Regeneration, FastHealing)
+def knit_each_turn(play: Play, upkeep: Upkeep) -> None:
+    creature, health = upkeep.creature, play.need(upkeep.creature, Health)
+    upkeep.needed |= play.has(creature, Regeneration) and health.nonlethal > 0
+    upkeep.needed |= play.has(creature, FastHealing) and (health.damage > 0 or health.nonlethal > 0)
 
 
 def _regenerate(play: Play, creature: int, amount: int) -> None:

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from ..components.base import Held
-from ..components.body import Abilities, Health, Identity, Levels
+from ..components.body import Abilities, Health, Identity
 from ..components.conditions import Condition
 from ..components.effects import Revive, Unpetrify
 from ..components.healing import Corpse, JustRevived, Preserved, RevivalToll, Severed
@@ -17,8 +17,7 @@ from .creature_types import is_living
 from .death import save_or_die
 from .effects import Delivery, Spared, Unaffected
 from .figures import max_hp, own_score, total_hit_dice
-from .level_guesses import guess_last_level
-from .levels import lose_level
+from .levels import last_level, lose_level
 from .limbs import start_regrowing
 from .traits import detach
 
@@ -121,9 +120,8 @@ def take_toll(play: Play, toll: RevivalToll, delivery: Delivery) -> None:
 
 
 def _pay_a_level(play: Play, creature: int) -> None:
-    recorded = (play.get(creature, Levels) or Levels()).gained
     with play.because(play.emit(RevivalPaid(creature, rule=REVIVAL))):
-        if ability := (recorded[-1] if recorded else guess_last_level(play, creature)).ability:
+        if ability := last_level(play, creature).ability:
             _lift_to(play, creature, ability, 2)  # the level takes a point with it
         lose_level(play, creature)
 

@@ -3,13 +3,12 @@
 from collections.abc import Mapping
 
 from ..components.base import Timer
-from ..components.body import Abilities, Body, Feat, Health, HitDice, Identity, Modifier, Saves, Speed
+from ..components.body import Abilities, Body, Health, HitDice, Identity, Modifier, Speed
 from ..components.conditions import Condition
 from ..components.creature import Creature
 from ..components.defenses import TemporaryHp
-from ..components.drain import CreateSpawn, DrainEnergy, Nightfall, Rising
-from ..components.items import Carried, Inventory, Lying, Rider, Weapon
-from ..components.senses import Darkvision
+from ..components.drain import CreateSpawn, Nightfall, Rising
+from ..components.items import Carried, Inventory, Lying
 from ..engine.events import Event
 from ..engine.play import Play
 from ..engine.plugin import Plugin
@@ -33,28 +32,6 @@ NIGHTFALL, MIDNIGHT = 18, 0  # o'clock
 MASTERLESS = "undead"
 """The side of a spawn that has no killer to serve."""
 
-# The rules read no files, so they keep the wight that they call for. A test holds it to the bestiary's.
-WIGHT = Creature(
-    name="Wight",
-    creature_type="undead",
-    cr="3",
-    racial_hit_dice=4,
-    hp=26,
-    abilities=Abilities(12, 12, None, 11, 13, 15),
-    base_attack=2,
-    base_saves=Saves(1, 1, 4),
-    skills={"hide": 8, "listen": 7, "move silently": 16, "spot": 7},
-    attacks=(Weapon("slam", "1d4", grip="natural", riders=(Rider(DrainEnergy(), "energy", kind="su"),)),),
-    traits=(
-        Modifier("ac", 4, "natural armor", source="natural armor"),
-        Darkvision(),
-        CreateSpawn(kind="su"),
-        Modifier("listen", 2, source="alertness"),
-        Modifier("spot", 2, source="alertness"),
-        Feat("blind-fight"),
-    ),
-)
-
 
 class Risen(Event, frozen=True):
     """The corpse `creature` is about to leave the fight, and a new creature called `name` to take its place."""
@@ -63,11 +40,11 @@ class Risen(Event, frozen=True):
     name: str
 
 
-def doom(play: Play, victim: int, killer: int | None, *, or_wight: bool = True) -> None:
-    """Mark a corpse to rise. Without `or_wight`, only if its killer makes spawn."""
+def doom(play: Play, victim: int, killer: int | None, *, always: bool = True) -> None:
+    """Mark a corpse to rise. Without `always`, only if its killer makes spawn."""
     killer = killer if killer is not None and play.has(killer, Identity) else None
     maker = None if killer is None else play.get(killer, CreateSpawn)
-    if not (maker or or_wight) or not is_living(play, victim) or play.has(victim, Rising):
+    if not (maker or always) or not is_living(play, victim) or play.has(victim, Rising):
         return
     kind = None
     if killer is not None and maker:
@@ -129,7 +106,8 @@ def rise(play: Play, event: TimeUp) -> None:
     corpse = event.creature
     if not isinstance(event.timer, Nightfall) or not (rising := play.get(corpse, Rising)):
         return
-    kind, rule = rising.creature or WIGHT, RISES_OF_DISEASE if event.timer.source else RISES
+    rule = RISES_OF_DISEASE if event.timer.source else RISES
+    kind = rising.creature or play.setting.creature_for(RISES)
     if (at := room_for(play, kind, position(play, corpse))) is None:
         set_timer(play, corpse, event.timer, DAY, rule)
         return

@@ -1,7 +1,6 @@
 """Roguelike turns: the host says who acts and when a round is over, and one action is a whole turn."""
 
 from collections.abc import Mapping
-from typing import ClassVar
 
 from msgspec.structs import replace
 
@@ -9,9 +8,7 @@ from ..components.base import Traits, type_name
 from ..components.body import Health, Identity
 from ..components.conditions import Conditions
 from ..components.grappling import Grappling
-from ..components.healing import FastHealing, Regeneration
 from ..components.knowledge import Activity
-from ..components.spell_effects import Struggling
 from ..components.turns import Action, Command, HadTurn, HostTurns, NeedsUpkeep, Readied, Round, Turn
 from ..engine.chance import Branches
 from ..engine.events import Event
@@ -22,10 +19,9 @@ from ..errors import IllegalActionError
 from .actions import EndTurn
 from .conditions import can_act, conditions, hindrance, is_inert
 from .durations import count_turns, expire_rounds
-from .dying import is_bleeding
 from .economy import WholeTurn, act, refusal, turn_of, update_turn
 from .noticing import look_and_listen
-from .questions import MayAct, Restless
+from .questions import MayAct, Restless, Upkeep
 from .traits import detach, held_by
 from .turns import NOT_YET_ACTED, TurnStarted, open_round
 
@@ -45,8 +41,6 @@ class ActionLost(Event, frozen=True):
     action: str
     condition: str | None = None
     """The one that keeps it from acting at all, if one does."""
-
-    audience: ClassVar = "watchers"
 
     @property
     def outcome(self) -> str:
@@ -201,9 +195,4 @@ def list_for_upkeep(play: Play, before: Mapping[int, Row]) -> None:
 def _needs_upkeep(play: Play, creature: int) -> bool:
     if any(entry.turns_left is not None for entry in held_by(play, creature)):
         return True
-    health = play.need(creature, Health)
-    mending = (health.nonlethal and play.has(creature, Regeneration)) or (
-        (health.damage or health.nonlethal) and play.has(creature, FastHealing)
-    )
-    ailing = is_bleeding(play, creature) or play.has(creature, Struggling)
-    return bool(mending or ailing) and not is_inert(play, creature)
+    return play.ask(Upkeep(creature)).needed and not is_inert(play, creature)

@@ -137,9 +137,12 @@ class Terrain:
             and not why_no_opportunity(play, foe)
         ]
 
+    def _side_at(self, at: Cube) -> int:
+        return squeezed(self.side) if self.floor.bit(at[:2]) & self.floor.tight else self.side
+
     def threats_at(self, at: Cube) -> list[int]:
         """The known foes that could take an attack of opportunity on it as it leaves this place."""
-        side = squeezed(self.side) if self.floor.bit(at[:2]) & self.floor.tight else self.side
+        side = self._side_at(at)
         return [
             foe
             for foe, ((x, y, _), wide), reach in self._watchful
@@ -251,7 +254,7 @@ class Terrain:
         return None
 
     def occupants(self, at: Cube) -> list[int]:
-        side = squeezed(self.side) if self.floor.bit(at[:2]) & self.floor.tight else self.side
+        side = self._side_at(at)
         return [other for other in self.known if not any(measure.gaps(at, side, *space(self._play, other)))]
 
     def rulings(self, path: Sequence[Cube]) -> Iterator[Event]:

@@ -27,7 +27,7 @@ plugin = Plugin("scent")
 RULE = "scent.range"
 _FAMILIAR = "scent.familiar-odors"
 _CARRIES = {"strong": 2, "overpowering": 3}
-_FARTHEST = 6  # times the range
+FARTHEST_SMELL = 6  # times the range of a nose: an overpowering reek, downwind
 
 
 def _masks(play: Play) -> Iterator[tuple[Cube, int, MaskingOdor]]:
@@ -137,7 +137,7 @@ def sniff(play: Play, action: Sniff) -> None:
     actor = action.actor
     if not play.has(actor, Scent):
         raise IllegalActionError("scent.direction", "no-scent", creature=actor)
-    reach = _FARTHEST * max(nose.range for nose in play.traits(actor, Scent))
+    reach = FARTHEST_SMELL * max(nose.range for nose in play.traits(actor, Scent))
     with play.because(begin(play, action, "move", "scent.direction")):
         foes = (other for other in play.near(position(play, actor), reach) if not are_allies(play, actor, other))
         found = [contact_at(play, actor, foe, "direction", RULE) for foe in foes if smells(play, actor, foe)]

@@ -221,7 +221,7 @@ def _is_passing(entry: Held, bearer: int) -> bool:
     """Whether it is something that has befallen the creature, and that shows."""
     trait = entry.trait
     befell = isinstance(trait, Condition) or trait.duration is not None or entry.creator not in (None, bearer)
-    return befell and not getattr(trait, "secret", False)
+    return befell and not trait.secret
 
 
 def _effect(play: Play, entry: Held) -> dict[str, Any]:

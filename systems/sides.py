@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
-from ..components.body import Side
+from ..components.body import Identity, Side
 from ..components.minds import Swayed
 from ..engine.draft import Draft
+from ..engine.play import Play
+from .conditions import is_down
 
 
 def _roll_call(play: Draft) -> dict[str, list[int]]:
@@ -38,3 +40,8 @@ def are_allies(play: Draft, a: int, b: int) -> bool:
         return side_of(play, a) == side_of(play, b)
     charmed = (first is not None and b in first.friends) or (second is not None and a in second.friends)
     return charmed or allegiance(play, a) == allegiance(play, b)
+
+
+def foes_standing(play: Play, creature: int) -> list[int]:
+    """Known to it or not."""
+    return [c for c in play.holders(Identity) if not are_allies(play, c, creature) and not is_down(play, c)]

@@ -20,7 +20,7 @@ from .economy import update_turn
 from .effects import Delivery, Unaffected, bestow, delivery_behind, is_unaffected, resolve, save_against
 from .figures import hp, own_score, total_hit_dice
 from .health import Damaged
-from .questions import Restless
+from .questions import Restless, Upkeep
 from .space import full_side
 from .stepping import put
 from .trace import ruled
@@ -115,6 +115,12 @@ def struggle(play: Play, creature: int) -> None:
             if save.success:
                 with play.because(save):
                     _end_with(play, creature, entry)
+
+
+@plugin.answers(Upkeep)
+@plugin.needs(Struggling)
+def struggle_each_turn(play: Play, upkeep: Upkeep) -> None:
+    upkeep.needed |= play.has(upkeep.creature, Struggling)
 
 
 def _are_one(entry: Held, other: Held) -> bool:

@@ -1,7 +1,6 @@
 """Spell resistance: the check, how long its result holds, and lowering it."""
 
 from functools import partial
-from typing import ClassVar
 
 from msgspec.structs import replace
 
@@ -13,12 +12,11 @@ from ..components.shapes import Summoned
 from ..components.spell_effects import Dispel, Oppose
 from ..components.turns import Action
 from ..components.wards import Contests, LoweredResistance, SpellImmunity, SpellResistance, Susceptibility
-from ..engine.events import Event
-from ..engine.modifiers import Term, Total, stack
+from ..engine.modifiers import Term, stack
 from ..engine.play import Play
 from ..engine.plugin import Phase, Plugin
 from ..errors import IllegalActionError
-from .checks import fixed_dc
+from .checks import D20Rolled, fixed_dc
 from .conditions import is_dead, is_helpless
 from .economy import begin
 from .effects import Delivery, Hurdles, Unaffected, delivery_behind, resolve, roll_damage
@@ -46,25 +44,12 @@ class LowerResistance(Action, frozen=True):
     to: Count = 0
 
 
-class ResistanceTested(Event, frozen=True):
+class ResistanceTested(D20Rolled, frozen=True):
     """The caster level check of the spell `name` against the creature's spell resistance."""
-
-    creature: int
-    name: str
-    die: int
-    bonus: Total
-    dc: Total
-    success: bool
-
-    audience: ClassVar = "watchers"
 
     @property
     def outcome(self) -> str:
         return "overcome" if self.success else "resisted"
-
-    @property
-    def total(self) -> int:
-        return self.die + self.bonus.value
 
 
 def spell_resistance(play: Play, creature: int) -> int | None:

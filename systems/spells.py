@@ -44,8 +44,6 @@ class AreaFilled(Event, frozen=True):
     def in_log(self) -> bool:
         return False
 
-    audience: ClassVar = "watchers"
-
 
 class SpellPlaced(Event, frozen=True):
     """A spell has been cast at a square."""

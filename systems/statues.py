@@ -13,7 +13,7 @@ from ..engine.plugin import Plugin
 from ..engine.world import Row
 from .conditions import conditions
 from .effects import Spared
-from .questions import Harm, Standing
+from .questions import Harm, Paused, Standing
 from .traits import attach, detach
 
 plugin = Plugin("statues")
@@ -58,3 +58,9 @@ def has_no_life_to_touch(play: Play, question: Spared) -> None:
     of_the_flesh = (DrainEnergy, SapAbility, Heal, *([] if delivery.source is None and delivery.rides else [Kill]))
     if "petrified" in conditions(play, delivery.target) and all(isinstance(e, of_the_flesh) for e in question.effects):
         question.rule = question.rule or "condition.petrified"
+
+
+@plugin.answers(Paused)
+def stop_the_clock(play: Play, question: Paused) -> None:
+    if "petrified" in conditions(play, question.bearer):
+        question.rule = "condition.petrified"

@@ -9,7 +9,7 @@ from ..components.body import Body, Health, Position
 from ..components.conditions import Conditions
 from ..components.forms import Ethereal, Manifested
 from ..components.items import Item, Lying
-from ..components.knowledge import InPlainSight, Reaches
+from ..components.knowledge import InPlainSight
 from ..components.magic import Zone
 from ..components.senses import MaskingOdor
 from ..components.surroundings import Darkness, Environment, LightSource
@@ -20,9 +20,10 @@ from ..engine.geometry.outlook import Outlook, Prospect
 from ..engine.play import Play
 from ..engine.world import TABLE, Row
 from .antimagic import is_a_field
-from .ground import environment
+from .ground import environment, longest_ranges
 from .light import Lamp, shine
 from .map_changes import changed_cells, standing_by
+from .scent import FARTHEST_SMELL
 from .sight import HORIZON
 from .space import cells, cubes, side_for
 
@@ -32,7 +33,6 @@ T = TypeVar("T", bound=Trait)
 _UNSEEING = (Bookkeeping, Traits, Health, Tactic)
 _REACHING = frozenset({Darkness, MaskingOdor, LightSource, Item})
 """What may change how others than its bearer are perceived."""
-_FARTHEST_SMELL = 6  # times the range of a nose: an overpowering reek, downwind
 
 
 def _outlook(grid: Grid) -> Outlook:
@@ -91,7 +91,7 @@ def _in_sight_of(play: Play, changed: set[Cell]) -> Iterable[int]:
     beside = {cell for x, y in changed for cell in measure.cells_of((x - 1, y - 1), 3) if play.grid.contains(cell)}
     if len(beside) >= len(play.world.holders.get(Position, ())):
         return play.holders(Position)  # it is less work to ask everyone
-    found = standing_by(play, changed, 1 + (play.get(TABLE, Reaches) or Reaches()).senses * _FARTHEST_SMELL)
+    found = standing_by(play, changed, 1 + longest_ranges(play).senses * FARTHEST_SMELL)
     for cell in beside:
         found |= in_view(play, (*cell, 0), 1, HORIZON, found)
     return found
@@ -114,7 +114,7 @@ def _has_shifted_a_field(old: Row, new: Row) -> bool:
 
 def _in_magical_light(play: Play) -> Iterator[int]:
     """Those within reach of the light or darkness of a magic item that lies about, which antimagic puts out."""
-    keenest = (play.get(TABLE, Reaches) or Reaches()).low_light
+    keenest = longest_ranges(play).low_light
     for row in (play.rows[thing] for thing in play.holders(Lying)):
         if Item in row and not row[Item].mundane:
             for at, _, lamp in _given_off(row, LightSource):
@@ -139,7 +139,7 @@ def _lit_otherwise(play: Play, was: list[Lamp], now: list[Lamp], *, shifted: boo
     """The creatures that one entity's lamps have begun or ceased to show."""
     if was == now and not shifted:
         return
-    grid, keenest = play.grid, (play.get(TABLE, Reaches) or Reaches()).low_light
+    grid, keenest = play.grid, longest_ranges(play).low_light
     # A lamp that is big, or is in or under anything, does not shine just as its place would suggest.
     plain = not shifted and all(
         lamp.side == 1 and lamp.at[2] >= 0 and not flags_at(grid, lamp.at) for lamp in (*was, *now)

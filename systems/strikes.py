@@ -4,7 +4,6 @@ from typing import ClassVar, Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from ..components.defenses import DamageReduction
 from ..components.items import Rider, RidersSpent
 from ..engine.dice import Dice, Roll, parse_dice
 from ..engine.events import Event
@@ -17,7 +16,7 @@ from .effects import Delivery, affect
 from .figures import ability_dc, armor_class, armor_terms, attack_terms, damage_terms, weapon_dice
 from .health import deal, weigh
 from .positioning import FLANKING
-from .questions import ArmorClass, AttackBonus, CanAffect, DamageBonus, Harm, MissChance, Sight, Swing
+from .questions import ArmorClass, AttackBonus, CanAffect, DamageBonus, Harm, MissChance, RiderAlone, Sight, Swing
 from .sight import look
 from .space import distance
 from .trace import Ruled, report, ruled
@@ -275,9 +274,8 @@ def _is_spent(play: Play, swing: Swing) -> bool:
 
 
 def _ride(play: Play, swing: Swing, target: int, rider: Rider, stopped_by: str | None) -> None:
-    if stopped_by and play.has(target, DamageReduction):
-        rule = {"wound": "dr.negates-riders", "contact": "dr.other-vectors", "energy": "dr.energy-and-drain-riders"}
-        ruled(play, rule[rider.vector], target, swing.attacker)
+    if stopped_by:
+        report(play, play.ask(RiderAlone(swing, target, rider, stopped_by)).rulings)
     if not (stopped_by and rider.vector == "wound") and not (rider.once_a_round and _is_spent(play, swing)):
         attacker, descriptors = swing.attacker, frozenset(rider.descriptors)
         dc = (

@@ -34,7 +34,6 @@ from .trace import Ruled, ruled
 
 plugin = Plugin("tracking")
 
-ROUNDS_AN_HOUR = HOUR
 FOLLOWED = 12  # squares of trail that one check follows
 _KEPT_LEGS = 12
 _EASIER_BY = {"strong": 2, "overpowering": 4}
@@ -99,7 +98,7 @@ def _dc_by_nose(play: Play, tracker: int, quarry: int, laid: int) -> list[Term]:
     return [
         Term(20, "scent.masking", "base") if is_masked(play, tracker) else Term(10, "scent.tracking", "base"),
         *([Term(-reek, "scent.tracking", "strong smell")] if reek else []),
-        *([Term(2 * hours, "scent.trail-age", "age")] if (hours := (play.time - laid) // ROUNDS_AN_HOUR) else []),
+        *([Term(2 * hours, "scent.trail-age", "age")] if (hours := (play.time - laid) // HOUR) else []),
         Term(0, "scent.ignores-ground-and-light", "ground and light"),
     ]
 

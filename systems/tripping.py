@@ -1,6 +1,6 @@
 """Tripping."""
 
-from ..components.body import Body, Identity
+from ..components.body import Body
 from ..components.grappling import ExtraLegs, Topple
 from ..components.items import Weapon
 from ..engine.modifiers import Term
@@ -24,7 +24,7 @@ from .holds import HOLD
 from .mobility import touches_ground
 from .opportunity import offer_opportunity
 from .questions import CanAffect, Options
-from .sides import are_allies
+from .sides import foes_standing
 from .space import distance, natural_reach, space
 from .trace import Ruled
 from .weapons import arms_to_try, is_armed_with, is_melee, obstacle_to, unarmed_strike
@@ -111,6 +111,5 @@ def topple(play: Play, effect: Topple, delivery: Delivery) -> None:
 @plugin.answers(Options)
 def offer(play: Play, options: Options) -> None:
     actor = options.actor
-    foes = (c for c in play.holders(Identity) if not are_allies(play, c, actor) and not is_down(play, c))
-    near = (foe for foe in foes if distance(play, actor, foe) <= 3 * natural_reach(play, actor))
+    near = (foe for foe in foes_standing(play, actor) if distance(play, actor, foe) <= 3 * natural_reach(play, actor))
     options.actions += [Trip(actor, foe) for foe in near if "prone" not in conditions(play, foe)]

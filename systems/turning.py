@@ -11,7 +11,7 @@ from ..components.wards import SpellResistance
 from ..engine.events import Event
 from ..engine.geometry import measure
 from ..engine.geometry.features import EFFECT
-from ..engine.modifiers import Total, stack
+from ..engine.modifiers import Total
 from ..engine.play import Play
 from ..engine.plugin import Plugin
 from ..errors import IllegalActionError
@@ -19,7 +19,7 @@ from .conditions import is_down
 from .durations import end_on_attack
 from .economy import begin
 from .effects import Unaffected
-from .figures import ability_term, modifier, standing_terms, total_hit_dice
+from .figures import ability_check_bonus, modifier, total_hit_dice
 from .health import kill
 from .minds import causes
 from .opportunity import provoke_by_kind
@@ -120,7 +120,7 @@ def turn_undead(play: Play, action: TurnUndead) -> None:
 
 def _check(play: Play, cleric: int, power: Turning, bolster: bool) -> None:
     level = max(1, play.ask(EffectiveLevel(cleric, power.level)).level)
-    bonus = stack([ability_term(play, cleric, "cha"), *standing_terms(play, cleric, "checks")])
+    bonus = ability_check_bonus(play, cleric, "cha")
     die = play.die(cleric, 20, *(result - bonus.value for result in range(1, 23, 3)))
     most = level + max(-4, min(4, (die + bonus.value - 10) // 3))
     with play.because(play.emit(TurningRolled(cleric, die, bonus, most, rule=CHECK))):

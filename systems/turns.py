@@ -234,7 +234,7 @@ def join(play: Play, creature: int, *, mid_action: bool = False) -> None:
     order = play.need(TABLE, Order)
     counts = [] if play.has(TABLE, HostTurns) else [play.get(other, InitiativeCount) for other in order.creatures]
     place = len(order.creatures)
-    if any(counts) and mid_action and play.last_event_id is None:
+    if any(counts) and mid_action and not play.is_recorded:
         play.emit(InitiativeRolled(creature, 1, initiative_bonus(play, creature), rule="d20.initiative"))
     elif any(counts):
         rank = _roll_initiative(play, creature)

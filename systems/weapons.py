@@ -162,7 +162,7 @@ def threatens(play: Play, creature: int, target: int) -> bool:
 def strength_halves(play: Play, creature: int, weapon: Weapon, off_hand: bool = False) -> int:
     """How many halves of its Strength bonus go into the damage."""
     if weapon.ranged == "projectile":
-        return 2 if "composite" in weapon.qualities else 0
+        return 2 if "composite" in weapon.qualities or "sling" in weapon.qualities else 0
     if off_hand or weapon.secondary:
         return 1
     sole = weapon.grip == "natural" and sum(armed.weapon.count for armed in play.traits(creature, Armed)) == 1

@@ -44,7 +44,7 @@ from .knowledge import learn
 from .movement import check_length, pace, plan
 from .opportunity import offer_opportunity, threateners
 from .questions import CanAffect, Options, Swing
-from .sides import are_allies
+from .sides import foes_standing
 from .space import SIZES, position, size_rank, space
 from .stepping import Stepped
 from .strikes import wound
@@ -54,6 +54,8 @@ from .weapons import obstacle_to, unarmed_strike
 plugin = Plugin("wrestling")
 
 START, ACTIONS, PIN = "d20.grapple-start", "d20.grapple-actions", "d20.grapple-pin"
+CONSTRICTION = "constrict"
+"""The name of the weapon that stands for it in a blow."""
 
 
 class Grapple(Manoeuvre, frozen=True):
@@ -187,7 +189,7 @@ def _feel_each_other(play: Play, creature: int) -> None:
 
 def _constrict(play: Play, holder: int, target: int) -> None:
     if coils := play.get(holder, Constrict):
-        swing = Swing(holder, target, Weapon("constrict", coils.damage, grip="natural"))
+        swing = Swing(holder, target, Weapon(CONSTRICTION, coils.damage, grip="natural"))
         with play.because(play.emit(GrappleChanged(holder, target, "constricted", rule=ACTIONS))):
             wound(play, swing, target, parse_dice(coils.damage), Total(0), 1)
 
@@ -326,8 +328,9 @@ def offer(play: Play, options: Options) -> None:
     actor = options.actor
     x, y, z = position(play, actor)
     if not play.has(actor, Grappling):
-        foes = (c for c in play.holders(Identity) if not are_allies(play, c, actor) and not is_down(play, c))
-        options.actions += [Grapple(actor, foe) for foe in foes if at_arms_length(play, actor, foe)]
+        options.actions += [
+            Grapple(actor, foe) for foe in foes_standing(play, actor) if at_arms_length(play, actor, foe)
+        ]
         return
     options.actions += [Escape(actor), *(kind(actor, c) for c in partners(play, actor) for kind in (Squeeze, Pin))]
     level, lengths = (z,) if z else (), range(1, pace(play, actor) // 2 + 1)

@@ -25,7 +25,7 @@ from stonegaze.systems.coup_de_grace import CoupDeGrace
 
 RULE = "condition.helpless-coup-de-grace"
 BOW = Weapon("bow", "1d6", multiplier=3, ranged="projectile", increment=12)
-SLING = Weapon("sling", "1d4", ranged="projectile", increment=10)
+SLING = Weapon("sling", "1d4", ranged="projectile", increment=10, qualities=("sling",))
 CROSSBOW = Weapon("crossbow", "1d6", ranged="projectile", increment=16, qualities=("crossbow",))
 
 

@@ -2,6 +2,7 @@ from fractions import Fraction
 
 import pytest
 from arena import arena, dummy, next_turn_of, of, only, rules_in, start
+from msgspec.structs import replace
 from readings import held
 
 from stonegaze import Attack, Cast, Encounter
@@ -26,7 +27,6 @@ from stonegaze.components.drain import LoseLevel
 from stonegaze.events import SaveRolled, Unaffected
 from stonegaze.formats.rulebook import rule_texts
 from stonegaze.systems.levels import LevelLost
-from stonegaze.systems.rising import WIGHT
 
 FIST = Weapon("fist", "1", grip="natural")
 
@@ -283,14 +283,8 @@ def test_whoever_is_brought_back_before_night_does_not_rise():
 
 
 def test_the_odds_know_that_a_drain_can_kill():
-    fight, hero, foe = duel(drainer(CreateSpawn(WIGHT)), racial_hit_dice=1)
+    fight, hero, foe = duel(drainer(CreateSpawn(dummy())), racial_hit_dice=1)
     assert fight.odds(Attack(foe, hero)).chance(hero, "dead") == Fraction(11, 20)
-
-
-def test_the_wight_that_rises_is_the_one_in_the_bestiary():
-    fight = arena()
-    risen, listed = fight.spawn(WIGHT, at=(0, 0), side="dead"), fight.spawn("wight", at=(1, 0), side="dead")
-    assert fight.export(risen) == fight.export(listed)
 
 
 def test_a_victim_whose_hit_points_the_drain_takes_rises_too():
@@ -326,3 +320,15 @@ def test_negative_levels_weaken_a_gaze_and_a_breath():
     fight, hero, foe = duel(dummy(breath, Gaze(Inflict("dazzled"), "will"), name="Eye", racial_hit_dice=8))
     fight.apply(foe, DrainEnergy(2))
     assert fight.sheet(foe)["spells"][0]["dc"] == only(next_turn_of(fight, hero), SaveRolled).dc.value == 13
+
+
+def test_a_spawn_fills_as_much_room_as_its_maker():
+    maker = replace(drainer(CreateSpawn()), space=2)
+    fight = arena()
+    hero, foe = fight.spawn(dummy(), at=(1, 1), side="heroes"), fight.spawn(maker, at=(2, 1), side="monsters")
+    start(fight, foe, hero)
+    hit(fight, foe, hero)
+    fight.despawn(foe)
+    fight.advance(hours=6)
+    (spawn,) = fight.creatures
+    assert (spawn != hero, fight.sheet(spawn)["space_ft"]) == (True, 10)

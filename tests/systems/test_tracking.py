@@ -4,7 +4,6 @@ from arena import arena, dummy, next_turn_of, of, only, start
 from stonegaze import IllegalActionError, Move, Track
 from stonegaze.components import Environment, Feat, Incorporeal, Invisible, MaskingOdor, Odor, Position, Scent, Speed
 from stonegaze.events import NoticeRolled, TrailSought
-from stonegaze.systems import tracking
 
 NOSE = Scent(range=0)  # so that only the trail tells of the quarry
 QUARRY = dummy(Invisible(), speed=Speed(land=20))
@@ -73,15 +72,11 @@ def test_the_smell_number_and_size_of_the_quarry_change_the_dc(quarry, dc):
 
 
 @pytest.mark.rule("scent.trail-age")
-def test_the_dc_rises_by_2_for_each_whole_hour(monkeypatch):
-    assert tracking.ROUNDS_AN_HOUR == 60 * 60 // 6
-    monkeypatch.setattr(tracking, "ROUNDS_AN_HOUR", 3)
-    fight, tracker, _ = chase(NOSE)
-    dcs = []
-    for _ in range(6):
-        dcs.append(seek(fight)[0])
-        next_turn_of(fight, tracker)
-    assert dcs == [10, 10, 12, 12, 12, 14]
+def test_the_dc_rises_by_2_for_each_whole_hour():
+    for minutes, dc in ((59, 10), (60, 12), (119, 12), (120, 14)):
+        fight, _, _ = chase(NOSE)
+        fight.advance(minutes=minutes)
+        assert seek(fight)[0] == dc
 
 
 @pytest.mark.rule("scent.ignores-ground-and-light", "invisibility.tracks")
