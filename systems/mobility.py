@@ -100,9 +100,9 @@ def is_in_water(play: Play, creature: int) -> bool:
 
 
 def with_doors_open(play: Play) -> Grid:
-    edits = play.get(TABLE, MapEdits) or MapEdits()
-    shut = [number for number, door in enumerate(play.world.first_grid.doors) if not door.open]
-    return play.world.grid_with(MapEdits(edits.cells, tuple((number, True) for number in shut)))
+    cells = (play.get(TABLE, MapEdits) or MapEdits()).cells
+    shut = [number for number, door in enumerate(play.world.grid_with(MapEdits(cells)).doors) if not door.open]
+    return play.world.grid_with(MapEdits(cells, tuple((number, True) for number in shut)))
 
 
 def map_for(play: Play, own: Mobility) -> Grid:

@@ -90,6 +90,13 @@ def test_it_seeps_past_doors_bars_and_holes_but_not_stone_glass_or_force():
     assert fight.refusal(Move(mist, (1, 0, -1)))
 
 
+def test_it_seeps_past_a_door_that_was_added_during_the_fight():
+    fight, mist, _ = misted(dummy(), dummy(), ".#....", x=5)
+    fight.edit_map(cells={(1, 0): "+"})
+    assert not fight.grid.doors[0].open
+    assert (2, 0) in fight.reachable(mist)
+
+
 @pytest.mark.rule("gaseous.no-physical-attacks")
 def test_it_strikes_nothing_handles_nothing_and_takes_no_opportunity():
     potion = Item("potion", use="potion", spell=BOLT)
