@@ -40,7 +40,6 @@ def inspect(
 
     require_pygame(language := options.language(lang))
     from ..demo import window
-    from ..demo.board import Decor
     from ..demo.inspector import Inspector
     from ..demo.inspector.trace_page import trace_page
 
@@ -60,7 +59,7 @@ def inspect(
                     to_its_end(level, fight)
                 else:  # the very fight that `run` and `simulate` play
                     list(play_out(fight))
-                page = Inspector(fight, language, decor=Decor.of(level, staging["grid"]))
+                page = Inspector(fight, language)
             if tested := next((wish.rule for wish in level.expectations if wish.rule), None):
                 page.study.stop_at_first(tested)
         if rule is not None and file is not None and not page.study.stop_at_first(rule):

@@ -3,8 +3,8 @@
 from .areas import draw_cells, draw_gaze, draw_goal, draw_move_range, draw_rim, draw_spell_area
 from .board import Board
 from .camera import Camera
+from .decor import Decor
 from .markers import draw_direction, draw_last_known, draw_presence
-from .plan import Decor
 from .pointers import (
     draw_brackets,
     draw_label,

@@ -150,18 +150,22 @@ def _mark(layer: Surface, square: Rect, look: _Look, color: Color) -> None:
 def _dot(size: int, color: Color, hollow: bool) -> Surface:
     ink = css(color)
     paint = f'r="2.8" fill="none" stroke="{ink}" stroke-width="1.2"' if hollow else f'r="2.8" fill="{ink}"'
-    return render_svg(f'<circle cx="4" cy="4" {paint}/>', (size, size), (0, 0, 8, 8))
+    return render_svg(
+        f'<circle cx="4" cy="4" r="4" opacity=".3"/><circle cx="4" cy="4" {paint}/>', (size, size), (0, 0, 8, 8)
+    )
 
 
-def _outline(layer: Surface, square: Rect, sides: Iterable[Cell], look: _Look, color: Color) -> None:
+def _outline(layer: Surface, square: Rect, sides: tuple[Cell, ...], look: _Look, color: Color) -> None:
     size, width = square.width, 1 if look == "clipped" or square.width < 16 else 2
     count = max(size // 12, 1)
     dashes = [(size * (5 * step + 1) // (5 * count), size * 2 // (3 * count)) for step in range(count)]
     ink = (*mix(color, WHITE, 0.1), 190 if look == "second move" else 255)
-    for dx, dy in sides:
-        for start, length in dashes if look in _DASHED else [(0, size)]:
-            if dy:
-                stroke = square.left + start, square.top if dy < 0 else square.bottom - width, length, width
-            else:
-                stroke = square.left if dx < 0 else square.right - width, square.top + start, width, length
-            pygame.draw.rect(layer, ink, stroke)
+    # A dark edge keeps the line clear on pale ground.
+    for color_of_line, thickness in (((*GROUND, 110), width + 1), (ink, width)):
+        for dx, dy in sides:
+            for start, length in dashes if look in _DASHED else [(0, size)]:
+                if dy:
+                    stroke = square.left + start, square.top if dy < 0 else square.bottom - thickness, length, thickness
+                else:
+                    stroke = square.left if dx < 0 else square.right - thickness, square.top + start, thickness, length
+                pygame.draw.rect(layer, color_of_line, stroke)

@@ -11,10 +11,11 @@ from ..widgets import clipped
 from ..widgets.palette import GROUND
 from .barriers import draw_doors
 from .camera import Camera
-from .floor import Floor, blocks
+from .decor import Decor
+from .floor import Floor
 from .fog import draw_fog, looks_around
 from .lighting import draw_flame, draw_holder
-from .plan import PLAIN, Decor
+from .plan import blocks
 
 _PATCH = 240  # pixels a side, at most
 _KEPT_PATCHES = 320  # under 74 MB, and enough for a 4K screen
@@ -30,8 +31,11 @@ class _Patch(NamedTuple):
 class Board:
     """Draws a map and keeps what it has baked. Make one, and hand it the current grid every frame."""
 
-    def __init__(self) -> None:
+    def __init__(self, decor: Decor | None = None) -> None:
+        """Without a `decor`, each map has its own."""
+        self._decor = decor
         self._floor: Floor | None = None
+        self._baked: tuple[object, ...] = ()
         self._patches: OrderedDict[tuple[Cell, int], _Patch] = OrderedDict()
         self._given: tuple[object, ...] = ()
         self._edition = 0
@@ -44,22 +48,22 @@ class Board:
         *,
         lighting: Mapping[Cell, str] | None = None,
         remembered: Set[Cell] = frozenset(),
-        decor: Decor = PLAIN,
+        lamplit: bool = False,
         blurred: bool = False,
         seconds: float = 0,
         hurried: bool = False,
     ) -> None:
         """Fill the viewport with the map. Without `lighting` there is no fog; `seconds` makes the flames flicker.
 
-        When `hurried`, a change of fog spreads over a few frames.
+        A map is `lamplit` if it is dark but for its lights. When `hurried`, a change of fog spreads over a few frames.
         """
-        if (grid, decor, blurred, lighting, remembered) != self._given:
-            self._given = grid, decor, blurred, None if lighting is None else dict(lighting), frozenset(remembered)
+        if (grid, lamplit, blurred, lighting, remembered) != self._given:
+            self._given = grid, lamplit, blurred, None if lighting is None else dict(lighting), frozenset(remembered)
             self._edition += 1
-            if self._floor and _baked_parts(self._floor.plan.grid, self._floor.plan.decor) != _baked_parts(grid, decor):
-                self._floor = None
+            if self._baked != (parts := _baked_parts(grid, lamplit)):
+                self._floor, self._baked = None, parts
                 self._patches.clear()
-        floor = self._floor = self._floor or Floor(grid, decor)
+        floor = self._floor = self._floor or Floor(grid, self._decor, lamplit=lamplit)
         size, side, allowed = camera.cell_size, max(_PATCH // camera.cell_size, 1), _IN_A_HURRY
         with clipped(surface, camera.viewport):
             _fill_around(surface, camera)
@@ -113,5 +117,5 @@ def _composed(floor: Floor, grid: Grid, area: Rect, size: int, looks: list[str] 
     return image
 
 
-def _baked_parts(grid: Grid, decor: Decor) -> tuple[object, ...]:
-    return grid.rows, grid.walls, grid.lights, grid.picture, [door.edges for door in grid.doors], decor
+def _baked_parts(grid: Grid, lamplit: bool) -> tuple[object, ...]:
+    return grid.rows, grid.walls, grid.lights, grid.picture, [door.edges for door in grid.doors], lamplit

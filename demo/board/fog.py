@@ -9,13 +9,13 @@ from pygame import SRCALPHA, Rect, Surface
 from ...engine.geometry import Cell
 from ..widgets.palette import GROUND, WHITE, Color
 from .plan import cells_in
-from .stonework import tile
+from .shapes import tile
 
 _TONES: dict[str, Color] = {
     "bright": WHITE,
-    "shadowy": (140, 134, 176),
+    "shadowy": (164, 134, 186),
     "grey": (236, 240, 242),
-    "remembered": (76, 92, 122),
+    "remembered": (68, 90, 122),
     "unknown": (40, 48, 76),
 }
 _COLORLESS = ("grey", "remembered", "unknown")

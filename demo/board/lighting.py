@@ -10,18 +10,20 @@ from pygame import Rect, Surface, Vector2
 
 from ...engine.geometry import Cell, Light
 from ..widgets.art import load_art
-from ..widgets.palette import WHITE, Color, mix
+from ..widgets.palette import Color, mix
 from .camera import Camera
 from .plan import SIDES, Plan, cells_in, scatter
 
-_AMBIENT: Color = (174, 150, 152)
-_EVEN: Color = (226, 190, 156)
-_LAMPLIT: Color = (246, 196, 156)
-_PICTURE_AMBIENT: Color = (205, 208, 225)  # a picture brings its own shading
-_BRIGHTEST: Color = (255, 208, 196)  # where lamps overlap, red alone would saturate and the floor turn green
+NEUTRAL: Color = (128, 128, 128)
+"""The light that leaves a colour as it was drawn."""
+_EVEN: Color = (122, 104, 88)
+_LAMPLIT: Color = (112, 94, 80)
+_PICTURE_AMBIENT: Color = (102, 104, 112)  # a picture brings its own shading
+_BRIGHTEST: Color = (156, 122, 150)  # where lamps overlap, red alone would saturate and the floor turn green
+_TORCH = 4  # squares
 _BLACK: Color = (0, 0, 0)
 _FARTHEST = 20  # squares
-_SPILL = 1.3  # light fades out a little beyond a lamp's radius
+_SPILL = 1.25  # light fades out a little beyond a lamp's radius
 
 _Segment: TypeAlias = tuple[tuple[float, float], tuple[float, float]]
 
@@ -39,42 +41,55 @@ class Lamp(NamedTuple):
     def cell(self) -> Cell:
         return floor(self.source[0]), floor(self.source[1])
 
+    @property
+    def is_fire(self) -> bool:
+        """Any other burns in its own colour."""
+        return self.color[0] >= max(self.color)
+
 
 class Lighting:
     """The lamps of one map."""
 
-    def __init__(self, plan: Plan) -> None:
-        self._plan = plan
-        usable = (light for light in plan.grid.lights if all(map(isfinite, light.at)) and light.radius > 0)
+    def __init__(self, plan: Plan, *, lamplit: bool, on_picture: bool) -> None:
+        """`lamplit` is for a map whose bright squares are all near a flame, which may be a carried one."""
+        self._plan, self.on_picture = plan, on_picture
+        torches = () if lamplit else (Light((x + 0.5, y + 0.5), _TORCH) for x, y in plan.decor.torches)
+        lights = *plan.grid.lights, *torches
+        usable = (light for light in lights if all(map(isfinite, light.at)) and light.radius > 0)
         self.lamps = [_lamp(plan, light) for light in usable if max(map(abs, light.at)) < 1e6]
         self._lit_areas = [
             Rect(lamp.cell, (1, 1)).inflate(2 * ceil(lamp.reach), 2 * ceil(lamp.reach)) for lamp in self.lamps
         ]
         self._shine = lru_cache(maxsize=64)(self._cast)
+        if on_picture:
+            self._ambient = _PICTURE_AMBIENT if self.lamps else NEUTRAL
+        else:
+            self._ambient = mix(plan.decor.ambient, _LAMPLIT, 0.35 * lamplit) if self.lamps else _EVEN
 
-    def over(self, area: Rect, detail: int, on_picture: bool) -> Surface:
-        """The light on an area, at `detail` pixels a square, to be multiplied into the floor."""
+    def at(self, cell: Cell) -> Color:
+        """The light round a square."""
+        red, green, blue, _ = pygame.transform.average_color(self.over(Rect(cell, (1, 1)).inflate(2, 2), 2))
+        return red, green, blue
+
+    def over(self, area: Rect, detail: int) -> Surface:
+        """The light on an area, at `detail` pixels a square."""
         light = Surface((area.width * detail, area.height * detail), depth=32)
-        between_lamps, without_lamps = (_PICTURE_AMBIENT, WHITE) if on_picture else (_AMBIENT, _EVEN)
-        ambient = between_lamps if self.lamps else without_lamps
-        light.fill(_LAMPLIT if self._plan.decor.lamplit and not on_picture else ambient)
+        light.fill(self._ambient)
         for number in area.collidelistall(self._lit_areas):
             lit = self._lit_areas[number]
             place = (lit.x - area.x) * detail, (lit.y - area.y) * detail
             light.blit(self._shine(number, detail), place, special_flags=pygame.BLEND_RGB_ADD)
-        if not on_picture:
-            light.fill(_BRIGHTEST, special_flags=pygame.BLEND_RGB_MIN)
+        light.fill(NEUTRAL if self.on_picture else _BRIGHTEST, special_flags=pygame.BLEND_RGB_MIN)
         return light
 
     def _cast(self, number: int, detail: int) -> Surface:
         lamp, area = self.lamps[number], self._lit_areas[number]
         light = Surface((area.width * detail, area.height * detail), depth=32)
         center = (Vector2(lamp.source) - area.topleft) * detail
-        # The floor is already lit, so a lamp only warms it.
-        color = round(lamp.color[0] * 0.62), round(lamp.color[1] * 0.47), round(lamp.color[2] * 0.04)
-        if lamp.color[2] > lamp.color[0]:
-            color = mix(_BLACK, lamp.color, 0.6)
-        halo = _halo(max(round(lamp.reach * detail), 1), color, 1.45)
+        # The light between lamps is cool already, so a flame adds next to no blue.
+        red, green, _ = lamp.color
+        color = (round(red * 0.46), round(green * 0.35), 0) if lamp.is_fire else mix(_BLACK, lamp.color, 0.42)
+        halo = _halo(max(round(lamp.reach * detail), 1), color, 2.2)
         light.blit(halo, halo.get_rect(center=center))
         for segment in self._occluders(lamp, area):
             start, end = ((Vector2(point) - area.topleft) * detail - center for point in segment)
@@ -116,8 +131,17 @@ def draw_flame(surface: Surface, camera: Camera, lamp: Lamp, seconds: float) -> 
     size, (x, y) = camera.cell_size, camera.to_screen(lamp.flame)
     glow = _halo(round(size * 0.95), mix(_BLACK, lamp.color, 0.36 + 0.03 * flicker), 2.2)
     surface.blit(glow, glow.get_rect(center=(x, y)), special_flags=pygame.BLEND_RGB_ADD)
-    flame = load_art("props", "flame", round(size * ((0.36 if lamp.on_wall else 0.5) + 0.03 * flicker)))
+    height = round(size * ((0.36 if lamp.on_wall else 0.5) + 0.03 * flicker))
+    flame = load_art("props", "flame", height) if lamp.is_fire else _cold_flame(height, lamp.color)
     surface.blit(flame, flame.get_rect(midbottom=(x, y + size // 11)))
+
+
+@lru_cache(maxsize=64)
+def _cold_flame(size: int, color: Color) -> Surface:
+    flame = pygame.transform.grayscale(load_art("props", "flame", size))
+    flame.fill(color, special_flags=pygame.BLEND_RGB_MULT)
+    flame.fill((40, 40, 40), special_flags=pygame.BLEND_RGB_ADD)
+    return flame
 
 
 def _lamp(plan: Plan, light: Light) -> Lamp:

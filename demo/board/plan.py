@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import product
+from math import ceil
 from typing import NamedTuple
 from zlib import crc32
 
@@ -9,27 +10,10 @@ from pygame import Rect
 
 from ...engine.geometry import Cell, Grid
 from ...engine.geometry.features import unit_edges
-from ...formats.scenarios import Scenario
+from .decor import Decor, Patch
 
 SIDES = ((0, -1), (1, 0), (0, 1), (-1, 0))
 AROUND = (*SIDES, (-1, -1), (1, -1), (1, 1), (-1, 1))
-
-
-class Decor(NamedTuple):
-    """What a grid does not say of a map's look."""
-
-    lamplit: bool = False
-    """Whether all bright light comes from flames and the like, and so is warm."""
-    temple: bool = False
-    """Whether it has a carpet and banners."""
-
-    @classmethod
-    def of(cls, scenario: Scenario, grid: Grid | None = None) -> "Decor":
-        """A scenario's own, unless it is played on another `grid`."""
-        return cls(temple=scenario.source == "temple" and (grid is None or grid.rows == scenario.grid.rows))
-
-
-PLAIN = Decor()
 _OPEN_GROUND = ".~fwsc^"
 
 
@@ -46,6 +30,13 @@ def cells_in(area: Rect) -> Iterator[Cell]:
     return ((x, y) for y, x in product(range(area.top, area.bottom), range(area.left, area.right)))
 
 
+def blocks(area: Rect, side: int) -> Iterator[Cell]:
+    """The top left corners of the aligned blocks that cover an area."""
+    for y in range(area.top // side * side, area.bottom, side):
+        for x in range(area.left // side * side, area.right, side):
+            yield x, y
+
+
 def edges_of(start: Cell, end: Cell, kind: str) -> Iterator[Edge]:
     """A run from corner to corner, cut into single edges."""
     return (Edge(corner, start[0] == end[0], kind) for _, corner in unit_edges(start, end))
@@ -59,15 +50,26 @@ def scatter(cell: Cell, purpose: str, choices: int) -> int:
 class Plan:
     """Questions about how a map looks. Beyond its edge is solid rock."""
 
-    def __init__(self, grid: Grid, decor: Decor = PLAIN) -> None:
+    def __init__(self, grid: Grid, decor: Decor) -> None:
         self.grid, self.decor = grid, decor
         self.bounds = Rect(0, 0, grid.width, grid.height)
+        self.fixtures = {fixture.at: fixture.prop for fixture in decor.fixtures}
+        self._patches = [*reversed(decor.patches)]
+        self._elsewhere = Patch(decor.ground, (0, 0, grid.width, grid.height), decor.litter)
+        self._covered = [Rect(area) for area in (*decor.rails, *(carpet.area for carpet in decor.carpets))]
+        self._covered += [Rect(inlay.at, (ceil(inlay.size),) * 2) for inlay in decor.inlays]
         self._runs: list[tuple[Cell, Cell, str]] = [(wall.start, wall.end, wall.kind) for wall in grid.walls]
         self._runs += [(start, end, "door") for door in grid.doors for start, end in door.edges]
         self._run_bounds = [Rect(min(a, b), (abs(b[0] - a[0]) + 1, abs(b[1] - a[1]) + 1)) for a, b, _ in self._runs]
 
     def symbol(self, x: int, y: int) -> str:
         return self.grid.rows[y][x] if 0 <= x < self.grid.width and 0 <= y < self.grid.height else "#"
+
+    def patch_at(self, cell: Cell) -> Patch:
+        return next((patch for patch in self._patches if Rect(patch.area).collidepoint(cell)), self._elsewhere)
+
+    def is_covered(self, cell: Cell) -> bool:
+        return any(area.collidepoint(cell) for area in self._covered)
 
     def is_pillar(self, x: int, y: int) -> bool:
         return self.symbol(x, y) == "#" and all(self.symbol(x + dx, y + dy) in _OPEN_GROUND for dx, dy in SIDES)

@@ -13,7 +13,7 @@ from ..widgets.palette import CLEAR, Color
 from .areas import draw_rim
 from .camera import Camera
 from .plan import scatter
-from .stonework import tile
+from .shapes import line, tile
 
 ZoneLook: TypeAlias = Literal["plain", "grease", "web", "cloud", "force", "blades", "fire", "prismatic", "antimagic"]
 """In the order in which they are laid over each other."""
@@ -59,7 +59,7 @@ def draw_heat(surface: Surface, camera: Camera, wall: Set[Cell], step: Cell) -> 
 def _chevrons(turn: int, size: int) -> Surface:
     glow = "".join(f'<rect width="{width}" height="48" fill="#ff5a14" opacity=".14"/>' for width in (12, 24, 36, 48))
     marks = "M9 13L20 24L9 35M23 13L34 24L23 35"
-    marks = _line(marks, "#2a0c04", 6, 0.7) + _line(marks, "#ffb45a", 3.2)
+    marks = line(marks, "#2a0c04", 6, 0.7) + line(marks, "#ffb45a", 3.2)
     return tile(f'<g transform="rotate({turn} 24 24)">{glow}{marks}</g>', size)
 
 
@@ -72,14 +72,10 @@ def _wash(ink: str, opacity: float) -> str:
     return f'<rect width="48" height="48" fill="{ink}" opacity="{opacity}"/>'
 
 
-def _line(path: str, ink: str, width: float, opacity: float = 1) -> str:
-    return f'<path d="{path}" fill="none" stroke="{ink}" stroke-width="{width}" opacity="{opacity}"/>'
-
-
 def _antimagic(_: int) -> str:
     """Struck-out rings, off the middle of the square, where the move range has its dots."""
     ring = '<circle r="5.5" fill="none" stroke="#c4e4e6" stroke-width="1.4" opacity=".7"/>'
-    mark = ring + _line("M-3.9 3.9L3.9 -3.9", "#c4e4e6", 1.4, 0.7)
+    mark = ring + line("M-3.9 3.9L3.9 -3.9", "#c4e4e6", 1.4, 0.7)
     return _wash("#2c4048", 0.66) + "".join(f'<g transform="translate({n} {n})">{mark}</g>' for n in (11, 37))
 
 
@@ -97,7 +93,7 @@ def _fire(variant: int) -> str:
 
 def _force(_: int) -> str:
     honeycomb = "M24 10L36 17V31L24 38L12 31V17ZM24 1V10M24 38V47M1 11L12 17M47 11L36 17M1 37L12 31M47 37L36 31"
-    return _wash("#8a68f5", 0.24) + _line(honeycomb, "#efe6ff", 1.3, 0.9)
+    return _wash("#8a68f5", 0.24) + line(honeycomb, "#efe6ff", 1.3, 0.9)
 
 
 def _blades(variant: int) -> str:
@@ -111,8 +107,8 @@ def _web(variant: int) -> str:
     spokes = "M0 0L48 48M48 0L0 48M24 0V48M0 24H48"
     sags = "".join(f"M24 {24 - r}Q{24 + r * 0.3} {24 - r * 0.7} {24 + r * 0.72} {24 - r * 0.72}" for r in (10, 19))
     sags += "".join(f"M{24 + r} 24Q{24 + r * 0.7} {24 - r * 0.3} {24 + r * 0.72} {24 - r * 0.72}" for r in (10, 19))
-    rings = "".join(f'<g transform="rotate({90 * n} 24 24)">{_line(sags, "#fffaf0", 1, 0.8)}</g>' for n in range(4))
-    return _wash("#1c1a20", 0.3) + _line(spokes, "#fffaf0", 0.9, 0.5 + variant / 16) + rings
+    rings = "".join(f'<g transform="rotate({90 * n} 24 24)">{line(sags, "#fffaf0", 1, 0.8)}</g>' for n in range(4))
+    return _wash("#1c1a20", 0.3) + line(spokes, "#fffaf0", 0.9, 0.5 + variant / 16) + rings
 
 
 def _cloud(variant: int) -> str:
@@ -132,7 +128,7 @@ def _prismatic(_: int) -> str:
 
 def _grease(variant: int) -> str:
     pool = '<path d="M6 26Q4 10 20 9T42 18T34 39T6 26Z" fill="#5c5420" opacity=".8"/>'
-    gleam = _line("M13 20Q16 14 24 14M28 33Q34 32 36 26", "#fff6c0", 1.8, 0.85)
+    gleam = line("M13 20Q16 14 24 14M28 33Q34 32 36 26", "#fff6c0", 1.8, 0.85)
     return _wash("#8a8030", 0.3) + f'<g transform="rotate({90 * variant} 24 24)">{pool}{gleam}</g>'
 
 

@@ -3,7 +3,7 @@
 from pygame import Rect, Surface
 
 from ...formats.scenarios import Scenario
-from ..board import Decor, draw_cells
+from ..board import draw_cells
 from ..front.map_view import MapView
 from ..front.page import GAP
 from ..front.portraits import placed_token
@@ -45,7 +45,7 @@ class BriefingPage(CampaignPage):
     def _draw_ground(self, surface: Surface, room: Rect, scenario: Scenario) -> None:
         """The foes are not shown: finding them is part of the fight."""
         own = (placed_token(entrant, foe=False) for entrant in scenario.entrants if entrant.side == scenario.player)
-        self._map.draw(surface, room, scenario.grid, own, Decor.of(scenario))
+        self._map.draw(surface, room, scenario.grid, own)
         if scenario.objective and (cells := scenario.objective.cells):
             draw_cells(surface, self._map.camera, cells, CLEAR)
             corner = self._map.camera.rect_of(max(cells)).move(0, 4).bottomright

@@ -7,6 +7,7 @@ from pygame import Rect, Surface
 
 from ...engine.geometry import Grid, Light
 from ..board import Board, Camera, Decor, Token, draw_gaze, draw_token
+from ..board.decor import Carpet, Inlay
 from ..widgets.palette import GROUND
 
 _ROWS = (
@@ -33,14 +34,20 @@ _CAST = (
     Token("rogue", (17, 4), state="petrified"),
     Token("basilisk", (17, 8), foe=True),
 )
-_DECOR = Decor(lamplit=True, temple=True)
+_DECOR = Decor(
+    pillars=("pillar", "statue", "broken-pillar", "robed-statue"),
+    hangings=("banner", "relief"),
+    rough=("toppled-statue", "rubble-1"),
+    carpets=(Carpet((1, 5, 17, 3), (150, 30, 56)),),
+    inlays=(Inlay("mosaic", (17.75, 5), 3),),
+)
 _DIM_SIZE = (384, 208)
 
 
 def draw_hall(surface: Surface, seconds: float) -> None:
     """Lit and peopled, and fading to the left, where a menu stands."""
     board, camera, shade = _stage(surface.get_size())
-    board.draw(surface, camera, _grid(), decor=_DECOR, seconds=seconds)
+    board.draw(surface, camera, _grid(), seconds=seconds)
     draw_gaze(surface, camera, _gaze())
     for token in _CAST:
         draw_token(surface, camera, token)
@@ -63,7 +70,7 @@ def _gaze() -> list[tuple[int, int]]:
 
 @lru_cache(maxsize=1)
 def _board() -> Board:
-    return Board()
+    return Board(_DECOR)
 
 
 @lru_cache(maxsize=1)
@@ -88,7 +95,7 @@ def _vignette(size: tuple[int, int]) -> Surface:
 @lru_cache(maxsize=1)
 def _blurred_hall() -> Surface:
     small = Surface(_DIM_SIZE, depth=32)
-    Board().draw(small, Camera.fit(Rect((0, 0), _DIM_SIZE), (len(_ROWS[0]), len(_ROWS))), _grid(), decor=_DECOR)
+    Board(_DECOR).draw(small, Camera.fit(Rect((0, 0), _DIM_SIZE), (len(_ROWS[0]), len(_ROWS))), _grid())
     small.fill((26, 27, 40), special_flags=pygame.BLEND_RGB_MULT)
     small.fill([part // 2 for part in GROUND], special_flags=pygame.BLEND_RGB_ADD)
     return pygame.transform.box_blur(small, 2)

@@ -12,7 +12,7 @@ from ...errors import StonegazeError
 from ...formats.mistakes import worded
 from ...formats.scenario_story import in_language
 from ...formats.scenarios import Scenario
-from ..board import Decor, draw_portrait
+from ..board import draw_portrait
 from ..page import Page
 from ..settings import Settings
 from ..widgets import (
@@ -145,10 +145,7 @@ class EncountersPage(FrontPage):
             placed = (placed_token(each, foe=each.side != level.player) for each in level.entrants if each.at)
             # What the foes are is told, but where they lurk is not.
             tokens = [token for token in placed if not token.foe or choice.source not in shelf.bundled_names()]
-            decor = Decor.of(level)
-            self._map.draw(
-                surface, Rect(room.left, room.top + 44, room.width, y - room.top - 54), level.grid, tokens, decor
-            )
+            self._map.draw(surface, Rect(room.left, room.top + 44, room.width, y - room.top - 54), level.grid, tokens)
         else:
             y = room.top + 50
         for paragraph in paragraphs:

@@ -10,8 +10,7 @@ from pygame import Rect, Surface
 
 from ...engine.geometry import Grid
 from ...formats.maps import preview
-from ..board import Board, Camera, Decor, Token, draw_token
-from ..board.plan import PLAIN
+from ..board import Board, Camera, Token, draw_token
 
 _SMALLEST_WITH_TOKENS = 16  # pixels a square
 
@@ -25,9 +24,7 @@ class MapView:
     def refit(self) -> None:
         self._fitted = None
 
-    def draw(
-        self, surface: Surface, rect: Rect, grid: Grid, tokens: Iterable[Token] = (), decor: Decor = PLAIN
-    ) -> None:
+    def draw(self, surface: Surface, rect: Rect, grid: Grid, tokens: Iterable[Token] = ()) -> None:
         """The camera is fitted afresh for another map or room: to all of it, or else to where the creatures are."""
         tokens = list(tokens)
         if self._fitted is None or self._fitted[0] != rect or self._fitted[1] is not grid:
@@ -35,7 +32,7 @@ class MapView:
             self.camera = Camera.fit(rect, (grid.width, grid.height), _SMALLEST_WITH_TOKENS if tokens else 0)
             if tokens and self.camera.shown.size != self.camera.map_size:
                 self.camera = self.camera.centered_on(_middle(tokens))
-        self._board.draw(surface, self.camera, grid, decor=decor)
+        self._board.draw(surface, self.camera, grid)
         for token in tokens:
             draw_token(surface, self.camera, token)
 

@@ -12,7 +12,6 @@ from pygame import Rect, Surface
 from ...api.encounter import Encounter
 from ...api.examples import open_example
 from ...errors import StonegazeError
-from ..board.plan import PLAIN, Decor
 from ..page import Page
 from ..widgets import Pixel, Style, draw_box, draw_panel, draw_text, render_text
 from ..widgets.palette import CLEAR, FOE, GOLD, GROUND, LINE, SECONDARY, TEXT, mix
@@ -51,11 +50,10 @@ class Inspector(Page):
         *,
         event: int | None = None,
         back: Page | None = None,
-        decor: Decor = PLAIN,
         kind: RunKind = "fight",
     ) -> None:
         super().__init__()
-        self.study = Study(fight, decor, event, kind)
+        self.study = Study(fight, event, kind)
         self.desk = desk = Desk(self.study, lang, self.controls)
         self._why, branch, sandbox = WhyTab(desk), BranchTab(desk), SandboxTab(desk)
         self.tabs: dict[str, _Tab] = {

@@ -7,7 +7,6 @@ from ...api.examples import Example, open_example
 from ...api.expectations import to_its_end
 from ...api.staging import stage
 from ...formats.scenarios import is_save, read_scenario, scenario_names
-from ..board import Decor
 from .desk import Desk
 
 
@@ -21,19 +20,19 @@ def open_file(desk: Desk, name: str) -> None:
     plugins = desk.study.timeline.fight._plugins
     path = name if name in scenario_names() else Path(name).expanduser()
     if is_save(str(path)):
-        fight, decor = Encounter.load(path, plugins=plugins), Decor()
+        fight = Encounter.load(path, plugins=plugins)
     else:
         scenario = read_scenario(path, plugins=plugins)
-        fight, decor = to_its_end(scenario, stage(scenario, plugins=plugins)), Decor.of(scenario)
+        fight = to_its_end(scenario, stage(scenario, plugins=plugins))
     with fight:
-        desk.study.take_up(fight, "fight", decor=decor)
+        desk.study.take_up(fight, "fight", is_another=True)
     desk.tab = "cause"
 
 
 def show_example(desk: Desk, rule: str) -> None:
     example = open_example(rule)
     with example.fight as fight:
-        desk.study.take_up(fight, "example", example.event, Decor())
+        desk.study.take_up(fight, "example", example.event, is_another=True)
     introduce(desk, example, rule)
 
 

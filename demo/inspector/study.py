@@ -9,7 +9,6 @@ from ...api.replay import retraced
 from ...api.timeline import Breakpoint, Moment, Timeline
 from ...components.body import Identity, Side
 from ...engine.events import Event
-from ..board import Decor
 
 T = TypeVar("T")
 RunKind: TypeAlias = Literal["fight", "sandbox", "branch", "example"]
@@ -25,13 +24,12 @@ class Member(NamedTuple):
 class Run(NamedTuple):
     timeline: Timeline
     kind: RunKind
-    decor: Decor
 
 
 class Study:
     """No run is ever changed. An edit or a branch makes another, and `undo` goes back to the one before."""
 
-    def __init__(self, fight: Encounter, decor: Decor, event: int | None = None, kind: RunKind = "fight") -> None:
+    def __init__(self, fight: Encounter, event: int | None = None, kind: RunKind = "fight") -> None:
         self.breakpoints: list[Breakpoint] = []
         self.subject: int | None = None
         """The entity in the panel, whose overlays are drawn."""
@@ -41,7 +39,7 @@ class Study:
         self.viewer: int | None = None
         self.rule = ""
         self._earlier: list[tuple[Run, int]] = []
-        self._enter(Run(Timeline(retraced(fight)), kind, decor), event)
+        self._enter(Run(Timeline(retraced(fight)), kind), event)
 
     def _enter(self, run: Run, event: int | None) -> None:
         self.run, self.timeline = run, run.timeline
@@ -134,14 +132,14 @@ class Study:
             self.go(stops[0])
         return bool(stops)
 
-    def take_up(self, fight: Encounter, kind: RunKind, event: int | None = None, decor: Decor | None = None) -> None:
+    def take_up(self, fight: Encounter, kind: RunKind, event: int | None = None, *, is_another: bool = False) -> None:
         """Look at another run."""
         timeline = Timeline(retraced(fight))
         self._earlier = [*self._earlier[1 - _UNDO_DEPTH :], (self.run, self.event)]
-        if decor is not None:  # another fight altogether, in which the same ids mean other creatures
+        if is_another:  # in another fight, the same ids mean other creatures
             self.pinned, self.viewer = False, None
             self.breakpoints = [each for each in self.breakpoints if each.creature is None]
-        self._enter(Run(timeline, kind, decor or self.run.decor), event)
+        self._enter(Run(timeline, kind), event)
 
     def edit(self, change: Callable[[Encounter], T]) -> T:
         """Change a copy of the fight, as it stands at the end of this command. A refusal changes nothing."""

@@ -36,7 +36,7 @@ def draw_ground(surface: Surface, desk: Desk, floor: Board, camera: Camera, scen
         ground_under(scene.grid, scene.view.zones),
         lighting=scene.lighting if scene.side else None,
         remembered=scene.explored,
-        decor=desk.study.run.decor._replace(lamplit=scene.environment.light != "bright"),
+        lamplit=scene.environment.light != "bright",
     )
     for zone in in_layers(scene.view.zones):
         board.draw_zone(surface, camera, {c for c in zone.cells if known is None or c in known}, look_of(zone))

@@ -11,7 +11,7 @@ from ...systems.actions import Cast, FiveFootStep, UseItem
 from ...systems.lighting import Look
 from ...systems.views import Footprint
 from .. import board
-from ..board import Board, Camera, Decor
+from ..board import Board, Camera
 from ..board.zones import ZONE_COLORS
 from ..game.advice import Preview
 from ..game.aims import Magic, hot_side
@@ -49,8 +49,8 @@ _REMARK_COLORS = {
 
 
 class Field:
-    def __init__(self, viewport: Rect, scene: Scene, decor: Decor) -> None:
-        self._board, self.decor = Board(), decor
+    def __init__(self, viewport: Rect, scene: Scene) -> None:
+        self._board = Board()
         self._followed: Point | None = None
         self._gliding, self._side = False, scene.side
         self.hurried = True
@@ -122,7 +122,7 @@ class Field:
             ground_under(scene.grid, scene.view.zones),
             lighting=_with_its_walls(scene),
             remembered=scene.explored,
-            decor=self.decor._replace(lamplit=scene.environment.light != "bright"),
+            lamplit=scene.environment.light != "bright",
             blurred=playback.is_from_the_ether,
             seconds=playback.clock,
             hurried=self.hurried and side == scene.side,

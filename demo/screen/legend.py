@@ -9,7 +9,7 @@ from pygame.transform import smoothscale
 from ...engine.geometry import Grid
 from ...formats.scenario_story import progress
 from .. import board
-from ..board import Board, Camera, Decor, Token
+from ..board import Board, Camera, Token
 from ..game.clues import points_somewhere
 from ..game.scene import Scene
 from ..game.words import Words
@@ -138,5 +138,5 @@ def _draw_swatch(surface: Surface, rect: Rect, mark: str) -> None:
 def _ground(look: str) -> Surface:
     square, cell = Surface((40, 40), depth=32), (0, 0)
     camera, lighting = Camera.fit(square.get_rect(), (1, 1)), {} if look == "remembered" else {cell: look}
-    Board().draw(square, camera, Grid(["."]), lighting=lighting, remembered={cell}, decor=Decor(lamplit=True))
+    Board().draw(square, camera, Grid(["."]), lighting=lighting, remembered={cell}, lamplit=True)
     return square.subsurface(10, 10, _SWATCH, _SWATCH)

@@ -110,7 +110,7 @@ def _label_threats(
     if not (threats := threats_on(route, outlook)):
         return
     names = {foe: say.label(scene.figures[foe].name) for _, foe in threats}
-    foes = (f"{name} {say.percent(outlook.blows[foe])}" if outlook else name for foe, name in names.items())
+    foes = (f"{name} ({say.percent(outlook.blows[foe])})" if outlook else name for foe, name in names.items())
     (x, y, _), end = threats[0][0], route.path[-1]
     # Above the square where it is provoked, unless the label at the path's end is there.
     above = y - (_LINE / camera.cell_size if abs(end[1] - y) < 1 and abs(end[0] - x) < 6 else 0)

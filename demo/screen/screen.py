@@ -13,7 +13,6 @@ from ...api.encounter import Encounter
 from ...api.guide import Guide
 from ...formats.scenarios import Scenario
 from .. import sounds
-from ..board import Decor
 from ..game.match import Match
 from ..game.orders import Orders
 from ..game.words import Words
@@ -57,7 +56,7 @@ class Screen(Page):
         self.match, self.sitting, self.settings = Match(fight, sitting.people, sitting.ai), sitting, sitting.preferences
         self.orders = Orders(self.match, Words(lang))
         self.layout = Layout.of(SMALLEST)
-        self.field = Field(self.layout.field, self.match.scene, sitting.decor)
+        self.field = Field(self.layout.field, self.match.scene)
         self.pointer = Pointer(self.field)
         self.log = LogPanel(self.match, self._inspect)
         self.popup = Popup(self.orders)
@@ -84,12 +83,10 @@ class Screen(Page):
             return cls.of(scenario, start, screen.orders.words.lang, **{**sitting, "preferences": screen.settings})
 
         fight = start()
-        decor = Decor.of(scenario, fight.grid)
         usual = Sitting(
             title=scenario.title,
             goal=scenario.goal,
             people=(scenario.player,),
-            decor=decor,
             retry=retry,
             guide=Guide(scenario, fight),
         )
@@ -190,8 +187,7 @@ class Screen(Page):
     def _inspect(self, event: int | None = None) -> None:
         self.orders.advice.rest()
         self.match.finish_command()
-        decor = self.field.decor
-        self.go_to(Inspector(self.match.fight, self.orders.words.lang, event=event, back=self, decor=decor))
+        self.go_to(Inspector(self.match.fight, self.orders.words.lang, event=event, back=self))
 
     def press_key(self, key: str) -> None:
         """The Enter that dealt the last blow, pressed once too often, must not dismiss the ending."""

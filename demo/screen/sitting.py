@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 
 from ...api.encounter import Encounter
 from ...api.guide import Guide
-from ..board.plan import PLAIN, Decor
 from ..game.match import Outcome
 from ..page import Page
 from ..settings import Settings
@@ -21,7 +20,6 @@ class Sitting:
     """The sides that people play, taking turns at the window. With none, the fight is watched as its referee."""
     ai: str | Mapping[str, str] = "tactical"
     """The AI of all other sides, or of each."""
-    decor: Decor = PLAIN
     preferences: Settings = field(default_factory=Settings)
     """Read each frame, and changed by the keys for language, speed and sound."""
     guide: Guide | None = None

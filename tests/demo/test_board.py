@@ -8,7 +8,7 @@ import pytest
 from pygame import Rect, Surface
 
 from stonegaze.demo import board
-from stonegaze.demo.board import Badge, Board, Camera, Decor, Token
+from stonegaze.demo.board import Badge, Board, Camera, Token
 from stonegaze.demo.board.floor import Floor
 from stonegaze.demo.board.tokens import Guise
 from stonegaze.demo.widgets.palette import ALLY, FOE, GAZE, GROUND, SPELL
@@ -101,7 +101,8 @@ def test_a_picture_replaces_the_floor_unless_it_cannot_be_read():
 def test_a_lamps_painted_shadow_is_too_slight_to_pass_for_shadowy_light():
     lights = [Light((3.5, 0.5), 6)]
     lit, shaded = (drawn(Grid(OPEN, walls, lights=lights)) for walls in ([], [((4, 0), (4, 5))]))
-    assert 1.15 < brightness(lit, (5, 0)) / brightness(shaded, (5, 0)) < 1.35
+    dim = drawn(Grid(OPEN, lights=lights), lighting=dict.fromkeys(EVERY_CELL, "shadowy"))
+    assert brightness(lit, (5, 0)) / 1.15 > brightness(shaded, (5, 0)) > 1.15 * brightness(dim, (5, 0))
     assert min(brightness(shaded, cell) for cell in EVERY_CELL) > 40
 
 
@@ -137,7 +138,7 @@ def test_fog_hides_the_unknown_and_dims_the_remembered():
 @pytest.mark.parametrize("lamplit", [False, True])
 def test_bright_shadowy_grey_and_remembered_ground_are_far_apart(lamplit):
     lighting = {(x, y): ("bright", "shadowy", "grey")[x // 2] for x, y in EVERY_CELL if x < 6}
-    surface = drawn(Grid(OPEN), lighting=lighting, remembered=EVERY_CELL, decor=Decor(lamplit))
+    surface = drawn(Grid(OPEN), lighting=lighting, remembered=EVERY_CELL, lamplit=lamplit)
     tones = [pygame.transform.average_color(surface, CAMERA.rect_of((x, 2), 2))[:3] for x in (0, 2, 4, 6)]
     assert min(dist(*pair) for pair in combinations(tones, 2)) > 30
     assert [max(tone) - min(tone) < 8 for tone in tones] == [False, False, True, False]
@@ -149,12 +150,6 @@ def test_grey_ground_keeps_its_terrain_in_place_on_a_map_narrower_than_the_view(
     grid, camera = Grid(["..c...."] * 5), Camera.fit(CAMERA.viewport, (7, 5))
     surface = drawn(grid, camera, lighting=dict.fromkeys(EVERY_CELL, "grey"), blurred=blurred)
     assert [x for x in range(7) if surface.get_at(camera.rect_of((x, 3)).center).r < 30] == [2]
-
-
-def test_only_the_temple_has_a_carpet():
-    plain, temple = drawn(Grid(OPEN)), drawn(Grid(OPEN), decor=Decor(temple=True))
-    red, green = zip(*(pygame.transform.average_color(square(s, (3, 2)))[:2] for s in (plain, temple)), strict=True)
-    assert red[0] < 1.5 * green[0] and red[1] > 1.5 * green[1]
 
 
 def test_lighting_changed_in_place_moves_the_fog():
