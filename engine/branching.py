@@ -6,6 +6,7 @@ States that differ only in how much damage one creature has taken count as one, 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from fractions import Fraction
+from itertools import groupby, takewhile
 from typing import Any, NamedTuple, TypeAlias
 
 from msgspec.structs import replace
@@ -15,14 +16,17 @@ from ..components.body import Health, Position
 from .chance import Chance, OpenBranches, Streams, TooManyBranchesError
 from .events import Event
 from .play import Play, Step, for_each, rejoin
+from .plugin import Rule
 from .spread import Spread, summed
-from .unknowns import ROLLED, SO_FAR, NotOpenError, Slopes, parts_of
+from .targets import Draw, for_each_sharing, one_at_a_time
+from .unknowns import SO_FAR, NotOpenError, parts_of
 from .world import Row
 
 MAX_STEPS = 50_000
 SAMPLES = 2_000
 DAMAGE = "damage"
 """The name of the tally of damage taken."""
+_WIDEST_STRIDE = 4  # a half of a half
 _SAMPLING_SEED = 0x0DD5
 _BRANCH_WORK, _SUMS_A_STEP = 10, 100  # what branches and their arithmetic cost, in questions put to the rules
 
@@ -100,6 +104,23 @@ class _Outcome(NamedTuple):
     events: list[EventKey]
 
 
+class _Openness(NamedTuple):
+    """Which numbers a step can leave open, as far as is known."""
+
+    so_far: bool = True
+    stride: int = 1
+    """Of its first roll, as `OpenBranches` takes it."""
+    second_roll: bool = True
+
+    def after(self, error: NotOpenError) -> "_Openness":
+        if self.second_roll and error.slopes[0]:  # it shares its place with the damage so far, and is given up first
+            return self._replace(second_roll=False)
+        if not error.slopes[1]:
+            return self._replace(so_far=False)
+        stride = self.stride * error.stride
+        return self._replace(stride=stride if self.stride < stride <= _WIDEST_STRIDE else 0)
+
+
 class _EntangledError(Exception):
     """One target's part of an area changed another creature, so the targets cannot be taken singly."""
 
@@ -160,8 +181,7 @@ class _Enumeration:
         self._singly = singly
         self._steps = 0
         self._events: dict[EventKey, Fraction] = {}
-        self._needs_plain: dict[Step, set[Slopes]] = {}
-        """The numbers that each step was found unable to leave open."""
+        self._opennesses: dict[Step, _Openness] = {}
 
     def run(self, start: _State) -> Forecast:
         # The longest agendas go first, so that branches which took a detour catch up and merge with the rest.
@@ -188,23 +208,24 @@ class _Enumeration:
         _report_work(state.play, 3)
         if step.rule is _leave_target:
             onward = [state._replace(agenda=state.agenda[1:], focus=state.focus._replace(inside=False))]
-        elif step.rule is for_each and self._singly and all(later.rule is not rejoin for later in state.agenda):
-            onward = list(_one_branch_per_target(state))
+        elif step.rule in _SPLITS and self._singly and all(later.rule is not rejoin for later in state.agenda):
+            onward = list(_one_branch_per_target(state, _SPLITS[step.rule](state.agenda)))
         else:
             return self._take(state, spread, step)
         return [_Outcome(after, after.key(), spread, []) for after in onward]
 
     def _take(self, state: _State, spread: Spread, step: Step) -> list[_Outcome]:
-        plain = self._needs_plain.setdefault(step, set())
         while True:
-            parts = [Spread.of(*each) for each in spread.chances()] if SO_FAR in plain else [spread]
+            openness = self._opennesses.get(step, _Openness())
+            parts = [spread] if openness.so_far else [Spread.of(*each) for each in spread.chances()]
             try:
-                return [outcome for part in parts for outcome in self._branches(state, part, ROLLED not in plain)]
+                return [outcome for part in parts for outcome in self._branches(state, part, openness)]
             except NotOpenError as error:
-                plain.add(ROLLED if error.slopes[1] else SO_FAR)
+                self._opennesses[step] = openness.after(error)
 
-    def _branches(self, state: _State, spread: Spread, opens_a_roll: bool) -> Iterator[_Outcome]:
-        dice, least, most, focus = OpenBranches(opens_a_roll), min(spread.ways), max(spread.ways), state.focus
+    def _branches(self, state: _State, spread: Spread, openness: _Openness) -> Iterator[_Outcome]:
+        least, most, focus = min(spread.ways), max(spread.ways), state.focus
+        dice = OpenBranches(openness.stride, opens_two=openness.second_roll and least == most)
         while True:
             self._steps += 1
             if self._steps > MAX_STEPS:
@@ -218,8 +239,9 @@ class _Enumeration:
                 _check_only_touched(focus.only, play)
             dice.region.closed = True
             victim, amount = _set_damage_aside(play, state.victim)
-            _report_work(play, len(spread.ways) * len(dice.open_roll[1]) // _SUMS_A_STEP)
-            reached = spread.moved(dice.region, dice.open_roll, *parts_of(amount))
+            before = Spread.rolled(dice.second_roll, spread.chance) if dice.second_roll else spread
+            _report_work(play, len(before.ways) * len(dice.open_roll) // _SUMS_A_STEP)
+            reached = before.moved(dice.region, dice.open_roll, *parts_of(amount))
             course = self._chronicle.extended(state.course, play.events) if events else state.course
             after = _State(play, play.past_idle((*queued, *state.agenda[1:])), focus, victim, course)
             if reached.all_ways:
@@ -243,16 +265,55 @@ def _set_damage_aside(play: Play, victim: _Victim | None) -> tuple[_Victim | Non
     return _Victim(victim.creature, field), amount
 
 
-def _one_branch_per_target(state: _State) -> Iterator[_State]:
-    agenda, focus = state.agenda, state.focus
+class _Parts(NamedTuple):
+    """An agenda, cut into what happens to each target and what follows for everyone."""
+
+    own: list[tuple[int, tuple[Step, ...]]]
+    rest: tuple[Step, ...]
+    once: tuple[Step, ...] = ()
+    """What is counted once for them all."""
+
+
+def _parts_of_each(agenda: tuple[Step, ...]) -> _Parts:
     parts: Any = agenda[0].args
     rule, targets, args = parts
-    if focus.only is not None or focus.without or len(set(targets)) < len(targets):
+    return _Parts([(target, (Step(rule, (target, *args)),)) for target in targets], agenda[1:])
+
+
+def _parts_of_sharing(agenda: tuple[Step, ...]) -> _Parts:
+    """Each target draws for itself. Its own odds are the same for that, and the roll can stay open."""
+    parts: Any = agenda[0].args
+    draw, rule, targets, args = parts
+    own = [(target, (Step(_draw_alone, (draw, rule, target, args)),)) for target in targets]
+    return _Parts(own, agenda[1:], (Step(draw, args),))
+
+
+def _draw_alone(play: Play, draw: Draw, rule: Rule, target: int, args: tuple[Hashable, ...]) -> None:
+    drawn = draw(play, *args)
+    play.events.clear()
+    rule(play, target, *drawn)
+
+
+def _parts_of_run(agenda: tuple[Step, ...]) -> _Parts:
+    run: list[Any] = list(takewhile(lambda step: step.rule in agenda[0].args, agenda[1:]))
+    own = [(target, tuple(steps)) for target, steps in groupby(run, lambda step: step.args[0])]
+    return _Parts(own, agenda[1 + len(run) :])
+
+
+_SPLITS: dict[Rule, Callable[[tuple[Step, ...]], _Parts]] = {
+    for_each: _parts_of_each,
+    for_each_sharing: _parts_of_sharing,
+    one_at_a_time: _parts_of_run,
+}
+
+
+def _one_branch_per_target(state: _State, parts: _Parts) -> Iterator[_State]:
+    targets = frozenset(target for target, _ in parts.own)
+    if state.focus != Focus() or len(targets) < len(parts.own):
         raise _EntangledError  # a second area, or a target met twice
-    for target in targets:
-        own = Step(rule, (target, *args)), Step(_leave_target, ()), *agenda[1:]
-        yield state._replace(agenda=own, focus=Focus(target, inside=True))
-    yield state._replace(agenda=agenda[1:], focus=Focus(without=frozenset(targets)))
+    for target, steps in parts.own:
+        yield state._replace(agenda=(*steps, Step(_leave_target, ()), *parts.rest), focus=Focus(target, inside=True))
+    yield state._replace(agenda=(*parts.once, *parts.rest), focus=Focus(without=targets))
 
 
 def _check_only_touched(target: int | None, play: Play) -> None:

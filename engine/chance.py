@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Protocol
 
 from .dice import Dice, Roll, ways_to_roll
-from .unknowns import ROLLED, Region
+from .unknowns import ROLLED, SO_FAR, Region
 
 _MASK = (1 << 64) - 1
 _GOLDEN = 0x9E3779B97F4A7C15
@@ -102,17 +102,22 @@ class Branches:
 
 
 class OpenBranches(Branches):
-    """Also branches on comparisons with the numbers that are left open, of which the first roll may be one."""
+    """Also branches on comparisons with the numbers that are left open, among them the first roll or two."""
 
-    def __init__(self, opens_a_roll: bool) -> None:
+    def __init__(self, stride: int, opens_two: bool) -> None:
+        """It branches on the first roll's remainder by `stride`, so that a rule can halve it. With 0, none is open.
+
+        If it `opens_two`, the second roll takes the place of the damage so far.
+        """
         super().__init__()
-        self._opens_a_roll = opens_a_roll
+        self._stride, self._opens_two = stride, opens_two
         self._start_over()
 
     def _start_over(self) -> None:
         self.region = Region(self._either_way)
-        self.open_roll: tuple[int, Sequence[int]] = 0, (1,)
-        """Its lowest total, and the ways to roll each from there up."""
+        self.open_roll: Sequence[int] = (1,)
+        """The ways to roll each value of the open number, from 0 up."""
+        self.second_roll: Sequence[int] = ()
 
     def advance(self) -> bool:
         self._start_over()
@@ -124,8 +129,14 @@ class OpenBranches(Branches):
         return bool(outcome)
 
     def roll(self, stream: int, dice: Dice) -> Roll:
-        spread = dice.highest - dice.lowest
-        if not self._opens_a_roll or len(self.open_roll[1]) > 1 or not 0 < spread <= self._MOST_TOTALS:
+        spread, stride = dice.highest - dice.lowest, self._stride
+        if len(self.open_roll) > 1 and self._opens_two and not self.second_roll and 0 < spread <= self._MOST_TOTALS:
+            self.second_roll = ways_to_roll(dice.groups)
+            return Roll("", self.region.open(SO_FAR, 0, spread) + dice.lowest)
+        if len(self.open_roll) > 1 or not 0 < 2 * stride - 1 <= spread <= self._MOST_TOTALS:
             return super().roll(stream, dice)
-        self.open_roll = dice.lowest, ways_to_roll(dice.groups)
-        return Roll("", self.region.open(ROLLED, dice.lowest, dice.highest))
+        ways = ways_to_roll(dice.groups)
+        remainder = self._pick([sum(ways[start::stride]) for start in range(stride)])
+        self.open_roll = ways[remainder::stride]
+        strides = self.region.open(ROLLED, 0, len(self.open_roll) - 1)
+        return Roll("", strides * stride + dice.lowest + remainder)

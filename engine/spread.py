@@ -19,6 +19,11 @@ class Spread(NamedTuple):
     def of(cls, amount: int, chance: Fraction) -> "Spread":
         return cls({amount: 1}, chance, 1)
 
+    @classmethod
+    def rolled(cls, counts: Sequence[int], chance: Fraction) -> "Spread":
+        """`counts` has the ways of each amount from 0 up."""
+        return cls(dict(enumerate(counts)), chance / sum(counts), sum(counts))
+
     @property
     def chance(self) -> Fraction:
         return self.scale * self.all_ways
@@ -29,9 +34,9 @@ class Spread(NamedTuple):
     def times(self, ways: int, out_of: int) -> "Spread":
         return self if ways == out_of else Spread(self.ways, self.scale * Fraction(ways, out_of), self.all_ways)
 
-    def moved(self, region: Region, roll: tuple[int, Sequence[int]], slopes: Slopes, offset: int) -> "Spread":
-        """Its part in a region, as the spread of a new amount. `roll` is a lowest total and its ways."""
-        (lowest, counts), (first, second) = roll, slopes
+    def moved(self, region: Region, counts: Sequence[int], slopes: Slopes, offset: int) -> "Spread":
+        """Its part in a region, as the spread of a new amount. `counts` has the ways of the open roll."""
+        first, second = slopes
         (least, most), (low, high), (floor, ceiling) = (region.bounds[each] for each in (SO_FAR, ROLLED, BOTH))
         whole = len(counts) == 1 and least <= min(self.ways) and max(self.ways) <= most and floor < least
         if whole and most < ceiling and (first, offset) == (1, 0):
@@ -41,7 +46,7 @@ class Spread(NamedTuple):
             if least <= so_far <= most:
                 for total in range(max(low, floor - so_far), min(high, ceiling - so_far) + 1):
                     amount = first * so_far + second * total + offset
-                    found[amount] = found.get(amount, 0) + ways * counts[total - lowest]
+                    found[amount] = found.get(amount, 0) + ways * counts[total]
         return Spread(found, self.scale / sum(counts), sum(found.values()))
 
 

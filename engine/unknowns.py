@@ -1,11 +1,12 @@
 """Numbers that the odds leave open, so that one run of a rule serves for every value on which it would act alike.
 
-Two are open at most: the damage that one creature has taken so far, and the total of one roll. A rule may add to them
-and compare them. Each comparison that could go either way is a branch, like a die. Anything else raises `NotOpenError`,
-and the step is run again with plain numbers, so no rule can tell the difference.
+Two are open at most: the total of one roll, and either the damage that one creature has taken so far or a second roll.
+A rule may add to them and compare them. Each comparison that could go either way is a branch, like a die. Anything
+else raises `NotOpenError`, and the step is run again with plain numbers, so no rule can tell the difference.
 """
 
 from collections.abc import Callable
+from math import gcd
 from typing import Any, NoReturn, TypeAlias
 
 Slopes: TypeAlias = tuple[int, int]
@@ -20,9 +21,10 @@ _FAR = 1 << 62
 class NotOpenError(BaseException):
     """A rule needs the very value. It is no `Exception`, so that no rule catches it."""
 
-    def __init__(self, slopes: Slopes) -> None:
+    def __init__(self, slopes: Slopes, stride: int = 1) -> None:
         super().__init__(slopes)
-        self.slopes = slopes
+        self.slopes, self.stride = slopes, stride
+        """If above 1, it would be enough to know the remainder of the roll when divided by this."""
 
 
 class Region:
@@ -48,6 +50,8 @@ class Region:
 
     def reaches(self, slopes: Slopes, threshold: int) -> bool:
         """Whether so much of each is at least `threshold`. If it may be either, this branch takes one of the two."""
+        if (common := gcd(*slopes)) > 1:
+            return self.reaches((slopes[0] // common, slopes[1] // common), -(-threshold // common))
         if (opposite := (-slopes[0], -slopes[1])) in self.bounds:
             return not self.reaches(opposite, 1 - threshold)
         if self.closed or slopes not in self.bounds:
@@ -97,8 +101,10 @@ class Unknown:
         return self._made(self.slopes[0] * factor, self.slopes[1] * factor, self.offset * factor)
 
     def __floordiv__(self, divisor: Any) -> Any:
-        if type(divisor) is not int or self.slopes[0] % divisor or self.slopes[1] % divisor:
+        if type(divisor) is not int or self.slopes[0] % divisor:
             self._give_up()
+        if self.slopes[1] % divisor:
+            raise NotOpenError(self.slopes, abs(divisor) // gcd(self.slopes[1], divisor))
         return self._made(self.slopes[0] // divisor, self.slopes[1] // divisor, self.offset // divisor)
 
     def _exceeds_by(self, other: Any, least: int) -> bool:

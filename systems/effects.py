@@ -59,6 +59,8 @@ class Delivery(Struct, frozen=True):
     """The percentage of its damage or healing that counts."""
     attack_terms: tuple[Term, ...] = ()
     critical: bool = False
+    totals: tuple[tuple[Damage, int], ...] = ()
+    """What has been rolled already for some of its effects, once for a whole area."""
 
     @property
     def is_resistible(self) -> bool:
@@ -204,6 +206,9 @@ def _rolled(play: Play, dice: Dice, delivery: Delivery, shared: bool = False) ->
 
 
 def roll_damage(play: Play, effect: Damage, delivery: Delivery, *, shared: bool = False) -> Roll:
+    for rolled, total in delivery.totals:
+        if rolled is effect:  # two equal effects have a roll each
+            return Roll("", total)
     return _rolled(play, damage_dice_of(effect, delivery.level) * (2 if delivery.critical else 1), delivery, shared)
 
 

@@ -1,5 +1,6 @@
 """What a spell does once it is let go: to its targets, to a square, or across its area."""
 
+from collections.abc import Iterator
 from itertools import accumulate
 from typing import ClassVar
 
@@ -16,6 +17,7 @@ from ..engine.events import Event
 from ..engine.geometry import Cube
 from ..engine.modifiers import Term, Total
 from ..engine.play import Play
+from ..engine.targets import each_sharing, one_at_a_time
 from ..engine.world import TABLE
 from .aiming import Aimed, descriptors_of, range_of, works_on
 from .areas import Template, origin_cubes, sweep
@@ -28,7 +30,8 @@ from .sides import are_allies, side_of
 from .strikes import figures, roll_attack
 from .terrain import reshape_for_good
 from .trace import report, ruled
-from .zones import is_meant, leave_zone
+from .zone_hazards import suffer
+from .zones import is_meant, leave_zone, take_hold
 
 BY_TOUCH = "by touch"
 """The descriptor of a touch spell that something carries beyond its caster's reach."""
@@ -165,26 +168,30 @@ def _fill_area(play: Play, issuer: int | None, spell: Spell, delivery: Delivery)
     if not spell.lingers and _is_smothered(play, origin_cubes(play, template), delivery):
         return
     side = None if owner is None else side_of(play, owner)
+    # The rest of an action that it interrupts hangs on its targets' fates, so the odds must then take them together.
+    interrupts = caster is not None and caster != (play.get(TABLE, Round) or Round(0)).current
     caught, rulings = sweep(play, template, caster)
     with play.because(play.emit(AreaFilled(caster, spell.name, template, rule="area.four-shapes"))):
         report(play, rulings)
         resolve(play, _on_the_place(spell), delivery)
         if spell.lingers:
+            if spell.hazards and not interrupts:
+                play.then(one_at_a_time, suffer, take_hold)
             leave_zone(play, issuer, spell, delivery, side)
             return
         if spell.terrain:
             reshape_for_good(play, template, spell.terrain, delivery)
         # One roll serves everyone, and from here on no target's fate touches another's.
-        effects = rolled_once(play, _on_creatures(spell), delivery)
+        effects = _on_creatures(spell)
         meant = (c for c, _ in caught if is_meant(play, spell.affects, c, owner, side) and works_on(play, spell, c))
         targets = within_its_strength(play, list(meant), spell, delivery) if effects else []
         shielded = frozenset(creature for creature, cover in caught if cover)
-        if caster is None or caster == (play.get(TABLE, Round) or Round(0)).current:
-            play.each(_catch, targets, effects, delivery, shielded)
-        else:
-            # It interrupts an action, whose rest hangs on these fates, so the odds must take them together.
+        if interrupts:
+            rolled = _roll_once(play, effects, delivery, shielded)
             for target in targets:
-                play.then(_catch, target, effects, delivery, shielded)
+                play.then(_catch, target, *rolled)
+        else:
+            each_sharing(play, _roll_once, _catch, targets, effects, delivery, shielded)
 
 
 def within_its_strength(play: Play, creatures: list[int], spell: Spell, delivery: Delivery) -> list[int]:
@@ -197,16 +204,20 @@ def within_its_strength(play: Play, creatures: list[int], spell: Spell, delivery
     return barred + [creature for (_, creature), total in zip(weakest, totals, strict=True) if total <= spell.hit_dice]
 
 
-def rolled_once(play: Play, effects: tuple[Effect, ...], delivery: Delivery) -> tuple[Effect, ...]:
-    def fixed(effect: Effect) -> Effect:
-        if isinstance(effect, Saving):
-            return replace(effect, effects=rolled_once(play, effect.effects, delivery))
-        if not isinstance(effect, Damage):
-            return effect
-        total = max(0, roll_damage(play, effect, delivery, shared=True).total)
-        return replace(effect, dice=str(total), per_level_up_to=None, plus_level_up_to=0)
+def _roll_once(
+    play: Play, effects: tuple[Effect, ...], delivery: Delivery, covered: frozenset[int]
+) -> tuple[tuple[Effect, ...], Delivery, frozenset[int]]:
+    """The arguments of `_catch`, with the damage rolled."""
+    totals = tuple((harm, max(0, roll_damage(play, harm, delivery, shared=True).total)) for harm in _harms(effects))
+    return effects, replace(delivery, totals=totals), covered
 
-    return tuple(map(fixed, effects))
+
+def _harms(effects: tuple[Effect, ...]) -> Iterator[Damage]:
+    for effect in effects:
+        if isinstance(effect, Saving):
+            yield from _harms(effect.effects)
+        elif isinstance(effect, Damage):
+            yield effect
 
 
 def _catch(play: Play, target: int, effects: tuple[Effect, ...], delivery: Delivery, covered: frozenset[int]) -> None:

@@ -36,10 +36,10 @@ def _queue(play: Play, creature: int, stay: Stay, occasion: str) -> None:
     placed = _zone_behind(play, stay)
     for hazard in placed.zone.hazards if placed else ():
         if hazard.within == stay.away and occasion in hazard.when:
-            play.then(_suffer, creature, stay, hazard)
+            play.then(suffer, creature, stay, hazard)
 
 
-def _suffer(play: Play, creature: int, stay: Stay, hazard: Hazard) -> None:
+def suffer(play: Play, creature: int, stay: Stay, hazard: Hazard) -> None:
     placed = _zone_behind(play, stay)
     if placed is None or not play.has(creature, Identity) or is_dead(play, creature):
         return

@@ -15,7 +15,7 @@ from .action_cards import action_card, gaze_warning
 from .cards import Card, Line
 from .looks import EYE_ICONS
 
-_PATIENCE = 15_000  # steps: most of a second
+_PATIENCE = 20_000  # steps: a little over a second
 _SAMPLES = 40
 
 

@@ -14,10 +14,11 @@ from stonegaze.components import (
     Manifested,
     Rider,
     TemporaryHp,
+    Vulnerability,
     Weapon,
 )
 from stonegaze.engine.chance import Branches, OpenBranches
-from stonegaze.events import AttackRolled, Damaged
+from stonegaze.events import AttackRolled, Damaged, DiceRolled, SaveRolled
 from stonegaze.rules import Harm, Plugin, hp
 
 
@@ -123,6 +124,41 @@ def test_a_fireball_on_eight_has_exact_odds():
     whole = Fraction(49, 2)
     assert odds.exact
     assert {odds.expected_damage(target) for target in targets} == {whole * 4 / 5 + (whole / 2 - Fraction(1, 4)) / 5}
+
+
+AREAS = ["fireball", "ice storm", "web"]
+
+
+def crowd(*creatures):
+    fight = arena()
+    wizard = fight.spawn("level 8 wizard", at=(0, 0), side="a")
+    targets = [fight.spawn(each, at=(8 + n % 3, 3 + n // 3), side="b") for n, each in enumerate(creatures)]
+    start(fight, wizard, *targets)
+    return fight, wizard, targets
+
+
+@pytest.mark.parametrize("name", AREAS)
+def test_taking_targets_singly_with_open_dice_changes_no_figure(name, monkeypatch):
+    fight, wizard, targets = crowd("rogue", dummy(TemporaryHp(3), Vulnerability("fire"), hp=12))
+
+    def figures():
+        odds = fight.odds(Cast(wizard, name, at=(9, 4)))
+        fates = [odds.chance(each, fate) for each in targets for fate in ("dead", "dying", "disabled", "entangled")]
+        counts = [odds.expected_events(kind) for kind in (DiceRolled, Damaged, SaveRolled)]
+        return odds.exact, [odds.damage(each) for each in targets], fates, counts
+
+    singly = figures()
+    monkeypatch.setattr("stonegaze.engine.branching._SPLITS", {})
+    monkeypatch.setattr(OpenBranches, "roll", Branches.roll)
+    assert figures() == singly
+
+
+@pytest.mark.parametrize("name", AREAS)
+def test_an_area_takes_a_few_branches_for_each_target(name, monkeypatch):
+    """Nine targets have 512 joint fates, 8d6 has 41 totals, and 3d6 with 2d6 has 176."""
+    fight, wizard, _ = crowd(*[dummy(hp=100)] * 9)
+    monkeypatch.setattr("stonegaze.engine.branching.MAX_STEPS", 9 * 20)
+    assert fight.odds(Cast(wizard, name, at=(9, 4))).exact
 
 
 class Scar(Component, frozen=True):
