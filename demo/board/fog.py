@@ -13,8 +13,8 @@ from .shapes import tile
 
 _TONES: dict[str, Color] = {
     "bright": WHITE,
-    "shadowy": (164, 134, 186),
-    "grey": (236, 240, 242),
+    "shadowy": (156, 136, 190),
+    "grey": (204, 208, 210),
     "remembered": (68, 90, 122),
     "unknown": (40, 48, 76),
 }

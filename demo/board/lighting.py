@@ -16,8 +16,8 @@ from .plan import SIDES, Plan, cells_in, scatter
 
 NEUTRAL: Color = (128, 128, 128)
 """The light that leaves a colour as it was drawn."""
-_EVEN: Color = (122, 104, 88)
-_LAMPLIT: Color = (112, 94, 80)
+_EVEN: Color = (122, 100, 84)
+_LAMPLIT: Color = (136, 102, 72)
 _PICTURE_AMBIENT: Color = (102, 104, 112)  # a picture brings its own shading
 _BRIGHTEST: Color = (156, 122, 150)  # where lamps overlap, red alone would saturate and the floor turn green
 _TORCH = 4  # squares
@@ -64,7 +64,7 @@ class Lighting:
         if on_picture:
             self._ambient = _PICTURE_AMBIENT if self.lamps else NEUTRAL
         else:
-            self._ambient = mix(plan.decor.ambient, _LAMPLIT, 0.35 * lamplit) if self.lamps else _EVEN
+            self._ambient = mix(plan.decor.ambient, _LAMPLIT, 0.5 * lamplit) if self.lamps else _EVEN
 
     def at(self, cell: Cell) -> Color:
         """The light round a square."""

@@ -138,7 +138,8 @@ def test_fog_hides_the_unknown_and_dims_the_remembered():
 @pytest.mark.parametrize("lamplit", [False, True])
 def test_bright_shadowy_grey_and_remembered_ground_are_far_apart(lamplit):
     lighting = {(x, y): ("bright", "shadowy", "grey")[x // 2] for x, y in EVERY_CELL if x < 6}
-    surface = drawn(Grid(OPEN), lighting=lighting, remembered=EVERY_CELL, lamplit=lamplit)
+    grid = Grid(OPEN, lights=[Light((9.5, 0.5), 1)] * lamplit)  # too far to warm any of them
+    surface = drawn(grid, lighting=lighting, remembered=EVERY_CELL, lamplit=lamplit)
     tones = [pygame.transform.average_color(surface, CAMERA.rect_of((x, 2), 2))[:3] for x in (0, 2, 4, 6)]
     assert min(dist(*pair) for pair in combinations(tones, 2)) > 30
     assert [max(tone) - min(tone) < 8 for tone in tones] == [False, False, True, False]
