@@ -21,9 +21,14 @@ def data_folder() -> Path:
     return _override() or platformdirs.user_data_path(_APP, appauthor=False)
 
 
+def typed_path(text: str) -> Path:
+    """With "~" expanded. `Path.expanduser` would raise on a user that does not exist."""
+    return Path(os.path.expanduser(text))  # noqa: PTH111
+
+
 def _override() -> Path | None:
     named = os.environ.get("STONEGAZE_HOME")
-    return Path(os.path.expanduser(named)).absolute() if named else None  # noqa: PTH111 (never raises)
+    return typed_path(named).absolute() if named else None
 
 
 def keep(path: Path, data: bytes) -> None:

@@ -13,8 +13,8 @@ from .shapes import tile
 
 _TONES: dict[str, Color] = {
     "bright": WHITE,
-    "shadowy": (156, 136, 190),
-    "grey": (204, 208, 210),
+    "shadowy": (146, 120, 176),
+    "grey": (200, 206, 210),
     "remembered": (68, 90, 122),
     "unknown": (40, 48, 76),
 }

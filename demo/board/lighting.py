@@ -17,7 +17,7 @@ from .plan import SIDES, Plan, cells_in, scatter
 NEUTRAL: Color = (128, 128, 128)
 """The light that leaves a colour as it was drawn."""
 _EVEN: Color = (122, 100, 84)
-_LAMPLIT: Color = (136, 102, 72)
+_LAMPLIT: Color = (144, 104, 70)
 _PICTURE_AMBIENT: Color = (102, 104, 112)  # a picture brings its own shading
 _BRIGHTEST: Color = (156, 122, 150)  # where lamps overlap, red alone would saturate and the floor turn green
 _TORCH = 4  # squares

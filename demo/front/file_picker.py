@@ -9,6 +9,7 @@ from pygame import Rect, Surface
 
 from ...formats.messages import folded
 from .. import folders
+from ..folders import typed_path
 from ..page import Page
 from ..settings import Settings
 from ..widgets import DETAIL, Button, Entry, ScrollList, Style, draw_icon, draw_panel, draw_text
@@ -59,7 +60,7 @@ class FilePicker(FrontPage):
 
     def _confirm(self) -> None:
         """What was typed is a path, or else narrows the list down to its first row."""
-        typed = self._folder / os.path.expanduser(self._entry.text.strip().strip('"'))  # noqa: PTH111
+        typed = self._folder / typed_path(self._entry.text.strip().strip('"'))
         self._open(self._folder / self._shown[0][0] if self._shown and not os.path.lexists(typed) else typed)
 
     def lay_out(self, surface: Surface) -> None:
@@ -77,7 +78,7 @@ class FilePicker(FrontPage):
             draw_text(
                 surface, self.say("files.none"), listed.move(0, 30).midtop, Style(15, MUTED, "italic"), anchor="midtop"
             )
-        home = Path(os.path.expanduser("~"))  # noqa: PTH111
+        home = typed_path("~")
         places = {"up": self._folder.parent, "home": home, "here": Path(), "game": folders.data_folder()}
         width = (inside.width + 6) // len(places)
         for place, (name, folder) in enumerate(places.items()):

@@ -11,7 +11,7 @@ from ..widgets.palette import GOLD, GROUND, LINE, PANEL, RAISED, mix
 
 
 def token_of(creature: Creature, *, foe: bool) -> Token:
-    art = emblem_name(creature.art, creature.species or "", creature.name, f"type-{creature.creature_type}")
+    art = emblem_name(creature.art, creature.species, creature.name, creature_type=creature.creature_type)
     return Token(art, space=side_for(creature), foe=foe)
 
 

@@ -1,5 +1,6 @@
 """Turns pointing into the aim of a spell. Whether the aim is good is for the engine."""
 
+from itertools import pairwise
 from typing import Literal, NamedTuple, TypeAlias
 
 from msgspec.structs import replace
@@ -54,6 +55,18 @@ class Magic(NamedTuple):
     def has_two_lanes(self) -> bool:
         return bool(self.spell.area and self.spell.area.shape == "line" and self.spell.area.width > 1)
 
+    @property
+    def issues_from_its_caster(self) -> bool:
+        return bool(self.spell.area and self.spell.area.shape in ("cone", "line"))
+
+    def from_next_square(self, caster: Figure) -> "Magic":
+        """Clockwise round a big caster's space, and then back to whichever square is nearest the aim."""
+        (x, y, _), last = caster.at, caster.space - 1
+        corners = ((x, y), (1, 0)), ((x + last, y), (0, 1)), ((x + last, y + last), (-1, 0)), ((x, y + last), (0, -1))
+        rim = [(left + dx * n, top + dy * n) for (left, top), (dx, dy) in corners for n in range(last)]
+        following: dict[Place | None, Place | None] = dict(pairwise([None, *rim, None]))
+        return self.given(origin=following[self.action.origin])
+
     def given(self, **choices: object) -> "Magic":
         return self._replace(action=replace(self.action, **choices))
 
@@ -78,8 +91,7 @@ class Magic(NamedTuple):
 
     def on_its_caster(self, caster: Figure) -> Cast | UseItem:
         """An aim that is always in range, to learn whether anything else stands in the way."""
-        area = self.spell.area
-        if area and area.shape in ("cone", "line"):
+        if self.issues_from_its_caster:
             return replace(self.action, direction=(1, 0))
         return self.aimed(caster.at, caster.at[:2], caster) or self.action
 

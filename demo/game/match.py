@@ -11,7 +11,9 @@ from typing import Literal, NamedTuple, TypeAlias
 from ...api.ai import AI, seats
 from ...api.encounter import Encounter
 from ...api.odds import Odds
+from ...api.replay import retraced
 from ...api.slices import Job, spend
+from ...api.timeline import Timeline
 from ...api.undo import last_event, take_back
 from ...components.turns import Action
 from ...engine.choices import Choice, defer
@@ -49,8 +51,9 @@ class Match:
                 raise unknown("side", side, sides)
         self.fight, self.people = fight, tuple(people)
         self._ais = seats("tactical", sides) | seats(ai, sides)
+        past = Timeline(retraced(fight))  # a save has no events
         fight.policies.update(self._ais | dict.fromkeys(people, defer))
-        self._seats = {side: Seat(fight, side, onlooker=not people) for side in people or sides[:1]}
+        self._seats = {side: Seat(fight, side, past, onlooker=not people) for side in people or sides[:1]}
         self.seat = next(iter(self._seats.values()))
         """That of whoever is at the window."""
         self.awaited: str | None = None

@@ -186,6 +186,10 @@ class Orders:
         if self.magic:
             self.magic = self.magic.given(left_hand=not self.magic.action.left_hand)
 
+    def shift_origin(self) -> None:
+        if self.magic:
+            self.magic = self.magic.from_next_square(self.match.scene.figures[self.hero])
+
     def reset(self) -> None:
         self._level = self.held = None
         self.choose("obvious")

@@ -1,6 +1,5 @@
 """All that a side knows at one moment. The screen draws from this, never from the fight."""
 
-from collections import Counter
 from dataclasses import dataclass
 from math import dist
 from typing import Any
@@ -14,11 +13,10 @@ from ...components.grappling import Grappling
 from ...components.senses import Floured, Hiding
 from ...components.shapes import Polymorphed, Shape
 from ...components.surroundings import Environment
-from ...engine.geometry import Cell, Grid, flags_at, has_ray
-from ...engine.geometry.features import DOOR_CELL, SIGHT, cells_beside
-from ...engine.geometry.walking import STEPS
+from ...engine.geometry import Cell, Grid
 from ...systems.lighting import Look
 from ...systems.views import Figure, View
+from .memory import Memory, remember, with_surroundings
 from .origins import Origins, is_drained, origins
 
 _FALLEN = frozenset({"dead", "petrified", "dying", "stable"})
@@ -54,6 +52,10 @@ class Scene:
     def friends(self) -> list[Figure]:
         return [figure for figure in self.view.creatures if figure.side == self.side]
 
+    @property
+    def memory(self) -> Memory:
+        return Memory(self.grid, self.explored, frozenset(self.lighting))
+
     def is_in_the_ether(self, figure: Figure) -> bool:
         """One that has manifested is on both planes."""
         return "ethereal" in figure.conditions and figure.id not in self.manifested
@@ -70,35 +72,11 @@ class Scene:
         return min(there, key=lambda each: (is_absent(each), has_fallen(each)), default=None)
 
 
-def look(fight: Examiner, side: str, before: Scene | None = None) -> Scene:
+def look(fight: Examiner, side: str, before: Memory | None = None) -> Scene:
     """What the side knows now, added to what it remembers."""
-    view, lighting, grid, environment = fight.view(side), fight.lighting(side), fight.grid, fight.environment
-    visible, friends = frozenset(lighting), [figure for figure in view.creatures if figure.side == side]
-    explored = before.explored if before else frozenset()
-    if environment.light == "dark":
-        # Past the edge of the light, the side knows only the walls that bound it and the ground that it can feel.
-        underfoot = frozenset(cell for friend in friends for cell in cells_of(friend))
-        explored = explored.union(
-            visible, _walls_and_holes(grid, visible), _with_fringe(grid, _with_fringe(grid, underfoot))
-        )
-    elif before is None or visible != before.lighting.keys():
-        explored |= _with_fringe(grid, _with_fringe(grid, visible))
-    spend(fight, len(visible) // 8)
-    unnoticed = {
-        number: old.open
-        for number, (door, old) in enumerate(zip(grid.doors, (before.grid if before else grid).doors, strict=True))
-        if door.open != old.open and visible.isdisjoint(cells_beside(door))
-    }
-    unseen = _unseen_changes(before.grid, grid, visible.union(*(zone.cells for zone in view.zones))) if before else {}
-    remembered = grid.edited(cells=unseen, doors=unnoticed) if unnoticed or unseen else grid
-    return scene_of(fight, side, view, remembered, lighting, explored)
-
-
-def _unseen_changes(old: Grid, new: Grid, known: frozenset[Cell]) -> dict[Cell, str]:
-    """The old symbol of each square that has changed out of the side's knowledge, as under a foe's fog or web."""
-    rows = ((y, was, now) for y, (was, now) in enumerate(zip(old.rows, new.rows, strict=True)) if was != now)
-    changed = (((x, y), was[x], now[x]) for y, was, now in rows for x in range(len(was)) if was[x] != now[x])
-    return {cell: was for cell, was, now in changed if cell not in known and DOOR_CELL not in (was, now)}
+    view, lighting = fight.view(side), fight.lighting(side)
+    memory = remember(fight, side, view, frozenset(lighting), before)
+    return scene_of(fight, side, view, memory.grid, lighting, memory.explored)
 
 
 def look_on(fight: Examiner, side: str) -> Scene:
@@ -107,7 +85,7 @@ def look_on(fight: Examiner, side: str) -> Scene:
     lighting: dict[Cell, Look] = {}
     for each in dict.fromkeys(figure.side for figure in view.creatures):
         lighting.update({cell: seen for cell, seen in fight.lighting(each).items() if lighting.get(cell) != "bright"})
-    return scene_of(fight, side, view, grid, lighting, _with_fringe(grid, _with_fringe(grid, frozenset(lighting))))
+    return scene_of(fight, side, view, grid, lighting, with_surroundings(grid, frozenset(lighting)))
 
 
 def scene_of(
@@ -151,25 +129,6 @@ def _spells_on(fight: Examiner, creature: int) -> frozenset[str]:
 def _locating_rules(fight: Examiner, friends: list[Figure], stranger: Figure) -> tuple[str, ...]:
     found = (fight.awareness(friend.id, stranger.id) for friend in friends)
     return tuple(level.rule for level in found if level == "located")
-
-
-def _with_fringe(grid: Grid, cells: frozenset[Cell]) -> frozenset[Cell]:
-    """Add the squares that border seen floor, so that a corner or a pillar's shadow leaves no hole in a room."""
-    floor = (cell for cell in cells if not flags_at(grid, cell) & SIGHT)
-    pairs = (((x, y), (x + dx, y + dy)) for x, y in floor for dx, dy in STEPS if (x + dx, y + dy) not in cells)
-    return cells.union(
-        beyond
-        for cell, beyond in pairs
-        if grid.contains(beyond) and (flags_at(grid, beyond) & SIGHT or has_ray(grid, SIGHT, cell, 1, beyond, 1))
-    )
-
-
-def _walls_and_holes(grid: Grid, seen: frozenset[Cell]) -> list[Cell]:
-    """A hole is a dark square with seen ground on most sides. Left black, it would pass for chasms."""
-    beside = Counter(
-        (x + dx, y + dy) for x, y in seen if not flags_at(grid, (x, y)) & SIGHT for dx, dy in STEPS if not (dx and dy)
-    )
-    return [cell for cell in _with_fringe(grid, seen) - seen if flags_at(grid, cell) & SIGHT or beside[cell] > 2]
 
 
 def has_fallen(figure: Figure) -> bool:

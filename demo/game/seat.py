@@ -4,21 +4,23 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from ...api.encounter import Encounter
+from ...api.timeline import Timeline
 from ...engine.events import Event
 from ...systems.views import Footprint
+from .memory import recall
 from .playback import Playback
 from .scene import Scene, look, look_on
 
 
 class Seat:
-    def __init__(self, fight: Encounter, side: str, *, onlooker: bool = False) -> None:
+    def __init__(self, fight: Encounter, side: str, past: Timeline, *, onlooker: bool = False) -> None:
         """An onlooker knows all that the referee does, and has `side` only for its colour."""
         self._fight, self.side, self.onlooker = fight, side, onlooker
-        self.scene = self.look(None)
-        self.playback = Playback(self.scene, fight.events, onlooker=onlooker)
+        self.scene = look_on(fight, side) if onlooker else look(fight, side, recall(past, side))
+        self.playback = Playback(self.scene, past.events, onlooker=onlooker)
 
-    def look(self, before: Scene | None) -> Scene:
-        return look_on(self._fight, self.side) if self.onlooker else look(self._fight, self.side, before)
+    def look(self, before: Scene) -> Scene:
+        return look_on(self._fight, self.side) if self.onlooker else look(self._fight, self.side, before.memory)
 
     def look_back(self) -> Scene:
         """Once the fight is over, there is nothing left to hide."""

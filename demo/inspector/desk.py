@@ -52,7 +52,8 @@ class Desk:
 
     def portrait(self, creature: int) -> Token:
         who = self.study.cast[creature].identity
-        return Token(emblem_name(who.art or who.species, f"type-{who.creature_type}"), foe=self.is_foe(creature))
+        art = emblem_name(who.art, who.species, who.name, creature_type=who.creature_type)
+        return Token(art, foe=self.is_foe(creature))
 
     def action_namer(self, moment: Examiner) -> Callable[[Command], str]:
         scene = scene_of(moment, "", moment.view(), moment.grid, {}, frozenset())

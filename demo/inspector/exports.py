@@ -9,6 +9,7 @@ from pathlib import Path
 from ...api.branches import fork
 from ...api.excerpts import as_scenario, as_test
 from ...formats.files import write_atomically
+from ..folders import typed_path
 from ..widgets import Option
 from .desk import Desk
 from .trace_page import trace_page
@@ -52,7 +53,7 @@ def ask_where(desk: Desk, kind: str) -> None:
         desk.tell(desk.say("export.done", path=path.absolute()))
 
     def accept(name: str) -> None:
-        path = Path(os.path.expanduser(name or suggested))  # noqa: PTH111 (never raises)
+        path = typed_path(name or suggested)
         if os.path.lexists(path):
             desk.ask(desk.say("export.exists", path=path), [Option(desk.say("export.replace"), partial(write, path))])
         else:

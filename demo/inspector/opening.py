@@ -1,12 +1,11 @@
 """Taking up another fight: a file, or a rule's live example."""
 
-from pathlib import Path
-
 from ...api.encounter import Encounter
 from ...api.examples import Example, open_example
 from ...api.expectations import to_its_end
 from ...api.staging import stage
 from ...formats.scenarios import is_save, read_scenario, scenario_names
+from ..folders import typed_path
 from .desk import Desk
 
 
@@ -18,7 +17,7 @@ def ask_for_a_file(desk: Desk) -> None:
 def open_file(desk: Desk, name: str) -> None:
     """A save, or a scenario, which is played through."""
     plugins = desk.study.timeline.fight._plugins
-    path = name if name in scenario_names() else Path(name).expanduser()
+    path = name if name in scenario_names() else typed_path(name)
     if is_save(str(path)):
         fight = Encounter.load(path, plugins=plugins)
     else:

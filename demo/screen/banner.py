@@ -62,6 +62,8 @@ def _draw_switches(surface: Surface, x: int, y: int, orders: Orders, controls: C
         turned = magic.action.left_hand
         label = say("tool.lane" if magic.has_two_lanes else "aim.hot-near" if turned else "aim.hot-far")
         switches.append(("turn-wall", label, "t", orders.turn_wall, turned))
+    if magic and magic.issues_from_its_caster and orders.match.scene.figures[orders.hero].space > 1:
+        switches.append(("origin", say("tool.origin"), "o", orders.shift_origin, magic.action.origin is not None))
     if magic and magic.way in ("missiles", "targets"):
         gather = partial(setattr, orders, "gathering", not orders.gathering)
         switches.append(("several", say("tool.several"), "t", gather, orders.gathering))

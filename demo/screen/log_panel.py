@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+from msgspec.structs import replace
 from pygame import Rect, Surface
 
 from ... import events
@@ -46,6 +47,7 @@ _ICONS: dict[type[Event], tuple[str, Color]] = {
     events.Fell: ("sink", FOE),
     events.GazeDodged: ("eye-open", GAZE),
     events.Healed: ("heal", CLEAR),
+    events.InitiativeRolled: ("die", SECONDARY),
     events.OpportunityTaken: ("warn", FOE),
     events.Perceived: ("find", GOLD),
     events.PlatePressed: ("warn", FOE),
@@ -147,14 +149,27 @@ class LogPanel:
         names = "|".join(map(re.escape, sorted(colors, key=len, reverse=True)))
         width = self._list.row_width - _INDENT
         for entry in match.fight.log_entries(news, side=match.side if match.people else None, lang=say.lang):
+            if (shown := self._as_shown(entry, say)) is None:
+                continue
+            parts = re.split(rf"(?<!\w)({names})(?!\w)", shown.text, flags=re.IGNORECASE)
+            sentence = [Span(p, colors[p.casefold()], "bold") if p.casefold() in colors else Span(p) for p in parts]
             is_heading = isinstance(entry.event, events.RoundStarted)
-            if entry.dice or is_heading or not self._rolls_only:
-                parts = re.split(rf"(?<!\w)({names})(?!\w)", entry.text, flags=re.IGNORECASE)
-                sentence = [Span(p, colors[p.casefold()], "bold") if p.casefold() in colors else Span(p) for p in parts]
-                height = measured(sentence, _SENTENCE, width).get_height() + 10
-                height += measured(entry.dice, _DICE, width).get_height() if entry.dice else 0
-                self.rows.append(_Row(entry, sentence, 30 if is_heading else height))
-                self._list.append(self.rows[-1].height)
+            height = 30 if is_heading else measured(sentence, _SENTENCE, width).get_height() + 10
+            height += measured(shown.dice, _DICE, width).get_height() if shown.dice else 0
+            self.rows.append(_Row(shown, sentence, height))
+            self._list.append(height)
+
+    def _as_shown(self, entry: LogEntry, say: Words) -> LogEntry | None:
+        if isinstance(entry.event, events.RoundStarted):
+            return replace(entry, dice=say("log.surprise")) if entry.event.surprise else entry
+        if self._rolls_only:
+            return entry if entry.dice else None
+        if not isinstance(entry.event, events.InitiativeRolled):
+            return entry
+        # The order of turns shows the results, and a row for each would fill the log before anything has happened.
+        if self.rows and isinstance(self.rows[-1].entry.event, events.InitiativeRolled):
+            return None
+        return replace(entry, text=say("log.initiative"), dice=say("log.initiative-note"), die=None)
 
     def _draw_row(self, surface: Surface, say: Words, mouse: Pixel, number: int, rect: Rect) -> None:
         entry, sentence, _ = self.rows[number]
@@ -166,6 +181,7 @@ class LogPanel:
             draw_box(surface, rect.inflate(0, -2), mix(PANEL, tint, 0.14), GOLD if is_chosen else mix(PANEL, tint, 0.5))
         if isinstance(entry.event, events.RoundStarted):
             draw_heading(surface, entry.text.rstrip("."), (rect.left + 6, rect.top + 8), rect.width - 10)
+            draw_text(surface, entry.dice, (rect.left + 6, rect.top + 26), _DICE, width=rect.width - _INDENT)
         else:
             self._draw_entry(surface, rect, entry, sentence, grave)
         if is_chosen:

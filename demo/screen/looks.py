@@ -64,9 +64,9 @@ def token_of(figure: Figure, scene: Scene) -> Token:
 def _art_of(figure: Figure, scene: Scene) -> str:
     """Its own emblem or its form's, or else the one for that type of creature."""
     if form := scene.forms.get(figure.id):
-        return emblem_name(figure.art, form.name, f"type-{form.creature_type}")
+        return emblem_name(figure.art, form.name, creature_type=form.creature_type)
     sheet = scene.sheets.get(figure.id)
-    return emblem_name(figure.art, figure.name.rstrip("0123456789 "), *([f"type-{sheet['type']}"] if sheet else []))
+    return emblem_name(figure.art, figure.name, creature_type=sheet["type"] if sheet else "")
 
 
 def _marks_of_magic(figure: Figure, scene: Scene) -> list[Badge]:

@@ -32,6 +32,7 @@ from .interludes import Following, Interludes
 from .layout import SMALLEST, Layout
 from .legend import draw_legend, legend_height
 from .log_panel import LogPanel
+from .painter import Painter
 from .panes import Panes
 from .pointer import Pointer
 from .popup import Popup
@@ -57,6 +58,7 @@ class Screen(Page):
         self.orders = Orders(self.match, Words(lang))
         self.layout = Layout.of(SMALLEST)
         self.field = Field(self.layout.field, self.match.scene)
+        self._painter = Painter(self.field, self.match.side)
         self.pointer = Pointer(self.field)
         self.log = LogPanel(self.match, self._inspect)
         self.popup = Popup(self.orders)
@@ -248,8 +250,8 @@ class Screen(Page):
         controls.clear()
         self._listen()
         self.attention.refresh(in_a_menu=self.popup.menu is not None)
-        self.field.hurried = self.steps_per_frame != inf
-        self.field.draw(surface, self.orders, self.pointer.spot, self.attention.preview, self.attention.outlook)
+        self._painter.hurried = self.steps_per_frame != inf
+        self._painter.draw(surface, self.orders, self.pointer.spot, self.attention.preview, self.attention.outlook)
         self._draw_panes(surface)
         self._draw_over_field(surface)
         self.log.listen(controls)

@@ -30,9 +30,10 @@ def emblem(name: str, size: int) -> Surface:
     return load_art("emblems", emblem_name(name), size)
 
 
-def emblem_name(*names: str) -> str:
-    """The first of these that has an emblem."""
-    slugs = (name.lower().replace(" ", "-").replace("_", "-") for name in names)
+def emblem_name(*names: str | None, creature_type: str = "") -> str:
+    """The first of these names that has an emblem, less the number of a "Troll 2"; or else that of the type."""
+    tried = (*(name.rstrip("0123456789 ") for name in names if name), f"type-{creature_type}")
+    slugs = (name.lower().replace(" ", "-").replace("_", "-") for name in tried)
     return next((slug for slug in slugs if slug in _folder("emblems")), "unknown")
 
 

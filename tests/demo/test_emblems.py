@@ -25,4 +25,8 @@ def test_every_bundled_creature_has_an_emblem_that_no_other_species_has():
 
 
 def test_every_type_has_an_emblem_for_imported_creatures():
-    assert "unknown" not in [emblem_name(f"type-{kind}") for kind in get_args(CreatureType)]
+    assert "unknown" not in [emblem_name("Thing 2", None, creature_type=kind) for kind in get_args(CreatureType)]
+
+
+def test_a_numbered_name_finds_its_emblem_before_that_of_its_type():
+    assert emblem_name("", "Phase spider 12", creature_type="magical beast") == "phase-spider"

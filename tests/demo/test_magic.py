@@ -162,6 +162,22 @@ def test_a_wall_burns_on_the_side_that_its_preview_shows(duel, monkeypatch, ends
     assert (player.id("Wight") in burnt, player.id("Wolf") in burnt) == (turned, not turned)
 
 
+def test_a_big_creature_chooses_the_square_that_its_cone_starts_from(sit_down):
+    player = sit_down({"ogre": (1, 2)}, {"zombie": (13, 6)}, given={"ogre": knows("burning hands")})
+    choose(player, "spells", "Burning hands")
+    player.hover((9, 2))
+    origins = []
+    for _ in range(6):
+        preview = player.screen.attention.preview
+        origins.append(preview.footprint and preview.footprint.origin[:2])
+        player.press("o")
+    # From the two western squares, a cone to the east would cover its own creator.
+    assert origins == [(2, 2), None, (2, 2), (2, 3), None, (2, 2)]
+    player.press("o", "o")
+    player.click((9, 2))
+    assert happened(player, events.AreaFilled)[0].template.origin == (2, 3, 0)
+
+
 def test_a_wall_is_placed_by_keys_is_named_and_goes_when_dismissed(duel):
     player = duel(knows("wall of fire"))
     choose(player, "spells", "Wall of fire")

@@ -25,7 +25,7 @@ def tone(player, cell):
 def hand_over(player, name, item):
     player.fight.give(player.id(name), item)
     player.match.do(EndTurn(player.match.hero))
-    player.wait()
+    player.settle()
 
 
 def keep_still(player):

@@ -114,7 +114,7 @@ def test_an_attack_of_opportunity_is_offered_and_can_be_passed(sit_down):
 def test_a_provoking_path_is_flagged_and_withdrawing_is_not(sit_down):
     player = sit_down({"fighter": (5, 3)}, {"skeleton": (6, 3)}, order=["skeleton", "fighter"])
     player.hover((2, 3))
-    assert "Attack of opportunity: Skeleton 5%" in player.reads()  # +1 against AC 23
+    assert "Attack of opportunity: Skeleton (5%)" in player.reads()  # +1 against AC 23
     player.click("more", "Withdraw")
     player.hover((2, 3))
     assert not any(text.startswith("Attack of opportunity") for text in player.reads())
@@ -136,7 +136,7 @@ def test_a_thin_door_opens_from_a_click_on_its_edge(sit_down):
     player = sit_down({"fighter": (3, 0)}, {"skeleton": (9, 0)}, rows="." * 10, walls=walls)
     edge = player.screen.field.camera.rect_of((3, 0)).move(-3, 0).midright
     player.post(pygame.MOUSEBUTTONDOWN, pos=edge, button=pygame.BUTTON_LEFT)
-    player.wait()
+    player.settle()
     assert player.fight.grid.doors[0].open
 
 

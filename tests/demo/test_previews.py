@@ -14,7 +14,7 @@ def test_a_click_on_a_distant_foe_gives_the_odds_of_the_blow_and_then_deals_it(s
     player.hover((5, 3))
     assert {"Click to move and attack.", "DR 10/silver", "applies"} <= set(player.reads())
     player.click((5, 3))
-    player.wait()
+    player.settle()
     assert player.position("Fighter") == (4, 3)
     assert sum(isinstance(event, events.AttackRolled) for event in player.fight.events) == 1
 

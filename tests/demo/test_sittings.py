@@ -1,6 +1,11 @@
 """Who plays at the window, and the ways out of a fight."""
 
-from stonegaze import Attack, Encounter
+import json
+from math import inf
+
+from visitors import Player
+
+from stonegaze import Attack, Encounter, read_scenario
 from stonegaze.demo.page import Page
 from stonegaze.demo.screen.screen import Screen
 from stonegaze.demo.screen.sitting import Sitting
@@ -44,8 +49,46 @@ def test_an_autosave_opens_at_the_same_turn(sit_down):
     player.press("space")
     assert len(saves) == 2
     player.window.page = Screen(Encounter.loads(saves[-1]), "en", Sitting(people=("heroes",)))
-    player.wait()
+    player.settle()
     assert player.match.hero == player.id("Rogue")
+
+
+def continued(player, save):
+    player.window.page = Screen(Encounter.loads(save), "en", Sitting(people=("heroes",)))
+    player.settle()
+    return player.match.scene
+
+
+def test_a_continued_fight_has_its_log_and_remembers_the_map(sit_down):
+    rows = "\n".join([".....#........"] * 6 + ["." * 14])
+    player = sit_down({"fighter": (4, 5)}, {"zombie": (0, 0)}, rows=rows)
+    player.click((7, 4))
+    player.click((7, 0))
+    before, log = player.match.scene, player.log
+    assert (0, 3) in before.explored - before.lighting.keys() and len(log) > 1
+    assert continued(player, player.fight.dumps()).explored == before.explored
+    assert player.log == log
+    player.screen.close()
+
+
+def test_a_fight_whose_history_does_not_replay_is_continued_without_it(sit_down):
+    player = sit_down({"fighter": (1, 3)}, {"zombie": (13, 3)})
+    player.click((4, 3))
+    save = json.loads(player.fight.dumps())
+    del save["history"][-1]
+    continued(player, json.dumps(save))
+    assert (player.log, player.position("Fighter")) == ([], (4, 3))
+    player.screen.close()
+
+
+def test_the_log_opens_on_the_surprise_round_with_the_initiative_folded():
+    mine = read_scenario("mine")
+    player = Player(mine, "en", 1, inf, {})
+    assert [line.partition(".")[0] for line in player.log[-2:]] == ["Initiative is rolled", "Surprise round"]
+    assert "one standard or move action each" in player.log[-1]
+    player.press("r")
+    assert sum("has initiative" in line for line in player.log) >= 4
+    player.screen.close()
 
 
 def test_the_pause_menu_retries_and_leaves(sit_down):
@@ -76,6 +119,6 @@ def test_one_enter_too_many_does_not_dismiss_the_ending(sit_down):
 def test_an_order_that_only_looked_legal_is_refused_without_the_reason(sit_down):
     player = sit_down({"fighter": (1, 3)}, {"ogre": (11, 3)})
     player.match.do(Attack(player.id("Fighter"), player.id("Ogre")))
-    player.wait()
+    player.settle()
     assert "Something that you cannot make out prevents that." in player.reads()
     assert player.match.hero == player.id("Fighter")

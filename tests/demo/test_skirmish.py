@@ -48,7 +48,7 @@ def test_with_the_mouse_alone_a_skirmish_is_set_up_saved_and_fought(visitor):
     visitor.click("empty monsters", "fight")
     assert "two sides" in visitor.page.notice
     visitor.click("add monsters", "row 1", "add", "add", "done", "remove 3", "monsters person")
-    visitor.drag((5, 6), (8, 7))
+    visitor.drag(visitor.pixel((5, 6)), visitor.pixel((8, 7)))
     visitor.click((4, 5), (0, 0))
     assert "cannot stand there" in visitor.page.notice
     visitor.click((2, 2), "tool light", "tool save", "agree")

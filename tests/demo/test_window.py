@@ -70,7 +70,7 @@ def test_clicks_land_where_they_should_after_a_resize(sit_down, size):
     player.frame()
     scale = min(size[0] / 1280, 1)
     player.post(pygame.MOUSEBUTTONDOWN, pos=[part * scale for part in player.pixel((4, 2))], button=1)
-    player.wait()
+    player.settle()
     assert player.position("Fighter") == (4, 2)
 
 
@@ -107,5 +107,5 @@ def test_a_held_space_ends_only_one_turn(sit_down):
     player = sit_down({"fighter": (0, 1), "rogue": (0, 2)}, {"skeleton": (13, 0)})
     for _ in range(3):
         player.post(pygame.KEYDOWN, key=pygame.K_SPACE, mod=0, scancode=pygame.KSCAN_SPACE)
-        player.wait()
+        player.settle()
     assert (player.fight.round, player.match.hero) == (1, player.id("Rogue"))

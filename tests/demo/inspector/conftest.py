@@ -14,15 +14,13 @@ class Visitor(Person):
     def __init__(self, page):
         pygame.display.init()
         pygame.event.clear()
-        self.page, self.study, self.window = page, page.study, Window(page)
+        self.study, self.window = page.study, Window(page)
         pygame.display.set_mode(SIZE)
         self.frame()
 
-    def press(self, *names, mod=0):
-        for name in names:
-            for kind in (pygame.KEYDOWN, pygame.KEYUP):
-                self.post(kind, key=pygame.key.key_code(name), mod=mod, scancode=0)
-        self.frame()
+    @property
+    def camera(self):
+        return self.page.map.camera
 
     def answer(self, *answers):
         """Each in place of what its dialog holds."""
@@ -34,7 +32,7 @@ class Visitor(Person):
     def pixel(self, place):
         """Of a square, or of a control by its name. The wheel brings one that is further down its list."""
         if not isinstance(place, str):
-            return self.page.map.camera.rect_of(place).center
+            return super().pixel(place)
         for _ in range(12):
             if found := [each for each in self.page.controls.listed if each.name == place and each.rect.height > 8]:
                 return found[-1].rect.center
@@ -46,22 +44,6 @@ class Visitor(Person):
         self.post(pygame.MOUSEMOTION, pos=pixel, buttons=(0, 0, 0))
         self.post(pygame.MOUSEWHEEL, y=notches)
         self.frame()
-
-    def hover(self, place):
-        self.post(pygame.MOUSEMOTION, pos=self.pixel(place), buttons=(0, 0, 0))
-        self.frame()
-
-    def drag(self, start, *through, button=pygame.BUTTON_LEFT):
-        """Between pixels."""
-        self.post(pygame.MOUSEBUTTONDOWN, pos=start, button=button)
-        for pixel in through:
-            self.post(pygame.MOUSEMOTION, pos=pixel, buttons=(button == 1, button == 2, button == 3))
-        self.post(pygame.MOUSEBUTTONUP, pos=(start, *through)[-1], button=button)
-        self.frame()
-
-    def click(self, *places, button=pygame.BUTTON_LEFT):
-        for place in places:
-            self.drag(self.pixel(place), button=button)
 
     @property
     def told(self):

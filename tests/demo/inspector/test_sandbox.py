@@ -125,7 +125,7 @@ def test_a_save_is_exported_and_opens_with_its_events(visit, petrified):
     person.click("export")
     person.answer("save", "")
     person.click("open")
-    person.answer("nowhere.json")
+    person.answer("~nobody-at-all/nowhere.json")
     assert "nowhere.json" in person.page.desk.prompt.fault
     person.answer("save.json")
     assert list(person.study.timeline.events) == petrified.events
