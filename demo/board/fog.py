@@ -15,7 +15,7 @@ _TONES: dict[str, Color] = {
     "bright": WHITE,
     "shadowy": (146, 120, 176),
     "grey": (200, 206, 210),
-    "remembered": (68, 90, 122),
+    "remembered": (70, 96, 132),
     "unknown": (40, 48, 76),
 }
 _COLORLESS = ("grey", "remembered", "unknown")
