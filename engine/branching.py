@@ -268,7 +268,7 @@ def _set_damage_aside(play: Play, victim: _Victim | None) -> tuple[_Victim | Non
 class _Parts(NamedTuple):
     """An agenda, cut into what happens to each target and what follows for everyone."""
 
-    own: list[tuple[int, tuple[Step, ...]]]
+    own: Sequence[tuple[int, tuple[Step, ...]]]
     rest: tuple[Step, ...]
     once: tuple[Step, ...] = ()
     """What is counted once for them all."""

@@ -77,10 +77,12 @@ def label_preview(
         is_double = isinstance(action, Move) and preview.route.cost > scene.view.pace // (2 if halved else 1)
         x, y, z = preview.route.path[-1]
         notes = [say.length(preview.route.cost), z and say.height(z), is_double and say("map.double-move")]
-        _label_end(surface, camera, say, [note for note in notes if isinstance(note, str)], (x, y), outlook)
+        place = _clear_of(pointed, camera, (x, y), scene.figures[action.actor].space)
+        _label_end(surface, camera, say, [note for note in notes if isinstance(note, str)], place, outlook)
         _label_threats(surface, camera, scene, say, preview.route, outlook)
     elif isinstance(action, FiveFootStep) and not preview.refusal:
-        _label_end(surface, camera, say, [say("action.step")], (action.to[0], action.to[1]), outlook)
+        place = _clear_of(pointed, camera, (action.to[0], action.to[1]), scene.figures[action.actor].space)
+        _label_end(surface, camera, say, [say("action.step")], place, outlook)
     elif isinstance(action, OpenDoor) and not preview.refusal:
         board.draw_label(surface, camera, say("do.open-door"), (cell[0] + 0.5, cell[1]), GOLD, "door")
 
@@ -95,13 +97,19 @@ def _label_area(surface: Surface, camera: Camera, scene: Scene, say: Words, magi
     board.draw_label(surface, camera, text, point, SPELL, spellbook.icon_of(magic.spell))
 
 
+def _clear_of(foe: Figure | None, camera: Camera, end: Cell, space: int) -> tuple[float, float]:
+    """Above the end of a move, or below it if that would hide the foe whom the move is for."""
+    is_in_the_way = foe is not None and foe.at[1] < end[1]
+    return end[0] + 0.5, end[1] + (space + (_LINE + 3) / camera.cell_size) * is_in_the_way
+
+
 def _label_end(
-    surface: Surface, camera: Camera, say: Words, notes: list[str], end: Cell, outlook: Outlook | None
+    surface: Surface, camera: Camera, say: Words, notes: list[str], place: tuple[float, float], outlook: Outlook | None
 ) -> None:
     gaze = outlook.gaze if outlook else None
     notes = [*notes, say("map.in-gaze", chance=gaze_figure(say, gaze))] if gaze else notes
     color, icon = (GAZE, "eye-open") if gaze else (TEXT, "")
-    board.draw_label(surface, camera, " · ".join(notes), (end[0] + 0.5, end[1]), color, icon)
+    board.draw_label(surface, camera, " · ".join(notes), place, color, icon)
 
 
 def _label_threats(

@@ -122,6 +122,13 @@ def test_a_provoking_path_is_flagged_and_withdrawing_is_not(sit_down):
     assert begun(player, "withdraw")
 
 
+def test_the_length_of_a_path_does_not_hide_the_foe_that_it_leads_to(sit_down, monkeypatch):
+    player, labels = sit_down({"fighter": (5, 5)}, {"skeleton": (5, 1)}), {}
+    monkeypatch.setattr("stonegaze.demo.board.draw_label", lambda _, __, text, at, *how: labels.update({text: at}))
+    player.hover((5, 1))
+    assert labels["15 ft"][1] > 3
+
+
 def test_a_click_opens_a_door_and_the_ground_beyond_is_remembered(sit_down):
     player = sit_down({"fighter": (3, 1)}, {"skeleton": (9, 0)}, rows=DOORWAY)
     assert (8, 1) not in player.match.scene.explored

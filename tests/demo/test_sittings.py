@@ -3,6 +3,8 @@
 import json
 from math import inf
 
+import pygame
+import pytest
 from visitors import Player
 
 from stonegaze import Attack, Encounter, read_scenario
@@ -122,3 +124,17 @@ def test_an_order_that_only_looked_legal_is_refused_without_the_reason(sit_down)
     player.settle()
     assert "Something that you cannot make out prevents that." in player.reads()
     assert player.match.hero == player.id("Fighter")
+
+
+@pytest.mark.parametrize(("loser", "title"), [("Skeleton", "Victoire"), ("Fighter", "Défaite")])
+def test_the_dialogs_fit_in_french_in_the_smallest_window(sit_down, loser, title):
+    ways = {"leave": Blank, "carry_on": lambda *_: Blank(), "settings": lambda _: Blank()}
+    player = sit_down({"fighter": (1, 3)}, {"skeleton": (9, 3)}, lang="fr", **ways)
+    pygame.display.set_mode((1280, 720))
+    for key, heading in (("escape", "Pause"), ("h", "Comment jouer")):
+        player.press(key)
+        assert heading in player.reads() and player.cut_short() == []
+    player.press("escape")
+    player.fight.apply(player.id(loser), "petrified")
+    player.press("space")
+    assert title in player.reads() and player.cut_short() == []
