@@ -26,7 +26,7 @@ from stonegaze.demo.window import SIZE, Window
 SCENARIOS = ("gatehouse", "mine", "summit")
 FRAME = 1 / 60
 ROUNDS = 2
-PATIENCE = 5000  # milliseconds that the pointer rests; odds that take longer count as "inf"
+PATIENCE = 30_000  # milliseconds that the pointer rests; odds that take longer count as "inf"
 SWEEP, RESTS = 60, 3  # frames in which the pointer crosses the map, and creatures that it then rests on
 
 

@@ -7,7 +7,7 @@ from pygame import Surface
 from ...components.turns import Action
 from ...engine.geometry import Cell, Cube
 from ...systems.actions import Cast, FiveFootStep, Move, OpenDoor, UseItem
-from ...systems.views import Footprint, Route
+from ...systems.views import Figure, Footprint, Route
 from .. import board
 from ..board import Camera
 from ..game import spellbook
