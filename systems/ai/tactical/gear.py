@@ -11,8 +11,9 @@ from ....engine.geometry import measure
 from ...actions import PickUp, Stow, Wear, Wield
 from ...economy import actions_left, is_legal
 from ...ground import environment
-from ...inventory import carried, lying_at_hand
+from ...inventory import HANDS, carried, hands_for, lying_at_hand
 from ...light import darkvision_range
+from ...mobility import gait
 from ...space import distance
 from ...weapons import is_melee
 from .blows import Style, sneak_damage, style_of, styles
@@ -20,6 +21,9 @@ from .places import Ground
 from .survey import Survey
 
 _WORTH_THE_TROUBLE = 1.3
+_WORTH_A_SHIELD = 2.0
+_WILL_TAKE_OFF = 0.5
+"""What a blade counts for against a flier that has landed, and can do its harm from the air."""
 _BEYOND_MENDING = 1.5
 """A weapon that gets past regeneration can also finish the job."""
 
@@ -47,10 +51,30 @@ def change_of_weapon(survey: Survey, ground: Ground) -> Iterator[Action]:
             if ground.provoked(ground.here) < 2 * (merit - now):
                 yield PickUp(actor, item)
             continue
+        if hands_for(belief.need(item, Item), "wielded") == HANDS and (shields := _shields(survey, "worn")):
+            if merit > _WORTH_A_SHIELD * now + 0.3 and ground.provoked(ground.here) < merit - now:
+                yield Stow(actor, shields[0])
+            continue
         # What it holds would be dropped, so with time in hand it puts that away first.
         if not pressed and "double move" in actions_left(belief, actor) and _can_wield(survey, item):
             yield from (Stow(actor, held) for held in own if belief.need(held, Carried).state == "wielded")
         yield Wield(actor, item)
+
+
+def shield_to_raise(survey: Survey) -> Iterator[Action]:
+    """Once it is back to a weapon for one hand. Some may be illegal."""
+    in_reach = any(survey.spaces[foe][0][2] <= 1 and not _may_take_off(survey, foe) for foe in survey.tangible)
+    return (Wear(survey.actor, shield) for shield in _shields(survey, "stowed") if in_reach)
+
+
+def _shields(survey: Survey, state: str) -> list[int]:
+    belief = survey.belief
+    items = (item for item in carried(belief, survey.actor) if belief.need(item, Carried).state == state)
+    return [item for item in items if hands_for(belief.need(item, Item), "worn")]
+
+
+def _may_take_off(survey: Survey, foe: int) -> bool:
+    return gait(survey.belief, foe, aloft=True).airborne and bool(survey.firepower(foe))
 
 
 def lamp_to_light(survey: Survey, *, at_leisure: bool) -> Iterator[Action]:
@@ -96,6 +120,7 @@ def _merit(survey: Survey, ground: Ground, style: Style, foes: list[int]) -> flo
             harm = 0
         else:
             harm = (volley.harm(full=True) + volley.harm(full=True, sneaking=has_help)) / 2
+            harm *= _WILL_TAKE_OFF if not ground.flies and _may_take_off(survey, foe) else 1
         harm *= _BEYOND_MENDING if volley.lasting_wound else 1
         share = survey.vigor(foe) * survey.weight(foe) / (1 + max(1, away) / 3)
         total, shares = total + harm * share, shares + share

@@ -28,6 +28,8 @@ _INERTIA = {"staying": 0.0, "step": 0.15, "move": 0.5, "tumble": 0.55, "double m
 """So that it does not shuffle about for nothing."""
 _PATIENCE = 3
 """In one round of so many, it must strike a blow or gain ground. So no fight stands still."""
+_A_LONG_FIGHT = 8
+"""After so many rounds it takes the blow that it has, over the promise of a better one."""
 _SPENT = 4
 """With less than this part of its hit points, it may leave the fighting to others."""
 _A_GOOD_TURN = 0.6
@@ -143,6 +145,8 @@ class Planner:
         turns_back = best is not None and self._loses_ground(best.place)
         if not nearer and (idle or turns_back) and self._has_somewhere_to_be():
             return None  # a door, most likely
+        if not idle and survey.belief.round > _A_LONG_FIGHT and not (survey.holding_out or self._goal):
+            return best
         walks = self.places if self._may_wait else nearer
         if walks and (best is None or walks[0].merit > best.score):
             return Plan(walks[0].merit, walks[0])

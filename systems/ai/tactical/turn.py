@@ -24,7 +24,7 @@ from ..influence import fascinated_friends, has_its_own_will, orders_to_give
 from ..magic import free_magic
 from ..specials import special_attacks
 from ..wayfinding import recall_ground
-from .gear import change_of_weapon, lamp_to_light
+from .gear import change_of_weapon, lamp_to_light, shield_to_raise
 from .places import Ground
 from .planes import hit_and_run, stalk
 from .planning import Planner, Thinking
@@ -160,6 +160,7 @@ def _with_time_to_spare(survey: Survey, ground: Ground) -> Iterator[Action]:
     belief, actor = survey.belief, survey.actor
     if not ground.threateners(ground.here):
         yield Reload(actor)
+    yield from shield_to_raise(survey)
     yield from lamp_to_light(survey, at_leisure=True)
     if survey.foes and ranks(belief, actor, "hide") and not belief.has(actor, Hiding):
         own, grid = survey.spaces[actor], belief.grid
