@@ -8,11 +8,13 @@ from ....engine.geometry.features import SIGHT
 from ....engine.play import Play
 from ...movement import pace
 from ...sides import are_allies
-from .survey import Survey, gaze_harm
+from .survey import Survey, gaze_harm, sorcery
 
 _BLIND = 0.9
 """The rounds of its own work that a round of blindness costs: misses, blows taken, and spells that need sight."""
 _AVERTED = 0.2
+_SINGLED_OUT = 0.5
+"""A gazer looks for open eyes, so a crowd is little shelter."""
 _FOR_GOOD = 1.5
 """What a gaze takes is seldom given back, so it counts for more than its hit points."""
 
@@ -31,13 +33,15 @@ def _stance(belief: Play, viewer: int) -> str:
     """Weigh what the gazes of this round would cost against what not looking would."""
     survey = Survey(belief, viewer)
     own, risk, fights_a_gazer = survey.spaces[viewer], 0.0, False
+    closing = 0 if sorcery(belief, viewer).reach > 1 else pace(belief, viewer)
     for gazer in (c for c in belief.holders(Gaze) if c in survey.spaces):
         harm, reach = gaze_harm(belief, viewer, gazer)
         away = measure.distance(*own, *survey.spaces[gazer])
         now = away <= reach and has_ray(belief.grid, SIGHT, *own, *survey.spaces[gazer])
         if gazer in survey.foes:
-            # Before its next turn, the gazer may come up and pick it to stare at.
-            risk += harm * (now + (away <= reach + pace(belief, gazer)) / len(survey.friends))
+            # Before its next turn the two may close, and the gazer may pick it to stare at.
+            within = away <= reach + pace(belief, gazer) + closing
+            risk += harm * (now + within * max(_SINGLED_OUT, 1 / len(survey.friends)))
             fights_a_gazer |= bool(harm)
         else:
             risk += harm * now / 2
