@@ -34,9 +34,12 @@ def alone(name: str, ai: str, seed: int) -> bool:
 
 
 def made_ready(camp: Camp) -> Camp:
-    """A thrifty party: it pays only for those who cannot march, and trades its purchases for the suggested gear."""
+    """It pays for every rite that it needs, then trades its purchases for as much of the suggested gear as it can."""
     while unfit := camp.unfit:
         camp = camp.after_rite(unfit[0], camp.rites_for(unfit[0])[0])
+    for name in [hero.name for hero in camp.heroes]:
+        for rite in camp.rites_for(name):
+            camp = camp.after_rite(name, rite) if rite in camp.rites_for(name) else camp
     for hero in camp.heroes:
         for item in set(hero.pack) - set(suggested(camp.chapter, hero.name, "carried")):
             camp = camp.sell(hero.name, item)

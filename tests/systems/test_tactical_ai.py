@@ -238,7 +238,11 @@ def stance_toward(gazer, at):
 def test_its_eyes_answer_the_danger_of_a_gaze():
     assert stance_toward(GAZER, (4, 5)) == "shut"
     assert stance_toward(dummy(Gaze(Damage("2d6"), dc=14), name="Gazer"), (4, 5)) == "averted"
-    assert stance_toward(GAZER, (19, 5)) == "open"
+    assert stance_toward(replace(GAZER, speed=Speed(land=2)), (19, 5)) == "open"
+
+
+def test_it_minds_a_gaze_that_its_own_move_would_bring_it_under():
+    assert stance_toward(GAZER, (17, 5)) != "open"  # 15 squares: its own 6, the gazer's 6, and a range of 6
 
 
 def test_a_gazer_stares_at_open_eyes():
@@ -343,6 +347,23 @@ def test_it_draws_a_bow_against_a_flier():
     turn(fight)
     next_turn_of(fight, rogue)
     assert first(turn(fight), Attack).weapon == "masterwork shortbow"
+
+
+def test_it_lowers_its_shield_for_a_bow_and_raises_it_again_with_the_sword():
+    bird = dummy(speed=Speed(fly=6), hp=400)
+    fight, fighter, flier = position(("level 10 fighter", (5, 5), "a"), (bird, (9, 5, 4), "b"))
+    guarded, actions = fight.sheet(fighter)["ac"], []
+    for _ in range(2):
+        actions += turn(fight)
+        next_turn_of(fight, fighter)
+    assert "longbow" in first(actions, Attack, FullAttack).weapon
+    assert fight.sheet(fighter)["ac"] < guarded
+    fight.spawn(dummy(hp=400), at=(19, 10), side="b")
+    fight.despawn(flier)
+    for _ in range(5):
+        turn(fight)
+        next_turn_of(fight, fighter)
+    assert fight.sheet(fighter)["ac"] == guarded
 
 
 def test_it_strikes_from_the_ether_and_retreats_and_its_prey_readies_a_blow():

@@ -62,9 +62,10 @@ def change_of_weapon(survey: Survey, ground: Ground) -> Iterator[Action]:
 
 
 def shield_to_raise(survey: Survey) -> Iterator[Action]:
-    """Once it is back to a weapon for one hand. Some may be illegal."""
-    in_reach = any(survey.spaces[foe][0][2] <= 1 and not _may_take_off(survey, foe) for foe in survey.tangible)
-    return (Wear(survey.actor, shield) for shield in _shields(survey, "stowed") if in_reach)
+    """Once no foe calls for a bow. It is illegal until it is back to a weapon for one hand."""
+    for shield in _shields(survey, "stowed"):
+        if all(survey.spaces[foe][0][2] <= 1 and not _may_take_off(survey, foe) for foe in survey.tangible):
+            yield Wear(survey.actor, shield)
 
 
 def _shields(survey: Survey, state: str) -> list[int]:

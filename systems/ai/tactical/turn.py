@@ -116,6 +116,7 @@ def _preparations(survey: Survey, ground: Ground) -> Iterator[Action]:
         return  # it needs its moves
     yield from change_of_weapon(survey, ground)
     if not pressed and "double move" in actions_left(belief, actor):
+        yield from shield_to_raise(survey)
         yield from lamp_to_light(survey, at_leisure=False)
     shoots = survey.sorcery[actor].harm < survey.threat[actor] * 0.9
     if belief.has(actor, Unloaded) and shoots and not pressed:
@@ -160,7 +161,6 @@ def _with_time_to_spare(survey: Survey, ground: Ground) -> Iterator[Action]:
     belief, actor = survey.belief, survey.actor
     if not ground.threateners(ground.here):
         yield Reload(actor)
-    yield from shield_to_raise(survey)
     yield from lamp_to_light(survey, at_leisure=True)
     if survey.foes and ranks(belief, actor, "hide") and not belief.has(actor, Hiding):
         own, grid = survey.spaces[actor], belief.grid
