@@ -37,6 +37,7 @@ TOO_SLOW = ("tests/api/test_simulation.py", "tests/api/test_campaign.py")
 EQUIVALENT = Path(__file__).with_name("mutants_equivalent.toml")
 SEED = 1
 _NEAR_FILES = 2
+_SLOW = 0.25  # seconds: one such test could use up a mutant's time, so they all come last
 _EVERY_LINE = -1
 
 
@@ -111,19 +112,20 @@ def covering_tests(path: str, lineage: Lineage, sources: dict[str, str], traces:
 
 
 def in_batches(path: str, tests: list[str], traces: dict[str, Trace]) -> list[list[str]]:
-    """The tests of the nearest files, then the rest. In each, the quickest on every way through the module lead."""
+    """The quick tests of the nearest files, then the rest. Those that take a new way through the module lead."""
     reached: dict[str, int] = defaultdict(int)
     alike: Counter[tuple[str, int]] = Counter()
     ranks, files = {}, {test: test.partition("::")[0] for test in tests}
     for test in sorted(tests, key=lambda test: traces[test].seconds):
         lines = traces[test].lines.get(path, 0)
-        reached[files[test]] |= lines
+        is_slow = traces[test].seconds > _SLOW
+        reached[files[test]] |= 0 if is_slow else lines
         alike[files[test], lines] += 1
-        ranks[test] = alike[files[test], lines] * traces[test].seconds
+        ranks[test] = is_slow, alike[files[test], lines] * traces[test].seconds
     near = sorted(reached, key=lambda file: (Path(path).stem not in file, -reached[file].bit_count()))[:_NEAR_FILES]
     ordered = sorted(tests, key=ranks.__getitem__)
-    batches = [test for test in ordered if files[test] in near], [test for test in ordered if files[test] not in near]
-    return [batch for batch in batches if batch]
+    first = dict.fromkeys(test for test in ordered if files[test] in near and traces[test].seconds <= _SLOW)
+    return [batch for batch in (list(first), [test for test in ordered if test not in first]) if batch]
 
 
 def try_mutant(mutant: Mutant, sources: dict[str, str], traces: dict[str, Trace], since: int, cap: float) -> dict:
