@@ -157,3 +157,9 @@ def test_features_come_in_lists(name):
 )
 def test_a_bad_edit(words, edit):
     assert_refused(words, Grid([".+."]).edited, **edit)
+
+
+@pytest.mark.parametrize("query", ["line_of_effect", "line_of_sight"])
+@pytest.mark.parametrize(("a", "b"), [((0.0, 0.0), (2.0, 0.0)), ((0.5, 0.5), (1.5, 1.5)), (("0", "0"), ("1", "1"))])
+def test_a_line_is_refused_when_no_coordinate_at_all_is_a_whole_number(query, a, b):
+    assert_refused("position", getattr(GRID, query), a, b)

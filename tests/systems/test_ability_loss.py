@@ -1,5 +1,5 @@
 import pytest
-from arena import arena, dummy, next_turn_of, of, only, start
+from arena import arena, dummy, next_turn_of, of, only, rules_in, start
 from duels import conditions
 
 from stonegaze import Attack, Cast, Encounter, IllegalActionError, Move, StandUp
@@ -248,3 +248,20 @@ def test_the_unliving_are_spared_all_drain_and_most_damage(ability):
         assert only(sap(fight, thing, ability, 2, drain=True), Unaffected).rule == f"d20.{kind}-traits"
         sap(fight, thing, ability, 2)
         assert scores(fight, thing, ability) == [8 if ability in harmed else 10]
+
+
+@pytest.mark.parametrize("extra", [3, -3])
+def test_the_floor_of_a_hit_point_a_die_counts_hit_points_from_other_sources(extra):
+    fight, hero = alone(Modifier("hp", extra), racial_hit_dice=7, hp=22)
+    sap(fight, hero, "con", 9)
+    assert hit_points(fight, hero) == (7, 7)
+
+
+@pytest.mark.parametrize("floor", ["maximum", "current"])
+def test_one_who_arrives_with_a_damaged_constitution_does_not_lose_its_hit_points_again(floor):
+    fight, hero = alone(racial_hit_dice=4, hp=30, switches={"con_loss_floor": floor})
+    fight.damage(hero, 5)
+    sap(fight, hero, "con", 4)
+    later = arena(con_loss_floor=floor)
+    assert hit_points(later, fight.transfer(hero, later, at=(0, 0))) == (17, 22)
+    assert "ability-loss.constitution-hp" not in rules_in(later.events)

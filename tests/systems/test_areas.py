@@ -342,3 +342,11 @@ def test_the_odds_of_an_area_are_exact_for_every_target():
     assert odds.chance(foes[2], "dying") == Fraction(15, 36) * Fraction(11, 20)
     assert odds.expected_events(SaveRolled, "success") == Fraction(7 + 12 + 9, 20)
     assert odds.expected_damage(cast.actor) == 0
+
+
+@pytest.mark.parametrize("size", ["large", "huge"])
+@pytest.mark.parametrize(("at", "partly"), [((3, 3), False), ((7, 4), True)])
+def test_only_a_creature_that_sticks_out_of_an_emanation_is_said_to_be_caught_in_part(size, at, partly):
+    scene = Scene(blast("emanation", 4), (0, 0), at, foe_size=size)
+    assert list(scene.hits(at=(4, 4))) == [at]
+    assert ("emanation.partial-overlap" in rules_in(scene.events)) == partly

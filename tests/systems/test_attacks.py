@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 import pytest
-from arena import CLUB, arena, dummy, next_turn_of, of, only, rolled, start
+from arena import CLUB, arena, dummy, next_turn_of, of, only, rolled, rules_in, start
 from readings import missed_swing, refused_for
 
 from stonegaze import (
@@ -32,6 +32,7 @@ from stonegaze.components import (
     Item,
     Modifier,
     Rider,
+    Routine,
     SneakAttack,
     Weapon,
 )
@@ -487,3 +488,35 @@ def test_improved_unarmed_strike_wounds_at_no_penalty_and_does_not_provoke():
     events = rolled(fight, Attack(a, b, nonlethal=False), 10, 6)
     assert not of(events, OpportunityTaken)
     assert fight.sheet(b)["hp"] == 97  # the die is a d3
+
+
+@pytest.mark.parametrize(("penalty", "bonuses"), [(0, [0, -5, -10]), (-2, [-2, -7, -12])])
+def test_each_attack_of_a_printed_routine_is_at_5_less_than_the_last(penalty, bonuses):
+    sword = Weapon("sword", "1d6", routine=Routine(attacks=3, penalty=penalty))
+    fight, a, b = duel(dummy(attacks=(sword,)), dummy(ac=1))
+    assert [bonus for _, bonus, _ in routine(fight, FullAttack(a, b))] == bonuses
+
+
+@pytest.mark.parametrize(("ac", "die", "cited"), [(21, 20, True), (20, 20, False), (1, 1, True), (2, 1, False)])
+def test_a_natural_roll_is_cited_only_where_it_overturns_the_total(ac, die, cited):
+    fight, a, b = duel(target=dummy(ac=ac))
+    assert ("d20.natural-1-and-20" in rules_in(rolled(fight, Attack(a, b), die, 10))) == cited
+
+
+def test_power_attack_and_fighting_defensively_add_up():
+    fight, a, b = duel(dummy(Feat("power attack"), Feat("dodge"), base_attack=5))
+    events = rolled(fight, Attack(a, b, power_attack=3, defensively=True), 19, 1)
+    assert (only(events, AttackRolled).bonus.value, only(events, Damaged).amount) == (5 - 3 - 4, 1 + 3)
+    next_turn_of(fight, b)
+    assert of(rolled(fight, Attack(b, a), 1, 1), AttackRolled)[-1].ac.value == 10 + 2 + 1
+
+
+def test_a_dodge_is_against_the_last_foe_named_alone():
+    fight, a, foes = crowd(dummy(Feat("dodge")))
+    for foe in foes[:2]:
+        fight.do(Dodge(a, foe))
+    armor = []
+    for foe in foes:
+        next_turn_of(fight, foe)
+        armor.append(only(rolled(fight, Attack(foe, a), 1), AttackRolled).ac.value)
+    assert armor == [10, 11, 10]

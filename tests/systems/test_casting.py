@@ -1,8 +1,9 @@
 from fractions import Fraction
 
 import pytest
-from arena import arena, dummy, next_turn_of, of, only, start
-from readings import hp
+from adepts import knows
+from arena import arena, dummy, next_turn_of, of, only, rules_in, start
+from readings import hp, why
 
 from stonegaze import Attack, Cast, CloseDoor, Ready, StonegazeError, UseItem
 from stonegaze.components import (
@@ -459,3 +460,32 @@ def test_a_helpless_foe_is_touched_without_a_roll():
 def test_a_blow_that_does_no_damage_spoils_no_spell():
     fight, caster, foe = duel(Power(zap(), kind="spell"), DamageReduction(20))
     assert fight.odds(Cast(caster, "zap", foe)).damage(foe) == {10: 1}
+
+
+@pytest.mark.rule("line-of-effect.required")
+@pytest.mark.parametrize("spell", ["summon monster I", "wall of fire"])
+def test_magic_is_put_on_a_square_only_along_a_line_of_effect(spell):
+    for symbol, reason in [("g", "no-line-of-effect"), ("F", "no-line-of-effect"), ("p", None)]:
+        fight, caster, _ = duel(knows(spell), gap=7, rows=[f"..{symbol}....."] * 3)
+        aim = {"direction": (1, 0)} if spell == "wall of fire" else {}
+        action = Cast(caster, spell, at=(4, 1), **aim)
+        assert why(fight, action) == reason
+    fight.do(action)
+
+
+def test_a_spell_is_lost_to_an_antimagic_field_that_a_readied_action_raises():
+    fight, caster, foe = duel(Power(zap(), uses=1, kind="spell"), gap=2)
+    fight.add(foe, knows("antimagic field"))
+    next_turn_of(fight, foe)
+    fight.do(Ready(foe, Cast(foe, "antimagic field"), "casts"))
+    next_turn_of(fight, caster)
+    lost = only(fight.do(Cast(caster, "zap", foe)), SpellLost)
+    assert lost.rule.startswith("antimagic.")
+    assert hp(fight, foe) == 100
+
+
+@pytest.mark.parametrize(("symbol", "cited"), [("p", True), (".", False), ("~", False)])
+def test_a_spell_through_an_open_barrier_says_that_only_solids_stop_it(symbol, cited):
+    fight, caster, foe = duel(Power(zap()), gap=2, rows=[f".{symbol}."])
+    assert ("line-of-effect.solids-only" in rules_in(fight.do(Cast(caster, "zap", foe)))) == cited
+    assert hp(fight, foe) == 90

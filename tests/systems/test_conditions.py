@@ -1,10 +1,12 @@
 """Saves and checks, the conditions, hit points, dying, and what a creature is immune to."""
 
+from fractions import Fraction
+
 import pytest
-from arena import CLUB, arena, dummy, next_turn_of, of, only, rolled, start
+from arena import CLUB, arena, dummy, next_turn_of, of, only, rolled, rules_in, start
 from readings import missed_swing, refused_under
 
-from stonegaze import Attack, Cast, FullAttack, Move, PickUp, UseItem
+from stonegaze import Attack, Cast, EndTurn, FullAttack, Move, PickUp, UseItem
 from stonegaze.components import (
     Abilities,
     Armor,
@@ -25,7 +27,7 @@ from stonegaze.components import (
     TemporaryHp,
     Weapon,
 )
-from stonegaze.events import AttackRolled, CheckRolled, Damaged, DyingCheck, SaveRolled, Unaffected
+from stonegaze.events import AttackRolled, CheckRolled, ConditionChanged, Damaged, DyingCheck, SaveRolled, Unaffected
 
 BOW = Weapon("bow", "1d6", ranged="projectile", increment=12)
 CROSSBOW = Weapon("crossbow", "1d6", ranged="projectile", increment=16, qualities=("crossbow",))
@@ -434,3 +436,30 @@ def test_a_harmless_fortitude_effect_reaches_the_nonliving():
     fight, a, b = duel(dummy(Power(ward)), dummy(creature_type="undead", attacks=()))
     rolled(fight, Cast(a, "ward", b), 1)
     assert fight.sheet(b)["ac"] == 12
+
+
+def told(events):
+    return [(change.condition, change.gained) for change in of(events, ConditionChanged) if change.in_log]
+
+
+def test_the_log_tells_of_a_condition_and_not_of_what_it_implies_or_replaces():
+    fight, _, b = duel()
+    assert told(fight.add(b, Condition("paralyzed"))) == [("paralyzed", True)]
+    assert told(fight.remove(b, Condition)) == [("paralyzed", False)]
+    wear_down(fight, b, 105)
+    assert told(fight.damage(b, 10)) == [("dead", True)]
+
+
+def test_the_dying_have_one_chance_in_ten_to_become_stable():
+    fight, a, b = duel()
+    wear_down(fight, b, 105)
+    fight.do(EndTurn(a))
+    odds = fight.odds(EndTurn(b))  # which ends the round
+    assert [odds.expected_events(DyingCheck, way) for way in ("stable", "bleeds")] == [Fraction(1, 10), Fraction(9, 10)]
+
+
+@pytest.mark.parametrize(("kind", "cited"), [("undead", True), ("construct", True), ("humanoid", False)])
+def test_only_the_end_of_the_nonliving_is_put_down_to_their_having_no_life(kind, cited):
+    fight, a, _ = duel(dummy(creature_type=kind, hp=5))
+    assert ("d20.nonliving" in rules_in(fight.damage(a, 15))) == cited
+    assert fight.sheet(a)["conditions"] == ["dead"]

@@ -187,3 +187,12 @@ def test_two_who_wait_spend_one_spell_between_them():
         fight.do(Counterspell(waiter))
         fight.do(EndTurn(waiter))
     assert len(of(rolled(fight, Cast(foe, "shield"), 20, 20), DispelRolled)) == 1
+
+
+@pytest.mark.parametrize(
+    ("kinds", "offered"), [((), False), (("su",), False), (("sp",), False), (("spell",), True), (("su", "spell"), True)]
+)
+def test_a_counterspell_is_offered_to_whoever_has_any_spell(kinds, offered):
+    powers = (power(name, kind=kind) for name, kind in zip(("fireball", "haste"), kinds, strict=False))
+    fight, *_ = scene((dummy(*powers), HERE), (dummy(), THERE))
+    assert bool(of(fight.legal(), Counterspell)) == offered

@@ -332,3 +332,22 @@ def test_a_spawn_fills_as_much_room_as_its_maker():
     fight.advance(hours=6)
     (spawn,) = fight.creatures
     assert (spawn != hero, fight.sheet(spawn)["space_ft"]) == (True, 10)
+
+
+def test_a_lifted_level_leaves_no_clock_running_for_the_next():
+    fight, hero, _ = duel(drainer())
+    fight.apply(hero, DrainEnergy())
+    fight.advance(hours=12)
+    fight.apply(hero, "restoration")
+    fight.apply(hero, DrainEnergy())
+    assert not of(fight.advance(hours=23), SaveRolled)
+    assert len(of(fight.advance(hours=1), SaveRolled)) == 1
+
+
+def test_the_wight_that_a_victim_rises_as_has_the_figures_of_the_srd():
+    fight, hero, foe = duel(drainer(), racial_hit_dice=1)
+    hit(fight, foe, hero)
+    fight.advance(days=2)
+    (wight,) = (sheet for sheet in map(fight.sheet, fight.creatures) if sheet["name"] == "Wight")
+    assert wight["abilities"] == {"str": 12, "dex": 12, "con": None, "int": 11, "wis": 13, "cha": 15}
+    assert (wight["max_hp"], wight["ac"], wight["saves"]) == (26, 15, {"fort": 1, "ref": 2, "will": 5})

@@ -1,7 +1,7 @@
 from fractions import Fraction
 
 import pytest
-from arena import arena, dummy, next_turn_of, of, only, start
+from arena import arena, dummy, next_turn_of, of, only, rules_in, start
 from readings import refused_under
 
 from stonegaze import AimGaze, Attack, Cast, Drop, EndTurn, Move, OpenDoor, PickUp, ShiftPlane
@@ -268,3 +268,24 @@ def test_it_is_thrust_out_of_rock_or_of_a_creature_when_it_turns_solid(inside, t
     spirit = fight.spawn(dummy(Ethereal()), at=inside, side="b")
     fight.remove(spirit, Ethereal)
     assert fight.position(spirit) == thrust_to
+
+
+@pytest.mark.parametrize(("height", "then"), [(2, 2), (0, 0), (-2, 0)])
+def test_one_that_turns_solid_in_a_wall_is_put_out_at_its_height_but_never_underground(height, then):
+    fight = arena("#.")
+    bird = fight.spawn(dummy(GHOSTLY, speed=Speed(fly=6)), at=(0, 0, height), side="a")
+    fight.remove(bird, Ethereal)
+    assert fight.get(bird, Position) == Position(1, 0, then)
+
+
+@pytest.mark.parametrize(("row", "cited"), [(".w...", True), ("...w.", False), (".....", False)])
+def test_liquids_are_cited_only_on_a_way_through_them(row, cited):
+    fight, ghost, _ = pair([GHOSTLY], [], row, x=4)
+    assert ("ethereal.liquids" in rules_in(fight.do(Move(ghost, (2, 0))))) == cited
+
+
+def test_a_side_is_offered_no_blow_at_an_ethereal_foe_that_it_has_only_located():
+    fight, seer, ghost = pair([SEER], [GHOSTLY])
+    fight.apply(seer, "blinded")
+    assert fight.awareness(seer, ghost) == "located"
+    assert fight.refusal(Attack(seer, ghost)).rule == fight.refusal(Attack(seer, ghost), side="first").rule

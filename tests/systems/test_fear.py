@@ -206,3 +206,18 @@ def test_no_mind_effect_reaches_a_creature_with_no_intelligence(condition):
         assert only(fight.apply(grub, what), Unaffected).rule == "d20.mindless"
         fight.apply(beast, what)
     assert (conditions(fight, grub), conditions(fight, beast)) == (set(), {condition, "dazed"})
+
+
+@pytest.mark.parametrize(("length", "offered"), [(12, True), (11, False)])
+def test_a_way_that_gains_under_half_of_the_best_is_no_flight(length, offered):
+    rows = ["###." + "#" * 36] * length + ["." * 40] + ["###." + "#" * 36] * 24
+    fight, source, _ = scared("frightened", rows, (0, length), (3, length))
+    fight.policies["heroes"] = defer
+    fight.do(EndTurn(source))
+    assert set(fight.pending.options) == {"east", "south", *["north"] * offered}
+
+
+def test_one_too_slow_to_pay_for_a_square_still_flees_by_one():
+    fight, source, hero = scared("frightened", ["....ww.."], victim=dummy(speed=Speed(1)))
+    fight.do(EndTurn(source))
+    assert where(fight, hero) == (4, 0)

@@ -247,3 +247,11 @@ def test_it_hides_at_plus_20_in_fog():
         events = fight.do(Hide(mist))
         assert only(events, StealthRolled).bonus.value == bonus
         assert ("gaseous.hide-bonus" in rules_in(events)) == bool(bonus)
+
+
+def test_it_is_offered_the_form_that_it_is_not_in():
+    fight, mist, _ = misted(dummy(), dummy(), x=9)
+    assert of(fight.legal(), TurnGaseous) == [TurnGaseous(mist, False)]
+    fight.do(TurnGaseous(mist, False))
+    next_turn_of(fight, mist)
+    assert of(fight.legal(), TurnGaseous) == [TurnGaseous(mist, True)]

@@ -18,10 +18,20 @@ from stonegaze.components import (
     Rider,
     Saves,
     SeeInvisible,
+    SpellWard,
     Veil,
     Weapon,
 )
-from stonegaze.events import AttackRolled, EyesChanged, GazeDodged, GazeHarmless, OpportunityTaken, SaveRolled
+from stonegaze.events import (
+    AttackRolled,
+    EyesChanged,
+    GazeDodged,
+    GazeHarmless,
+    GazeMet,
+    OpportunityTaken,
+    SaveRolled,
+    Unaffected,
+)
 
 HALF = Fraction(1, 2)
 STONE = Gaze()
@@ -419,3 +429,28 @@ def test_one_that_cannot_act_keeps_its_stance():
     fight.policies["heroes"] = lambda choice: "shut"
     fight.apply(hero, "paralyzed")
     assert only(fight.do(EndTurn(gazer)), SaveRolled).creature == hero
+
+
+@pytest.mark.parametrize(("x", "asked"), [(2, True), (6, True), (7, False)])
+def test_an_ally_with_two_gazes_is_cause_for_care_as_far_as_the_longer_reaches(x, asked):
+    fight, gazer, _ = face_off(gazer=gorgon(STONE, Gaze(Damage("1"), range=2)), side="monsters", at=(x, 0))
+    fight.policies["monsters"] = defer
+    fight.do(EndTurn(gazer))
+    assert (fight.pending is not None) == asked
+
+
+def test_the_log_tells_of_the_save_and_leaves_the_meeting_of_eyes_to_the_explanation():
+    fight, gazer, _ = face_off()
+    fight.force_dice(20)
+    events = fight.do(EndTurn(gazer))
+    met, save = (fight.describe(only(events, kind)) for kind in (GazeMet, SaveRolled))
+    assert (save in fight.log(events), met in fight.log(events), met in fight.explain(events)) == (True, False, True)
+
+
+def test_one_who_is_warded_against_a_gaze_is_not_said_to_have_saved():
+    fight, gazer, viewer = face_off()
+    fight.add(viewer, SpellWard("gaze"))
+    events = fight.do(EndTurn(gazer))
+    assert only(events, Unaffected).creature == viewer
+    assert not of(events, SaveRolled)
+    assert "gaze.save-negates" not in rules_in(events)

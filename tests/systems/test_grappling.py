@@ -2,6 +2,7 @@ from fractions import Fraction
 
 import pytest
 from arena import CLUB, arena, dummy, next_turn_of, of, only, start
+from readings import why
 
 from stonegaze import Attack, Cast, Encounter, EndTurn, FiveFootStep, FullAttack, IllegalActionError, Move, Speak
 from stonegaze.components import (
@@ -353,3 +354,11 @@ def test_a_wall_that_comes_between_them_ends_a_grapple():
     assert held(fight, b)
     fight.edit_map(cells={(2, y): "#" for y in range(4)})
     assert not held(fight, b)
+
+
+@pytest.mark.parametrize("move", [Pin, Squeeze])
+def test_only_a_partner_in_the_grapple_can_be_pinned_or_squeezed(move):
+    fight, a, b = duel()
+    assert why(fight, move(a, b)) == "not-grappling"
+    fight, a, b, outsider = locked(third=(2, 2))
+    assert (why(fight, move(a, b)), why(fight, move(a, outsider))) == (None, "outside-the-grapple")

@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 from arena import CLUB, arena, dummy, next_turn_of, of, only, rules_in, start
-from readings import damage_in, refused_under
+from readings import damage_in, has, refused_under
 
 from stonegaze import Attack, Cast, Drop, Manifest, Move, OpenDoor, PickUp, Speak, Track
 from stonegaze.components import (
@@ -318,3 +318,14 @@ def test_ghost_touch_can_be_asked_for_by_name():
     fight.give(hero, "ghost touch chain shirt")
     blade, mail = (fight.get(item["id"], Item) for item in fight.sheet(hero)["items"])
     assert (blade.weapon.qualities, mail.armor.ghost_touch) == (("finesse", "ghost touch"), True)
+
+
+@pytest.mark.parametrize(
+    ("traits", "kind", "sickens"), [((), "ex", False), ((), "su", True), ((BODILESS,), "ex", True)]
+)
+def test_a_nonmagical_effect_reaches_it_only_from_another_incorporeal_creature(traits, kind, sickens):
+    spit = Power(Spell("spit", 1, (Inflict("sickened"),)), kind=kind)
+    fight, source, spirit = duel(dummy(spit, *traits), dummy(BODILESS, attacks=()), x=3)
+    if not fight.refusal(Cast(source, "spit", spirit)):
+        fight.do(Cast(source, "spit", spirit))
+    assert has(fight, spirit, "sickened") == sickens

@@ -4,6 +4,7 @@ from arena import arena, dummy, next_turn_of, of, only, start
 from stonegaze import Attack, Encounter, Listen, Move
 from stonegaze.components import (
     Abilities,
+    DrainEnergy,
     FavoredEnemy,
     Feat,
     HitDice,
@@ -152,3 +153,15 @@ def test_a_favored_enemy_takes_no_extra_damage_while_unseen_or_bodiless(own, its
     start(fight, ranger, foe)
     fight.force_dice(15, 100)
     assert only(fight.do(Attack(ranger, at=(2, 1))), DamageRolled).bonus.value == edge
+
+
+@pytest.mark.parametrize(
+    ("level", "attack", "then"),
+    [(8, 8, 7), (8, 6, 5), (5, 3, 3), (8, 4, 3), (7, 3, 3), (8, 7, 6), (8, 1, 1), (8, 0, 0)],
+)
+def test_a_lost_level_takes_the_last_step_of_a_progression_or_else_an_even_share(level, attack, then):
+    fight, hero = alone(classed(level, base_attack=attack))
+    fight.apply(hero, DrainEnergy())
+    fight.force_dice(1)
+    fight.advance(days=1)
+    assert (fight.get(hero, HitDice).class_levels, fight.get(hero, HitDice).base_attack) == (level - 1, then)

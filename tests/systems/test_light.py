@@ -440,3 +440,14 @@ def test_one_walks_at_full_pace_to_the_edge_of_a_light_and_cannot_run_past_it():
 def test_total_magical_darkness_slows_even_darkvision():
     fight, hero, _ = night(light="bright", hero=[DWARF], foe=[Darkness(4, total=True)], x=7)
     assert fight.reachable(hero)[4, 0] == 6
+
+
+@pytest.mark.parametrize(("width", "height"), [(14, 14), (14, 1), (1, 14)])
+def test_a_friends_torch_makes_the_going_easy_as_far_as_it_shines(width, height):
+    fight = arena(*["." * width] * height)
+    fight.set_environment(Environment(light="dark"))
+    dx, dy = (1, 0) if width > 1 else (0, 1)
+    fight.spawn(dummy(TORCH), at=(0, 0), side="heroes")
+    walker = fight.spawn(dummy(), at=(dx, dy), side="heroes")
+    start(fight, walker, 1)
+    assert [fight.reachable(walker)[n * dx, n * dy] for n in (2, 8, 9, 10)] == [1, 7, 9, 11]

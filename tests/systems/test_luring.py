@@ -2,7 +2,7 @@ import pytest
 from arena import arena, dummy, next_turn_of, of, only, rolled, start
 
 from stonegaze import EndTurn, Sing
-from stonegaze.components import Damage, Environment, Speed, Spell
+from stonegaze.components import Damage, Environment, Speed, Spell, Stench
 from stonegaze.events import Damaged, Fell, SaveRolled
 from stonegaze.systems.song import Lured
 
@@ -76,3 +76,10 @@ def test_a_wall_is_not_a_danger_and_a_big_captive_falls_once_nothing_is_under_it
 def test_the_odds_count_the_second_save():
     fight, harpy, _ = captivated("....cc....")
     assert fight.odds(EndTurn(harpy)).expected_events(Fell) == 15 / 20
+
+
+def test_a_walk_toward_the_edge_has_the_consequences_of_any_move():
+    fight, _, victim = captivated("." * 15 + "cc...", "." * 15 + "cc...", singer_at=(19, 0))
+    fight.spawn(dummy(Stench(range=2), name="Skunk", attacks=()), at=(13, 1), side="heroes")
+    saves = of(next_turn_of(fight, victim), SaveRolled)
+    assert [save.name for save in saves if save.creature == victim] == ["fort"]

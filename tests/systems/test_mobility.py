@@ -224,3 +224,17 @@ def test_the_reachable_squares_are_those_where_a_move_can_end(speed, traits, siz
     fight, one = mover(speed, *(ground + row for row in rows), traits=traits, size=size)
     moves = [Move(one, (x, y)) for x in range(9) for y in range(5)]
     assert fight.reachable(one) == {move.to: fight.route(move).cost for move in moves if not fight.refusal(move)}
+
+
+@pytest.mark.parametrize(("size", "depth"), [("medium", -1), ("large", -2)])
+def test_a_burrower_dives_its_own_height_to_pass_under_a_wall(size, depth):
+    fight, mole = mover(Speed(6, burrow=8), *["....#....."] * 2, size=size)
+    path = fight.route(Move(mole, (8, 0, -1))).path
+    assert [z for x, _, z in path if x == 4] == [depth]
+    assert path[-1] == (8, 0, -1)
+
+
+def test_a_big_burrower_can_squeeze_along_a_passage_before_it_dives():
+    fight, mole = mover(Speed(6, burrow=8), "......", "..##..", size="large")
+    fight.do(Move(mole, path=((1, 0, 0), (2, 0, 0), (3, 0, 0), (4, 0, 0), (4, 0, -1))))
+    assert fight.position(mole) == (4, 0, -1)

@@ -3,7 +3,7 @@ from arena import arena, dummy, next_turn_of, of, only, rolled, start
 from readings import held, saves
 
 from stonegaze import Attack, Cast, Charge, EndTurn, FullAttack, IllegalActionError, Manifest, Move, Run
-from stonegaze.components import Abilities, DamageReduction, Eyes, Immunity, Position, Speed, Weapon
+from stonegaze.components import Abilities, DamageReduction, Eyes, Immunity, Position, Speed, Split, Swarm, Weapon
 from stonegaze.events import AttackRolled, Damaged, Spawned
 from stonegaze.systems.corrosion import ItemDissolved
 from stonegaze.systems.domination import Dominate
@@ -264,3 +264,27 @@ def test_a_captive_of_the_song_shows_it_on_its_sheet():
     fight.do(Sing(harpy))
     sheet = fight.sheet(hero)
     assert (sheet["conditions"], [effect["type"] for effect in sheet["effects"]]) == (["captivated"], ["captivated"])
+
+
+@pytest.mark.parametrize("toward", [1, -1])
+@pytest.mark.parametrize(("room_at", "halves"), [(2, 2), (6, 2), (7, 1)])
+def test_a_jelly_divides_only_if_there_is_room_within_6_squares(toward, room_at, halves):
+    fight = arena("." * 15, "#" * 7 + "." + "#" * 7)
+    cutter = fight.spawn(dummy(attacks=(Weapon("axe", "1", damage_types=("slashing",)),)), at=(7, 1), side="a")
+    jelly = fight.spawn(dummy(Split(), name="Jelly"), at=(7, 0), side="b")
+    for x in set(range(15)) - {7, 7 + toward * room_at}:
+        fight.spawn(dummy(), at=(x, 0), side="b")
+    fight.start(order=fight.creatures)
+    rolled(fight, Attack(cutter, jelly), HIT)
+    places = [fight.position(c) for c in fight.creatures if fight.sheet(c)["name"].startswith("Jelly")]
+    assert places == [(7, 0), (7 + toward * room_at, 0)][:halves]
+
+
+@pytest.mark.parametrize(("traits", "bonus", "damage"), [((), 2, 10), ((Swarm("1"),), 0, 5)])
+def test_a_swarm_cannot_be_flanked_or_critically_hit(traits, bonus, damage):
+    fight, swarm, hero = duel(dummy(*traits), dummy(attacks=(Weapon("club", "5"),)), foe_first=True)
+    fight.spawn(dummy(), at=(13, 4), side="heroes")
+    for _ in range(2):
+        next_turn_of(fight, hero)
+    events = rolled(fight, Attack(hero, swarm), 20, 19)
+    assert (only(events, AttackRolled).bonus.value, only(events, Damaged).amount) == (bonus, damage)

@@ -11,6 +11,7 @@ from stonegaze import (
     Charge,
     DropProne,
     FiveFootStep,
+    Grid,
     IllegalActionError,
     InvalidValueError,
     Move,
@@ -434,3 +435,38 @@ def test_a_flier_rises_above_a_foe_and_lands_beyond_it(height):
 def test_a_slow_flier_hops_over_a_foe_at_its_flying_speed():
     fight = scene(CORRIDOR, mover=dummy(speed=Speed(land=6, fly=2)), foes=[(1, 0)])
     assert only(fight.do(Move(1, path=((1, 0, 1), (2, 0)))), ActionBegun).cost == "double move"
+
+
+@pytest.mark.parametrize(("own", "its"), [("large", "medium"), ("medium", "large"), ("huge", "large")])
+@pytest.mark.parametrize("way", [(1, 0), (-1, 0), (0, 1), (0, -1)])
+def test_a_charge_from_any_side_stops_as_soon_as_the_foe_is_in_reach(own, its, way):
+    sides, (dx, dy) = {"medium": 1, "large": 2, "huge": 3}, way
+    foe_at = 9 + 8 * dx, 9 + 8 * dy
+    fight = scene(*["." * 20] * 20, mover=dummy(size=own), at=(9, 9), foes=[foe_at], foe=dummy(size=its, attacks=()))
+    fight.do(Charge(1, 2))
+    x, y = fight.position(1)
+    assert Grid.distance((x, y), foe_at, sides[own], sides[its]) == sides[own]  # a tall creature's reach
+    assert (y if dx else x) == 9
+
+
+def test_a_five_foot_step_is_offered_to_each_free_square_around():
+    fight = scene("....", "..~.", "....", at=(1, 1), foes=[(0, 2)])
+    assert {step.to for step in of(fight.legal(), FiveFootStep)} == {(0, 0), (1, 0), (2, 0), (0, 1), (1, 2), (2, 2)}
+
+
+@pytest.mark.parametrize(
+    ("row", "action", "sentence"),
+    [
+        (".~.", FiveFootStep(1, (1, 0)), "The going is too hard at (1, 0)."),
+        (".c.", Move(1, path=((1, 0), (2, 0))), "Dummy cannot cross what lies at (1, 0)."),
+        (".#.", Move(1, path=((1, 0), (2, 0))), "There is no room for Dummy at (1, 0)."),
+    ],
+)
+def test_a_refused_move_names_the_square_at_fault(row, action, sentence):
+    refusal = scene(row).refusal(action)
+    assert (refusal.sentence, refusal.details["at"]) == (sentence, (1, 0))
+
+
+def test_a_newcomer_for_which_there_is_no_room_is_refused_by_name():
+    with pytest.raises(IllegalActionError, match="no room for Ogre"):
+        scene("..#").spawn(dummy(name="Ogre"), at=(2, 0), side="b")

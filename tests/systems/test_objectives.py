@@ -199,3 +199,11 @@ def test_each_hint_comes_once_at_its_moment_and_tells_of_nothing_unseen(tmp_path
 def test_a_mistake_in_an_objective_or_a_hint_names_the_file(tmp_path, old, new, fault):
     with pytest.raises(FileError, match=f"level.toml.*{fault}"):
         written(tmp_path, SCENARIO.replace(old, new))
+
+
+def test_an_objective_can_be_taken_back():
+    fight, _, _, captive = with_captive()
+    fight.set_objective(None)
+    assert fight.mission is None
+    assert "helpless" not in fight.sheet(captive)["conditions"]
+    assert not fight.over

@@ -15,6 +15,7 @@ from stonegaze.engine.geometry import obstacles_of
 from stonegaze.engine.geometry.features import NEAR_SIGHT
 from stonegaze.engine.geometry.outlook import Outlook
 from stonegaze.events import NoticeRolled
+from stonegaze.systems.space import CROWD
 
 thorough = settings(
     max_examples=100, deadline=None, derandomize=True, database=None, suppress_health_check=list(HealthCheck)
@@ -121,3 +122,13 @@ def test_a_torch_shows_nobody_from_the_ethereal_plane_nor_once_its_huge_bearer_i
     assert fight.awareness(watcher, foe) == "seen"
     fight.despawn(bearer)
     assert fight.awareness(watcher, foe) == "unaware"
+
+
+@pytest.mark.parametrize("onlookers", [0, CROWD])
+def test_a_big_creature_is_seen_by_the_one_square_of_it_that_shows_even_in_a_crowd(onlookers):
+    fight = arena("." * 16, *["#" * 10 + "." * 6] * 5, "#" * 16, *["." * 16] * 4)
+    for number in range(onlookers):
+        fight.spawn(dummy(), at=(number % 16, 7 + number // 16), side="c")
+    giant = fight.spawn(dummy(size="colossal"), at=(10, 0), side="b")
+    hero = fight.spawn(dummy(skills={"listen": -99}), at=(0, 0), side="a")
+    assert fight.awareness(hero, giant) == "seen"

@@ -6,7 +6,7 @@ from arena import arena, dummy, next_turn_of, of, only, start, waited
 from stonegaze import Attack, Encounter, IllegalActionError, TotalDefense, UseItem
 from stonegaze.components import Abilities
 from stonegaze.components.healing import Tended
-from stonegaze.events import AttackRolled, CheckRolled, DyingCheck
+from stonegaze.events import AttackRolled, CheckRolled, ConditionChanged, DyingCheck, Stabilized
 from stonegaze.systems.first_aid import FirstAid
 from stonegaze.systems.recovery import RecoveryCheck
 
@@ -222,3 +222,11 @@ def test_a_healer_that_is_struck_down_gives_no_aid():
     fight.damage(healer, 99, nonlethal=True)
     fight.force_dice(15, 6)
     assert not of(fight.do(FirstAid(healer, patient)), CheckRolled)
+
+
+def test_the_patient_is_stable_because_of_the_first_aid():
+    fight, healer, patient = ward(-3)
+    fight.force_dice(15)
+    events = fight.do(FirstAid(healer, patient))
+    causes = {change.condition: change.cause for change in of(events, ConditionChanged)}
+    assert causes == dict.fromkeys(("dying", "stable"), only(events, Stabilized).id)

@@ -23,7 +23,7 @@ from stonegaze import (
     play_out,
     replay,
 )
-from stonegaze.components import Aim, Condition, Duration, Invisible, Regeneration, Stench, Trait
+from stonegaze.components import Aim, Condition, Duration, FastHealing, Invisible, Regeneration, Stench, Trait
 from stonegaze.events import (
     ActionBegun,
     ActionLost,
@@ -360,3 +360,12 @@ def test_more_sleepers_far_away_add_no_work_to_a_turn_a_door_or_a_round():
         return sum(work)
 
     assert 0 < questions_asked(66) == questions_asked(80)
+
+
+@pytest.mark.parametrize("nonlethal", [False, True])
+def test_fast_healing_mends_either_kind_of_wound_in_one_who_is_given_no_turn(nonlethal):
+    fight, hero, foe = duel(foe=dummy(FastHealing(3)), at=(9, 9))
+    fight.damage(foe, 10, nonlethal=nonlethal)
+    rounds(fight, 2, hero)
+    sheet = fight.sheet(foe)
+    assert (sheet["hp"], sheet["nonlethal"]) == ((100, 4) if nonlethal else (96, 0))

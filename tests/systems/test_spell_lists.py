@@ -7,7 +7,7 @@ from duels import act, alone, conditions, duel, exact_odds, hit_points, swing, s
 
 from stonegaze import Attack, Cast, Encounter, EndTurn, FiveFootStep, FullAttack, Move
 from stonegaze.components import Abilities, Condition, DamageReduction, SpellResistance, Weapon
-from stonegaze.events import AttackRolled, DiceRolled, SaveRolled
+from stonegaze.events import AttackRolled, DiceRolled, Displaced, SaveRolled
 from stonegaze.formats.bundle import toml_asset
 
 HIT, MADE, FAILED = 15, 20, 1
@@ -510,3 +510,35 @@ def test_the_odds_of_a_spell_through_resistance_are_exact_and_its_fight_saves_an
     assert all(fight.log(events, lang=lang) and fight.explain(events, lang=lang) for lang in ("en", "fr"))
     loaded = Encounter.loads(fight.dumps())
     assert [loaded.sheet(each) for each in (caster, foe)] == [fight.sheet(each) for each in (caster, foe)]
+
+
+# The SRD's table of damage by size: a Medium weapon, then its Small and its Large form.
+@pytest.mark.parametrize(
+    ("medium", "small", "large"),
+    [
+        ("1d3", "1d2", "1d4"),
+        ("1d4", "1d3", "1d6"),
+        ("1d6", "1d4", "1d8"),
+        ("1d8", "1d6", "2d6"),
+        ("1d10", "1d8", "2d8"),
+        ("1d12", "1d10", "3d6"),
+        ("2d4", "1d6", "2d6"),
+        ("2d6", "1d10", "3d6"),
+        ("2d8", "2d6", "3d8"),
+        ("2d10", "2d8", "4d8"),
+        ("3d6", "2d6", "4d6"),
+        ("3d8", "2d8", "4d8"),
+    ],
+)
+def test_a_weapon_changes_size_with_its_wielder(medium, small, large):
+    for spell, damage in (("reduce person", f"{small}-1"), ("enlarge person", f"{large}+1")):
+        fight, friend = alone(dummy(attacks=(Weapon("blade", medium),)))
+        fight.apply(friend, spell)
+        assert fight.sheet(friend)["attacks"][0]["damage"] == damage
+
+
+@pytest.mark.parametrize(("aim", "lands"), [((19, 5), (18, 5)), ((9, 11), (9, 10)), ((19, 11), (18, 10))])
+def test_a_dimension_door_to_the_edge_of_the_map_keeps_a_big_caster_on_it(aim, lands):
+    fight, caster, _ = duel(mage("dimension door", size="large"), mark(), at=(5, 0))
+    assert not of(fight.do(Cast(caster, "dimension door", at=aim)), Displaced)
+    assert fight.position(caster) == lands

@@ -77,3 +77,11 @@ def test_a_wolf_trips_for_free_and_risks_nothing():
     fight, a, b = duel(WOLF)
     odds = fight.odds(Attack(a, b))
     assert (odds.chance(b, "prone"), odds.chance(a, "prone")) == (Fraction(11, 40), 0)
+
+
+def test_a_trip_is_offered_against_a_standing_foe_alone():
+    fight, a, b = duel()
+    fight.spawn(dummy(), at=(0, 1), side="a")
+    assert of(fight.legal(), Trip) == [Trip(a, b)]
+    fight.apply(b, "prone")
+    assert of(fight.legal(), Trip) == []

@@ -5,7 +5,7 @@ from duels import act, conditions
 
 from stonegaze import Attack, Move, TurnUndead
 from stonegaze.components import Abilities, DrainEnergy, Turning, TurnResistance
-from stonegaze.events import OpportunityTaken, TurningRolled, UndeadCowed
+from stonegaze.events import OpportunityTaken, TurningRolled, Unaffected, UndeadCowed
 
 
 def undead(hit_dice, *traits, **fields):
@@ -126,3 +126,13 @@ def test_turn_resistance_uses_up_turning_damage_and_changes_nothing_else():
     fight, cleric, (first, _) = crypt(Turning(4), (stubborn, (3, 0)), (stubborn, (4, 1)))
     events = act(fight, TurnUndead(cleric), 10, 1, 2)  # 7 Hit Dice
     assert (set(fates(events)), values_of(events, "turn-resistance.turning-only")) == ({first}, [1, 1])
+
+
+def test_the_undead_that_stand_firm_are_told_whether_the_check_or_the_damage_fell_short():
+    foes = [(undead(dice), (x, 0)) for x, dice in enumerate((3, 3, 4, 2), 2)]
+    fight, cleric, (first, second, mighty, last) = crypt(Turning(3), *foes)
+    fight.force_dice(10, 1, 1)  # up to 3 Hit Dice each, and 5 in all
+    events = fight.do(TurnUndead(cleric))
+    assert set(fates(events)) == {first, last}
+    firm = {event.creature: event.rule for event in of(events, Unaffected)}
+    assert firm == {second: "d20.turning-damage", mighty: "d20.turning-check"}
