@@ -98,7 +98,7 @@ def _uses_of(statement: ast.stmt, path: str, sources: dict[str, str]) -> dict[st
 
 
 def covering_tests(path: str, lineage: Lineage, sources: dict[str, str], traces: dict[str, Trace]) -> list[str]:
-    """Code that runs on import has no trace of its own, so it meets the tests of what uses it, or of its module."""
+    """Code that runs on import has no trace. It meets the tests of what uses it, and those that only read data."""
 
     def reaching(lines: dict[str, int]) -> list[str]:
         return [test for test, trace in traces.items() if any(trace.lines.get(f, 0) & lines[f] for f in lines)]
@@ -108,7 +108,8 @@ def covering_tests(path: str, lineage: Lineage, sources: dict[str, str], traces:
     callers = reaching({path: _span(function)} if function else _uses_of(statement, path, sources))
     if callers and function and function is not statement:  # in its body, and not a default or a decorator
         return reaching({path: _span(lineage[-1])}) or reaching({path: _span(statement)})
-    return callers or reaching({path: _EVERY_LINE}) or list(traces)
+    about_data = [test for test, trace in traces.items() if not trace.lines]
+    return list(dict.fromkeys((callers or reaching({path: _EVERY_LINE}) or list(traces)) + about_data))
 
 
 def in_batches(path: str, tests: list[str], traces: dict[str, Trace]) -> list[list[str]]:
