@@ -49,6 +49,7 @@ from stonegaze.components import (
     SpellResistance,
     Weapon,
 )
+from stonegaze.components.body import Squeezing
 from stonegaze.events import OpportunityTaken
 
 SWORD, AXE = Weapon("sword", "2d6+4"), Weapon("axe", "3d6+10")
@@ -129,6 +130,13 @@ def test_it_takes_the_long_way_past_a_foes_reach():
     )
     assert not of(fight.do(fight.suggest("tactical")), OpportunityTaken)
     assert away(fight, hero, prey) == 1
+
+
+def test_a_big_creature_stands_where_it_fits():
+    rows = ["." * 12, "....#.......", *["." * 12] * 6]
+    fight, ogre, _ = position(("ogre", (0, 1), "a"), (dummy(hp=400), (6, 1), "b"), rows=rows)
+    assert first(turn(fight), Attack, Charge)
+    assert fight.get(ogre, Squeezing) is None
 
 
 def test_it_charges_a_foe_that_one_move_would_not_reach():

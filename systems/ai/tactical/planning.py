@@ -26,6 +26,8 @@ _SLICE = 24  # places
 _TRIES = 16
 _INERTIA = {"staying": 0.0, "step": 0.15, "move": 0.5, "tumble": 0.55, "double move": 0.6, "withdrawal": 0.6}
 """So that it does not shuffle about for nothing."""
+_SQUEEZED = 0.3
+"""The share of a turn's work that it loses by standing where it does not fit."""
 _PATIENCE = 3
 """In one round of so many, it must strike a blow or gain ground. So no fight stands still."""
 _A_LONG_FIGHT = 8
@@ -110,10 +112,12 @@ class Planner:
             if count % _SLICE == 1:
                 yield
         yield from self._prospects.measure_to(fresh)
+        cramped = _SQUEEZED * self._survey.threat[self._survey.actor]
         for count, place in enumerate(fresh):
             if count % _SLICE == 0:
                 yield
             place.merit = self._prospects.merit(place.at) - place.toll - _INERTIA[place.by]
+            place.merit -= cramped * self._ground.is_tight(place.at)
         self.places = sorted(self.places + fresh, key=lambda place: -place.merit)
 
     def _find_deeds(self) -> Thinking[None]:
