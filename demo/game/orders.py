@@ -84,7 +84,7 @@ class Tactics:
 class _FollowUp(NamedTuple):
     attack: Offensive
     known: frozenset[int]
-    """The creatures that the side knew of when it was planned."""
+    """The creatures that the side had met when it was planned."""
 
 
 class Orders:
@@ -219,17 +219,20 @@ class Orders:
             self.give(self.magic.given(defensively=self.tactics.cast_defensively).action)
 
     def follow_up(self) -> None:
-        """Make the attack that a move was for, unless the move has brought news."""
+        """Make the attack that a move was for, unless the move has shown a creature that is new to the side."""
         if self.match.was_thwarted:
             self.match.was_thwarted, self.notice, self._follow_up = False, self.words("hint.thwarted"), None
         if self._follow_up is None or self.match.hero is None:
             return
         (attack, known), self._follow_up = self._follow_up, None
-        scene = self.match.scene
-        if attack.actor == self.hero and scene.figures.keys() <= known and not self.advice.refusal(attack):
-            if isinstance(attack, FullAttack) and attack.target is not None:
-                attack = self._full_attack(attack.target, None)
-            self.give(attack)
+        if attack.actor != self.hero:
+            return
+        if not self.match.seat.met <= known:
+            self.notice = self.words("hint.newcomer")
+        elif isinstance(attack, FullAttack) and attack.target is not None and not self.advice.refusal(attack):
+            self.give(self._full_attack(attack.target, None))
+        else:
+            self.give(attack)  # which says why, if it can no longer be made
 
     def preview_at(self, spot: Spot) -> Preview | None:
         action, foe = self.action_at(spot), self.match.scene.figure_at(spot.cell)
@@ -261,7 +264,7 @@ class Orders:
         elif isinstance(action, Grope) and self.felt is None and not self.advice.refusal(action):
             self.felt = spot.cell
         else:
-            self._follow_up = _FollowUp(preview.then, frozenset(self.match.scene.figures)) if preview.then else None
+            self._follow_up = _FollowUp(preview.then, frozenset(self.match.seat.met)) if preview.then else None
             self.give(action)
 
     def action_at(self, spot: Spot) -> Action | None:

@@ -18,6 +18,8 @@ class Seat:
         self._fight, self.side, self.onlooker = fight, side, onlooker
         self.scene = look_on(fight, side) if onlooker else look(fight, side, recall(past, side))
         self.playback = Playback(self.scene, past.events, onlooker=onlooker)
+        self.met = set(self.scene.figures)
+        """The creatures that have been on its board, if only once."""
 
     def look(self, before: Scene) -> Scene:
         return look_on(self._fight, self.side) if self.onlooker else look(self._fight, self.side, before.memory)
@@ -29,6 +31,7 @@ class Seat:
 
     def witness(self, events: Iterable[Event], scene: Scene, footprint: Footprint | None) -> None:
         self.scene = scene
+        self.met.update(scene.figures)
         self.playback.queue(events, scene, footprint)
 
     def rewind(self, scene: Scene, moment: int) -> None:

@@ -115,8 +115,10 @@ class ActionBar:
         draw_hp_bar(surface, Rect(left, rect.top + 42, 112, 12), *token.hp, color_of(figure, scene.side))
         draw_text(surface, "{}/{}".format(*token.hp), (left + 118, rect.top + 38), Style(14, TEXT, "bold"))
         if self._orders.match.hero == figure.id:
-            for cost in ("move", "standard"):
-                has = cost in scene.view.actions_left
+            unspent = scene.view.actions_left
+            # The standard action can buy a second move, but that is its own chip's to show.
+            has_move = "double move" in unspent or ("move" in unspent and "standard" not in unspent)
+            for cost, has in (("move", has_move), ("standard", "standard" in unspent)):
                 label = say(f"cost.{cost}")
                 words = label if has else f"× {label}"
                 left = draw_chip(surface, words, (left, rect.top + 62), CLEAR if has else MUTED).right + 5

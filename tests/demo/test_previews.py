@@ -150,3 +150,30 @@ def test_the_list_of_spells_says_what_each_does(sit_down):
     player.click("spells")
     player.hover("Fireball")
     assert "7d6 damage (fire) · 20 ft radius · range 680 ft · Reflex for half" in player.reads()
+
+
+# A wraith makes no sound, so it is known only while in sight.
+ROUND_A_CORNER = "\n".join(["........", "........", "####.###", "####.###", "####.###", "####.###", "####.###"])
+
+
+def attacks_made(player):
+    return [event for event in player.fight.events if isinstance(event, events.AttackRolled)]
+
+
+def test_a_walk_that_shows_a_new_creature_holds_the_attack_and_says_so(sit_down):
+    player = sit_down({"fighter": (0, 1)}, {"zombie": (5, 1), "wraith": (4, 6)}, rows=ROUND_A_CORNER)
+    player.click((5, 1))
+    assert not attacks_made(player)
+    assert "Someone new comes into view. The attack is not made yet: click a foe." in player.reads()
+    assert {"× Move", "Standard"} <= set(player.reads())
+
+
+def test_a_walk_that_shows_a_creature_met_before_ends_in_the_attack(sit_down):
+    player = sit_down({"fighter": (4, 1)}, {"zombie": (6, 1), "wraith": (4, 6)}, rows=ROUND_A_CORNER)
+    player.script(lambda: EndTurn(player.fight.current))
+    player.click((1, 1))
+    player.press("space")
+    assert player.id("Wraith") not in player.match.scene.figures
+    player.click((6, 1))
+    assert player.id("Wraith") in player.match.scene.figures
+    assert attacks_made(player)
