@@ -152,7 +152,7 @@ def test_the_list_of_spells_says_what_each_does(sit_down):
     assert "7d6 damage (fire) · 20 ft radius · range 680 ft · Reflex for half" in player.reads()
 
 
-# A wraith makes no sound, so it is known only while in sight.
+# A wraith makes no sound, so it is lost once it moves out of sight.
 ROUND_A_CORNER = "\n".join(["........", "........", "####.###", "####.###", "####.###", "####.###", "####.###"])
 
 
@@ -170,10 +170,11 @@ def test_a_walk_that_shows_a_new_creature_holds_the_attack_and_says_so(sit_down)
 
 def test_a_walk_that_shows_a_creature_met_before_ends_in_the_attack(sit_down):
     player = sit_down({"fighter": (4, 1)}, {"zombie": (6, 1), "wraith": (4, 6)}, rows=ROUND_A_CORNER)
-    player.script(lambda: EndTurn(player.fight.current))
+    wraith = player.id("Wraith")
+    player.script(iter([EndTurn(player.id("Zombie")), Move(wraith, (4, 5)), EndTurn(wraith)]).__next__)
     player.click((1, 1))
     player.press("space")
-    assert player.id("Wraith") not in player.match.scene.figures
+    assert wraith not in player.match.scene.figures
     player.click((6, 1))
-    assert player.id("Wraith") in player.match.scene.figures
+    assert wraith in player.match.scene.figures
     assert attacks_made(player)
