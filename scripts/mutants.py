@@ -192,7 +192,7 @@ def main() -> None:
     parser.add_argument("first", type=int, help="the place of the first mutant in the shuffle")
     parser.add_argument("stop", type=int, help="the place to stop before")
     parser.add_argument("--commit", default="HEAD", help="what to copy, if the folder is new")
-    parser.add_argument("--cap", type=float, default=6, help="seconds of CPU after which a mutant meets no more tests")
+    parser.add_argument("--cap", type=float, default=5, help="seconds of CPU after which a mutant meets no more tests")
     options = parser.parse_args()
     folder = options.folder.resolve()
     if folder.is_relative_to(Path.cwd()) or Path.cwd().is_relative_to(folder / "stonegaze"):

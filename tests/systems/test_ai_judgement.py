@@ -5,8 +5,20 @@ from adepts import knows
 from arena import ai_turn, arena, dummy, of, start
 from msgspec.structs import replace
 
-from stonegaze import Attack, Cast, Environment, Move, Objective, UseItem, Weapon, Withdraw, play_out
-from stonegaze.components import Area, Blindsight, Damage, DamageReduction, Feat, Health, Power, Rider, Speed, Spell
+from stonegaze import Attack, Cast, Environment, Move, Objective, Sing, TurnUndead, UseItem, Weapon, Withdraw, play_out
+from stonegaze.components import (
+    Area,
+    Blindsight,
+    Damage,
+    DamageReduction,
+    Feat,
+    Health,
+    Power,
+    Rider,
+    Speed,
+    Spell,
+    Turning,
+)
 from stonegaze.events import OpportunityTaken
 
 STILL = Speed(land=0)
@@ -180,3 +192,28 @@ def test_in_melee_it_strikes_however_feebly_rather_than_only_defend():
     weakling = dummy(attacks=(Weapon("twig", "1"),), speed=STILL)
     fight, *_ = position((weakling, (5, 5), "a"), (replace(BRUTE, ac=19), (6, 5), "b"))
     assert [type(action) for action in turn(fight)] == [Attack]
+
+
+@pytest.mark.parametrize("ai", ["simple", "tactical"])
+def test_a_singer_that_knows_of_no_foe_keeps_quiet(ai):
+    fight, *_ = position(("harpy", (0, 0), "a"), (POST, (9, 0), "b"), rows=["...#......"])
+    assert not of(ai_turn(fight, ai), Sing)
+
+
+def test_simple_closes_even_on_a_foe_that_it_cannot_hurt():
+    fight, hero, foe = position((dummy(), (0, 0), "a"), (replace(POST, traits=(DamageReduction(50),)), (19, 0), "b"))
+    ai_turn(fight)
+    assert away(fight, hero, foe) == 19 - 2 * 6
+
+
+@pytest.mark.parametrize(("hit_dice", "x", "turns"), [(2, 12, True), (2, 13, False), (20, 5, False)])
+def test_it_turns_only_the_undead_that_are_in_range_and_within_its_power(hit_dice, x, turns):
+    undead = replace(BRUTE, creature_type="undead", racial_hit_dice=hit_dice)
+    fight, *_ = position((archer(Turning(5)), (0, 5), "a"), (undead, (x, 5), "b"))
+    actions = turn(fight)
+    assert (bool(of(actions, TurnUndead)), bool(of(actions, Attack))) == (turns, not turns)
+
+
+def test_it_hunts_one_move_at_a_time():
+    fight, *_ = position((dummy(), (0, 0), "a"), (POST, (39, 2), "b"), rows=["." * 40, "#" * 39 + ".", "#" * 39 + "."])
+    assert fight.route(fight.suggest("tactical")).cost == 6

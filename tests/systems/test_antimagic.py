@@ -595,3 +595,10 @@ def test_entering_and_leaving_leaves_the_sheet_as_it_began(name, boons, gap):
         put(fight, warden, 4 + gap, 2)
         put(fight, warden, 19, 11)
         assert fight.sheet(creature) == before
+
+
+def test_fields_are_said_to_overlap_only_on_one_who_stands_in_two():
+    fight, _, _, walker = scene((WARDEN, (3, 5)), (WARDEN, (7, 5)), (dummy(), FAR))
+    assert "antimagic.overlap" not in rules_in(put(fight, walker, 1, 5))
+    put(fight, walker, *FAR)
+    assert "antimagic.overlap" in rules_in(put(fight, walker, 5, 5))

@@ -259,3 +259,11 @@ def test_only_tremorsense_works_from_under_the_ground():
         fight, walker, mole = meet(Invisible(), (4, 0, -1), dummy(sense, speed=Speed(burrow=2)))
         fight.do(Move(walker, to=(1, 0)))
         assert fight.awareness(mole, walker) == level
+
+
+def test_a_creature_with_tremorsense_finds_what_it_comes_near_to_behind_a_wall():
+    fight, worm, walker = meet(Tremorsense(), (17, 0), rows=("." * 6 + "#" + "." * 13,))
+    act(fight, Move(walker, to=(16, 0)))
+    assert fight.awareness(worm, walker) == "unaware"
+    act(fight, Move(worm, to=(4, 0)))
+    assert fight.awareness(worm, walker) == "located"

@@ -463,3 +463,21 @@ def test_only_the_end_of_the_nonliving_is_put_down_to_their_having_no_life(kind,
     fight, a, _ = duel(dummy(creature_type=kind, hp=5))
     assert ("d20.nonliving" in rules_in(fight.damage(a, 15))) == cited
     assert fight.sheet(a)["conditions"] == ["dead"]
+
+
+@pytest.mark.parametrize(
+    ("fields", "damage_type", "bruises"),
+    [({}, "fire", 5), ({"creature_type": "undead"}, "fire", 0), ({"traits": (Immunity("cold"),)}, "cold", 0)],
+)
+def test_nonlethal_damage_is_stopped_by_immunity_to_it_or_to_its_energy(fields, damage_type, bruises):
+    fight, a, _ = duel(dummy(**fields))
+    fight.damage(a, 5, damage_type, nonlethal=True)
+    assert (fight.sheet(a)["hp"], fight.sheet(a)["nonlethal"]) == (100, bruises)
+
+
+@pytest.mark.parametrize("printed", [-2, 3, 7])
+def test_a_printed_initiative_is_kept_and_still_follows_dexterity(printed):
+    fight, a, _ = duel(dummy(initiative=printed, abilities=NIMBLE))
+    assert fight.sheet(a)["initiative"] == printed
+    fight.apply(a, "cat's grace")
+    assert fight.sheet(a)["initiative"] == printed + 2

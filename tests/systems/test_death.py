@@ -1,7 +1,7 @@
 from fractions import Fraction
 
 import pytest
-from arena import arena, dummy, of, only, start
+from arena import arena, dummy, of, only, rules_in, start
 from readings import hp
 
 from stonegaze import Attack, Cast
@@ -199,3 +199,9 @@ def test_only_a_revival_that_has_just_worked_is_paid_for():
     for what in (Kill(), Revive(), RevivalToll(), "raise dead", WORD, "raise dead"):
         fight.apply(victim, what)
     assert fight.get(victim, HitDice).racial == 4
+
+
+def test_only_death_is_said_to_leave_a_creature_at_minus_10():
+    fight, _, victim = duel(hp=5)
+    assert "death-attack.dead-is-minus-ten" not in rules_in(fight.apply(victim, "sickened") + fight.damage(victim, 6))
+    assert "death-attack.dead-is-minus-ten" in rules_in(fight.damage(victim, 9))

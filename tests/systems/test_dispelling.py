@@ -9,7 +9,7 @@ from fields import FIELD, casting, cells_marked, damage_taken, effects, mage, po
 
 from stonegaze import Cast, Counterspell, Dismiss, EndTurn, PutIn, UseItem
 from stonegaze.components import Aim
-from stonegaze.events import CheckRolled, DispelRolled, ItemDisjoined, SpellCountered
+from stonegaze.events import CheckRolled, DispelRolled, ItemDisjoined, SpellCountered, Unaffected
 
 HERE, THERE = (0, 5), (10, 5)
 
@@ -196,3 +196,8 @@ def test_a_counterspell_is_offered_to_whoever_has_any_spell(kinds, offered):
     powers = (power(name, kind=kind) for name, kind in zip(("fireball", "haste"), kinds, strict=False))
     fight, *_ = scene((dummy(*powers), HERE), (dummy(), THERE))
     assert bool(of(fight.legal(), Counterspell)) == offered
+
+
+def test_a_dispel_that_finds_nothing_to_end_says_so():
+    fight, caster, target = warded("dispel magic", 10)
+    assert [event.creature for event in of(fight.do(Cast(caster, "dispel magic", target)), Unaffected)] == [target]

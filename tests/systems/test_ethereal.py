@@ -289,3 +289,12 @@ def test_a_side_is_offered_no_blow_at_an_ethereal_foe_that_it_has_only_located()
     fight.apply(seer, "blinded")
     assert fight.awareness(seer, ghost) == "located"
     assert fight.refusal(Attack(seer, ghost)).rule == fight.refusal(Attack(seer, ghost), side="first").rule
+
+
+@pytest.mark.parametrize("side", [(0, 1), (2, 1), (1, 0), (1, 2)])
+def test_one_that_turns_solid_in_a_wall_is_put_out_by_a_side_before_a_corner(side):
+    free = {side, (0, 0), (0, 2), (2, 0), (2, 2)}
+    fight = arena(*("".join("." if (x, y) in free else "#" for x in range(3)) for y in range(3)))
+    ghost = fight.spawn(dummy(GHOSTLY), at=(1, 1), side="a")
+    fight.remove(ghost, Ethereal)
+    assert fight.position(ghost) == side

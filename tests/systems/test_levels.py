@@ -165,3 +165,12 @@ def test_a_lost_level_takes_the_last_step_of_a_progression_or_else_an_even_share
     fight.force_dice(1)
     fight.advance(days=1)
     assert (fight.get(hero, HitDice).class_levels, fight.get(hero, HitDice).base_attack) == (level - 1, then)
+
+
+@pytest.mark.parametrize(("rogue", "left"), [(1, []), (2, [1]), (5, [4])])
+def test_a_lost_level_of_rogue_takes_its_sneak_attack_a_step_back(rogue, left):
+    fight, hero = alone(classed(5, SneakAttack(rogue)))
+    fight.apply(hero, DrainEnergy())
+    fight.force_dice(1)
+    fight.advance(days=1)
+    assert [trait.rogue_level for trait in fight.get_all(hero, SneakAttack)] == left

@@ -3,7 +3,7 @@ from arena import arena, dummy, next_turn_of, of, only, rolled, start
 
 from stonegaze import EndTurn, Sing
 from stonegaze.components import Damage, Environment, Speed, Spell, Stench
-from stonegaze.events import Damaged, Fell, SaveRolled
+from stonegaze.events import Damaged, Enthralled, Fell, SaveRolled
 from stonegaze.systems.song import Lured
 
 PASS, FAIL = 16, 15  # against DC 16
@@ -83,3 +83,9 @@ def test_a_walk_toward_the_edge_has_the_consequences_of_any_move():
     fight.spawn(dummy(Stench(range=2), name="Skunk", attacks=()), at=(13, 1), side="heroes")
     saves = of(next_turn_of(fight, victim), SaveRolled)
     assert [save.name for save in saves if save.creature == victim] == ["fort"]
+
+
+def test_the_log_tells_who_is_captivated():
+    fight, _, victim = captivated("." * 10)
+    assert only(fight.events, Enthralled).creature == victim
+    assert "Dummy is captivated by the song." in fight.log(fight.events)

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 from arena import CLUB, arena, dummy, next_turn_of, of, only, start
-from readings import why
+from readings import sheet_of, why
 
 from stonegaze import (
     Attack,
@@ -470,3 +470,9 @@ def test_a_refused_move_names_the_square_at_fault(row, action, sentence):
 def test_a_newcomer_for_which_there_is_no_room_is_refused_by_name():
     with pytest.raises(IllegalActionError, match="no room for Ogre"):
         scene("..#").spawn(dummy(name="Ogre"), at=(2, 0), side="b")
+
+
+def test_the_sheet_gives_the_space_of_each_size_in_feet():
+    feet = {"fine": 0.5, "diminutive": 1, "tiny": 2.5, "small": 5, "medium": 5}
+    feet |= {"large": 10, "huge": 15, "gargantuan": 20, "colossal": 30}
+    assert {size: sheet_of(dummy(size=size))["space_ft"] for size in feet} == feet

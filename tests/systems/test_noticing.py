@@ -232,3 +232,10 @@ def test_the_odds_of_listening_again_are_exact_and_a_side_learns_nothing_from_th
     assert odds.exact
     assert odds.expected_events(NoticeRolled, "success") == sum(Fraction(21 - dc, 20) for dc in (4, 5, 6, 7, 9))
     assert fight.odds(Listen(hero), side="heroes").expected_events(NoticeRolled) == 0
+
+
+@pytest.mark.parametrize(("x", "listens"), [(40, True), (41, False)])
+def test_a_foe_is_listened_for_up_to_40_squares_away(x, listens):
+    fight, hero, foe = stalked(x=x + 1, rows=["." * 45], skills={"listen": 40})
+    fight.do(Move(foe, (x, 0)))
+    assert (hero in [check.creature for check in checks(fight, "listen")]) == listens

@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 from arena import arena, dummy, next_turn_of, of, only, start
-from readings import refused_for
+from readings import refused_for, why
 
 from stonegaze import Attack, Drop, Encounter, PickUp
 from stonegaze.components import DamageReduction, Gaseous, Incorporeal, Item, Speed, Weapon
@@ -293,3 +293,16 @@ def test_feeding_a_dose_takes_the_whole_round():
     fight.give(user, "dose of arsenic")
     fight.apply(other, "unconscious")
     assert only(fight.do(Swallow(user, "dose of arsenic", other)), ActionBegun).cost == "full-round"
+
+
+def test_a_flask_is_thrown_at_a_foe_or_at_a_square_but_not_at_both_or_neither():
+    fight, user, other = pair(gap=2)
+    fight.give(user, MIST)
+    aims = [{"target": other}, {"at": (5, 5)}, {"target": other, "at": (5, 5)}, {}, {"target": user}]
+    assert [why(fight, ThrowPoison(user, MIST, **aim)) for aim in aims] == [None, None, *["target-or-square"] * 3]
+
+
+@pytest.mark.parametrize(("poison", "offered"), [(INJURY, 1), (None, 0)])
+def test_only_a_coated_blade_can_be_thought_of_as_one_to_wipe(poison, offered):
+    fight, user, _ = pair(wielded=(blade(poison),))
+    assert len(of(fight.conceivable(user), WipeOff)) == offered

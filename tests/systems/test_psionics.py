@@ -3,6 +3,7 @@ from adepts import LIBRARY, ZAP, cast_on, damage_to, knows, mage, mark, power_on
 from arena import dummy, next_turn_of, of, only
 from duels import act, alone, conditions, duel, sword, wounds
 from msgspec.structs import replace
+from readings import sheet_of
 
 from stonegaze import Attack, Cast, GainFocus, UseItem
 from stonegaze.components import (
@@ -330,3 +331,15 @@ def test_an_energy_ray_is_of_the_energy_chosen():
     for variant, damage in (("fire", 0), ("cold", 7)):
         fight, foe, _ = cast_on(mark(subtypes=("fire",)), psi_like("energy ray", 1), 15, 4, variant=variant)
         assert wounds(fight, foe) == (damage, 0)
+
+
+@pytest.mark.parametrize(
+    ("psionic_class", "points"),
+    [
+        ("psion", "2 6 11 17 25 35 46 58 72 88 106 126 147 170 195 221 250 280 311 343"),
+        ("psychic warrior", "0 1 3 5 7 11 15 19 23 27 35 43 51 59 67 79 91 103 115 127"),
+    ],
+)
+def test_the_reserve_at_each_level_is_that_of_the_srds_table(psionic_class, points):
+    sheets = (sheet_of(dummy(Manifester(psionic_class, level))) for level in range(1, 21))
+    assert " ".join(str(sheet["power_points"]) for sheet in sheets) == points

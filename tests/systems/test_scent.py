@@ -193,3 +193,16 @@ def test_a_smell_is_named_with_no_check_once_its_owner_was_seen_and_smelled(met_
     events += fight.do(Sniff(hound))
     assert [(hint.level, hint.name) for hint in fight.view("pack").hints] == [("direction", name)]
     assert not of(events, NoticeRolled)
+
+
+@pytest.mark.parametrize(
+    ("dx", "dy", "smelt"), [(6, 6, True), (6, -6, True), (7, 0, True), (5, 6, False), (5, -6, False)]
+)
+@pytest.mark.parametrize("way", [1, -1])
+def test_downwind_takes_in_45_degrees_to_each_side(dx, dy, smelt, way):
+    fight = arena(*FIELD)
+    fight.set_environment(Environment(wind=Wind((way, 0), "light")))
+    hound = fight.spawn(dummy(Scent(), skills=OBLIVIOUS), at=(20 + way * dx, 7 + dy), side="pack")
+    prey = fight.spawn(dummy(Invisible()), at=(20, 7), side="prey")
+    start(fight)
+    assert fight.awareness(hound, prey) == ("presence" if smelt else "unaware")
