@@ -174,6 +174,9 @@ def _check_fit(play: Play, creature: int, entity: int, state: State) -> None:
         raise IllegalActionError(RULE, "already-in-use", **facts)
     busy = sum(hands_for(play.need(i, Item), play.need(i, Carried).state) for i in carried(play, creature))
     if busy + hands_for(item, state) > HANDS:
+        worn = (play.need(each, Item) for each in _in_state(play, creature, "worn"))
+        if busy == 1 and (shield := next((each for each in worn if hands_for(each, "worn")), None)):
+            raise IllegalActionError(RULE, "shield-in-the-way", **facts, shield=shield.name)
         raise IllegalActionError(RULE, "hands-full", **facts)
     if is_suit(item) and any(is_suit(play.need(worn, Item)) for worn in _in_state(play, creature, "worn")):
         raise IllegalActionError(RULE, "already-in-armor", **facts)

@@ -27,13 +27,25 @@ _ONE_ATTACK = 5  # the highest base attack bonus that gives no second attack
 _MOST_AWAY = 2  # squares within which a door or a dropped item is listed, allowed or not
 
 
+def _icon_of(item: Item) -> str:
+    kinds = {
+        "lamp": _is_lamp(item),
+        "flour": item.use == "flour",
+        "potion": item.use == "potion",
+        "cast": item.spell,
+        "ranged-attack": item.ammunition or (item.weapon and item.weapon.ranged == "projectile"),
+        "attack": item.weapon,
+        "total-defense": item.armor,
+    }
+    return next((icon for icon, fits in kinds.items() if fits), "items")
+
+
 def items(orders: Orders) -> Menu:
     say, hero, entries = orders.words, orders.hero, []
     for line in sorted(orders.sheet["items"], key=lambda line: line["state"] == "worn"):
         item = orders.advice.item(line["id"])
-        icon = "potion" if item.use == "potion" else "cast" if item.spell else "attack" if item.weapon else "items"
+        icon = _icon_of(item)
         counted = item.use in ("wand", "flour") or item.ammunition is not None
-        icon = "lamp" if _is_lamp(item) else "flour" if item.use == "flour" else icon
         detail = say("menu.uses", count=line["charges"]) if counted else say(f"menu.{line['state']}")
         entries.append(
             Entry(say.label(line["name"]), icon, partial(_item, orders, line), detail, note=_about(orders, item))

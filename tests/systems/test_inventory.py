@@ -45,7 +45,7 @@ def test_there_are_only_two_hands():
     fight.do(Drop(1, "dagger"))
     fight.do(Wear(1, "heavy shield"))
     next_turn_of(fight, 1)
-    assert (fight.sheet(1)["ac"], why(fight, Wield(1, "greatsword"))) == (12, "hands-full")
+    assert (fight.sheet(1)["ac"], why(fight, Wield(1, "greatsword"))) == (12, "shield-in-the-way")
 
 
 def test_an_item_must_be_carried_and_fit_its_use():

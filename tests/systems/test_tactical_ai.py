@@ -234,9 +234,9 @@ def test_it_makes_light_in_the_dark():
     assert first(turn(fight), Wear)
 
 
-def stance_toward(gazer, at):
+def stance_toward(gazer, at, viewer=WARRIOR):
     fight = arena()
-    _, hero = fight.spawn(gazer, at=at, side="b"), fight.spawn(WARRIOR, at=(2, 5), side="a")
+    _, hero = fight.spawn(gazer, at=at, side="b"), fight.spawn(viewer, at=(2, 5), side="a")
     fight.policies["a"] = AI.named("tactical")
     fight.start(fight.creatures)
     fight.do(EndTurn(fight.current))
@@ -251,6 +251,20 @@ def test_its_eyes_answer_the_danger_of_a_gaze():
 
 def test_it_minds_a_gaze_that_its_own_move_would_bring_it_under():
     assert stance_toward(GAZER, (17, 5)) != "open"  # 15 squares: its own 6, the gazer's 6, and a range of 6
+
+
+def test_one_who_can_fight_blind_shuts_its_eyes_sooner():
+    def stance(*feats):
+        return stance_toward(dummy(Gaze(Damage("2d6"), dc=14), name="Gazer"), (4, 5), replace(WARRIOR, feats=feats))
+
+    assert (stance(), stance("blind-fight")) == ("averted", "shut")
+
+
+def test_a_caster_keeps_beyond_a_gazers_walk_and_stare():
+    crawler = replace(GAZER, speed=Speed(land=2), hp=200)
+    fight, wizard, gazer = position((caster("scorching ray", "fireball"), (2, 5), "a"), (crawler, (10, 5), "b"))
+    assert cast_in(turn(fight))
+    assert away(fight, wizard, gazer) > 2 + 6
 
 
 def test_a_gazer_stares_at_open_eyes():

@@ -6,12 +6,14 @@ from ....engine.choices import Choice
 from ....engine.geometry import has_ray, measure
 from ....engine.geometry.features import SIGHT
 from ....engine.play import Play
+from ...figures import has_feat
 from ...movement import pace
 from ...sides import are_allies
-from .survey import Survey, gaze_harm, sorcery
+from .survey import Survey, gaze_harm
 
 _BLIND = 0.9
 """The rounds of its own work that a round of blindness costs: misses, blows taken, and spells that need sight."""
+_BLIND_FIGHTING = 0.4
 _AVERTED = 0.2
 _SINGLED_OUT = 0.5
 """A gazer looks for open eyes, so a crowd is little shelter."""
@@ -33,14 +35,13 @@ def _stance(belief: Play, viewer: int) -> str:
     """Weigh what the gazes of this round would cost against what not looking would."""
     survey = Survey(belief, viewer)
     own, risk, fights_a_gazer = survey.spaces[viewer], 0.0, False
-    closing = 0 if sorcery(belief, viewer).reach > 1 else pace(belief, viewer)
     for gazer in (c for c in belief.holders(Gaze) if c in survey.spaces):
         harm, reach = gaze_harm(belief, viewer, gazer)
         away = measure.distance(*own, *survey.spaces[gazer])
         now = away <= reach and has_ray(belief.grid, SIGHT, *own, *survey.spaces[gazer])
         if gazer in survey.foes:
             # Before its next turn the two may close, and the gazer may pick it to stare at.
-            within = away <= reach + pace(belief, gazer) + closing
+            within = away <= reach + pace(belief, gazer) + pace(belief, viewer)
             risk += harm * (now + within * max(_SINGLED_OUT, 1 / len(survey.friends)))
             fights_a_gazer |= bool(harm)
         else:
@@ -52,5 +53,7 @@ def _stance(belief: Play, viewer: int) -> str:
     for _ in survey.take_stock():
         pass
     work, risk = survey.threat[viewer], risk * max(1, survey.weight(viewer)) * _FOR_GOOD
-    costs = {"open": risk, "averted": risk / 2 + _AVERTED * work * fights_a_gazer, "shut": _BLIND * work}
+    blind = _BLIND_FIGHTING if has_feat(belief, viewer, "blind-fight") and not survey.firepower(viewer) else _BLIND
+    must_aim = fights_a_gazer and not survey.sorcery[viewer].area
+    costs = {"open": risk, "averted": risk / 2 + _AVERTED * work * must_aim, "shut": blind * work}
     return min(costs, key=costs.__getitem__)

@@ -252,7 +252,10 @@ class Prospects:
         danger = _SHARE_AFAR * harm + (1 - _SHARE_AFAR) * max(0, harm - foe.elsewhere) * _PICKED_OUT
         if spell and foe.blasts:
             danger += _BUNCHED * spell * sum(apart <= 3 for apart in allies)
-        return danger + foe.gaze * (away <= foe.gaze_range + 1 and in_line and not smothered)
+        if not foe.gaze or smothered:
+            return danger
+        met = away <= foe.gaze_range + 1 and in_line
+        return danger + foe.gaze * (met + _PICKED_OUT * (away <= foe.gaze_range + foe.pace))
 
     def _promise(self, mine: _Might, away: int, walk: int, rise: int, in_line: bool, smothered: bool) -> float:
         """What it could do to one foe next turn, less a share of its best for each further turn of walking."""
