@@ -59,3 +59,13 @@ def test_a_side_that_has_only_to_survive_keeps_out_of_reach():
     fight.start()
     list(play_out(fight, ai={"a": "tactical"}))
     assert (fight.winner, fight.round <= 5, fight.sheet(hero)["hp"]) == ("a", True, 20)
+
+
+def test_the_last_one_out_takes_the_exit_and_not_a_parting_blow():
+    fight = arena()
+    hero = fight.spawn("fighter", at=(5, 5), side="a")
+    foe = fight.spawn("ogre", at=(3, 5), side="b")
+    fight.set_objective(Objective("escape", "a", cells=((10, 5),)))
+    fight.start([hero, foe])
+    list(play_out(fight, ai="tactical", max_rounds=1))
+    assert fight.winner == "a"

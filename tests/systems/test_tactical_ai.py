@@ -255,7 +255,8 @@ def test_it_minds_a_gaze_that_its_own_move_would_bring_it_under():
 
 def test_one_who_can_fight_blind_shuts_its_eyes_sooner():
     def stance(*feats):
-        return stance_toward(dummy(Gaze(Damage("2d6"), dc=14), name="Gazer"), (4, 5), replace(WARRIOR, feats=feats))
+        viewer = dummy(*map(Feat, feats), attacks=(SWORD,), base_attack=6)
+        return stance_toward(dummy(Gaze(Damage("2d6"), dc=14), name="Gazer"), (4, 5), viewer)
 
     assert (stance(), stance("blind-fight")) == ("averted", "shut")
 

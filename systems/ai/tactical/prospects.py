@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from math import inf
 from typing import NamedTuple
 
 from ....components.knowledge import Stranger
@@ -46,6 +47,8 @@ _STRAYING = 0.02
 """What each square away from its friends costs, in turns of fighting."""
 _AHEAD = 0.3
 """How much of its urgency is left once it is ahead of the slowest."""
+_TOO_LATE = 3
+"""What it counts for, in moves, to end a turn too far from the way out."""
 _URGENCY = 1.3
 """What a move toward its goal is worth, in turns of fighting."""
 
@@ -293,7 +296,19 @@ class Prospects:
         survey = self._survey
         a_move = max(survey.threat[survey.actor], sum(survey.threat[c] for c in survey.friends) / len(survey.friends))
         moves = self._to_goal.get(cell, 2 * _FARTHEST) / max(1, self._ground.pace)
-        return _URGENCY * a_move * (_AHEAD * moves + (1 - _AHEAD) * max(moves, self._slowest - 2))
+        late = _TOO_LATE * (moves > self._moves_in_hand)
+        return _URGENCY * a_move * (_AHEAD * moves + (1 - _AHEAD) * max(moves, self._slowest - 2) + late)
+
+    @cached_property
+    def _moves_in_hand(self) -> float:
+        """Of an escape, the moves that it can leave for later turns: 0 once the others are waiting for it."""
+        belief = self._survey.belief
+        mission = mission_of(belief)
+        if mission is None or mission.objective.kind != "escape":
+            return inf
+        if not self._slowest:
+            return 0
+        return 2 * (mission.objective.rounds - belief.round) if mission.objective.rounds else inf
 
     @cached_property
     def _slowest(self) -> float:
