@@ -1,4 +1,4 @@
-"""What a grid does not say of a map's look. The bundled maps' is in `assets/decor.toml`."""
+"""What a grid does not say of a map's look. The bundled maps' is in `assets/art/decor.toml`."""
 
 import re
 from collections.abc import Iterable
@@ -82,7 +82,7 @@ class Decor(_Data, frozen=True):
 def _bundled() -> list[tuple[list[str], Decor]]:
     return [
         (_walls(toml_asset(f"scenarios/{name}.toml")["map"]["rows"].split()), convert(table, Decor))
-        for name, table in toml_asset("decor.toml").items()
+        for name, table in toml_asset("art/decor.toml").items()
     ]
 
 
