@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from ...api.ai import AI, seats
 from ...api.encounter import Encounter
 from ...api.odds import Odds
+from ...api.playing import MAX_ROUNDS
 from ...api.replay import retraced
 from ...api.slices import Job, spend
 from ...api.timeline import Timeline
@@ -207,8 +208,9 @@ class Match:
         return None if creature is None else self.fight.side(creature)
 
     def _is_over(self, scenes: dict[str, Scene]) -> bool:
-        friends = (figure for scene in scenes.values() for figure in scene.friends)
-        return self.fight.over or (bool(self.people) and all(map(has_fallen, friends)))
+        if not self.people:  # nobody is there to break a stalemate
+            return self.fight.over or self.fight.round > MAX_ROUNDS
+        return self.fight.over or all(has_fallen(figure) for scene in scenes.values() for figure in scene.friends)
 
     def _end(self) -> None:
         self.outcome = "ended" if not self.people else "victory" if self.fight.winner in self.people else "defeat"

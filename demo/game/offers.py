@@ -8,6 +8,7 @@ from msgspec import structs
 from ...api.odds import Odds
 from ...components.base import type_name
 from ...components.turns import Action
+from ...engine.geometry import measure
 from ...events import AttackRolled, ContainerAimed, ContestRolled, GrappleChanged, SaveRolled
 from ...formats.messages import capitalized
 from ...systems import actions
@@ -118,8 +119,7 @@ def _particular(scene: Scene, say: Words, action: Action, field: str, value: obj
             return capitalized(say.bearing((dx, dy)))
         case (int(x), int(y), *_) if field in ("to", "at") and action.actor in scene.figures:
             dx, dy = x - scene.figures[action.actor].at[0], y - scene.figures[action.actor].at[1]
-            squares = max(abs(dx), abs(dy)) + min(abs(dx), abs(dy)) // 2
-            return f"{say.length(squares)} {say.bearing(((dx > 0) - (dx < 0), (dy > 0) - (dy < 0)))}"
+            return f"{say.length(measure.length(dx, dy))} {say.bearing((dx, dy))}"
         case tuple():
             return ", ".join(_particular(scene, say, action, field, each) for each in value)
     return ""

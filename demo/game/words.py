@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from ...engine.geometry import Cell
+from ...engine.geometry import Cell, measure
 from ...formats.lengths import customary_unit
 from ...formats.messages import Messages, capitalized
 
@@ -49,8 +49,10 @@ class Words:
         count = (rounds + size // 2) // size
         return self(f"units.{unit}s" if count > 1 else f"units.{unit}" if count else "units.moment", count=count)
 
-    def bearing(self, heading: Cell) -> str:
-        return self(f"bearing.{_BEARINGS[heading[1] + 1][heading[0] + 1]}")
+    def bearing(self, offset: Cell) -> str:
+        """The nearest of the eight."""
+        dx, dy, _ = measure.heading((*offset, 0))
+        return self(f"bearing.{_BEARINGS[dy + 1][dx + 1]}")
 
     def height(self, z: int) -> str:
         return self("units.up" if z > 0 else "units.down" if z else "units.ground", length=self.length(abs(z)))

@@ -87,7 +87,7 @@ class EntityPanel:
         self._list.set_rows(27 if row.path is None else 23 for row in self._rows)
         if self._about != entity:
             self._about = entity
-            self._list.scroll(-self._list.offset)
+            self._list.to_top()
         desk.controls.rows(surface, self._list, partial(self._draw_row, surface))
 
     def _name(self, entity: int) -> str:

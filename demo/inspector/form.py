@@ -28,7 +28,7 @@ class Form:
         self._list.rect, self._rows = room, []
         if about != self._about:
             self._about = about
-            self._list.scroll(-self._list.offset)
+            self._list.to_top()
 
     def heading(self, text: str) -> None:
         self._rows.append(_Row(26, lambda surface, at: draw_heading(surface, text, (at.left, at.top + 8), at.width)))

@@ -44,7 +44,7 @@ class ReasonTree:
             self._focus = next((row for row, each in enumerate(self.reasons) if event and each.event == event), None)
             self._list.set_rows(self._height(reason) for reason in self.reasons)
         if is_new:
-            self._list.scroll(-self._list.offset)
+            self._list.to_top()
             if self._focus is not None:
                 self._list.reveal(len(self.reasons) - 1)
                 self._list.reveal(self._focus)

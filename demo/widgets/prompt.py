@@ -82,6 +82,7 @@ class Prompt:
             fitting = (o for o in self._options if all(word in folded(f"{o.label} {o.detail}") for word in words))
             self._shown = sorted(fitting, key=lambda o: bool(words) and folded(o.label).split() != words)
             self._list.set_rows(map(_height, self._shown))
+            self._list.to_top()
             self._row = 0
 
     def _draw_row(self, surface: Surface, number: int, rect: Rect) -> None:

@@ -62,6 +62,9 @@ class ScrollList:
         self._offset = min(max(self.offset + pixels, 0), self._overflow)
         self._at_end = self._follow and self._offset == self._overflow
 
+    def to_top(self) -> None:
+        self.scroll(-self.offset)
+
     def reveal(self, row: int) -> None:
         """Scroll just enough to show a row."""
         wanted = min(max(self.offset, self._tops[row + 1] - self.rect.height), self._tops[row])

@@ -12,6 +12,7 @@ from stonegaze.components.psionics import Manifester
 from stonegaze.components.shapes import Banish
 from stonegaze.demo import board
 from stonegaze.demo.board.zones import ZoneLook
+from stonegaze.demo.game.offers import particulars
 from stonegaze.demo.screen.looks import token_of
 from stonegaze.demo.screen.zone_looks import ground_under, look_of
 from stonegaze.formats.codec import codec_for
@@ -373,3 +374,10 @@ def test_a_long_list_shows_its_slots_and_pages_to_its_end(duel):
     assert last in shown
     assert any(text.startswith("Slots left") for text in shown)
     assert rows(player)[last].refusal in shown
+
+
+@pytest.mark.parametrize(("direction", "bearing"), [((4, 1), "east"), ((-2, -2), "north-west"), ((0, -3), "north")])
+def test_a_direction_of_any_length_is_named(sit_down, direction, bearing):
+    player = sit_down({"wizard": (1, 3)}, {"ogre": (11, 3)})
+    cast = Cast(player.id("Wizard"), "cone of cold", direction=direction)
+    assert particulars(player.match.scene, player.screen.orders.words, cast).endswith(f" the {bearing}")

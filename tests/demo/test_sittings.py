@@ -138,3 +138,10 @@ def test_the_dialogs_fit_in_french_in_the_smallest_window(sit_down, loser, title
     player.fight.apply(player.id(loser), "petrified")
     player.press("space")
     assert title in player.reads() and player.cut_short() == []
+
+
+def test_a_watched_stalemate_ends_in_a_draw(sit_down, monkeypatch):
+    monkeypatch.setattr("stonegaze.demo.game.match.MAX_ROUNDS", 2)
+    player = sit_down({"fighter": (0, 0)}, {"ogre": (3, 0)}, rows="..g..\n..g..", people=(), ai="simple")
+    assert (player.match.outcome, player.fight.winner, player.fight.round) == ("ended", None, 3)
+    assert "Winner" not in player.reads()

@@ -161,3 +161,22 @@ def test_a_saved_skirmish_holds_any_creature_whole_even_under_a_bundled_name(tmp
     (path := tmp_path / "own.toml").write_text(scenario_text(lineup), encoding="utf-8")
     again = read_scenario(path)
     assert (again.entrants, again.grid, again.environment) == (lineup.named, lineup.grid, lineup.environment)
+
+
+def test_a_number_that_is_part_of_a_name_is_kept():
+    lineup, ogre = Lineup.of(shelf.scenario("forge"), "tactical"), recruits.bundled()["ogre"].creature
+    names = ["Agent 47", "Golem 3", "Golem 2", "Twin", "Twin"]
+    for name in names:
+        lineup = lineup.joined_by(replace(ogre, name=name), "monsters")
+    again = Lineup.of(lineup.scenario(), "tactical")
+    assert [member.creature.name for member in again.members[-5:]] == names
+
+
+def test_watching_a_skirmish_leaves_alone_what_a_saved_one_is_begun_again_from(visitor):
+    visitor.click("fight")
+    visitor.press("escape", "q")
+    (source,) = folders.files_in("saves", ".toml")
+    played = source.read_bytes()
+    visitor.click("heroes simple", "fight")
+    assert visitor.page.sitting.people == ()
+    assert source.read_bytes() == played

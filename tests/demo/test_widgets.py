@@ -151,3 +151,13 @@ def test_a_log_follows_its_end_until_the_reader_scrolls_away():
     log.scroll(999)
     log.append(20)
     assert log.offset == 90
+
+
+def test_typing_in_a_prompt_brings_its_chosen_row_back_into_view():
+    prompt = widgets.Prompt("Which?", [widgets.Option(f"row {number}", lambda: None) for number in range(100)])
+    surface, controls = Surface((800, 700)), widgets.Controls()
+    prompt.draw(surface, controls, "Yes", "No")
+    controls.for_key("up").press()
+    prompt.entry.type("r")
+    prompt.draw(surface, controls, "Yes", "No")
+    assert "row 0" in [control.name for control in controls.listed]

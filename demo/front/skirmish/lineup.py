@@ -1,7 +1,7 @@
 """A skirmish as it is being set up. It never changes: each edit gives a new one, or raises `StonegazeError`."""
 
-from collections import deque
-from collections.abc import Iterator
+from collections import defaultdict, deque
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
@@ -51,7 +51,7 @@ class Lineup(Struct, frozen=True, kw_only=True):
             environment=scenario.environment,
             ruleset=scenario.ruleset,
             players={**sides, scenario.player: PERSON, **scenario.played_by},
-            members=tuple(map(_unnumbered, scenario.entrants)),
+            members=tuple(_unnumbered(scenario.entrants)),
         )
         return lineup if all(member.at for member in lineup.members) else lineup.placed_afresh()
 
@@ -160,10 +160,17 @@ def is_same(one: Creature, other: Creature) -> bool:
     return one.name == other.name and replace(one, species=other.species) == other
 
 
-def _unnumbered(entrant: Entrant) -> Entrant:
-    name, _, number = entrant.creature.name.rpartition(" ")
-    is_numbered = bool(name) and number.isdigit()
-    return replace(entrant, creature=replace(entrant.creature, name=name)) if is_numbered else entrant
+def _unnumbered(entrants: Sequence[Entrant]) -> Iterator[Entrant]:
+    """Only numbers that count from 1 were added to tell twins apart. Any other is part of a name."""
+    numbers: dict[str, list[str]] = defaultdict(list)
+    for entrant in entrants:
+        stem, _, number = entrant.creature.name.rpartition(" ")
+        numbers[stem] += [number] * number.isdigit()
+    for entrant in entrants:
+        stem, _, number = entrant.creature.name.rpartition(" ")
+        counted = [str(place + 1) for place in range(len(numbers[stem]))]
+        is_a_twin = bool(stem) and number in counted and len(counted) > 1 and numbers[stem] == counted
+        yield replace(entrant, creature=replace(entrant.creature, name=stem)) if is_a_twin else entrant
 
 
 def _cells(member: Entrant) -> set[Cell]:

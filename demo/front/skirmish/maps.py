@@ -66,7 +66,7 @@ class MapsPage(FrontPage):
             grid, fault = None, worded(error, self.settings.lang)
         self._chosen = _Map("file", path.name, grid, path=path, fault=fault)
         self._rows = ["file", self._chosen, *self._rows[self._rows.index("arenas") :]]
-        self._list.scroll(-self._list.offset)
+        self._list.to_top()
         self.focus.name = "use" if grid else next((name for name in given if f"--{name}" in fault), "map file")
 
     def lay_out(self, surface: Surface) -> None:

@@ -1,6 +1,7 @@
 """Setting up a skirmish: its sides on the left, its map on the right, and what can be done with it below."""
 
 import os
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import get_args
@@ -280,10 +281,9 @@ class SkirmishPage(FrontPage):
 
     def _fight(self) -> None:
         scenario = self._lineup.scenario()
-        source = saves.save_path(scenario.title).with_suffix(".toml")
-        try:
-            self.bench.write(source)  # beside its autosave, so that a resumed fight can be begun again
-        except StonegazeError:
-            self.go_to(Fights(self.settings, self).begin(scenario, seating_for(scenario)))
-        else:
-            self.go_to(Fights(self.settings, self).begin(scenario, seating_for(scenario, str(source))))
+        seating, source = seating_for(scenario), saves.save_path(scenario.title).with_suffix(".toml")
+        if seating.people:  # a watched fight has no autosave, and the one that is there belongs to another
+            with suppress(StonegazeError):
+                self.bench.write(source)  # beside its autosave, so that a resumed fight can be begun again
+                seating = replace(seating, scenario=str(source))
+        self.go_to(Fights(self.settings, self).begin(scenario, seating))

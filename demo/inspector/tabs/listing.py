@@ -36,7 +36,7 @@ class _Listing(Generic[T]):
         if self._found_for != (wanted := (self.entry.text, desk.lang, self._source())):
             self._found_for, self.rows, self._revealed = wanted, self._find(self.entry.text.strip()), None
             self._list.set_rows(map(self._height, self.rows))
-            self._list.scroll(-self._list.offset)
+            self._list.to_top()
         if not self.rows:
             draw_hint(surface, self._list.rect, desk.say("nothing-found"))
         if (current := self._current()) not in (None, self._revealed):
