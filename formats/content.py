@@ -390,6 +390,12 @@ def own_tables(document: Mapping[str, Any]) -> dict[str, dict[str, Table]]:
     return {kind: _index(document, kind) for kind in KINDS}
 
 
+@cache
+def bundled_library() -> Library:
+    """Our content, with no file's own."""
+    return Library(codec_for())
+
+
 def poisons() -> dict[str, Poison]:
     """The bundled poisons, by name."""
     library = Library(codec_for())

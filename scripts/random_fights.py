@@ -3,7 +3,6 @@
 import warnings
 from collections import defaultdict
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 from random import Random
 from typing import get_args
@@ -30,13 +29,12 @@ from stonegaze.api.examiner import Overlay, Verb
 from stonegaze.components import Aim, Ethereal, Gaseous, Incorporeal, Invisible, Wind
 from stonegaze.components.conditions import InflictedCondition
 from stonegaze.components.words import DamageType
-from stonegaze.formats.codec import codec_for
-from stonegaze.formats.content import Library
+from stonegaze.formats.content import bundled_library
 from stonegaze.formats.rulebook import switches
 from stonegaze.systems.questions import Options
 from stonegaze.systems.roguelike import about_to_act
 
-LIBRARY = Library(codec_for())
+LIBRARY = bundled_library()
 HEROES = ("fighter", "rogue", "cleric", "wizard")
 SIDES = ("reds", "blues", "greens")
 _TERRAIN = "#####~~++gpfFowsc^"
@@ -53,11 +51,6 @@ def imported_from(folders: list[Path]) -> list[Creature]:
         with suppress(StonegazeError), warnings.catch_warnings(action="ignore"):
             creatures += read_creatures(path)
     return creatures
-
-
-@cache
-def _bundled(name: str) -> Creature:
-    return LIBRARY.creature(name)
 
 
 def _grid(dice: Random) -> Grid:
@@ -85,8 +78,8 @@ def _environment(dice: Random) -> Environment:
 
 def _creature(dice: Random, imported: list[Creature]) -> Creature:
     source = dice.random()
-    made = dice.choice(imported) if imported and source < 0.4 else _bundled(dice.choice(bestiary()))
-    made = _bundled(dice.choice(HEROES)) if source > 0.8 else made
+    made = dice.choice(imported) if imported and source < 0.4 else LIBRARY.creature(dice.choice(bestiary()))
+    made = LIBRARY.creature(dice.choice(HEROES)) if source > 0.8 else made
     gear = (LIBRARY.item(dice.choice(LIBRARY.names("item"))) for _ in range(dice.choice((0, 0, 0, 2))))
     return replace(made, carried=(*made.carried, *gear))
 

@@ -14,10 +14,11 @@ from ...components.drain import DrainedLevels, GainLevel, NegativeLevels, Nightf
 from ...components.magic import SpentPowers
 from ...engine.events import Event
 from ...engine.geometry import Grid
+from ...formats.content import bundled_library
 from ...formats.kits import is_prepared, powers_like, prepared
 from ...systems.travel import Traveller
 from ..encounter import Encounter
-from .road import FIRST_LEVEL, ROAD, fixed_sheet, library, spell_level
+from .road import FIRST_LEVEL, ROAD, fixed_sheet, spell_level
 
 C = TypeVar("C", bound=Component)
 SIDE = "heroes"
@@ -130,10 +131,10 @@ def _equip(place: Encounter, hero: Hero, level: int) -> int:
         place.give(creature, item, "wielded")
     for item in sheet.worn:
         place.give(creature, item, "worn")
-    for item in (*sheet.carried, *map(library().item, (*hero.pack, *hero.bought))):
+    for item in (*sheet.carried, *map(bundled_library().item, (*hero.pack, *hero.bought))):
         place.give(creature, item)
     for model in prepared(sheet)[:1]:
-        for power in powers_like(replace(model, caster_level=max(1, hero.level)), hero.spells, library()):
+        for power in powers_like(replace(model, caster_level=max(1, hero.level)), hero.spells, bundled_library()):
             place.add(creature, power)
     return creature
 
@@ -159,5 +160,5 @@ def still_carried(hero: Hero, traveller: Traveller) -> tuple[str, ...]:
     """What is left of its purchases. Weapons that it dropped are picked up again."""
     left = Counter(packed.item.name for packed in traveller.items if packed.item.charges)
     owned = Counter((*hero.pack, *hero.bought))
-    lasting = Counter({name: count for name, count in owned.items() if library().item(name).weapon})
+    lasting = Counter({name: count for name, count in owned.items() if bundled_library().item(name).weapon})
     return tuple((owned & left | lasting).elements())

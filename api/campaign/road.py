@@ -8,8 +8,7 @@ import msgspec
 from ...components.base import Record
 from ...components.creature import Creature
 from ...formats.bundle import toml_asset
-from ...formats.codec import codec_for
-from ...formats.content import Library
+from ...formats.content import bundled_library
 from ...formats.scenarios import Scenario, read_scenario
 
 HEROES = ("Fighter", "Rogue", "Cleric", "Wizard")
@@ -53,11 +52,6 @@ WARES = {ware.item: ware for ware in ROAD.wares}
 
 
 @cache
-def library() -> Library:
-    return Library(codec_for())
-
-
-@cache
 def scenario_of(chapter: int) -> Scenario:
     return read_scenario(CHAPTERS[chapter])
 
@@ -69,12 +63,12 @@ def level_at(chapter: int) -> int:
 
 @cache
 def fixed_sheet(hero: str, level: int) -> Creature:
-    return library().creature(hero if level <= FIRST_LEVEL else f"level {level} {hero}")
+    return bundled_library().creature(hero if level <= FIRST_LEVEL else f"level {level} {hero}")
 
 
 @cache
 def spell_level(spell: str) -> int:
-    return library().spell(spell).level
+    return bundled_library().spell(spell).level
 
 
 @cache

@@ -11,7 +11,6 @@ from ...api.campaign.heroes import Hero, sheet_of
 from ...api.campaign.road import ROAD, fixed_sheet
 from ...errors import StonegazeError
 from ..front.page import GAP
-from ..front.portraits import draw_row_plate
 from ..page import Page
 from ..widgets import (
     BODY,
@@ -24,6 +23,7 @@ from ..widgets import (
     draw_heading,
     draw_icon,
     draw_panel,
+    draw_row_plate,
     draw_text,
     render_text,
 )

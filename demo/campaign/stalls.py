@@ -7,7 +7,8 @@ from typing import NamedTuple, TypeAlias
 from ...api.campaign.ailments import Ailment, ailments
 from ...api.campaign.camp import Camp
 from ...api.campaign.heroes import Hero
-from ...api.campaign.road import ROAD, library, spell_level, suggested
+from ...api.campaign.road import ROAD, spell_level, suggested
+from ...formats.content import bundled_library
 from ..game.spellbook import icon_of
 from .page import CampaignPage
 
@@ -33,7 +34,7 @@ def spells(page: CampaignPage, camp: Camp, hero: Hero, level: int) -> Iterator[O
     for name in (name for name in ROAD.casters[hero.name].spells if spell_level(name) == level):
         yield Offer(
             name,
-            icon_of(library().spell(name)),
+            icon_of(bundled_library().spell(name)),
             page.words.label(name),
             page.text(f"spell.{name}"),
             partial(camp.prepare, hero.name, name),
@@ -47,7 +48,7 @@ def gear(page: CampaignPage, camp: Camp, hero: Hero) -> Iterator[Offer]:
     """What the coming fight calls for is first."""
     advised = suggested(camp.chapter, hero.name, "carried")
     for ware in sorted((ware for ware in ROAD.wares if hero.name in ware.only), key=lambda w: w.item not in advised):
-        item = library().item(ware.item)
+        item = bundled_library().item(ware.item)
         if item.weapon:
             icon = "ranged-attack" if item.weapon.ranged else "attack"
         else:

@@ -25,6 +25,7 @@ from ..widgets import (
     draw_heading,
     draw_icon,
     draw_panel,
+    draw_row_plate,
     draw_text,
     render_text,
 )
@@ -35,7 +36,7 @@ from .file_picker import FilePicker
 from .map_view import MapView
 from .opening import page_for
 from .page import GAP, FrontPage
-from .portraits import draw_row_plate, placed_token, token_of
+from .portraits import placed_token, token_of
 from .skirmish.page import SkirmishPage
 
 _LIST_WIDTH = 380

@@ -12,10 +12,9 @@ from .. import folders
 from ..folders import typed_path
 from ..page import Page
 from ..settings import Settings
-from ..widgets import DETAIL, Button, Entry, ScrollList, Style, draw_icon, draw_panel, draw_text
+from ..widgets import DETAIL, Button, Entry, ScrollList, Style, draw_icon, draw_panel, draw_row_plate, draw_text
 from ..widgets.palette import GOLD, MUTED, SECONDARY, TEXT
 from .page import GAP, FrontPage
-from .portraits import draw_row_plate
 
 _ROW = 32
 

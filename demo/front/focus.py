@@ -7,9 +7,8 @@ import pygame
 from pygame import Rect, Surface
 
 from ..widgets import clipped
+from ..widgets.controls import ARROWS
 from ..widgets.palette import WHITE
-
-ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 
 
 class Stop(NamedTuple):

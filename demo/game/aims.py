@@ -107,3 +107,9 @@ def hot_side(action: Cast | UseItem, caster: Figure, wall: Footprint) -> Cell | 
     caster_on_the_right = dx * (own_y - y) - dy * (own_x - x) > 0
     sign = 1 if caster_on_the_right == action.left_hand else -1
     return (0, sign if dx > 0 else -sign) if abs(dx) >= abs(dy) else (-sign if dy > 0 else sign, 0)
+
+
+def point_of_origin(footprint: Footprint) -> tuple[float, float]:
+    """A burst spreads from a corner, and any other area from the middle of a square."""
+    middle = 0 if footprint.shape == "emanation" else 0.5
+    return footprint.origin[0] + middle, footprint.origin[1] + middle

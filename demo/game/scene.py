@@ -13,7 +13,7 @@ from ...components.grappling import Grappling
 from ...components.senses import Floured, Hiding
 from ...components.shapes import Polymorphed, Shape
 from ...components.surroundings import Environment
-from ...engine.geometry import Cell, Grid
+from ...engine.geometry import Cell, Grid, measure
 from ...systems.lighting import Look
 from ...systems.views import Figure, View
 from .memory import Memory, remember, with_surroundings
@@ -140,8 +140,7 @@ def is_absent(figure: Figure) -> bool:
 
 
 def cells_of(figure: Figure) -> list[Cell]:
-    x, y, _ = figure.at
-    return [(x + dx, y + dy) for dx in range(figure.space) for dy in range(figure.space)]
+    return measure.cells_of(figure.at, figure.space)
 
 
 def center_of(figure: Figure) -> tuple[float, float]:

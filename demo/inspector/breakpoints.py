@@ -11,7 +11,6 @@ from ...components.base import type_name
 from ...formats import rulebook
 from ...systems.conditions import ConditionChanged
 from ..widgets import Option, Style, draw_chip, draw_text
-from ..widgets.controls import Control
 from ..widgets.palette import FOE, GOLD, SECONDARY
 from .desk import Desk
 
@@ -28,7 +27,7 @@ def draw_breakpoints(surface: Surface, desk: Desk, room: Rect) -> None:
         label, remove = _label(desk, each), partial(desk.study.breakpoints.remove, each)
         short = label if len(label) < 30 else label[:28] + "…"
         chip = draw_chip(surface, short, (chip.left - 6, room.centery), FOE, icon="stop", anchor="midright")
-        desk.controls.listed.append(Control(f"breakpoint {label}", chip, remove, (), label, [desk.say("break.remove")]))
+        desk.controls.add(f"breakpoint {label}", chip, remove, title=label, tips=[desk.say("break.remove")])
     if chip.left - room.left > 120:
         title, at = desk.say("break.title").upper(), (chip.left - 10, room.centery)
         draw_text(surface, title, at, Style(11, GOLD, "bold"), anchor="midright")

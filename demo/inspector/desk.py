@@ -96,7 +96,7 @@ class Desk:
     def ask_text(self, title: str, accept: Callable[[str], object], text: str = "", note: str = "") -> None:
         self.prompt = Prompt(title, accept=accept, text=text, note=note)
 
-    def ask_numbers(self, title: str, accept: Callable[[list[int]], object], text: str = "", note: str = "") -> None:
+    def ask_numbers(self, title: str, accept: Callable[[list[int]], object], note: str) -> None:
         def parsed(typed: str) -> None:
             try:
                 numbers = [int(word) for word in typed.replace(",", " ").replace("−", "-").split()]
@@ -106,7 +106,7 @@ class Desk:
                 raise InvalidValueError(self.say("not-numbers", typed=typed))
             accept(numbers)
 
-        self.ask_text(title, parsed, text, note)
+        self.ask_text(title, parsed, note=note)
 
     def ask_creature(self, pick: Callable[[int], object], among: Sequence[int] | None = None) -> None:
         self.ask(self.say("which-creature"), self.creature_options(pick, among))

@@ -31,7 +31,6 @@ from ..widgets import (
     draw_text,
     render_text,
 )
-from ..widgets.controls import Control
 from ..widgets.palette import FOE, MUTED, PANEL, RAISED, SECONDARY, SPELL, TEXT, mix
 from .desk import Desk
 from .looks import SMALL, Press, below, draw_buttons, draw_title
@@ -220,7 +219,7 @@ class EntityPanel:
             *([Span(desk.say("entity.edit-tip" if editing else "entity.why-tip"), MUTED)] if part else []),
         ]
         title = f"{section.title}.{_dotted(path)}"
-        desk.controls.listed.append(Control(title, box.clip(self._list.rect), press, (), title, tips))
+        desk.controls.add(title, box.clip(self._list.rect), press, title=title, tips=tips)
 
     def _shown(self, value: object) -> str:
         if value is _ABSENT or value is None or value == () or value == "":

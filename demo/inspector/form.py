@@ -7,7 +7,6 @@ from typing import NamedTuple
 from pygame import Rect, Surface
 
 from ..widgets import Controls, ScrollList, Style, Text, draw_box, draw_heading, draw_text, render_text
-from ..widgets.controls import Control
 from ..widgets.palette import LINE, PANEL, RAISED, SECONDARY, SPELL, TEXT, mix
 from .looks import Press, draw_buttons
 
@@ -59,7 +58,7 @@ class Form:
         left, room = (box.left + 8, box.centery), taken.left - box.left - 16
         draw_text(surface, setting.label, left, Style(14, SECONDARY), anchor="midleft", width=room, lines=1)
         tips = [setting.tip] if setting.tip else []
-        controls.listed.append(Control(setting.name, box.clip(self._list.rect), setting.press, (), setting.label, tips))
+        controls.add(setting.name, box.clip(self._list.rect), setting.press, title=setting.label, tips=tips)
 
     def draw(self, surface: Surface) -> None:
         self._list.set_rows(row.height for row in self._rows)

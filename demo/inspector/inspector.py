@@ -14,6 +14,7 @@ from ...api.examples import open_example
 from ...errors import StonegazeError
 from ..page import Page
 from ..widgets import Pixel, Style, draw_box, draw_panel, draw_text, render_text
+from ..widgets.controls import DRAG
 from ..widgets.palette import CLEAR, FOE, GOLD, GROUND, LINE, SECONDARY, TEXT, mix
 from .desk import Desk
 from .entity_panel import EntityPanel
@@ -32,7 +33,6 @@ from .timeline_panel import TimelinePanel
 from .top_bar import draw_top_bar
 
 _GAP, _TOP, _TIMELINE = 10, 68, 182
-_DRAG = 6  # pixels that tell a drag from a click
 _WITH_A_RULE = ("cause", "why", "odds", "events", "rules")
 
 
@@ -180,7 +180,7 @@ class Inspector(Page):
             if button == pygame.BUTTON_LEFT:
                 self.timeline.release()
                 self.map.release(pixel)
-            elif button == pygame.BUTTON_RIGHT and self._dragged <= _DRAG and not self.desk.prompt:
+            elif button == pygame.BUTTON_RIGHT and self._dragged <= DRAG and not self.desk.prompt:
                 self.map.press(pixel, for_the_other=True)
 
     def turn_wheel(self, notches: int) -> None:

@@ -17,6 +17,7 @@ from ...systems.views import Footprint
 from ...systems.why import Line
 from .. import board
 from ..board import Camera
+from ..game.aims import point_of_origin
 from ..widgets import Color, Option, Style, clipped, draw_chip, draw_icon, draw_text
 from ..widgets.palette import ALLY, CLEAR, FOE, GROUND, SECONDARY, SPELL, TEXT, mix
 from .desk import Desk
@@ -108,9 +109,7 @@ class Layers:
                 for cell in (cell for cell in marks if shown.collidepoint(cell)):
                     _draw_mark(surface, camera.rect_of(cell), name, marks[cell])
         if footprint := self.footprint(pointed, corner):
-            middle = 0 if footprint.shape == "emanation" else 0.5
-            origin = footprint.origin[0] + middle, footprint.origin[1] + middle
-            board.draw_spell_area(surface, camera, footprint.cells, origin, footprint.clipped)
+            board.draw_spell_area(surface, camera, footprint.cells, point_of_origin(footprint), footprint.clipped)
 
     def footprint(self, pointed: Cell | None, corner: Cell | None) -> Footprint | None:
         study = self._desk.study

@@ -9,7 +9,6 @@ from ...formats.messages import LANGUAGES
 from ..board import draw_portrait
 from ..game.words import Words
 from ..widgets import DETAIL, TITLE, Button, Style, draw_box, draw_icon, draw_text, render_text
-from ..widgets.controls import Control
 from ..widgets.palette import GOLD, GROUND, LINE, PANEL, SECONDARY, SPELL, TEXT, mix
 from .desk import Desk
 from .exports import ask_what
@@ -80,7 +79,7 @@ def _draw_viewers(surface: Surface, desk: Desk, room: Rect) -> None:
             style = _LABEL if chosen else Style(15, SECONDARY)
             draw_text(surface, label, (chip.left + 40, chip.centery), style, anchor="midleft", width=130, lines=1)
         tips = [desk.say("view-as-tip" if creature else "referee-tip")]
-        desk.controls.listed.append(Control(f"view as {label}", chip, partial(view_as, creature), (), label, tips))
+        desk.controls.add(f"view as {label}", chip, partial(view_as, creature), title=label, tips=tips)
         left = chip.right + 4
     desk.controls.key(lambda: view_as(None if study.viewer else study.creature), "v")
     if len(shown) < len(study.present):

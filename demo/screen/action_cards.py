@@ -6,9 +6,8 @@ from fractions import Fraction
 from ...api.odds import Odds
 from ...components.turns import Action
 from ...components.words import Stance
-from ...engine.events import Event
 from ...engine.modifiers import Term
-from ...events import AttackRolled, DamageReduced, ResistanceTested, SaveRolled, SpellLost
+from ...events import AttackRolled, DamageReduced, SaveRolled, SpellLost
 from ...systems.actions import Cast, Offensive, UseItem
 from ...systems.views import Figure
 from ..game.advice import Forecast, GazeRisk, Preview, expected_hits, miss_chance
@@ -16,12 +15,12 @@ from ..game.offers import chance_caption, chance_of
 from ..game.orders import Orders
 from ..game.scene import Scene
 from ..game.words import Words
-from ..widgets.palette import CLEAR, FOE, GAZE, GOLD, SPELL
-from .card_texts import conditions_of, creature_card, defenses, headed, recovery, whereabouts
-from .cards import Card, Line
-from .looks import EYE_ICONS, color_of
+from ..widgets.palette import CLEAR, FOE, GAZE, GOLD
+from .card_texts import conditions_of, creature_card, defenses, headed, recovery, weapon_line, whereabouts
+from .cards import WAITING, Card, Line
+from .looks import EYE_ICONS
+from .spell_cards import spell_card, spell_card_meanwhile
 
-_WAITING = "…"
 _STANDING_TYPES = frozenset({"armor", "shield", "natural armor", "deflection", "enhancement", "size"})
 _STANDING_SOURCES = frozenset({"base", "base attack", "str", "dex", "size", "printed total", "masterwork"})
 
@@ -35,7 +34,7 @@ def action_card(scene: Scene, say: Words, preview: Preview, forecast: Forecast, 
     elif preview.then and odds.expected_events(AttackRolled, creature=action.actor):
         card = _attack_card(scene, say, action.actor, forecast, pointed)._replace(footer=say("card.move-and-strike"))
     elif isinstance(action, Cast | UseItem):
-        card = _magic_card(scene, say, action, preview, forecast)
+        card = spell_card(scene, say, action, preview, forecast)
     elif pointed and preview.then:
         known = defenses(say, scene.sheets[pointed.id]) if pointed.id in scene.sheets else ()
         lines = (*risks, *whereabouts(scene, say, pointed), *conditions_of(scene, say, pointed), *known)
@@ -56,13 +55,9 @@ def card_meanwhile(orders: Orders, preview: Preview, pointed: Figure | None) -> 
     """What is known at once: the refusal, or whom the action is about."""
     scene, say, action = orders.match.scene, orders.words, preview.action
     if not preview.refusal and isinstance(action, Cast | UseItem):
-        caught, is_harmful = _caught(scene, action, preview), orders.magic and not orders.magic.spell.harmless
-        lines = tuple(_named(scene, say, figure, _WAITING) for figure in caught)
-        card = Card(_magic_title(scene, say, action), say("card.working"), accent=SPELL, lines=lines)
-        friends = sum(figure.side == scene.side for figure in caught) if is_harmful and preview.footprint else 0
-        return card._replace(warning=_friendly_fire(say, friends), footer=say("card.cast"))
+        return spell_card_meanwhile(orders, action, preview)
     if pointed and not preview.refusal and (preview.then or isinstance(action, Offensive)):
-        headlines = (_WAITING, say("card.to-hit")), (_WAITING, say("card.expected"))
+        headlines = (WAITING, say("card.to-hit")), (WAITING, say("card.expected"))
         return headed(scene, say, pointed)._replace(headlines=headlines, footer=say("card.working"))
     return creature_card(scene, say, pointed)._replace(refusal=preview.refusal) if pointed else None
 
@@ -115,8 +110,7 @@ def _attack_card(scene: Scene, say: Words, actor: int, forecast: Forecast, targe
         lines.append(Line("eye-averted", say("card.concealment"), say.percent(spoiled), GAZE))
     weapons = {swing.weapon for swing in swings}
     for attack in {a["name"]: a for a in scene.sheets[actor]["attacks"] if a["name"] in weapons}.values():
-        icon = "ranged-attack" if attack["ranged"] == "projectile" else "attack"
-        lines.append(Line(icon, say.label(attack["name"]), attack["damage"]))
+        lines.append(weapon_line(say, attack)._replace(value=attack["damage"]))
     lines += (*_reductions(scene, say, odds, target), *recovery(say, scene.sheets[target.id]))
     if amounts := [amount for amount in odds.damage(target.id) if amount]:
         lines.append(Line("strike", say("card.damage-range"), f"{amounts[0]}–{amounts[-1]}"))
@@ -161,77 +155,6 @@ def _reductions(scene: Scene, say: Words, odds: Odds, target: Figure) -> Iterato
         yield Line(
             "total-defense", label, say("card.dr-holds" if applies else "card.dr-beaten"), FOE if applies else CLEAR
         )
-
-
-def _magic_title(scene: Scene, say: Words, action: Cast | UseItem) -> str:
-    carried = {item["id"]: item["name"] for item in scene.sheets[action.actor]["items"]}
-    return say.label(action.spell if isinstance(action, Cast) else carried[action.item])
-
-
-def _caught(scene: Scene, action: Cast | UseItem, preview: Preview) -> list[Figure]:
-    named = () if action.at is not None else action.targets or (action.target or action.actor,)
-    caught = preview.footprint.creatures if preview.footprint else dict.fromkeys(named)
-    return [scene.figures[creature] for creature in caught if "dead" not in scene.figures[creature].conditions]
-
-
-def _magic_card(scene: Scene, say: Words, action: Cast | UseItem, preview: Preview, forecast: Forecast) -> Card:
-    title, odds, figures = _magic_title(scene, say, action), forecast.odds, _caught(scene, action, preview)
-    if action.at is not None and preview.footprint is None:
-        return Card(title, say("card.at-square"), accent=SPELL, footer=say("card.cast"))
-    if action.to is not None:  # a wall also burns those who stand beside it
-        others = (scene.figures[other] for other in scene.sheets if odds.expected_damage(other))
-        figures += [other for other in others if other not in figures]
-    lines = [_fate(scene, say, figure, odds) for figure in figures] or [Line("not-applied", say("card.nobody"))]
-    harm = {figure.id: odds.expected_damage(figure.id) for figure in figures if figure.id in scene.sheets}
-    if any(harm.values()):
-        lines.insert(0, Line("", "", cells=(say("card.head-saves"), say("card.head-damage"), say("card.head-falls"))))
-    shots = odds.expected_events(AttackRolled, creature=action.actor)
-    if shots and all(figure.id in scene.sheets for figure in figures):
-        hits = odds.expected_events(AttackRolled, "hit", "critical", creature=action.actor)
-        lines.insert(0, Line("ray", say("card.touch"), say.percent(hits / shots), GOLD))
-    if preview.footprint and scene.explored.intersection(preview.footprint.clipped):
-        lines.append(Line("cross", say("card.clipped"), color=SPELL))
-    is_begun = action.to is not None and action.to == action.at
-    card = Card(title, say("card.reaches"), accent=SPELL, lines=tuple(lines))
-    hurt = [scene.figures[creature] for creature, damage in harm.items() if damage and preview.footprint]
-    friends, foes = ([f.id for f in hurt if (f.side == scene.side) == is_own] for is_own in (True, False))
-    if len(foes) > 1:
-        total = say.number(sum((harm[foe] for foe in foes), Fraction(0)))
-        card = card._replace(headlines=((str(len(foes)), say("card.foes-caught")), (total, say("card.expected"))))
-    return card._replace(
-        footer=say("card.wall-start" if is_begun else "card.cast"),
-        warning=_friendly_fire(say, len(friends)),
-    )
-
-
-def _friendly_fire(say: Words, allies: int) -> Line | None:
-    return Line("warn", say("card.allies-caught", count=allies), color=FOE) if allies else None
-
-
-def _named(scene: Scene, say: Words, figure: Figure, value: str, note: str = "") -> Line:
-    icon = "warn" if figure.side == scene.side else "attack"
-    return Line(icon, say.label(figure.name), value, color_of(figure, scene.side), note)
-
-
-def _fate(scene: Scene, say: Words, figure: Figure, odds: Odds) -> Line:
-    name, damage = say.label(figure.name), odds.expected_damage(figure.id)
-    if figure.id not in scene.sheets:
-        return Line("find", name, "?")
-    saves, resists = _share(odds, SaveRolled, "success", figure), _share(odds, ResistanceTested, "resisted", figure)
-    note = "" if resists is None else say("card.resist-chance", chance=say.percent(resists))
-    if not damage and saves is None:
-        return Line("tick", name, say("card.hp", hp=figure.hp, max_hp=figure.max_hp), CLEAR, note)
-    saved = "—" if saves is None else say.percent(saves)
-    if not damage:
-        return _named(scene, say, figure, say("card.save-chance", chance=saved), note)
-    cells = saved, say.number(damage), say.percent(odds.chance(figure.id, "down"))
-    return _named(scene, say, figure, "", note)._replace(cells=cells)
-
-
-def _share(odds: Odds, roll: type[Event], outcome: str, figure: Figure) -> Fraction | None:
-    """Of the times that it comes to such a roll. None if it never does."""
-    rolls = odds.expected_events(roll, creature=figure.id)
-    return odds.expected_events(roll, outcome, creature=figure.id) / rolls if rolls else None
 
 
 def _risks(say: Words, odds: Odds, action: Action, is_a_move: bool) -> Iterator[Line]:

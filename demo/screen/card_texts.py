@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...formats.messages import capitalized
+from ...systems.sheets import FEET
 from ...systems.views import Figure
 from ..game.clues import Clue, how_located
 from ..game.scene import Scene
@@ -60,13 +61,17 @@ def headed(scene: Scene, say: Words, figure: Figure) -> Card:
 def _figures(scene: Scene, say: Words, figure: Figure) -> Iterator[Line]:
     sheet = scene.sheets[figure.id]
     yield from gaze_line(scene, say, figure)
-    yield Line("total-defense", say("card.other-acs"), f"{sheet['touch']} / {sheet['flat_footed']}")
-    yield Line("die", say("card.saves"), " / ".join(f"{bonus:+}" for bonus in sheet["saves"].values()))
-    yield Line("move", say("card.speed"), say.length(max(sheet["speed_ft"].values(), default=0) / 5))
+    yield from acs_and_saves(say, sheet)
+    yield Line("move", say("card.speed"), say.length(max(sheet["speed_ft"].values(), default=0) / FEET))
     if senses := [say.name(sense) for sense in sheet["senses"]]:
         yield Line("find", capitalized(", ".join(senses)))
     yield from dict.fromkeys(weapon_line(say, attack) for attack in sheet["attacks"])
     yield from defenses(say, sheet)
+
+
+def acs_and_saves(say: Words, sheet: dict[str, Any]) -> Iterator[Line]:
+    yield Line("total-defense", say("card.other-acs"), f"{sheet['touch']} / {sheet['flat_footed']}")
+    yield Line("die", say("card.saves"), " / ".join(f"{bonus:+}" for bonus in sheet["saves"].values()))
 
 
 def gaze_line(scene: Scene, say: Words, figure: Figure) -> Iterator[Line]:

@@ -11,6 +11,8 @@ from ..widgets import DETAIL, Color, Style, clipped, draw_box, draw_icon, draw_p
 from ..widgets.palette import ALLY, FOE, GAZE, GOLD, GROUND, LINE, PANEL, SECONDARY, TEXT, mix
 
 WIDTH = 292
+WAITING = "…"
+"""In place of a figure that is being worked out."""
 _ROOM = WIDTH - 28
 _VALUE = Style(14, TEXT, "semibold")
 _LABEL = Style(14, SECONDARY)

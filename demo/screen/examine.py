@@ -11,6 +11,7 @@ from ...components.items import Armed, Rider
 from ...components.magic import BreathWeapon, Power
 from ...formats.messages import capitalized
 from ...systems.breath import as_a_power
+from ...systems.sheets import FEET
 from ...systems.traits import name_of_trait
 from ...systems.views import Figure
 from ..board import draw_portrait
@@ -20,7 +21,7 @@ from ..game.words import Words
 from ..widgets import DETAIL, Button, ScrollList, Style, draw_heading, draw_text
 from ..widgets.controls import Controls
 from ..widgets.palette import CLEAR, GAZE, SPELL, TEXT
-from .card_texts import conditions_of, defenses, gaze_line, headed, weapon_line, whereabouts
+from .card_texts import acs_and_saves, conditions_of, defenses, gaze_line, headed, weapon_line, whereabouts
 from .cards import Line, Row
 from .dialogs import draw_frame
 from .magic_texts import enchantments
@@ -94,14 +95,13 @@ def _columns(scene: Scene, say: Words, figure: Figure) -> dict[str, list[Line]]:
 def _body(say: Words, sheet: dict[str, Any]) -> Iterator[Line]:
     scores = (f"{say.label(name)}\u00a0{'—' if score is None else score}" for name, score in sheet["abilities"].items())
     yield Line("focus", say("examine.abilities"), note=" · ".join(scores))
-    yield Line("total-defense", say("card.other-acs"), f"{sheet['touch']} / {sheet['flat_footed']}")
-    yield Line("die", say("card.saves"), " / ".join(f"{bonus:+}" for bonus in sheet["saves"].values()))
+    yield from acs_and_saves(say, sheet)
     yield Line("ready", say("examine.initiative"), f"{sheet['initiative']:+}")
     for way, feet in sheet["speed_ft"].items():
-        yield Line("move", say.get(f"examine.{way}", say.label(way)), say.length(feet / 5))
-    yield Line("strike", say("examine.reach"), say.length(sheet["reach_ft"] / 5))
+        yield Line("move", say.get(f"examine.{way}", say.label(way)), say.length(feet / FEET))
+    yield Line("strike", say("examine.reach"), say.length(sheet["reach_ft"] / FEET))
     for sense, feet in sheet["senses"].items():
-        yield Line("find", say.label(sense), say.length(feet / 5) if type(feet) is int else "")
+        yield Line("find", say.label(sense), say.length(feet / FEET) if type(feet) is int else "")
 
 
 def _attacks(scene: Scene, say: Words, figure: Figure) -> Iterator[Line]:

@@ -14,7 +14,7 @@ from ..game.clues import points_somewhere
 from ..game.scene import Scene
 from ..game.words import Words
 from ..widgets import DETAIL, Button, Style, clipped, draw_heading, draw_icon, draw_panel, draw_text, render_text
-from ..widgets.controls import Control, Controls
+from ..widgets.controls import Controls
 from ..widgets.palette import CLEAR, GOLD, TEXT
 from .layout import SIDE
 
@@ -57,7 +57,7 @@ def draw_legend(
         )
         draw_text(surface, label, at, DETAIL, anchor="midleft", width=width - _SWATCH - 8, lines=1)
         if meaning := say.get(f"meaning.{mark}", ""):
-            controls.listed.append(Control(f"legend {mark}", line, lambda: None, (), label, [meaning]))
+            controls.add(f"legend {mark}", line, lambda: None, title=label, tips=[meaning])
 
 
 def _draw_goal(surface: Surface, room: Rect, say: Words, scene: Scene, goal: str, controls: Controls) -> None:

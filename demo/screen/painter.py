@@ -14,7 +14,7 @@ from .. import board
 from ..board import Board, Camera
 from ..board.zones import ZONE_COLORS
 from ..game.advice import Preview
-from ..game.aims import Magic, hot_side
+from ..game.aims import Magic, hot_side, point_of_origin
 from ..game.clues import points_somewhere
 from ..game.orders import Orders, Spot
 from ..game.playback import REMARK_SECONDS, Playback
@@ -191,13 +191,11 @@ class Painter:
             board.draw_move_range(surface, self.camera, [here, *near], costs)
 
     def _draw_footprint(self, surface: Surface, scene: Scene, footprint: Footprint, *, flashing: bool) -> None:
-        middle = 0 if footprint.shape == "emanation" else 0.5
-        origin = footprint.origin[0] + middle, footprint.origin[1] + middle
         # What a spell does out of sight is not shown, though where it would fall can be foreseen.
         cells = (scene.lighting.keys() if flashing else scene.explored) & set(footprint.cells)
         blocked = () if flashing else scene.explored.intersection(footprint.clipped)
         for _ in range(4 if flashing else 2 if footprint.shape == "wall" else 1):  # each coat is brighter
-            board.draw_spell_area(surface, self.camera, cells, origin, blocked)
+            board.draw_spell_area(surface, self.camera, cells, point_of_origin(footprint), blocked)
 
     def _draw_way(
         self, surface: Surface, scene: Scene, preview: Preview, spot: Spot | None, outlook: Outlook | None

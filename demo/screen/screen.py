@@ -19,6 +19,7 @@ from ..game.words import Words
 from ..inspector import Inspector
 from ..page import Page
 from ..widgets import Pixel
+from ..widgets.controls import ARROWS, DRAG
 from ..widgets.palette import GROUND
 from . import toolbar
 from .action_bar import ActionBar
@@ -46,8 +47,6 @@ _FOR_ODDS = 1.2  # times as many while nothing moves on the map
 _HASTE = 10  # times as many while skipping, when smoothness no longer matters
 _GUARD = 0.4  # seconds after a skip in which the same key does not end a turn
 _ENDING_GUARD = 1.5
-_DRAG = 6  # pixels that tell a drag from a click
-_ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 
 
 class Screen(Page):
@@ -202,7 +201,7 @@ class Screen(Page):
         self.popup.point_at(pixel)
         if dragging:
             self._dragged += round(abs(dx) + abs(dy))
-            if self._dragged > _DRAG:
+            if self._dragged > DRAG:
                 self.field.pan(dx, dy)
 
     def press_mouse(self, pixel: Pixel, button: int, shift: bool) -> None:
@@ -218,7 +217,7 @@ class Screen(Page):
             self._click(more_to_come=shift)
 
     def release_mouse(self, pixel: Pixel, button: int) -> None:
-        if button != pygame.BUTTON_RIGHT or self._dragged > _DRAG:
+        if button != pygame.BUTTON_RIGHT or self._dragged > DRAG:
             return
         if self.popup.menu or self._interludes.opened or self.orders.is_aiming:
             self.popup.show(None)
@@ -297,7 +296,7 @@ class Screen(Page):
         """The keys that have no button."""
         key, scene, hero = self.controls.key, self.match.playback.scene, self.match.playback.acting
         stride = 2 * self.field.camera.cell_size
-        for name, (dx, dy) in _ARROWS.items():
+        for name, (dx, dy) in ARROWS.items():
             key(partial(self.pointer.nudge, scene, hero, dx, dy), name)
             key(partial(self.field.pan, -dx * stride, -dy * stride), f"shift {name}")
         key(partial(self.pointer.cycle, scene, hero, 1), "tab")

@@ -11,7 +11,7 @@ from ..game.orders import Orders
 from ..game.words import Words
 from ..settings import Settings, Speed
 from ..widgets import Button, Span, Style, Text, draw_icon, draw_text
-from ..widgets.controls import Control, Controls
+from ..widgets.controls import Controls
 from ..widgets.palette import FOE, GOLD, MUTED, TEXT
 from .field import Field
 
@@ -60,7 +60,7 @@ def draw_toolbar(surface: Surface, orders: Orders, field: Field, settings: Setti
         else:
             draw_icon(surface, tool.icon, rect.center, 18, ink)
         tips: list[Text] = [say(f"tip.{tool.name}"), *[Span(tool.refusal, FOE)] * bool(tool.refusal)]
-        controls.listed.append(Control(tool.name, rect, tool.press, tool.keys, say(f"tool.{tool.title}"), tips))
+        controls.add(tool.name, rect, tool.press, *tool.keys, title=say(f"tool.{tool.title}"), tips=tips)
 
 
 def draw_wide_buttons(

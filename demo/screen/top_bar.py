@@ -12,7 +12,7 @@ from ..game.playback import Playback
 from ..game.scene import Scene, has_fallen
 from ..game.words import Words
 from ..widgets import DETAIL, TITLE, Button, Style, draw_hp_bar, draw_icon, draw_text, render_text
-from ..widgets.controls import Control, Controls
+from ..widgets.controls import Controls
 from ..widgets.palette import GOLD, SECONDARY, TEXT
 from .looks import color_of, token_of
 
@@ -58,7 +58,7 @@ def draw_initiative(
         _draw_place(surface, rect, say, figure, playback.scene, figure.id in have_acted)
         tip = say("top.look")
         press = partial(show, figure.id)
-        controls.listed.append(Control(f"creature {figure.id}", rect, press, (), say.label(figure.name), [tip]))
+        controls.add(f"creature {figure.id}", rect, press, title=say.label(figure.name), tips=[tip])
         x = rect.right + _GAP
 
 

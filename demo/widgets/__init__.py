@@ -2,7 +2,7 @@
 
 from . import palette
 from .art import Pixel, draw_icon, emblem, emblem_name, icon
-from .boxes import draw_box, draw_chip, draw_heading, draw_panel, draw_tooltip
+from .boxes import draw_box, draw_chip, draw_heading, draw_panel, draw_row_plate, draw_tooltip
 from .buttons import Button, draw_key
 from .controls import Controls
 from .entry import Entry
@@ -37,6 +37,7 @@ __all__ = [
     "draw_icon",
     "draw_key",
     "draw_panel",
+    "draw_row_plate",
     "draw_text",
     "draw_tooltip",
     "emblem",

@@ -1,4 +1,4 @@
-"""Rounded boxes, and what is made of them: panels, headings, chips and tooltips."""
+"""Rounded boxes, and what is made of them: panels, rows, headings, chips and tooltips."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -34,6 +34,14 @@ def draw_panel(surface: Surface, rect: Rect, accent: Color = GOLD) -> Rect:
         ornament = _ornament(accent, turns)
         surface.blit(ornament, ornament.get_rect(**{corner: getattr(rect, corner)}))
     return rect.inflate(-28, -20)
+
+
+def draw_row_plate(surface: Surface, rect: Rect, *, chosen: bool, hover: bool) -> None:
+    """Behind a row of a list. The chosen one has a frame as well as a colour."""
+    if chosen:
+        draw_box(surface, rect, mix(GROUND, GOLD, 0.28), GOLD, foot=mix(GROUND, GOLD, 0.13), thickness=2)
+    elif hover:
+        draw_box(surface, rect, RAISED, mix(PANEL, LINE, 0.8))
 
 
 def draw_heading(surface: Surface, text: str, at: Pixel, width: int, color: Color = GOLD) -> Rect:

@@ -14,6 +14,8 @@ from .palette import FOE
 from .scrolling import ScrollList
 from .text import Span, Text
 
+ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
+DRAG = 6  # pixels that tell a drag from a click
 _NOTCH = 60  # pixels
 
 
@@ -40,8 +42,10 @@ class Controls:
         """Begin a frame, or a dialog that covers all that was drawn before it."""
         self.listed, self._lists, self.typing = [], [], None
 
-    def add(self, name: str, rect: Rect, press: Callable[[], object], *keys: str) -> None:
-        self.listed.append(Control(name, rect, press, keys))
+    def add(
+        self, name: str, rect: Rect, press: Callable[[], object], *keys: str, title: str = "", tips: Sequence[Text] = ()
+    ) -> None:
+        self.listed.append(Control(name, rect, press, keys, title, tips))
 
     def key(self, press: Callable[[], object], *keys: str) -> None:
         self.add(keys[0], Rect(0, 0, 0, 0), press, *keys)
@@ -58,7 +62,7 @@ class Controls:
     ) -> None:
         button.draw(surface, bool(button.rect.collidepoint(self.mouse)))
         tips: list[Text] = [text for text in (tip, refusal and Span(refusal, FOE)) if text]
-        self.listed.append(Control(name, button.rect, press, keys, button.label, tips))
+        self.add(name, button.rect, press, *keys, title=button.label, tips=tips)
 
     def explain(self, name: str, rect: Rect, title: str, tips: Sequence[Text], clear_of: Rect) -> None:
         """Something that only has a tip."""

@@ -9,8 +9,9 @@ from msgspec.structs import replace
 from stonegaze import FileError, StonegazeError, UseItem, scenario_names, stage
 from stonegaze.api.campaign import CHAPTERS, Campaign
 from stonegaze.api.campaign.ailments import ailments
-from stonegaze.api.campaign.road import HEROES, ROAD, library, scenario_of, suggested
+from stonegaze.api.campaign.road import HEROES, ROAD, scenario_of, suggested
 from stonegaze.components import DrainEnergy, Kill, LoseLevel, Modifier, SapAbility
+from stonegaze.formats.content import bundled_library
 from stonegaze.formats.messages import catalogue
 from stonegaze.formats.scenario_story import Wording
 
@@ -55,8 +56,8 @@ def test_all_that_the_campaign_names_and_tells_is_in_french_too():
     scenarios = [scenario_of(chapter) for chapter in range(8)]
     texts = [text for s in scenarios for text in (s.briefing, s.lesson, *(hint.text for hint in s.hints))]
     assert all(isinstance(text, Wording) and text.en and text.fr and "'" not in text.fr for text in texts)
-    names = [library().item(ware.item).name for ware in ROAD.wares]
-    names += [library().spell(spell).name for caster in ROAD.casters.values() for spell in caster.spells]
+    names = [bundled_library().item(ware.item).name for ware in ROAD.wares]
+    names += [bundled_library().spell(spell).name for caster in ROAD.casters.values() for spell in caster.spells]
     assert [name for name in names if f"names.{name.lower()}" not in catalogue("fr")] == []
 
 

@@ -14,12 +14,23 @@ from ....formats.statblocks import ImportFault
 from ...board import Token, draw_portrait
 from ...page import Page
 from ...settings import Settings
-from ...widgets import DETAIL, Button, Entry, ScrollList, Style, draw_chip, draw_icon, draw_panel, draw_text
+from ...widgets import (
+    DETAIL,
+    Button,
+    Entry,
+    ScrollList,
+    Style,
+    draw_chip,
+    draw_icon,
+    draw_panel,
+    draw_row_plate,
+    draw_text,
+)
 from ...widgets.palette import CLEAR, FOE, MUTED, TEXT
 from .. import shelf
 from ..file_picker import FilePicker
 from ..page import GAP, FrontPage
-from ..portraits import draw_row_plate, token_of
+from ..portraits import token_of
 from . import recruits
 from .character_form import CharacterForm
 from .lineup import is_same

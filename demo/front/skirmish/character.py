@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, get_args, get_type_hints
 
 from ....components.body import Feat
 from ....errors import StonegazeError
-from ....formats.content import Table
+from ....formats.content import Table, bundled_library
 from . import recruits
 
 MOST_ATTACKS = 3
@@ -92,26 +92,26 @@ def raised(damage: str, step: int) -> str:
 
 
 def weapon(name: str) -> Table:
-    table = recruits.table_of(recruits.library().item(name).weapon)
+    table = recruits.table_of(bundled_library().item(name).weapon)
     return {"name": name, "damage": table["damage"], **{key: table[key] for key in _WEAPON_KEYS if key in table}}
 
 
 @cache
 def weapon_names() -> list[str]:
-    library = recruits.library()
+    library = bundled_library()
     return [name for name in library.names("item") if library.item(name).weapon]
 
 
 @cache
 def spell_names() -> list[str]:
-    library = recruits.library()
+    library = bundled_library()
     return [name for name in library.names("spell") if library.is_a_spell(name)]
 
 
 @cache
 def item_names() -> list[str]:
     """Ours, and those of our creatures, such as their potions and silver weapons."""
-    library, everyone = recruits.library(), (each.creature for each in recruits.bundled().values())
+    library, everyone = bundled_library(), (each.creature for each in recruits.bundled().values())
     carried = {item.name for creature in everyone for item in (*creature.wielded, *creature.carried)}
     return sorted({*library.names("item"), *filter(_is_item, carried)})
 
@@ -124,7 +124,7 @@ def feat_names() -> list[str]:
 
 def _is_item(name: str) -> bool:
     try:
-        recruits.library().item(name)
+        bundled_library().item(name)
     except StonegazeError:
         return False
     return True

@@ -9,6 +9,7 @@ from pygame import Rect, Surface
 from ....components.words import Ability, Save
 from ....engine.dice import parse_dice
 from ....errors import InvalidValueError
+from ....formats.content import bundled_library
 from ....formats.messages import folded
 from ...board import Token, draw_portrait
 from ...page import Page
@@ -91,7 +92,7 @@ class CharacterForm(FrontPage):
                 self.focus.name = f"damage {place}"
                 return self.warn(self.say("form.bad-dice", text=entry.text))
         table = self._table()
-        made = Recruit(recruits.library().creature_from(table), "party", table, self._old.path if self._old else None)
+        made = Recruit(bundled_library().creature_from(table), "party", table, self._old.path if self._old else None)
         self._take(recruits.keep(made))
         return super().go_back()
 

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from ....components.creature import Creature
 from ....components.ruleset import Ruleset
 from ....components.surroundings import Environment
-from ....engine.geometry import Cell, Grid
+from ....engine.geometry import Cell, Grid, measure
 from ....errors import InvalidValueError
 from ....formats.content import Content
 from ....formats.mistakes import MistakeError
@@ -174,8 +174,7 @@ def _unnumbered(entrants: Sequence[Entrant]) -> Iterator[Entrant]:
 
 
 def _cells(member: Entrant) -> set[Cell]:
-    span = range(side_for(member.creature))
-    return {(member.at[0] + dx, member.at[1] + dy) for dx in span for dy in span}
+    return set(measure.cells_of(member.at, side_for(member.creature)))
 
 
 @lru_cache(maxsize=1)

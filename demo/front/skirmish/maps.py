@@ -13,13 +13,24 @@ from ....formats.maps import read_map
 from ....formats.mistakes import worded
 from ...page import Page
 from ...settings import Settings
-from ...widgets import DETAIL, TITLE, Button, Entry, ScrollList, Style, draw_heading, draw_icon, draw_panel, draw_text
+from ...widgets import (
+    DETAIL,
+    TITLE,
+    Button,
+    Entry,
+    ScrollList,
+    Style,
+    draw_heading,
+    draw_icon,
+    draw_panel,
+    draw_row_plate,
+    draw_text,
+)
 from ...widgets.palette import FOE, TEXT
 from .. import shelf
 from ..file_picker import FilePicker
 from ..map_view import MapView
 from ..page import GAP, FrontPage
-from ..portraits import draw_row_plate
 from .arenas import arenas
 from .workbench import Workbench
 

@@ -19,13 +19,25 @@ from ....formats.scenarios import PLAYERS, Scenario, read_scenario
 from ...board import draw_portrait
 from ...page import Page
 from ...settings import Settings
-from ...widgets import DETAIL, Button, Entry, Pixel, ScrollList, Style, clipped, draw_chip, draw_panel, draw_text
+from ...widgets import (
+    DETAIL,
+    Button,
+    Entry,
+    Pixel,
+    ScrollList,
+    Style,
+    clipped,
+    draw_chip,
+    draw_panel,
+    draw_row_plate,
+    draw_text,
+)
 from ...widgets.palette import ALLY, FOE, GOLD, LINE, TEXT
 from .. import saves
 from ..fights import Fights, seating_for
 from ..file_picker import FilePicker
 from ..page import GAP, FrontPage
-from ..portraits import draw_row_plate, token_of
+from ..portraits import token_of
 from .bestiary import BestiaryPage
 from .difficulty import DifficultyPage
 from .lineup import SIDE_NAMES, Lineup

@@ -11,8 +11,8 @@ from ....systems.space import side_for
 from ...board import draw_brackets, draw_cells, draw_label, draw_token
 from ...game.words import Words
 from ...widgets import Pixel, Style, clipped, draw_box, draw_icon, draw_text
+from ...widgets.controls import ARROWS
 from ...widgets.palette import CLEAR, FOE, GROUND, TEXT
-from ..focus import ARROWS
 from ..map_view import MapView
 from ..portraits import placed_token
 from .workbench import Workbench

@@ -6,8 +6,8 @@ from typing import Any, Literal, NamedTuple
 
 from ....components.creature import Creature
 from ....errors import StonegazeError
-from ....formats.codec import codec_for, encode
-from ....formats.content import Library, Table, bestiary
+from ....formats.codec import encode
+from ....formats.content import Table, bestiary, bundled_library
 from ....formats.exporting import holds, safe_stem, toml_of
 from ....formats.importing import import_creatures
 from ....formats.statblocks import ImportReport
@@ -28,13 +28,8 @@ class Recruit(NamedTuple):
 
 
 @cache
-def library() -> Library:
-    return Library(codec_for())
-
-
-@cache
 def bundled() -> dict[str, Recruit]:
-    return {name: Recruit(library().creature(name), "bundled") for name in bestiary()}
+    return {name: Recruit(bundled_library().creature(name), "bundled") for name in bestiary()}
 
 
 def kept() -> tuple[list[Recruit], list[StonegazeError]]:
@@ -70,7 +65,7 @@ def keep(recruit: Recruit) -> Recruit:
 def standalone(creature: Creature, table: Table) -> Table | None:
     """Its table, unless that names spells or items which only its own file has."""
     try:
-        return table if library().creature_from(table) == creature else None
+        return table if bundled_library().creature_from(table) == creature else None
     except StonegazeError:
         return None
 

@@ -5,24 +5,16 @@ from contextlib import suppress
 from pathlib import Path
 
 from ....errors import StonegazeError
+from ....formats.bundle import toml_asset
+from ....formats.content import bundled_library
 from ....formats.exporting import safe_stem
 from ....formats.scenarios import PERSON, Entrant, Scenario, read_scenario
 from ... import folders
 from .. import shelf
-from . import recruits
 from .arenas import arenas
 from .lineup import Lineup
 from .scenario_file import scenario_text
 
-_FIRST_CAST = (
-    ("fighter", "heroes", (5, 6)),
-    ("rogue", "heroes", (4, 5)),
-    ("cleric", "heroes", (4, 7)),
-    ("wizard", "heroes", (3, 6)),
-    ("troll", "monsters", (15, 5)),
-    ("ogre", "monsters", (18, 4)),
-    ("ogre", "monsters", (17, 7)),
-)
 _MOST_UNDONE = 100
 
 
@@ -76,5 +68,6 @@ def shelf_path(title: str) -> Path:
 
 
 def _first(opponents: str) -> Lineup:
-    cast = tuple(Entrant(recruits.bundled()[name].creature, side, at) for name, side, at in _FIRST_CAST)
-    return Lineup(grid=arenas()["pillars"], players={"heroes": PERSON, "monsters": opponents}, members=cast)
+    first, creature = toml_asset("first-skirmish.toml"), bundled_library().creature
+    cast = tuple(Entrant(creature(each["creature"]), each["side"], tuple(each["at"])) for each in first["place"])
+    return Lineup(grid=arenas()[first["arena"]], players={"heroes": PERSON, "monsters": opponents}, members=cast)
