@@ -89,19 +89,11 @@ def _is_spared(play: Play, creature: int, ability: Ability, drain: bool, source:
     return rule is not None
 
 
-def lose_ability(
-    play: Play,
-    creature: int,
-    ability: Ability,
-    amount: int | Roll,
-    *,
-    drain: bool = False,
-    source: int | None = None,
-) -> int:
+def lose_ability(play: Play, creature: int, ability: Ability, rolled: Roll, *, drain: bool, source: int | None) -> int:
     """Deal ability damage, or drain. Returns the points lost, which are 0 for the immune and the dead."""
     if _is_spared(play, creature, ability, drain, source):
         return 0
-    dealt, roll = (amount, None) if isinstance(amount, int) else (amount.total, amount if amount.faces else None)
+    dealt, roll = rolled.total, rolled if rolled.faces else None
     had = own_score(play, creature, ability) or 0
     lost = max(0, min(dealt, had))
     _record(play, creature, ability, lost, drain)

@@ -25,6 +25,7 @@ from .effects import Delivery, save_or_suffer
 from .exposure import is_kin
 from .figures import ability_dc, score
 from .knowledge import contacts, is_awake, side_awareness
+from .noticing import Urgency
 from .opportunity import provoke_by_kind
 from .questions import ArmorClass, CanAffect, ConditionsHeld, Options, Sight
 from .sides import are_allies, side_of
@@ -106,7 +107,7 @@ def dormancy(play: Play, gazer: int) -> str | None:
     return "gaze.invisible-gazer" if play.has(gazer, Invisible) else None
 
 
-def _is_spared_as_kin(play: Play, viewer: int, gazer: int, gaze: Gaze) -> bool:
+def is_spared_as_kin(play: Play, viewer: int, gazer: int, gaze: Gaze) -> bool:
     return is_kin(play, viewer, gazer) and gaze.spares_kin and play.ruleset.gaze_kin_immunity
 
 
@@ -115,7 +116,7 @@ def protections(play: Play, viewer: int, gazer: int, gaze: Gaze) -> Iterator[tup
     yield "gaze.own-immunity", viewer == gazer
     asleep = dormancy(play, gazer)
     yield asleep or "gaze.invisible-gazer", asleep is not None
-    yield "gaze.kin-immunity", _is_spared_as_kin(play, viewer, gazer, gaze)
+    yield "gaze.kin-immunity", is_spared_as_kin(play, viewer, gazer, gaze)
     yield "gaze.range", distance(play, viewer, gazer) > gaze.range
     stance = stance_toward(play, viewer, gazer)
     yield "gaze.eyes-shut", stance in ("shut", "back-turned")
@@ -198,9 +199,16 @@ def _is_cause_for_care(play: Play, viewer: int, gazer: int) -> bool:
     if not are_allies(play, viewer, gazer):
         return side_awareness(play, side_of(play, viewer), gazer) != "unaware"
     return viewer != gazer and any(
-        distance(play, viewer, gazer) <= gaze.range and not _is_spared_as_kin(play, viewer, gazer, gaze)
+        distance(play, viewer, gazer) <= gaze.range and not is_spared_as_kin(play, viewer, gazer, gaze)
         for gaze in play.traits(gazer, Gaze)
     )
+
+
+@plugin.answers(Urgency)
+@plugin.needs(Gaze)
+def look_for_eyes(play: Play, urgency: Urgency) -> None:
+    """A gazer is looked for before gazes are met, since to spot it is to meet its eyes."""
+    urgency.is_urgent |= play.has(urgency.lurker, Gaze)
 
 
 @plugin.on(Phase.TURN_START, order=60)

@@ -75,8 +75,8 @@ def only_grapple_actions(play: Play, question: MayAct) -> None:
 
 @plugin.answers(Able)
 @plugin.needs(Grappling)
-def threatens_nothing(play: Play, able: Able) -> None:
-    if able.act == "threaten" and play.has(able.creature, Grappling):
+def has_its_hands_full(play: Play, able: Able) -> None:
+    if able.act in ("threaten", "walk on") and play.has(able.creature, Grappling):
         able.forbidden_by = able.forbidden_by or GRAPPLING
 
 

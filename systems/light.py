@@ -151,6 +151,10 @@ def low_light_multiplier(play: Play, observer: int) -> int:
     return max((4 if eyes.superior else 2 for eyes in play.traits(observer, LowLightVision)), default=1)
 
 
+def is_lamp(item: Item) -> bool:
+    return any(isinstance(trait, LightSource) for trait in item.grants)
+
+
 def darkvision_range(play: Play, observer: int) -> int:
     """-1 for none."""
     return max((sense.range for sense in play.traits(observer, Darkvision)), default=-1)

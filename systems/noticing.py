@@ -1,12 +1,12 @@
 """Listen and Spot checks against what cannot be seen: once as each turn starts, and again for a move action."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import ClassVar, Literal
 
 from msgspec.structs import replace
 
 from ..components.body import Identity
-from ..components.gaze import Gaze
 from ..components.knowledge import Activity, Recognized
 from ..components.senses import Hiding, Invisible
 from ..components.turns import HostTurns
@@ -45,6 +45,14 @@ _PACE = {"half": 0, "full": -4, "running": -20}
 _BREATHLESS = ("undead", "construct", "elemental")
 
 Result = Literal["failure", "success", "pinpoint"]
+
+
+@dataclass(slots=True)
+class Urgency:
+    """Would spotting this lurker change how a turn begins? Then it is looked for first."""
+
+    lurker: int
+    is_urgent: bool = False
 
 
 class NoticeRolled(Event, frozen=True):
@@ -165,10 +173,9 @@ def lurkers(play: Play, observer: int) -> list[int]:
 
 @plugin.on(Phase.TURN_START, order=50)
 @plugin.needs(Hiding, Recognized)
-def look_for_eyes(play: Play, observer: int) -> None:
-    """A gazer is looked for before gazes are met, since to spot it is to meet its eyes."""
+def look_for_the_urgent(play: Play, observer: int) -> None:
     for foe in lurkers(play, observer):
-        if play.has(foe, Gaze):
+        if play.ask(Urgency(foe)).is_urgent:
             play.then(spot_hidden, foe, observer)
 
 
@@ -179,7 +186,7 @@ def take_stock(play: Play, observer: int) -> None:
 
 
 def look_and_listen(play: Play, observer: int) -> None:
-    _search(play, observer, [foe for foe in lurkers(play, observer) if not play.has(foe, Gaze)])
+    _search(play, observer, [foe for foe in lurkers(play, observer) if not play.ask(Urgency(foe)).is_urgent])
 
 
 @plugin.resolves(Listen)

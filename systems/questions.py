@@ -77,6 +77,7 @@ class OwnSuppression:
 class Able:
     """Can it "strike", "threaten", "run", "budge", "handle" things, "speak", "use items" or "use components"?
 
+    One that cannot "walk on" halts a move that is under way.
     The answer is cached: read only its own components.
     """
 

@@ -6,7 +6,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ..components.body import Identity, Position
-from ..components.grappling import Grappling
 from ..components.knowledge import Trail
 from ..engine.events import Event
 from ..engine.geometry import Cube
@@ -102,7 +101,7 @@ def _tumble_past(play: Play, foe: int, mover: int, earlier_foes: int) -> None:
 
 def _enter_square(play: Play, walk: Walk) -> None:
     mover, (at, *rest) = walk.creature, walk.path
-    free = can_act(play, mover) and not play.has(mover, Grappling) and not inability(play, mover, "budge")
+    free = can_act(play, mover) and not inability(play, mover, "walk on") and not inability(play, mover, "budge")
     going = free and (walk.crawling or "prone" not in conditions(play, mover))
     # A fall takes it off its path.
     on_course = going and position(play, mover) == (walk.walked[-1] if walk.walked else walk.haven)

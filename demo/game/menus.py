@@ -8,12 +8,12 @@ from ...components.forms import EtherealJaunt, Gaseous, GaseousForm, Incorporeal
 from ...components.items import Item
 from ...components.knowledge import InPlainSight
 from ...components.senses import Scent
-from ...components.surroundings import LightSource
 from ...components.turning import Turning
 from ...components.turns import Action
 from ...engine.geometry.features import cells_beside
 from ...systems import actions
 from ...systems.containers import PutIn, TakeOut
+from ...systems.light import is_lamp
 from ...systems.turning import TurnUndead
 from .aims import Magic
 from .entries import Entry, Menu, doing
@@ -29,7 +29,7 @@ _MOST_AWAY = 2  # squares within which a door or a dropped item is listed, allow
 
 def _icon_of(item: Item) -> str:
     kinds = {
-        "lamp": _is_lamp(item),
+        "lamp": is_lamp(item),
         "flour": item.use == "flour",
         "potion": item.use == "potion",
         "cast": item.spell,
@@ -76,14 +76,14 @@ def _item(orders: Orders, line: dict[str, Any]) -> Menu:
         entries.append(from_an_item(orders, label, Magic(use, item.spell, item.caster_level)))
     if item.use == "flour":
         entries.append(_entering(orders, "flour"))
-    if _is_lamp(item) and not item.weapon:
+    if is_lamp(item) and not item.weapon:
         entries.append(_lighting(orders, line))
     elif item.weapon and stowed:
         entries.append(doing(orders, actions.Wield(hero, line["id"]), "attack"))
         entries.append(doing(orders, actions.Wield(hero, line["id"], off_hand=True), "attack", say("do.off-hand")))
     elif (item.armor or item.grants) and stowed:
         entries.append(doing(orders, actions.Wear(hero, line["id"]), "total-defense"))
-    if not stowed and (item.weapon or not _is_lamp(item)):
+    if not stowed and (item.weapon or not is_lamp(item)):
         entries.append(doing(orders, actions.Stow(hero, line["id"]), "items"))
     entries += [*_packing(orders, line), doing(orders, actions.Drop(hero, line["id"]), "down")]
     return Menu(say.label(line["name"]), entries)
@@ -98,10 +98,6 @@ def _packing(orders: Orders, line: dict[str, Any]) -> Iterator[Entry]:
         if orders.advice.item(bag["id"]).contents is not None:
             label = say("do.put-in", name=say.name(bag["name"]))
             yield doing(orders, PutIn(hero, line["name"], bag["id"]), "sink", label)
-
-
-def _is_lamp(item: Item) -> bool:
-    return any(isinstance(trait, LightSource) for trait in item.grants)
 
 
 def _lighting(orders: Orders, line: dict[str, Any]) -> Entry:
@@ -130,7 +126,7 @@ def senses(orders: Orders) -> Menu:
         entries.append(_entering(orders, "flour"))
     showing = (advice.part(hero, InPlainSight) or InPlainSight()).items
     for line in lines:
-        if _is_lamp(item := advice.item(line["id"])) and not item.weapon:
+        if is_lamp(item := advice.item(line["id"])) and not item.weapon:
             entries.append(_lighting(orders, line))
         if line["id"] in showing:
             label = say("do.tuck-away", name=say.name(line["name"]))

@@ -46,7 +46,7 @@ Way: TypeAlias = tuple[float, Action]
 _A_FRIEND_HURT = 3
 """How many times its harm to a foe the same harm to an ally weighs."""
 _ROUNDS_IN_A_ZONE = 1.5
-DEFENSIVE_DC = 15
+_DEFENSIVE_DC = 15
 
 
 def best_magic(belief: Play, actor: int) -> Way | None:
@@ -117,6 +117,11 @@ def _gain(belief: Play, creature: int, spell: Spell, delivery: Delivery, spared:
     return -harm if are_allies(belief, actor, creature) else harm
 
 
+def chance_on_the_defensive(belief: Play, caster: int, spell: Spell) -> float:
+    bonus = stack(check_bonus(belief, caster, "concentration").terms).value
+    return min(20, max(0, 21 + bonus - _DEFENSIVE_DC - spell.level)) / 20
+
+
 def _aimed(belief: Play, action: Cast | UseItem) -> list[Way]:
     actor = action.actor
     try:
@@ -127,8 +132,7 @@ def _aimed(belief: Play, action: Cast | UseItem) -> list[Way]:
         return []
     kept = 1.0
     if delivery.kind in ("spell", "sp") and spell.casting_time != "free" and threateners(belief, actor):
-        bonus = stack(check_bonus(belief, actor, "concentration").terms).value
-        action, kept = replace(action, defensively=True), min(20, max(0, 21 + bonus - DEFENSIVE_DC - spell.level)) / 20
+        action, kept = replace(action, defensively=True), chance_on_the_defensive(belief, actor, spell)
     if is_placed(spell):
         return [(worth * kept, way) for worth, way in summons(belief, action, spell)]
     farthest = range_of(spell, delivery.level) + (spell.area.size if spell.area else 0) + 2

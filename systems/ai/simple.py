@@ -20,7 +20,7 @@ from ..fascination import ShakeFree
 from ..holds import partners
 from ..inventory import carried
 from ..knowledge import noticed
-from ..light import is_in_darkness
+from ..light import is_in_darkness, is_lamp
 from ..movement import pace
 from ..powers import power_named
 from ..sides import are_allies, side_of
@@ -185,7 +185,7 @@ def get_ready(belief: Play, actor: int, foes: list[int]) -> Iterator[Action]:
     """Light a lamp in the dark, and take a shape in which it can fight."""
     if is_in_darkness(belief, actor) and not belief.has(actor, LightSource) and not belief.has(actor, Blindsight):
         for item in carried(belief, actor):
-            if any(isinstance(trait, LightSource) for trait in belief.need(item, Item).grants):
+            if is_lamp(belief.need(item, Item)):
                 yield Wear(actor, item)
     if foes and distance(belief, actor, foes[0]) <= _CLOSE:
         yield from (Manifest(actor), TurnGaseous(actor, on=False))

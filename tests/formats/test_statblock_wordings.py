@@ -137,3 +137,10 @@ def test_what_opens_the_next_family_is_not_taken_for_an_unlisted_ability():
     family = "Effigy\nEffigies are made of straw.\nCombat\nImmunity to Magic (Ex): Spells fail against them.\n"
     lurker, _ = import_text(f"{plain()}{family}{plain(name='Straw Effigy')}").creatures
     assert "spell-immunity" not in [each["type"] for each in lurker.table["traits"]]
+
+
+def test_the_sheet_lists_named_senses_as_the_block_does_and_not_as_immunities():
+    qualities = "All-around vision, cannot be tripped, keen senses, lifesense 60 ft."
+    sheet = sheet_of(only_creature(plain(ROWS | {"Special Qualities": qualities}, {})).creature)
+    assert {"all_around_vision": True, "keen_senses": True, "lifesense": 60}.items() <= sheet["senses"].items()
+    assert {"flanking", "prone"}.isdisjoint(sheet["immunities"])

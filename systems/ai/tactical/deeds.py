@@ -21,5 +21,5 @@ class Deed:
     """Whether it only waits on the foe, and so brings the fight no nearer its end."""
 
 
-def anywhere(worth: float, action: Action, *, whole_turn: bool = False, is_waiting: bool = False) -> Deed:
-    return Deed(lambda at, to_beat: (worth, action), worth, whole_turn, is_waiting)
+def anywhere(worth: float, action: Action, *, is_waiting: bool) -> Deed:
+    return Deed(lambda at, to_beat: (worth, action), worth, is_waiting=is_waiting)

@@ -12,7 +12,7 @@ from ...actions import PickUp, Stow, Wear, Wield
 from ...economy import actions_left, is_legal
 from ...ground import environment
 from ...inventory import HANDS, carried, hands_for, lying_at_hand
-from ...light import darkvision_range
+from ...light import darkvision_range, is_lamp
 from ...mobility import gait
 from ...space import distance
 from ...weapons import is_melee
@@ -88,10 +88,7 @@ def lamp_to_light(survey: Survey, *, at_leisure: bool) -> Iterator[Action]:
     if belief.has(actor, LightSource) or (not at_leisure and any(distance(belief, actor, c) <= 3 for c in bearers)):
         return
     if at_leisure or ambient == "dark" or sneak_damage(belief, actor):
-        lamps = (item for item in carried(belief, actor) if belief.need(item, Item).grants)
-        yield from (
-            Wear(actor, i) for i in lamps if any(isinstance(t, LightSource) for t in belief.need(i, Item).grants)
-        )
+        yield from (Wear(actor, item) for item in carried(belief, actor) if is_lamp(belief.need(item, Item)))
 
 
 def _can_wield(survey: Survey, item: int) -> bool:

@@ -136,7 +136,7 @@ class Ground:
             yield from (Place((x, y, level), "step") for x, y, _ in (self.here, *steps))
         if self._moves:
             yield from self._walks(self.pace, ~start & ~floor.board(at[:2] for at in steps), wanted, "move")
-            yield from self._flights(self.pace, "move")
+            yield from self._flights(self.pace)
 
     def far(self, wanted: int = 0) -> Iterator[Place]:
         """Where both moves would take it."""
@@ -197,7 +197,7 @@ class Ground:
         slips = 1 - hit_chance(_TUMBLE_DC - stack(check_bonus(belief, actor, "tumble").terms).value)
         return Place(place.at, "tumble", place.toll * slips, direct)
 
-    def _flights(self, limit: int, by: Literal["move"]) -> Iterator[Place]:
+    def _flights(self, limit: int) -> Iterator[Place]:
         """Up or down: to the ground, to the level of a foe, or out of everyone's reach."""
         if not self.flies:
             return
@@ -217,7 +217,7 @@ class Ground:
                 wanted |= floor.board((i + dx, j + dy) for dx, dy in _offsets(self.side, wide, 1, level - k))
             for i, j in floor.cells(ends & (wanted | floor.bit((x, y)))):
                 if measure.length(i - x, j - y, climb) <= limit:
-                    yield Place((i, j, level), by, toll)
+                    yield Place((i, j, level), "move", toll)
 
     def going_to(self, place: Place) -> Action:
         actor, z = self._survey.actor, place.at[2]

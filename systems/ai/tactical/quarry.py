@@ -1,4 +1,4 @@
-"""The deeds of weapons: attacks, full attacks, charges, coups de grace, and waiting with a blow ready."""
+"""The deeds of weapons: attacks, full attacks, charges and coups de grace."""
 
 from collections.abc import Iterator
 from functools import partial

@@ -16,11 +16,9 @@ from ....components.spell_effects import Dispel, Outlined, Recur
 from ....components.wards import Antimagic
 from ....engine.geometry import Cube, has_ray, measure
 from ....engine.geometry.features import EFFECT, SIGHT
-from ....engine.modifiers import stack
 from ....errors import StonegazeError
 from ...actions import Cast, EndTurn, UseItem
 from ...aiming import is_placed, missile_count, most_targets, range_of, works_on
-from ...checks import check_bonus
 from ...economy import actions_left
 from ...effects import Delivery, damage_dice_of
 from ...figures import hp
@@ -32,7 +30,7 @@ from ...sight import look
 from ...space import natural_reach
 from ...spells import touch_attack
 from ...zones import is_meant
-from ..magic import DEFENSIVE_DC, casts_of, harm_of_spell, summons
+from ..magic import casts_of, chance_on_the_defensive, harm_of_spell, summons
 from ..worth import mean
 from .areas import Blast
 from .blows import chance_of_a_hit
@@ -103,11 +101,7 @@ class Spellbook:
         for aiming, bound in self._aimings(action, spell, delivery, source):
             if bound > price:
                 done = partial(self._cast_from, aiming, spell, delivery, price, provokes, use != "potion")
-                yield Deed(
-                    done,
-                    bound - price,
-                    spell.casting_time == "full-round",
-                )
+                yield Deed(done, bound - price, spell.casting_time == "full-round")
 
     def _cast_from(
         self, aiming: _Aiming, spell: Spell, delivery: Delivery, price: float, provokes: bool, may_guard: bool,
@@ -119,8 +113,7 @@ class Spellbook:
             return None
         worth, action = way
         if provokes and worth > 0 and (swipes := self._ground.provoked(at)):
-            bonus = stack(check_bonus(self._belief, self._actor, "concentration").terms).value
-            guarded = worth * min(1, max(0, 21 + bonus - DEFENSIVE_DC - spell.level) / 20) if may_guard else 0
+            guarded = worth * chance_on_the_defensive(self._belief, self._actor, spell) if may_guard else 0
             worth = 0.8 * worth - swipes
             if may_guard and guarded > worth:
                 worth, action = guarded, replace(action, defensively=True)

@@ -21,7 +21,7 @@ from ...conditions import can_act, conditions, is_down, is_inert
 from ...effects import Delivery, damage_dice_of
 from ...fear import must_flee
 from ...figures import hp
-from ...gaze import dormancy, gaze_dc, reach_of
+from ...gaze import dormancy, gaze_dc, is_spared_as_kin, reach_of
 from ...objectives import mission_of
 from ...powers import powers_of
 from ...reserves import uses_left
@@ -73,10 +73,9 @@ def gaze_harm(belief: Play, viewer: int, gazer: int) -> tuple[float, int]:
     """What one look into its eyes would cost, and from how far."""
     if not belief.has(gazer, Gaze) or viewer == gazer or dormancy(belief, gazer):
         return 0, 0
-    kin = belief.need(viewer, Identity).species == belief.need(gazer, Identity).species
     harm, reach = 0.0, 0
     for gaze in belief.traits(gazer, Gaze):
-        spared = kin and gaze.spares_kin and belief.ruleset.gaze_kin_immunity
+        spared = is_spared_as_kin(belief, viewer, gazer, gaze)
         if not spared and not reach_of(belief, viewer, gazer, gaze).forbidden_by:
             marks, dc = frozenset({"gaze", *gaze.descriptors}), gaze_dc(belief, gazer, gaze)
             delivery = Delivery(gazer, "gaze", gaze.kind, save=gaze.save, dc=dc, descriptors=marks)
