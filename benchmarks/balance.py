@@ -6,7 +6,7 @@ Results are kept in a file as they come, so a run can be stopped and taken up ag
 import argparse
 import json
 import tempfile
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -41,7 +41,7 @@ def made_ready(camp: Camp) -> Camp:
         for rite in camp.rites_for(name):
             camp = camp.after_rite(name, rite) if rite in camp.rites_for(name) else camp
     for hero in camp.heroes:
-        for item in set(hero.pack) - set(suggested(camp.chapter, hero.name, "carried")):
+        for item in (Counter(hero.pack) - Counter(suggested(camp.chapter, hero.name, "carried"))).elements():
             camp = camp.sell(hero.name, item)
     for hero, item in camp.suggested_gear():
         with suppress(StonegazeError):
