@@ -97,11 +97,11 @@ def as_known(play: Play, side: str) -> Play:
 
 
 def _stand_in(belief: Play, creature: int) -> None:
-    size, away = belief.need(creature, Body).size, is_away(belief, creature)
+    body, away = belief.need(creature, Body), is_away(belief, creature)
     for part in belief.rows[creature].stored():
         if not isinstance(part, Position | Side | Noticed | Squeezing):
             belief.clear(creature, type(part))
-    build_body(belief, creature, replace(_SOMETHING, size=size))
+    build_body(belief, creature, replace(_SOMETHING, size=body.size, space=body.space))
     belief.set(creature, Stranger())
     if away:  # or blows at it would seem legal, and then be refused
         belief.set(creature, Traits((Held(Ethereal(), 0),)))

@@ -74,3 +74,12 @@ def test_a_spell_is_wasted_on_an_unseen_creature_that_is_proof_against_it_and_no
     assert fight.refusal(touch := Cast(caster, "doom", undead), side="reds") is None
     fight.force_dice(19, 99, 99)
     assert [event.rule for event in of(fight.do(touch), Unaffected)] == ["d20.undead-traits"]
+
+
+def test_a_side_knows_the_room_that_a_located_swarm_takes():
+    fight = arena()
+    hero = fight.spawn(dummy(c.Blindsense()), at=(0, 1), side="reds")
+    swarm = fight.spawn(dummy(c.Invisible(), size="diminutive", space=2), at=(3, 0), side="blues")
+    fight.start([hero, swarm])
+    seen = next(figure for figure in fight.view("reds").creatures if figure.id == swarm)
+    assert (seen.awareness, seen.space) == ("located", 2)
