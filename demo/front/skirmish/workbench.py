@@ -68,6 +68,6 @@ def shelf_path(title: str) -> Path:
 
 
 def _first(opponents: str) -> Lineup:
-    first, creature = toml_asset("first-skirmish.toml"), bundled_library().creature
+    first, creature = toml_asset("skirmish/first.toml"), bundled_library().creature
     cast = tuple(Entrant(creature(each["creature"]), each["side"], tuple(each["at"])) for each in first["place"])
     return Lineup(grid=arenas()[first["arena"]], players={"heroes": PERSON, "monsters": opponents}, members=cast)
