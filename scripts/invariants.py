@@ -151,7 +151,7 @@ class Watch:
                 require(at_arms_length(play, *pair), "grapplers stay in reach", pair)
             aloft = position(play, creature)[2] > 0 and not play.has(creature, SweptUp)
             weightless = any(play.has(creature, form) for form in (c.Ethereal, c.Incorporeal, c.Gaseous))
-            floats = weightless or self._held[creature] & {"grappling", "winked out"}
+            floats = weightless or play.has(creature, c.Anchored) or self._held[creature] & {"grappling", "winked out"}
             flies = speed(play, creature, "fly").value or speed(play, creature, "climb").value
             require(not aloft or floats or flies, "nobody hangs in the air", creature)
             require(all(map(play.grid.contains, cells(play, creature))), "all are on the map", creature)

@@ -83,3 +83,13 @@ def test_a_side_knows_the_room_that_a_located_swarm_takes():
     fight.start([hero, swarm])
     seen = next(figure for figure in fight.view("reds").creatures if figure.id == swarm)
     assert (seen.awareness, seen.space) == ("located", 2)
+
+
+def test_fixed_bonds_hold_a_flier_in_the_air():
+    fight = arena()
+    bird = fight.spawn(dummy(speed=c.Speed(fly=6)), at=(3, 3, 4), side="reds")
+    fight.add(bird, c.Anchored())
+    assert fight.position(bird) == (3, 3, 4)
+    fight.remove(bird, c.Anchored)
+    fight.add(bird, c.Condition("paralyzed"))
+    assert fight.position(bird) == (3, 3)
