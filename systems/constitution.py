@@ -35,6 +35,6 @@ def follow_constitution(play: Play, creature: int, before: Row) -> None:
             play.set(creature, SparedHp(spared + change))
         else:
             play.clear(creature, SparedHp)
-        if change > 0:
+        if change:  # below 0, what the floor had spared is taken back
             ruled(play, FLOOR, creature, value=change)
     die_of_wounds(play, {creature: before})

@@ -93,3 +93,13 @@ def test_fixed_bonds_hold_a_flier_in_the_air():
     fight.remove(bird, c.Anchored)
     fight.add(bird, c.Condition("paralyzed"))
     assert fight.position(bird) == (3, 3)
+
+
+def test_hit_points_that_the_floor_had_spared_are_taken_back_on_the_record():
+    fight = arena(con_loss_floor="current")
+    fighter = fight.spawn("fighter", at=(0, 0), side="reds")
+    fight.damage(fighter, fight.sheet(fighter)["hp"] - 7)  # 1 a Hit Die is left, so the floor spares all of a loss
+    fight.add(fighter, c.Modifier("con", -2))
+    back = fight.remove(fighter, next(each for each in fight.get_all(fighter, c.Modifier) if each.value == -2))
+    assert [event.value for event in back if event.rule == "ability-loss.constitution-hp-floor"] == [-7]
+    assert fight.sheet(fighter)["hp"] == 7
