@@ -440,6 +440,18 @@ def test_two_wary_sides_still_come_to_blows():
     assert fight.over
 
 
+def test_late_in_a_fight_it_takes_the_blow_that_it_has_over_a_better_one_to_come():
+    def strikes_in(round_):
+        dart = Weapon("dart", "1d2", ranged="projectile", increment=20)
+        mauler = dummy(attacks=(replace(AXE, damage="6d6"), dart), base_attack=11)
+        fight, *_ = position((mauler, (0, 5), "a"), (dummy(hp=400), (14, 5), "b"))
+        while fight.round < round_:
+            fight.do(EndTurn(fight.current))
+        return any(isinstance(action, Attack | FullAttack) for action in turn(fight))
+
+    assert (strikes_in(7), strikes_in(10)) == (False, True)
+
+
 def test_two_who_cannot_find_each_other_across_the_planes_meet_in_the_end():
     fight = arena(*["." * 16] * 2)
     lurker = fight.spawn(dummy(Ethereal(), EtherealJaunt(), speed=STILL, hp=1), at=(0, 0), side="a")
