@@ -141,6 +141,10 @@ def hands_for(item: Item, state: State) -> int:
     return int(state == "worn" and item.armor is not None and item.armor.weight == "shield")
 
 
+def shields(play: Play, creature: int, state: State) -> list[int]:
+    return [item for item in _in_state(play, creature, state) if hands_for(play.need(item, Item), "worn")]
+
+
 def has_a_free_hand(play: Play, creature: int) -> bool:
     """A weapon for two hands can be held in one for a moment, and a light shield leaves the hand free."""
     wielded = len(_in_state(play, creature, "wielded"))
@@ -174,9 +178,8 @@ def _check_fit(play: Play, creature: int, entity: int, state: State) -> None:
         raise IllegalActionError(RULE, "already-in-use", **facts)
     busy = sum(hands_for(play.need(i, Item), play.need(i, Carried).state) for i in carried(play, creature))
     if busy + hands_for(item, state) > HANDS:
-        worn = (play.need(each, Item) for each in _in_state(play, creature, "worn"))
-        if busy == 1 and (shield := next((each for each in worn if hands_for(each, "worn")), None)):
-            raise IllegalActionError(RULE, "shield-in-the-way", **facts, shield=shield.name)
+        if busy == 1 and (raised := shields(play, creature, "worn")):
+            raise IllegalActionError(RULE, "shield-in-the-way", **facts, shield=play.need(raised[0], Item).name)
         raise IllegalActionError(RULE, "hands-full", **facts)
     if is_suit(item) and any(is_suit(play.need(worn, Item)) for worn in _in_state(play, creature, "worn")):
         raise IllegalActionError(RULE, "already-in-armor", **facts)

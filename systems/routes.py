@@ -137,8 +137,11 @@ class Terrain:
             and not why_no_opportunity(play, foe)
         ]
 
+    def is_tight(self, at: Cube) -> bool:
+        return bool(self.floor.bit(at[:2]) & self.floor.tight)
+
     def _side_at(self, at: Cube) -> int:
-        return squeezed(self.side) if self.floor.bit(at[:2]) & self.floor.tight else self.side
+        return squeezed(self.side) if self.is_tight(at) else self.side
 
     def threats_at(self, at: Cube) -> list[int]:
         """The known foes that could take an attack of opportunity on it as it leaves this place."""

@@ -11,7 +11,7 @@ from ....engine.geometry import measure
 from ...actions import PickUp, Stow, Wear, Wield
 from ...economy import actions_left, is_legal
 from ...ground import environment
-from ...inventory import HANDS, carried, hands_for, lying_at_hand
+from ...inventory import HANDS, carried, hands_for, lying_at_hand, shields
 from ...light import darkvision_range, is_lamp
 from ...mobility import gait
 from ...space import distance
@@ -51,9 +51,9 @@ def change_of_weapon(survey: Survey, ground: Ground) -> Iterator[Action]:
             if ground.provoked(ground.here) < 2 * (merit - now):
                 yield PickUp(actor, item)
             continue
-        if hands_for(belief.need(item, Item), "wielded") == HANDS and (shields := _shields(survey, "worn")):
+        if hands_for(belief.need(item, Item), "wielded") == HANDS and (raised := shields(belief, actor, "worn")):
             if merit > _WORTH_A_SHIELD * now + 0.3 and ground.provoked(ground.here) < merit - now:
-                yield Stow(actor, shields[0])
+                yield Stow(actor, raised[0])
             continue
         # What it holds would be dropped, so with time in hand it puts that away first.
         if not pressed and "double move" in actions_left(belief, actor) and _can_wield(survey, item):
@@ -63,15 +63,9 @@ def change_of_weapon(survey: Survey, ground: Ground) -> Iterator[Action]:
 
 def shield_to_raise(survey: Survey) -> Iterator[Action]:
     """Once no foe calls for a bow. It is illegal until it is back to a weapon for one hand."""
-    for shield in _shields(survey, "stowed"):
+    for shield in shields(survey.belief, survey.actor, "stowed"):
         if all(survey.spaces[foe][0][2] <= 1 and not _may_take_off(survey, foe) for foe in survey.tangible):
             yield Wear(survey.actor, shield)
-
-
-def _shields(survey: Survey, state: str) -> list[int]:
-    belief = survey.belief
-    items = (item for item in carried(belief, survey.actor) if belief.need(item, Carried).state == state)
-    return [item for item in items if hands_for(belief.need(item, Item), "worn")]
 
 
 def _may_take_off(survey: Survey, foe: int) -> bool:

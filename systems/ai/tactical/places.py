@@ -104,10 +104,6 @@ class Ground:
             and has_ray(grid, EFFECT, at, self.side, *spaces[foe])
         ]
 
-    def is_tight(self, at: Cube) -> bool:
-        floor = self.terrain.floor
-        return bool(floor.tight and floor.tight & floor.bit(at[:2]))
-
     def provoked(self, at: Cube) -> float:
         """What it would cost to drop its guard there."""
         return sum(self.swipes[foe] for foe in self.threateners(at))

@@ -117,7 +117,7 @@ class Planner:
             if count % _SLICE == 0:
                 yield
             place.merit = self._prospects.merit(place.at) - place.toll - _INERTIA[place.by]
-            place.merit -= cramped * self._ground.is_tight(place.at)
+            place.merit -= cramped * self._ground.terrain.is_tight(place.at)
         self.places = sorted(self.places + fresh, key=lambda place: -place.merit)
 
     def _find_deeds(self) -> Thinking[None]:
